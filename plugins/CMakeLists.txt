@@ -1,0 +1,23 @@
+# Each folder is one plugin, built from its sources and the GLSL in shaders/ of the same name.
+# A folder that needs more has a CMakeLists.txt, which calls gobo_bundle_plugin() itself.
+add_custom_target(plugins)
+
+function(gobo_bundle_plugin name)
+    set(code ${PROJECT_SOURCE_DIR}/plugins/${name})
+    set(glsl ${PROJECT_SOURCE_DIR}/shaders/${name})
+    file(GLOB sources CONFIGURE_DEPENDS ${code}/*.c ${code}/*.cpp)
+    file(GLOB shaders CONFIGURE_DEPENDS ${glsl}/*.comp ${glsl}/*.vert ${glsl}/*.frag)
+    gobo_add_plugin(${name} SOURCES ${sources} SHADERS ${shaders} DIRECTORY ${GOBO_PLUGIN_DIR})
+    target_link_libraries(${name} PRIVATE gobo_math)
+    add_dependencies(plugins ${name})
+    install(TARGETS ${name} DESTINATION lib/gobo/plugins)
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(folder IN LISTS folders)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    elseif(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+        gobo_bundle_plugin(${folder})
+    endif()
+endforeach()
