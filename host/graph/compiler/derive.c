@@ -1,0 +1,349 @@
+/* The steps of one running set: one walk from the first pass to the last, tracking each cell's
+ * layout and the work that is pending on it. */
+#include "graph/compiler/scratch.h"
+
+/* A bit for each pair of a stage and a read access: a byte per stage. A barrier makes a write
+ * visible to such pairs only, so two masks would claim more than two barriers have done. */
+static uint64_t read_pairs(unsigned stages, unsigned access)
+{
+    enum {
+        IN_ANY_STAGE = 2 * GOBO_PLAN_STORAGE_READ - 1
+    };
+    unsigned reads = access & IN_ANY_STAGE;
+    if (access & (GOBO_PLAN_COLOR_READ | GOBO_PLAN_DEPTH_READ | GOBO_PLAN_TRANSFER_READ))
+        reads |= IN_ANY_STAGE + 1; /* each has a stage to itself, so they can share a bit */
+    uint64_t bytes = stages;       /* moves bit i to bit 8i */
+    bytes = (bytes | bytes << 28) & 0x0000000f0000000fu;
+    bytes = (bytes | bytes << 14) & 0x0003000300030003u;
+    bytes = (bytes | bytes << 7) & 0x0101010101010101u;
+    return bytes * reads;
+}
+
+/* Readers came after a barrier that flushed the write, so waiting for them is enough. */
+static gobo_plan_pending pending_on(const gobo_plan_cell *cell)
+{
+    return cell->read_stages ? (gobo_plan_pending){cell->read_stages, 0} : cell->write;
+}
+
+static void fill_cells(const gobo_plan *plan, uint32_t resource, gobo_plan_cell cell)
+{
+    gobo_plan_grid grid = plan->scratch->grids[resource];
+    for (uint32_t i = 0; i < gobo_plan_grid_cells(grid); i++)
+        plan->scratch->cells[grid.first_cell + i] = cell;
+}
+
+static gobo_plan_pending move_out(const gobo_plan *plan, gobo_plan_tenant *tenant)
+{
+    if (!tenant->gone) {
+        gobo_plan_grid grid = plan->scratch->grids[tenant->resource];
+        tenant->gone = true;
+        tenant->left = (gobo_plan_pending){0};
+        for (uint32_t i = 0; i < gobo_plan_grid_cells(grid); i++) {
+            gobo_plan_pending pending = pending_on(&plan->scratch->cells[grid.first_cell + i]);
+            tenant->left.stages |= pending.stages;
+            tenant->left.access |= pending.access;
+        }
+    }
+    return tenant->left;
+}
+
+/* A tenant starts with what was pending on its memory. If all its passes are culled it leaves just
+ * that, so the next one still waits for the last that ran. */
+static void move_in(const gobo_plan *plan, gobo_plan_tenant *tenant)
+{
+    const gobo_plan_scratch *scratch = plan->scratch;
+    gobo_plan_cell cell = {0};
+    for (uint32_t i = 0; i < tenant->former_count; i++) {
+        uint32_t former = scratch->formers[tenant->first_former + i];
+        gobo_plan_pending left = move_out(plan, &scratch->tenants[former]);
+        cell.write.stages |= left.stages;
+        cell.write.access |= left.access;
+    }
+    tenant->gone = false;
+    fill_cells(plan, tenant->resource, cell);
+}
+
+static gobo_plan_range cell_range(const gobo_plan_use *use, gobo_plan_area area, uint32_t x,
+                                  uint32_t y)
+{
+    return (gobo_plan_range){
+        .resource = use->resource,
+        .mip = (uint16_t)(use->mip + y),
+        .mips = area.rows == 1 ? use->mips : 1,
+        .layer = (uint16_t)(use->layer + x),
+        .layers = area.columns == 1 ? use->layers : 1,
+    };
+}
+
+/* Grows `range` by `next`, if the two make a rectangle. */
+static bool join_ranges(gobo_plan_range *range, const gobo_plan_range *next)
+{
+    if (range->resource != next->resource)
+        return false;
+    if (range->mip == next->mip && range->mips == next->mips &&
+        range->layer + range->layers == next->layer) {
+        range->layers += next->layers;
+        return true;
+    }
+    if (range->layer == next->layer && range->layers == next->layers &&
+        range->mip + range->mips == next->mip) {
+        range->mips += next->mips;
+        return true;
+    }
+    return false;
+}
+
+static bool join_barriers(gobo_plan_barrier *a, const gobo_plan_barrier *b)
+{
+    return a->range.resource == b->range.resource && a->from_stages == b->from_stages &&
+           a->from_access == b->from_access && a->to_stages == b->to_stages &&
+           a->to_access == b->to_access && a->from_layout == b->from_layout &&
+           a->to_layout == b->to_layout && join_ranges(&a->range, &b->range);
+}
+
+/* The step being made. */
+typedef struct batch {
+    gobo_plan *plan;
+    gobo_plan_step step;
+    gobo_plan_barrier global;
+} batch;
+
+static batch begin_step(gobo_plan *plan, uint32_t pass)
+{
+    return (batch){
+        .plan = plan,
+        .step = {.pass = pass,
+                 .first_barrier = plan->barrier_count,
+                 .first_clear = plan->clear_count},
+        .global.range.resource = GOBO_PLAN_NONE,
+    };
+}
+
+static void end_step(batch *b)
+{
+    gobo_plan *plan = b->plan;
+    if (b->global.from_stages)
+        plan->barriers[b->step.first_barrier + b->step.barrier_count++] = b->global;
+    plan->barrier_count += b->step.barrier_count;
+    plan->clear_count += b->step.clear_count;
+    if (b->step.pass != GOBO_PLAN_NONE || b->step.barrier_count || b->step.clear_count)
+        plan->steps[plan->step_count++] = b->step;
+}
+
+/* Where the next barrier is written, before keep_barrier. */
+static gobo_plan_barrier *next_barrier(const batch *b)
+{
+    return &b->plan->barriers[b->step.first_barrier + b->step.barrier_count];
+}
+
+static void keep_barrier(batch *b)
+{
+    gobo_plan_barrier *barriers = &b->plan->barriers[b->step.first_barrier];
+    uint32_t last = b->step.barrier_count;
+    while (last && join_barriers(&barriers[last - 1], &barriers[last]))
+        last--;
+    b->step.barrier_count = last + 1;
+}
+
+static void add_clear(batch *b, gobo_plan_range range)
+{
+    gobo_plan_range *clears = &b->plan->clears[b->step.first_clear];
+    uint32_t last = b->step.clear_count;
+    clears[last] = range;
+    while (last && join_ranges(&clears[last - 1], &clears[last]))
+        last--;
+    b->step.clear_count = last + 1;
+}
+
+/* Applies the step's access to a cell. True if it needs a barrier, whose source is then `from`. */
+static bool access_cell(gobo_plan_cell *cell, bool transition, gobo_plan_pending *from)
+{
+    uint16_t writes = cell->access & GOBO_PLAN_WRITES;
+    uint64_t pairs = writes ? 0 : read_pairs(cell->stages, cell->access);
+    if (!writes && !transition) {
+        bool unseen = cell->write.stages && (pairs & ~cell->visible);
+        *from = cell->write;
+        cell->visible |= pairs;
+        cell->read_stages |= cell->stages;
+        return unseen;
+    }
+    *from = pending_on(cell);
+    if (transition && !from->stages)
+        from->stages = cell->stages; /* chains to the barrier between frames */
+    /* A transition is a write too, and is known to be over only in the stages that waited for it.
+     */
+    cell->write = (gobo_plan_pending){cell->stages, writes};
+    cell->read_stages = writes ? 0 : cell->stages;
+    cell->visible = pairs;
+    return from->stages != 0;
+}
+
+static void declare_use(const gobo_plan *plan, const gobo_plan_use *use)
+{
+    gobo_plan_area area = gobo_plan_area_of(plan, use);
+    for (uint32_t y = 0; y < area.rows; y++)
+        for (uint32_t x = 0; x < area.columns; x++) {
+            gobo_plan_cell *cell = &plan->scratch->cells[area.first + y * area.stride + x];
+            cell->stages |= use->stages;
+            cell->access |= use->access;
+        }
+}
+
+/* Adds the barriers for those of a use's cells that are declared and have none yet. */
+static void synchronise_use(batch *b, const gobo_plan_use *use)
+{
+    gobo_plan_area area = gobo_plan_area_of(b->plan, use);
+    for (uint32_t y = 0; y < area.rows; y++)
+        for (uint32_t x = 0; x < area.columns; x++) {
+            gobo_plan_cell *cell = &b->plan->scratch->cells[area.first + y * area.stride + x];
+            gobo_plan_pending from;
+            if (!cell->stages)
+                continue;
+            if (access_cell(cell, cell->layout != use->layout, &from)) {
+                *next_barrier(b) = (gobo_plan_barrier){
+                    .range = cell_range(use, area, x, y),
+                    .from_stages = from.stages,
+                    .from_access = from.access,
+                    .to_stages = cell->stages,
+                    .to_access = cell->access,
+                    .from_layout = cell->layout,
+                    .to_layout = use->layout,
+                };
+                keep_barrier(b);
+                /* Only a global barrier flushes what was written through another resource. */
+                if (!cell->defined && from.access) {
+                    b->global.from_stages |= from.stages;
+                    b->global.from_access |= from.access;
+                    b->global.to_stages |= cell->stages;
+                    b->global.to_access |= cell->access;
+                }
+            }
+            cell->layout = use->layout;
+            cell->defined = true;
+            cell->stages = cell->access = 0;
+        }
+}
+
+static uint32_t count_undefined(const gobo_plan *plan, gobo_plan_area area)
+{
+    uint32_t count = 0;
+    for (uint32_t y = 0; y < area.rows; y++)
+        for (uint32_t x = 0; x < area.columns; x++)
+            count += !plan->scratch->cells[area.first + y * area.stride + x].defined;
+    return count;
+}
+
+/* Gives contents to the cells of a use that have none, and returns its load operation. */
+static uint8_t define_use(batch *clearing, const gobo_plan_use *use)
+{
+    enum {
+        WRITABLE_ATTACHMENT = GOBO_PLAN_WRITE | GOBO_PLAN_ATTACHMENT
+    };
+    const gobo_plan *plan = clearing->plan;
+    if (use->flags & GOBO_PLAN_OVERWRITE)
+        return GOBO_PLAN_LOAD_DISCARD;
+    gobo_plan_area area = gobo_plan_area_of(plan, use);
+    uint32_t undefined = count_undefined(plan, area);
+    if (!undefined)
+        return GOBO_PLAN_LOAD;
+    if ((use->flags & WRITABLE_ATTACHMENT) == WRITABLE_ATTACHMENT &&
+        undefined == area.rows * area.columns)
+        return GOBO_PLAN_LOAD_CLEAR;
+
+    for (uint32_t y = 0; y < area.rows; y++)
+        for (uint32_t x = 0; x < area.columns; x++) {
+            gobo_plan_cell *cell = &plan->scratch->cells[area.first + y * area.stride + x];
+            if (cell->defined)
+                continue;
+            cell->stages = GOBO_PLAN_STAGE_TRANSFER;
+            cell->access = GOBO_PLAN_TRANSFER_WRITE;
+            add_clear(clearing, cell_range(use, area, x, y));
+        }
+    gobo_plan_use clear = *use;
+    if (plan->input.resources[use->resource].kind == GOBO_PLAN_TEXTURE)
+        clear.layout = GOBO_PLAN_LAYOUT_COPY_TARGET;
+    synchronise_use(clearing, &clear);
+    return GOBO_PLAN_LOAD;
+}
+
+static bool is_on_gpu(const gobo_plan *plan, uint32_t use)
+{
+    return plan->input.resources[plan->input.uses[use].resource].kind != GOBO_PLAN_VALUE &&
+           gobo_plan_use_happens(plan, use);
+}
+
+static void add_pass(gobo_plan *plan, uint32_t p)
+{
+    const gobo_plan_use *uses = plan->input.uses;
+    uint32_t first = plan->input.passes[p].first_use, end = first + plan->input.passes[p].use_count;
+
+    batch b = begin_step(plan, GOBO_PLAN_NONE);
+    for (uint32_t u = first; u < end; u++)
+        if (is_on_gpu(plan, u))
+            plan->ops[u].load = define_use(&b, &uses[u]);
+    end_step(&b);
+
+    /* Uses may overlap, and a cell may be in only one barrier of a batch. */
+    b = begin_step(plan, p);
+    for (uint32_t u = first; u < end; u++)
+        if (is_on_gpu(plan, u))
+            declare_use(plan, &uses[u]);
+    for (uint32_t u = first; u < end; u++)
+        if (is_on_gpu(plan, u))
+            synchronise_use(&b, &uses[u]);
+    end_step(&b);
+}
+
+static void hand_back(batch *b, uint32_t r)
+{
+    const gobo_plan_resource *resource = &b->plan->input.resources[r];
+    gobo_plan_use whole = {.resource = r, .mips = resource->mips, .layers = resource->layers};
+    gobo_plan_area area = gobo_plan_area_of(b->plan, &whole);
+    for (uint32_t y = 0; y < area.rows; y++)
+        for (uint32_t x = 0; x < area.columns; x++) {
+            const gobo_plan_cell *cell = &b->plan->scratch->cells[area.first + y * area.stride + x];
+            if (cell->layout == GOBO_PLAN_LAYOUT_EXTERNAL)
+                continue;
+            gobo_plan_pending from = pending_on(cell);
+            *next_barrier(b) = (gobo_plan_barrier){
+                .range = cell_range(&whole, area, x, y),
+                .from_stages = from.stages,
+                .from_access = from.access,
+                .to_stages = from.stages, /* chains to the barrier between frames */
+                .from_layout = cell->layout,
+                .to_layout = GOBO_PLAN_LAYOUT_EXTERNAL,
+            };
+            keep_barrier(b);
+        }
+}
+
+void gobo_plan_derive(gobo_plan *plan, const bool *enabled)
+{
+    const gobo_plan_input *input = &plan->input;
+    const gobo_plan_scratch *scratch = plan->scratch;
+    gobo_plan_cull(plan, enabled);
+    plan->step_count = plan->barrier_count = plan->clear_count = 0;
+
+    for (uint32_t r = 0; r < input->resource_count; r++) {
+        if (!input->resources[r].external)
+            continue;
+        bool texture = input->resources[r].kind == GOBO_PLAN_TEXTURE;
+        uint8_t layout = texture ? GOBO_PLAN_LAYOUT_EXTERNAL : GOBO_PLAN_LAYOUT_UNDEFINED;
+        fill_cells(plan, r, (gobo_plan_cell){.layout = layout, .defined = true});
+    }
+
+    uint32_t next = 0;
+    for (uint32_t p = 0; p < input->pass_count; p++) {
+        while (next < scratch->tenant_count &&
+               plan->spans[scratch->tenants[next].resource].first_pass == p)
+            move_in(plan, &scratch->tenants[next++]);
+        if (plan->fates[p] == GOBO_PLAN_RUNS)
+            add_pass(plan, p);
+    }
+
+    batch last = begin_step(plan, GOBO_PLAN_NONE);
+    for (uint32_t r = 0; r < input->resource_count; r++)
+        if (input->resources[r].external && input->resources[r].kind == GOBO_PLAN_TEXTURE)
+            hand_back(&last, r);
+    end_step(&last);
+}

@@ -1,0 +1,143 @@
+/* Making a plan: cells, lifetimes, and room for the steps of any running set. */
+#include "graph/compiler/scratch.h"
+
+#include <stdlib.h>
+
+/* Counts are 32 bits wide, with room to add a few of them. */
+#define MOST_CELLS (UINT32_C(1) << 28)
+
+static bool too_large(gobo_error *error)
+{
+    return gobo_error_set(error,
+                          "the graph is too large: its passes use more than %u mips and layers",
+                          (unsigned)MOST_CELLS);
+}
+
+static bool lay_out_cells(gobo_plan *plan, gobo_error *error)
+{
+    const gobo_plan_input *input = &plan->input;
+    gobo_plan_scratch *scratch = plan->scratch;
+    for (uint32_t r = 0; r < input->resource_count; r++)
+        scratch->grids[r] = (gobo_plan_grid){.mips = 1, .layers = 1};
+    for (uint32_t u = 0; u < input->use_count; u++) {
+        const gobo_plan_use *use = &input->uses[u];
+        const gobo_plan_resource *resource = &input->resources[use->resource];
+        if (use->mips != resource->mips)
+            scratch->grids[use->resource].mips = resource->mips;
+        if (use->layers != resource->layers)
+            scratch->grids[use->resource].layers = resource->layers;
+    }
+    uint64_t count = 0;
+    for (uint32_t r = 0; r < input->resource_count; r++) {
+        scratch->grids[r].first_cell = (uint32_t)count;
+        count += gobo_plan_grid_cells(scratch->grids[r]);
+    }
+    if (count > MOST_CELLS)
+        return too_large(error);
+    scratch->cell_count = (uint32_t)count;
+    scratch->needed = GOBO_NEW(&scratch->arena, bool, count);
+    scratch->cells = GOBO_NEW(&scratch->arena, gobo_plan_cell, count);
+    return (scratch->needed && scratch->cells) || gobo_error_memory(error);
+}
+
+static void extend_life(gobo_plan *plan, uint32_t r, uint32_t pass)
+{
+    const gobo_plan_resource *resource = &plan->input.resources[r];
+    gobo_plan_span *span = &plan->spans[r];
+    span->last_pass = pass;
+    if (span->first_pass != GOBO_PLAN_NONE)
+        return;
+    span->first_pass = pass;
+    if (!resource->external && resource->kind != GOBO_PLAN_VALUE)
+        plan->scratch->tenants[plan->scratch->tenant_count++].resource = r;
+}
+
+/* Finds lifetimes, and sets aside the worst case: a barrier for every cell of every use, one for
+ * each cell that is cleared or handed back, and a global one in each step. */
+static bool reserve_steps(gobo_plan *plan, gobo_error *error)
+{
+    const gobo_plan_input *input = &plan->input;
+    gobo_plan_scratch *scratch = plan->scratch;
+    for (uint32_t r = 0; r < input->resource_count; r++)
+        plan->spans[r] = (gobo_plan_span){GOBO_PLAN_NONE, GOBO_PLAN_NONE, GOBO_PLAN_NONE, 0};
+
+    uint64_t used_cells = 0, widest = 0, steps = 1;
+    for (uint32_t p = 0; p < input->pass_count; p++) {
+        if (plan->fates[p] == GOBO_PLAN_NEVER_NEEDED)
+            continue;
+        const gobo_plan_pass *pass = &input->passes[p];
+        uint64_t cells = 0;
+        for (uint32_t u = pass->first_use; u < pass->first_use + pass->use_count; u++) {
+            if (!gobo_plan_use_happens(plan, u))
+                continue;
+            gobo_plan_area area = gobo_plan_area_of(plan, &input->uses[u]);
+            cells += (uint64_t)area.rows * area.columns;
+            extend_life(plan, input->uses[u].resource, p);
+        }
+        used_cells += cells;
+        widest = GOBO_MAX(widest, cells + 1);
+        steps += 2;
+    }
+    if (used_cells > MOST_CELLS)
+        return too_large(error);
+
+    uint64_t external_cells = 0;
+    for (uint32_t r = 0; r < input->resource_count; r++)
+        if (input->resources[r].external)
+            external_cells += gobo_plan_grid_cells(scratch->grids[r]);
+    plan->most_barriers = (uint32_t)GOBO_MAX(widest, external_cells);
+
+    /* Little of this is ever touched, so it is not zeroed. */
+    plan->steps = malloc(steps * sizeof *plan->steps);
+    plan->clears = malloc(((size_t)scratch->cell_count + 1) * sizeof *plan->clears);
+    plan->barriers = malloc((used_cells + scratch->cell_count + steps) * sizeof *plan->barriers);
+    return (plan->steps && plan->clears && plan->barriers) || gobo_error_memory(error);
+}
+
+static bool analyse(gobo_plan *plan, gobo_error *error)
+{
+    const gobo_plan_input *input = &plan->input;
+    gobo_plan_scratch *scratch = plan->scratch;
+    plan->spans = GOBO_NEW(&scratch->arena, gobo_plan_span, input->resource_count);
+    plan->fates = GOBO_NEW(&scratch->arena, uint8_t, input->pass_count);
+    plan->ops = GOBO_NEW(&scratch->arena, gobo_plan_ops, input->use_count);
+    scratch->grids = GOBO_NEW(&scratch->arena, gobo_plan_grid, input->resource_count);
+    scratch->tenants = GOBO_NEW(&scratch->arena, gobo_plan_tenant, input->resource_count);
+    if (!plan->spans || !plan->fates || !plan->ops || !scratch->grids || !scratch->tenants)
+        return gobo_error_memory(error);
+    if (!lay_out_cells(plan, error))
+        return false;
+    gobo_plan_cull(plan, NULL);
+    return reserve_steps(plan, error);
+}
+
+gobo_plan *gobo_plan_create(const gobo_plan_input *input, gobo_error *error)
+{
+    struct {
+        gobo_plan plan;
+        gobo_plan_scratch scratch;
+    } *both = calloc(1, sizeof *both);
+    if (!both) {
+        (void)gobo_error_memory(error);
+        return NULL;
+    }
+    gobo_plan *plan = &both->plan;
+    plan->input = *input;
+    plan->scratch = &both->scratch;
+    if (!analyse(plan, error)) {
+        gobo_plan_destroy(plan);
+        return NULL;
+    }
+    return plan;
+}
+
+void gobo_plan_destroy(gobo_plan *plan)
+{
+    if (!plan)
+        return;
+    free(plan->steps);
+    free(plan->clears);
+    free(plan->barriers);
+    gobo_arena_free(&plan->scratch->arena);
+    free(plan);
+}
