@@ -189,6 +189,34 @@ static void declare_use(const gobo_plan *plan, const gobo_plan_use *use)
         }
 }
 
+static inline void synchronise_cell(batch *b, gobo_plan_cell *cell, uint8_t layout,
+                                    gobo_plan_range range)
+{
+    gobo_plan_pending from;
+    if (access_cell(cell, cell->layout != layout, &from)) {
+        *next_barrier(b) = (gobo_plan_barrier){
+            .range = range,
+            .from_stages = from.stages,
+            .from_access = from.access,
+            .to_stages = cell->stages,
+            .to_access = cell->access,
+            .from_layout = cell->layout,
+            .to_layout = layout,
+        };
+        keep_barrier(b);
+        /* Only a global barrier flushes what was written through another resource. */
+        if (!cell->defined && from.access) {
+            b->global.from_stages |= from.stages;
+            b->global.from_access |= from.access;
+            b->global.to_stages |= cell->stages;
+            b->global.to_access |= cell->access;
+        }
+    }
+    cell->layout = layout;
+    cell->defined = true;
+    cell->stages = cell->access = 0;
+}
+
 /* Adds the barriers for those of a use's cells that are declared and have none yet. */
 static void synchronise_use(batch *b, const gobo_plan_use *use)
 {
@@ -196,31 +224,8 @@ static void synchronise_use(batch *b, const gobo_plan_use *use)
     for (uint32_t y = 0; y < area.rows; y++)
         for (uint32_t x = 0; x < area.columns; x++) {
             gobo_plan_cell *cell = &b->plan->scratch->cells[area.first + y * area.stride + x];
-            gobo_plan_pending from;
-            if (!cell->stages)
-                continue;
-            if (access_cell(cell, cell->layout != use->layout, &from)) {
-                *next_barrier(b) = (gobo_plan_barrier){
-                    .range = cell_range(use, area, x, y),
-                    .from_stages = from.stages,
-                    .from_access = from.access,
-                    .to_stages = cell->stages,
-                    .to_access = cell->access,
-                    .from_layout = cell->layout,
-                    .to_layout = use->layout,
-                };
-                keep_barrier(b);
-                /* Only a global barrier flushes what was written through another resource. */
-                if (!cell->defined && from.access) {
-                    b->global.from_stages |= from.stages;
-                    b->global.from_access |= from.access;
-                    b->global.to_stages |= cell->stages;
-                    b->global.to_access |= cell->access;
-                }
-            }
-            cell->layout = use->layout;
-            cell->defined = true;
-            cell->stages = cell->access = 0;
+            if (cell->stages)
+                synchronise_cell(b, cell, use->layout, cell_range(use, area, x, y));
         }
 }
 

@@ -17,7 +17,8 @@ typedef struct gobo_pack {
     const uint32_t *by_last; /* the blocks' indices in order of `last` */
     uint64_t heap_bytes;
     uint64_t peak; /* of live bytes: no packing is lower */
-    uint64_t top;  /* of the packing in `blocks` */
+    uint32_t peak_pass;
+    uint64_t top; /* of the packing in `blocks` */
 } gobo_pack;
 
 /* The lowest address from `from` on that suits a block. */
@@ -25,7 +26,7 @@ static inline uint64_t gobo_pack_fit(const gobo_pack *pack, const gobo_pack_bloc
                                      uint64_t from)
 {
     uint64_t heap = from < pack->heap_bytes ? 0 : from - from % pack->heap_bytes;
-    uint64_t offset = gobo_align(from - heap, block->alignment);
+    uint64_t offset = (from - heap + block->alignment - 1) & ~(block->alignment - 1);
     return offset + block->bytes <= pack->heap_bytes ? heap + offset : heap + pack->heap_bytes;
 }
 

@@ -8,10 +8,10 @@
 
 /* Work is counted in visits to a pair of blocks that are live together: a few nanoseconds each. */
 enum {
-    BASE_WORK = 1 << 22,
+    BASE_WORK = 1 << 21,
     WORK_PER_BLOCK = 1 << 11,
     MOST_ROUNDS = 2000,
-    CLOSE_ENOUGH = 64, /* to the peak: within one part in this many */
+    CLOSE_ENOUGH = 32, /* to the peak: within one part in this many */
 };
 
 typedef struct extent {
@@ -23,7 +23,7 @@ typedef struct search {
     size_t *first_rival; /* per block, and one more; rivals are live at the same time */
     uint32_t *rivals;
     extent *extents; /* empty until placed in this round */
-    extent *taken;
+    gobo_keyed *taken;
     uint64_t *priorities;
     gobo_keyed *order;
     uint64_t random;
@@ -62,19 +62,15 @@ static uint64_t lowest_free(const search *s, uint32_t index)
 {
     uint32_t count = 0;
     for (size_t r = s->first_rival[index]; r < s->first_rival[index + 1]; r++) {
-        extent e = s->extents[s->rivals[r]];
-        if (!e.end)
-            continue;
-        uint32_t at = count++;
-        for (; at && s->taken[at - 1].start > e.start; at--)
-            s->taken[at] = s->taken[at - 1];
-        s->taken[at] = e;
+        s->taken[count] = (gobo_keyed){s->extents[s->rivals[r]].start, s->rivals[r]};
+        count += s->extents[s->rivals[r]].end != 0;
     }
+    const gobo_keyed *taken = gobo_sort_keyed(s->taken, count);
     const gobo_pack_block *block = &s->pack->blocks[index];
     uint64_t address = 0;
-    for (uint32_t i = 0; i < count && address + block->bytes > s->taken[i].start; i++)
-        if (s->taken[i].end > address)
-            address = gobo_pack_fit(s->pack, block, s->taken[i].end);
+    for (uint32_t i = 0; i < count && address + block->bytes > taken[i].key; i++)
+        if (s->extents[taken[i].index].end > address)
+            address = gobo_pack_fit(s->pack, block, s->extents[taken[i].index].end);
     return address;
 }
 
@@ -125,7 +121,7 @@ bool gobo_pack_search(gobo_pack *pack)
         .first_rival = GOBO_NEW(&arena, size_t, (size_t)pack->count + 1),
         .rivals = GOBO_NEW(&arena, uint32_t, 2 * pairs),
         .extents = GOBO_NEW(&arena, extent, pack->count),
-        .taken = GOBO_NEW(&arena, extent, pack->count),
+        .taken = GOBO_NEW(&arena, gobo_keyed, 2 * (size_t)pack->count),
         .priorities = GOBO_NEW(&arena, uint64_t, pack->count),
         .order = GOBO_NEW(&arena, gobo_keyed, 2 * (size_t)pack->count),
     };

@@ -1,5 +1,6 @@
-/* Best fit in order of first use, with free ranges in bins by size as in TLSF (Masmano et al.,
- * "TLSF: a new dynamic memory allocator for real-time systems", 2004). */
+/* The blocks that are live at the peak are stacked with no gap. From there, one sweep runs forwards
+ * in time and one backwards, each giving blocks the best fit, with free ranges in bins by size as
+ * in TLSF (Masmano et al., "TLSF: a new dynamic memory allocator for real-time systems", 2004). */
 #include "graph/compiler/bits.h"
 #include "graph/compiler/pack.h"
 
@@ -20,7 +21,9 @@ typedef struct piece {
 typedef struct sweep {
     gobo_pack *pack;
     piece *pieces;
+    uint32_t *held; /* per block: its piece */
     uint32_t piece_count, highest;
+    uint64_t top;
     uint32_t bins[BINS];
     uint64_t filled[BINS / 64];
 } sweep;
@@ -120,7 +123,7 @@ static uint32_t acquire(sweep *s, gobo_pack_block *block)
     if (index)
         take_from_bin(s, index);
     else
-        index = add_above(s, s->highest, s->pack->top, s->pack->top);
+        index = add_above(s, s->highest, s->top, s->top);
 
     piece *p = &s->pieces[index];
     block->address = gobo_pack_fit(s->pack, block, p->start);
@@ -128,22 +131,65 @@ static uint32_t acquire(sweep *s, gobo_pack_block *block)
     if (end < p->end)
         put_in_bin(s, add_above(s, index, end, p->end));
     p->end = end;
-    s->pack->top = GOBO_MAX(s->pack->top, end);
+    s->top = GOBO_MAX(s->top, end);
     return index;
+}
+
+/* In the order in which the longer sweep frees them, so that its gaps join. */
+static void stack_peak(sweep *s)
+{
+    const gobo_pack *pack = s->pack;
+    bool early = pack->peak_pass < pack->blocks[pack->count / 2].first;
+    for (uint32_t i = 0; i < pack->count; i++) {
+        uint32_t index = early ? pack->by_last[pack->count - 1 - i] : i;
+        gobo_pack_block *block = &pack->blocks[index];
+        if (block->first <= pack->peak_pass && pack->peak_pass <= block->last)
+            s->held[index] = acquire(s, block);
+    }
+}
+
+static void sweep_forwards(sweep *s)
+{
+    const gobo_pack *pack = s->pack;
+    const uint32_t *ending = pack->by_last;
+    for (uint32_t i = 0; i < pack->count; i++) {
+        if (pack->blocks[i].first <= pack->peak_pass)
+            continue;
+        for (; pack->blocks[*ending].last < pack->blocks[i].first; ending++)
+            if (pack->blocks[*ending].last >= pack->peak_pass)
+                release(s, s->held[*ending]);
+        s->held[i] = acquire(s, &pack->blocks[i]);
+    }
+}
+
+static void sweep_backwards(sweep *s)
+{
+    const gobo_pack *pack = s->pack;
+    uint32_t ending = pack->count - 1;
+    for (uint32_t i = pack->count; i-- > 0;) {
+        gobo_pack_block *block = &pack->blocks[pack->by_last[i]];
+        if (block->last >= pack->peak_pass)
+            continue;
+        for (; pack->blocks[ending].first > block->last; ending--)
+            if (pack->blocks[ending].first <= pack->peak_pass)
+                release(s, s->held[ending]);
+        s->held[pack->by_last[i]] = acquire(s, block);
+    }
 }
 
 bool gobo_pack_sweep(gobo_pack *pack)
 {
     gobo_arena arena = {0};
     /* A block adds one piece at most: itself on top, or the rest of the piece that it took. */
-    sweep s = {.pack = pack, .pieces = GOBO_NEW(&arena, piece, (size_t)pack->count + 1)};
+    piece *pieces = GOBO_NEW(&arena, piece, (size_t)pack->count + 1);
     uint32_t *held = GOBO_NEW(&arena, uint32_t, pack->count);
-    bool ok = s.pieces && held;
+    bool ok = pieces && held;
     pack->top = 0;
-    for (uint32_t i = 0, ended = 0; ok && i < pack->count; i++) {
-        while (pack->blocks[pack->by_last[ended]].last < pack->blocks[i].first)
-            release(&s, held[pack->by_last[ended++]]);
-        held[i] = acquire(&s, &pack->blocks[i]);
+    for (int backwards = 0; ok && pack->count && backwards < 2; backwards++) {
+        sweep s = {.pack = pack, .pieces = pieces, .held = held};
+        stack_peak(&s);
+        (backwards ? sweep_backwards : sweep_forwards)(&s);
+        pack->top = GOBO_MAX(pack->top, s.top);
     }
     gobo_arena_free(&arena);
     return ok;

@@ -20,16 +20,19 @@ static void sort_by_last(placer *p)
         p->by_last[i] = sorted[i].index;
 }
 
-static uint64_t find_peak(const gobo_pack *pack)
+static void find_peak(gobo_pack *pack)
 {
-    uint64_t live = 0, peak = 0;
+    uint64_t live = 0;
+    pack->peak = 0;
     for (uint32_t i = 0, ended = 0; i < pack->count; i++) {
         while (pack->blocks[pack->by_last[ended]].last < pack->blocks[i].first)
             live -= pack->blocks[pack->by_last[ended++]].bytes;
         live += pack->blocks[i].bytes;
-        peak = GOBO_MAX(peak, live);
+        if (live >= pack->peak) {
+            pack->peak = live;
+            pack->peak_pass = pack->blocks[i].first;
+        }
     }
-    return peak;
 }
 
 /* Makes blocks of the transients of a pool that fit in a heap, or of all with GOBO_PLAN_NONE. */
@@ -52,7 +55,7 @@ static void gather(placer *p, uint32_t pool)
         };
     }
     sort_by_last(p);
-    p->pack.peak = find_peak(&p->pack);
+    find_peak(&p->pack);
 }
 
 static void stack_blocks(gobo_pack *pack)

@@ -63,8 +63,8 @@ typedef struct gobo_plan_resource {
     bool external;         /* outlives the frame: never cleared or placed; writes to it are kept */
     uint16_t mips, layers; /* 1 and 1 for a buffer or a value */
     /* For gobo_plan_place, of transients that are used: */
-    uint16_t pool; /* resources share a heap only within a pool, a small number */
-    uint64_t bytes, alignment;
+    uint16_t pool;             /* resources share a heap only within a pool, a small number */
+    uint64_t bytes, alignment; /* the alignment is a power of two */
 } gobo_plan_resource;
 
 enum { /* flags of a use */
@@ -140,7 +140,8 @@ typedef struct gobo_plan_range {
     uint16_t mip, mips, layer, layers;
 } gobo_plan_range;
 
-/* A resource of GOBO_PLAN_NONE is a global memory barrier, as between two users of one place. */
+/* A resource of GOBO_PLAN_NONE is a global memory barrier, as between two users of one place. A
+ * batch has one at most, as its last. */
 typedef struct gobo_plan_barrier {
     gobo_plan_range range;
     uint16_t from_stages, from_access, to_stages, to_access;

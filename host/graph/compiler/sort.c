@@ -2,12 +2,27 @@
 
 enum {
     DIGIT_BITS = 8,
-    DIGITS = 1 << DIGIT_BITS
+    DIGITS = 1 << DIGIT_BITS,
+    FEW = 64
 };
+
+static gobo_keyed *sort_few(gobo_keyed *items, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        gobo_keyed item = items[i];
+        uint32_t at = i;
+        for (; at && items[at - 1].key > item.key; at--)
+            items[at] = items[at - 1];
+        items[at] = item;
+    }
+    return items;
+}
 
 /* A radix sort that skips the bits in which all keys agree, as the low bits of offsets do. */
 gobo_keyed *gobo_sort_keyed(gobo_keyed *items, uint32_t count)
 {
+    if (count <= FEW)
+        return sort_few(items, count);
     uint64_t varying = 0;
     for (uint32_t i = 1; i < count; i++)
         varying |= items[i].key ^ items[0].key;

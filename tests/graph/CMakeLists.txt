@@ -1,0 +1,6 @@
+add_library(graph_test_support STATIC plan_builder.c plan_check_hazards.c plan_check_results.c)
+target_link_libraries(graph_test_support PUBLIC test_support)
+gobo_add_tests(graph_test_support)
+
+add_executable(bench_compile bench_compile.c)
+target_link_libraries(bench_compile PRIVATE graph_test_support)
