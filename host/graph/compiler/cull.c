@@ -4,27 +4,18 @@
 
 #include <string.h>
 
-static bool any_needed(const gobo_plan *plan, const gobo_plan_use *use)
+static inline bool any_needed(const gobo_plan_scratch *scratch, uint32_t use)
 {
-    gobo_plan_area area = gobo_plan_area_of(plan, use);
-    const bool *row = &plan->scratch->needed[area.first];
-    for (uint32_t y = 0; y < area.rows; y++)
-        for (uint32_t x = 0; x < area.columns; x++)
-            if (row[y * area.stride + x])
-                return true;
+    for (uint32_t t = scratch->first_touch[use]; t < scratch->first_touch[use + 1]; t++)
+        if (scratch->needed[scratch->touches[t]])
+            return true;
     return false;
 }
 
-static void set_needed(const gobo_plan *plan, const gobo_plan_use *use, bool needed)
+static inline void set_needed(const gobo_plan_scratch *scratch, uint32_t use, bool needed)
 {
-    gobo_plan_area area = gobo_plan_area_of(plan, use);
-    bool *row = &plan->scratch->needed[area.first];
-    if (area.rows * area.columns == 1) {
-        *row = needed;
-        return;
-    }
-    for (uint32_t y = 0; y < area.rows; y++)
-        memset(&row[y * area.stride], needed, area.columns);
+    for (uint32_t t = scratch->first_touch[use]; t < scratch->first_touch[use + 1]; t++)
+        scratch->needed[scratch->touches[t]] = needed;
 }
 
 /* Decides which of a pass's writes are kept. True if any is. */
@@ -39,8 +30,8 @@ static bool keep_writes(gobo_plan *plan, const gobo_plan_pass *pass)
         }
         /* Of several resolves into one external texture, the last is enough. */
         bool resolve = use->flags & GOBO_PLAN_RESOLVE;
-        bool kept =
-            any_needed(plan, use) || (plan->input.resources[use->resource].external && !resolve);
+        bool kept = any_needed(plan->scratch, u) ||
+                    (plan->input.resources[use->resource].external && !resolve);
         plan->ops[u] = (gobo_plan_ops){
             .store = kept ? GOBO_PLAN_STORE : GOBO_PLAN_STORE_DISCARD,
             .resolves = kept && resolve,
@@ -57,10 +48,10 @@ static void pass_needs_back(const gobo_plan *plan, const gobo_plan_pass *pass, b
     uint32_t end = pass->first_use + pass->use_count;
     for (uint32_t u = pass->first_use; surely_runs && u < end; u++)
         if (uses[u].flags & GOBO_PLAN_OVERWRITE)
-            set_needed(plan, &uses[u], false);
+            set_needed(plan->scratch, u, false);
     for (uint32_t u = pass->first_use; u < end; u++)
         if (!(uses[u].flags & GOBO_PLAN_OVERWRITE))
-            set_needed(plan, &uses[u], true);
+            set_needed(plan->scratch, u, true);
 }
 
 void gobo_plan_cull(gobo_plan *plan, const bool *enabled)

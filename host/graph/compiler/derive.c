@@ -63,18 +63,6 @@ static void move_in(const gobo_plan *plan, gobo_plan_tenant *tenant)
     fill_cells(plan, tenant->resource, cell);
 }
 
-static gobo_plan_range cell_range(const gobo_plan_use *use, gobo_plan_area area, uint32_t x,
-                                  uint32_t y)
-{
-    return (gobo_plan_range){
-        .resource = use->resource,
-        .mip = (uint16_t)(use->mip + y),
-        .mips = area.rows == 1 ? use->mips : 1,
-        .layer = (uint16_t)(use->layer + x),
-        .layers = area.columns == 1 ? use->layers : 1,
-    };
-}
-
 /* Grows `range` by `next`, if the two make a rectangle. */
 static bool join_ranges(gobo_plan_range *range, const gobo_plan_range *next)
 {
@@ -104,59 +92,54 @@ static bool join_barriers(gobo_plan_barrier *a, const gobo_plan_barrier *b)
 /* The step being made. */
 typedef struct batch {
     gobo_plan *plan;
-    gobo_plan_step step;
+    gobo_plan_step *step;
     gobo_plan_barrier global;
 } batch;
 
-static batch begin_step(gobo_plan *plan, uint32_t pass)
+static inline batch begin_step(gobo_plan *plan, uint32_t pass)
 {
-    return (batch){
-        .plan = plan,
-        .step = {.pass = pass,
-                 .first_barrier = plan->barrier_count,
-                 .first_clear = plan->clear_count},
-        .global.range.resource = GOBO_PLAN_NONE,
-    };
+    gobo_plan_step *step = &plan->steps[plan->step_count];
+    *step = (gobo_plan_step){pass, plan->barrier_count, 0, plan->clear_count, 0};
+    return (batch){.plan = plan, .step = step, .global.range.resource = GOBO_PLAN_NONE};
 }
 
-static void end_step(batch *b)
+static inline void end_step(batch *b)
 {
     gobo_plan *plan = b->plan;
     if (b->global.from_stages)
-        plan->barriers[b->step.first_barrier + b->step.barrier_count++] = b->global;
-    plan->barrier_count += b->step.barrier_count;
-    plan->clear_count += b->step.clear_count;
-    if (b->step.pass != GOBO_PLAN_NONE || b->step.barrier_count || b->step.clear_count)
-        plan->steps[plan->step_count++] = b->step;
+        plan->barriers[b->step->first_barrier + b->step->barrier_count++] = b->global;
+    plan->barrier_count += b->step->barrier_count;
+    plan->clear_count += b->step->clear_count;
+    plan->step_count++;
 }
 
 /* Where the next barrier is written, before keep_barrier. */
 static gobo_plan_barrier *next_barrier(const batch *b)
 {
-    return &b->plan->barriers[b->step.first_barrier + b->step.barrier_count];
+    return &b->plan->barriers[b->step->first_barrier + b->step->barrier_count];
 }
 
-static void keep_barrier(batch *b)
+static inline void keep_barrier(batch *b)
 {
-    gobo_plan_barrier *barriers = &b->plan->barriers[b->step.first_barrier];
-    uint32_t last = b->step.barrier_count;
+    gobo_plan_barrier *barriers = &b->plan->barriers[b->step->first_barrier];
+    uint32_t last = b->step->barrier_count;
     while (last && join_barriers(&barriers[last - 1], &barriers[last]))
         last--;
-    b->step.barrier_count = last + 1;
+    b->step->barrier_count = last + 1;
 }
 
 static void add_clear(batch *b, gobo_plan_range range)
 {
-    gobo_plan_range *clears = &b->plan->clears[b->step.first_clear];
-    uint32_t last = b->step.clear_count;
+    gobo_plan_range *clears = &b->plan->clears[b->step->first_clear];
+    uint32_t last = b->step->clear_count;
     clears[last] = range;
     while (last && join_ranges(&clears[last - 1], &clears[last]))
         last--;
-    b->step.clear_count = last + 1;
+    b->step->clear_count = last + 1;
 }
 
 /* Applies the step's access to a cell. True if it needs a barrier, whose source is then `from`. */
-static bool access_cell(gobo_plan_cell *cell, bool transition, gobo_plan_pending *from)
+static inline bool access_cell(gobo_plan_cell *cell, bool transition, gobo_plan_pending *from)
 {
     uint16_t writes = cell->access & GOBO_PLAN_WRITES;
     uint64_t pairs = writes ? 0 : read_pairs(cell->stages, cell->access);
@@ -178,24 +161,22 @@ static bool access_cell(gobo_plan_cell *cell, bool transition, gobo_plan_pending
     return from->stages != 0;
 }
 
-static void declare_use(const gobo_plan *plan, const gobo_plan_use *use)
+static void declare_use(const gobo_plan_scratch *scratch, const gobo_plan_use *use, uint32_t u)
 {
-    gobo_plan_area area = gobo_plan_area_of(plan, use);
-    for (uint32_t y = 0; y < area.rows; y++)
-        for (uint32_t x = 0; x < area.columns; x++) {
-            gobo_plan_cell *cell = &plan->scratch->cells[area.first + y * area.stride + x];
-            cell->stages |= use->stages;
-            cell->access |= use->access;
-        }
+    for (uint32_t t = scratch->first_touch[u]; t < scratch->first_touch[u + 1]; t++) {
+        scratch->cells[scratch->touches[t]].stages |= use->stages;
+        scratch->cells[scratch->touches[t]].access |= use->access;
+    }
 }
 
-static inline void synchronise_cell(batch *b, gobo_plan_cell *cell, uint8_t layout,
-                                    gobo_plan_range range)
+/* Adds a barrier, if a cell needs one for the access that is declared on it. */
+static inline void synchronise_cell(batch *b, uint32_t index, uint8_t layout)
 {
+    gobo_plan_cell *cell = &b->plan->scratch->cells[index];
     gobo_plan_pending from;
     if (access_cell(cell, cell->layout != layout, &from)) {
         *next_barrier(b) = (gobo_plan_barrier){
-            .range = range,
+            .range = b->plan->scratch->ranges[index],
             .from_stages = from.stages,
             .from_access = from.access,
             .to_stages = cell->stages,
@@ -217,64 +198,45 @@ static inline void synchronise_cell(batch *b, gobo_plan_cell *cell, uint8_t layo
     cell->stages = cell->access = 0;
 }
 
-/* Adds the barriers for those of a use's cells that are declared and have none yet. */
-static void synchronise_use(batch *b, const gobo_plan_use *use)
+static void synchronise_use(batch *b, uint32_t u)
 {
-    gobo_plan_area area = gobo_plan_area_of(b->plan, use);
-    for (uint32_t y = 0; y < area.rows; y++)
-        for (uint32_t x = 0; x < area.columns; x++) {
-            gobo_plan_cell *cell = &b->plan->scratch->cells[area.first + y * area.stride + x];
-            if (cell->stages)
-                synchronise_cell(b, cell, use->layout, cell_range(use, area, x, y));
-        }
+    const gobo_plan_scratch *scratch = b->plan->scratch;
+    for (uint32_t t = scratch->first_touch[u]; t < scratch->first_touch[u + 1]; t++)
+        if (scratch->cells[scratch->touches[t]].stages)
+            synchronise_cell(b, scratch->touches[t], b->plan->input.uses[u].layout);
 }
 
-static uint32_t count_undefined(const gobo_plan *plan, gobo_plan_area area)
+static void clear_cell(batch *b, uint32_t index)
 {
-    uint32_t count = 0;
-    for (uint32_t y = 0; y < area.rows; y++)
-        for (uint32_t x = 0; x < area.columns; x++)
-            count += !plan->scratch->cells[area.first + y * area.stride + x].defined;
-    return count;
+    const gobo_plan_scratch *scratch = b->plan->scratch;
+    gobo_plan_range range = scratch->ranges[index];
+    bool texture = b->plan->input.resources[range.resource].kind == GOBO_PLAN_TEXTURE;
+    scratch->cells[index].stages = GOBO_PLAN_STAGE_TRANSFER;
+    scratch->cells[index].access = GOBO_PLAN_TRANSFER_WRITE;
+    synchronise_cell(b, index, texture ? GOBO_PLAN_LAYOUT_COPY_TARGET : GOBO_PLAN_LAYOUT_UNDEFINED);
+    add_clear(b, range);
 }
 
 /* Gives contents to the cells of a use that have none, and returns its load operation. */
-static uint8_t define_use(batch *clearing, const gobo_plan_use *use)
+static uint8_t define_use(batch *clearing, const gobo_plan_use *use, uint32_t u)
 {
     enum {
         WRITABLE_ATTACHMENT = GOBO_PLAN_WRITE | GOBO_PLAN_ATTACHMENT
     };
-    const gobo_plan *plan = clearing->plan;
+    const gobo_plan_scratch *scratch = clearing->plan->scratch;
     if (use->flags & GOBO_PLAN_OVERWRITE)
         return GOBO_PLAN_LOAD_DISCARD;
-    gobo_plan_area area = gobo_plan_area_of(plan, use);
-    uint32_t undefined = count_undefined(plan, area);
+    uint32_t first = scratch->first_touch[u], end = scratch->first_touch[u + 1], undefined = 0;
+    for (uint32_t t = first; t < end; t++)
+        undefined += !scratch->cells[scratch->touches[t]].defined;
     if (!undefined)
         return GOBO_PLAN_LOAD;
-    if ((use->flags & WRITABLE_ATTACHMENT) == WRITABLE_ATTACHMENT &&
-        undefined == area.rows * area.columns)
+    if ((use->flags & WRITABLE_ATTACHMENT) == WRITABLE_ATTACHMENT && undefined == end - first)
         return GOBO_PLAN_LOAD_CLEAR;
-
-    for (uint32_t y = 0; y < area.rows; y++)
-        for (uint32_t x = 0; x < area.columns; x++) {
-            gobo_plan_cell *cell = &plan->scratch->cells[area.first + y * area.stride + x];
-            if (cell->defined)
-                continue;
-            cell->stages = GOBO_PLAN_STAGE_TRANSFER;
-            cell->access = GOBO_PLAN_TRANSFER_WRITE;
-            add_clear(clearing, cell_range(use, area, x, y));
-        }
-    gobo_plan_use clear = *use;
-    if (plan->input.resources[use->resource].kind == GOBO_PLAN_TEXTURE)
-        clear.layout = GOBO_PLAN_LAYOUT_COPY_TARGET;
-    synchronise_use(clearing, &clear);
+    for (uint32_t t = first; t < end; t++)
+        if (!scratch->cells[scratch->touches[t]].defined)
+            clear_cell(clearing, scratch->touches[t]);
     return GOBO_PLAN_LOAD;
-}
-
-static bool is_on_gpu(const gobo_plan *plan, uint32_t use)
-{
-    return plan->input.resources[plan->input.uses[use].resource].kind != GOBO_PLAN_VALUE &&
-           gobo_plan_use_happens(plan, use);
 }
 
 static void add_pass(gobo_plan *plan, uint32_t p)
@@ -284,42 +246,39 @@ static void add_pass(gobo_plan *plan, uint32_t p)
 
     batch b = begin_step(plan, GOBO_PLAN_NONE);
     for (uint32_t u = first; u < end; u++)
-        if (is_on_gpu(plan, u))
-            plan->ops[u].load = define_use(&b, &uses[u]);
-    end_step(&b);
+        if (plan->input.resources[uses[u].resource].kind != GOBO_PLAN_VALUE)
+            plan->ops[u].load = define_use(&b, &uses[u], u);
+    if (b.step->clear_count)
+        end_step(&b);
 
     /* Uses may overlap, and a cell may be in only one barrier of a batch. */
     b = begin_step(plan, p);
     for (uint32_t u = first; u < end; u++)
-        if (is_on_gpu(plan, u))
-            declare_use(plan, &uses[u]);
+        if (plan->input.resources[uses[u].resource].kind != GOBO_PLAN_VALUE &&
+            gobo_plan_use_happens(plan, u))
+            declare_use(plan->scratch, &uses[u], u);
     for (uint32_t u = first; u < end; u++)
-        if (is_on_gpu(plan, u))
-            synchronise_use(&b, &uses[u]);
+        synchronise_use(&b, u);
     end_step(&b);
 }
 
-static void hand_back(batch *b, uint32_t r)
+static void hand_back(batch *b, gobo_plan_grid grid)
 {
-    const gobo_plan_resource *resource = &b->plan->input.resources[r];
-    gobo_plan_use whole = {.resource = r, .mips = resource->mips, .layers = resource->layers};
-    gobo_plan_area area = gobo_plan_area_of(b->plan, &whole);
-    for (uint32_t y = 0; y < area.rows; y++)
-        for (uint32_t x = 0; x < area.columns; x++) {
-            const gobo_plan_cell *cell = &b->plan->scratch->cells[area.first + y * area.stride + x];
-            if (cell->layout == GOBO_PLAN_LAYOUT_EXTERNAL)
-                continue;
-            gobo_plan_pending from = pending_on(cell);
-            *next_barrier(b) = (gobo_plan_barrier){
-                .range = cell_range(&whole, area, x, y),
-                .from_stages = from.stages,
-                .from_access = from.access,
-                .to_stages = from.stages, /* chains to the barrier between frames */
-                .from_layout = cell->layout,
-                .to_layout = GOBO_PLAN_LAYOUT_EXTERNAL,
-            };
-            keep_barrier(b);
-        }
+    const gobo_plan_scratch *scratch = b->plan->scratch;
+    for (uint32_t i = grid.first_cell; i < grid.first_cell + gobo_plan_grid_cells(grid); i++) {
+        if (scratch->cells[i].layout == GOBO_PLAN_LAYOUT_EXTERNAL)
+            continue;
+        gobo_plan_pending from = pending_on(&scratch->cells[i]);
+        *next_barrier(b) = (gobo_plan_barrier){
+            .range = scratch->ranges[i],
+            .from_stages = from.stages,
+            .from_access = from.access,
+            .to_stages = from.stages, /* chains to the barrier between frames */
+            .from_layout = scratch->cells[i].layout,
+            .to_layout = GOBO_PLAN_LAYOUT_EXTERNAL,
+        };
+        keep_barrier(b);
+    }
 }
 
 void gobo_plan_derive(gobo_plan *plan, const bool *enabled)
@@ -349,6 +308,7 @@ void gobo_plan_derive(gobo_plan *plan, const bool *enabled)
     batch last = begin_step(plan, GOBO_PLAN_NONE);
     for (uint32_t r = 0; r < input->resource_count; r++)
         if (input->resources[r].external && input->resources[r].kind == GOBO_PLAN_TEXTURE)
-            hand_back(&last, r);
-    end_step(&last);
+            hand_back(&last, scratch->grids[r]);
+    if (last.step->barrier_count)
+        end_step(&last);
 }

@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
+
 typedef struct gobo_pack_block {
     uint64_t bytes, alignment;
     uint64_t address;
@@ -25,6 +27,7 @@ typedef struct gobo_pack {
 static inline uint64_t gobo_pack_fit(const gobo_pack *pack, const gobo_pack_block *block,
                                      uint64_t from)
 {
+    assert(pack->heap_bytes > 0);
     uint64_t heap = from < pack->heap_bytes ? 0 : from - from % pack->heap_bytes;
     uint64_t offset = (from - heap + block->alignment - 1) & ~(block->alignment - 1);
     return offset + block->bytes <= pack->heap_bytes ? heap + offset : heap + pack->heap_bytes;

@@ -111,7 +111,7 @@ bool gobo_pack_search(gobo_pack *pack)
         return true;
     uint64_t pairs = count_pairs(pack);
     uint64_t rounds =
-        (BASE_WORK + (uint64_t)WORK_PER_BLOCK * pack->count) / (2 * pairs + pack->count);
+        (BASE_WORK + (uint64_t)WORK_PER_BLOCK * pack->count) / GOBO_MAX(2 * pairs + pack->count, 1);
     if (!rounds)
         return true;
 

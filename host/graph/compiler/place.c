@@ -3,6 +3,8 @@
 #include "graph/compiler/scratch.h"
 #include "graph/compiler/sort.h"
 
+#include <stdlib.h>
+
 typedef struct placer {
     gobo_plan *plan;
     gobo_pack pack;
@@ -118,6 +120,20 @@ static bool place_pools(placer *p)
     return true;
 }
 
+/* Little of this is ever touched, so it is not zeroed. */
+static bool reserve_steps(gobo_plan *plan)
+{
+    const gobo_plan_scratch *scratch = plan->scratch;
+    plan->steps = malloc(scratch->step_room * sizeof *plan->steps +
+                         scratch->barrier_room * sizeof *plan->barriers +
+                         scratch->cell_count * sizeof *plan->clears);
+    if (!plan->steps)
+        return false;
+    plan->barriers = (gobo_plan_barrier *)(plan->steps + scratch->step_room);
+    plan->clears = (gobo_plan_range *)(plan->barriers + scratch->barrier_room);
+    return true;
+}
+
 bool gobo_plan_place(gobo_plan *plan, uint64_t most_heap_bytes, gobo_error *error)
 {
     size_t count = plan->scratch->tenant_count;
@@ -132,11 +148,9 @@ bool gobo_plan_place(gobo_plan *plan, uint64_t most_heap_bytes, gobo_error *erro
     };
     p.pack.by_last = p.by_last;
     plan->heaps = GOBO_NEW(&plan->scratch->arena, gobo_plan_heap, count);
-    plan->heap_count = 0;
-    plan->heap_bytes = plan->unaliased_bytes = 0;
     bool ok = p.pack.blocks && p.resources && p.by_last && p.keys && plan->heaps && place_pools(&p);
     gobo_arena_free(&arena);
-    if (!ok || !gobo_plan_find_formers(plan))
+    if (!ok || !gobo_plan_find_formers(plan) || !reserve_steps(plan))
         return gobo_error_memory(error);
     for (uint32_t h = 0; h < plan->heap_count; h++)
         plan->heap_bytes += plan->heaps[h].bytes;

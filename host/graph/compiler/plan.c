@@ -1,4 +1,4 @@
-/* Making a plan: cells, lifetimes, and room for the steps of any running set. */
+/* Making a plan: cells, lifetimes, and the most that any running set can need. */
 #include "graph/compiler/scratch.h"
 
 #include <stdlib.h>
@@ -37,7 +37,51 @@ static bool lay_out_cells(gobo_plan *plan, gobo_error *error)
     scratch->cell_count = (uint32_t)count;
     scratch->needed = GOBO_NEW(&scratch->arena, bool, count);
     scratch->cells = GOBO_NEW(&scratch->arena, gobo_plan_cell, count);
-    return (scratch->needed && scratch->cells) || gobo_error_memory(error);
+    scratch->ranges = GOBO_NEW(&scratch->arena, gobo_plan_range, count);
+    return (scratch->needed && scratch->cells && scratch->ranges) || gobo_error_memory(error);
+}
+
+static void name_cells(const gobo_plan *plan)
+{
+    gobo_plan_range *range = plan->scratch->ranges;
+    for (uint32_t r = 0; r < plan->input.resource_count; r++) {
+        gobo_plan_grid grid = plan->scratch->grids[r];
+        uint16_t mips = grid.mips > 1 ? 1 : plan->input.resources[r].mips;
+        uint16_t layers = grid.layers > 1 ? 1 : plan->input.resources[r].layers;
+        for (uint16_t mip = 0; mip < grid.mips; mip++)
+            for (uint16_t layer = 0; layer < grid.layers; layer++)
+                *range++ = (gobo_plan_range){r, mip, mips, layer, layers};
+    }
+}
+
+static bool list_touches(gobo_plan *plan, gobo_error *error)
+{
+    const gobo_plan_input *input = &plan->input;
+    gobo_plan_scratch *scratch = plan->scratch;
+    uint64_t count = 0;
+    for (uint32_t u = 0; u < input->use_count; u++) {
+        const gobo_plan_use *use = &input->uses[u];
+        gobo_plan_grid grid = scratch->grids[use->resource];
+        count += (uint64_t)GOBO_MIN(use->mips, grid.mips) * GOBO_MIN(use->layers, grid.layers);
+    }
+    if (count > MOST_CELLS)
+        return too_large(error);
+    scratch->first_touch = GOBO_NEW(&scratch->arena, uint32_t, (size_t)input->use_count + 1);
+    scratch->touches = GOBO_NEW(&scratch->arena, uint32_t, count);
+    if (!scratch->first_touch || !scratch->touches)
+        return gobo_error_memory(error);
+
+    for (uint32_t u = 0, t = 0; u < input->use_count; u++) {
+        const gobo_plan_use *use = &input->uses[u];
+        gobo_plan_grid grid = scratch->grids[use->resource];
+        uint32_t end_mip = use->mip + GOBO_MIN(use->mips, grid.mips);
+        uint32_t end_layer = use->layer + GOBO_MIN(use->layers, grid.layers);
+        for (uint32_t mip = use->mip; mip < end_mip; mip++)
+            for (uint32_t layer = use->layer; layer < end_layer; layer++)
+                scratch->touches[t++] = grid.first_cell + mip * grid.layers + layer;
+        scratch->first_touch[u + 1] = t;
+    }
+    return true;
 }
 
 static void extend_life(gobo_plan *plan, uint32_t r, uint32_t pass)
@@ -52,9 +96,9 @@ static void extend_life(gobo_plan *plan, uint32_t r, uint32_t pass)
         plan->scratch->tenants[plan->scratch->tenant_count++].resource = r;
 }
 
-/* Finds lifetimes, and sets aside the worst case: a barrier for every cell of every use, one for
+/* Finds lifetimes, and the worst case: a barrier for every cell of every use, one for
  * each cell that is cleared or handed back, and a global one in each step. */
-static bool reserve_steps(gobo_plan *plan, gobo_error *error)
+static void measure_steps(gobo_plan *plan)
 {
     const gobo_plan_input *input = &plan->input;
     gobo_plan_scratch *scratch = plan->scratch;
@@ -70,16 +114,13 @@ static bool reserve_steps(gobo_plan *plan, gobo_error *error)
         for (uint32_t u = pass->first_use; u < pass->first_use + pass->use_count; u++) {
             if (!gobo_plan_use_happens(plan, u))
                 continue;
-            gobo_plan_area area = gobo_plan_area_of(plan, &input->uses[u]);
-            cells += (uint64_t)area.rows * area.columns;
+            cells += scratch->first_touch[u + 1] - scratch->first_touch[u];
             extend_life(plan, input->uses[u].resource, p);
         }
         used_cells += cells;
         widest = GOBO_MAX(widest, cells + 1);
         steps += 2;
     }
-    if (used_cells > MOST_CELLS)
-        return too_large(error);
 
     uint64_t external_cells = 0;
     for (uint32_t r = 0; r < input->resource_count; r++)
@@ -87,11 +128,8 @@ static bool reserve_steps(gobo_plan *plan, gobo_error *error)
             external_cells += gobo_plan_grid_cells(scratch->grids[r]);
     plan->most_barriers = (uint32_t)GOBO_MAX(widest, external_cells);
 
-    /* Little of this is ever touched, so it is not zeroed. */
-    plan->steps = malloc(steps * sizeof *plan->steps);
-    plan->clears = malloc(((size_t)scratch->cell_count + 1) * sizeof *plan->clears);
-    plan->barriers = malloc((used_cells + scratch->cell_count + steps) * sizeof *plan->barriers);
-    return (plan->steps && plan->clears && plan->barriers) || gobo_error_memory(error);
+    scratch->step_room = steps;
+    scratch->barrier_room = used_cells + scratch->cell_count + steps;
 }
 
 static bool analyse(gobo_plan *plan, gobo_error *error)
@@ -105,10 +143,12 @@ static bool analyse(gobo_plan *plan, gobo_error *error)
     scratch->tenants = GOBO_NEW(&scratch->arena, gobo_plan_tenant, input->resource_count);
     if (!plan->spans || !plan->fates || !plan->ops || !scratch->grids || !scratch->tenants)
         return gobo_error_memory(error);
-    if (!lay_out_cells(plan, error))
+    if (!lay_out_cells(plan, error) || !list_touches(plan, error))
         return false;
+    name_cells(plan);
     gobo_plan_cull(plan, NULL);
-    return reserve_steps(plan, error);
+    measure_steps(plan);
+    return true;
 }
 
 gobo_plan *gobo_plan_create(const gobo_plan_input *input, gobo_error *error)
@@ -136,8 +176,6 @@ void gobo_plan_destroy(gobo_plan *plan)
     if (!plan)
         return;
     free(plan->steps);
-    free(plan->clears);
-    free(plan->barriers);
     gobo_arena_free(&plan->scratch->arena);
     free(plan);
 }

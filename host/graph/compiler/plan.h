@@ -178,7 +178,7 @@ typedef struct gobo_plan {
 
 gobo_plan *gobo_plan_create(const gobo_plan_input *input, gobo_error *error);
 
-/* No heap exceeds `most_heap_bytes`, unless a single resource does. */
+/* Once per plan. No heap exceeds `most_heap_bytes`, unless a single resource does. */
 bool gobo_plan_place(gobo_plan *plan, uint64_t most_heap_bytes, gobo_error *error);
 
 /* `enabled` has an entry per pass. Allocates nothing, and cannot fail. */

@@ -38,28 +38,16 @@ typedef struct gobo_plan_scratch {
     gobo_arena arena;
     gobo_plan_grid *grids; /* per resource */
     uint32_t cell_count;
-    bool *needed; /* per cell */
+    /* Use u touches the cells touches[first_touch[u]] up to touches[first_touch[u + 1]]. */
+    uint32_t *first_touch, *touches;
+    gobo_plan_range *ranges; /* per cell */
+    bool *needed;            /* per cell */
     gobo_plan_cell *cells;
     gobo_plan_tenant *tenants;
     uint32_t tenant_count;
     uint32_t *formers;
+    size_t step_room, barrier_room;
 } gobo_plan_scratch;
-
-/* The cells of a range: `rows` runs of `columns` cells, `stride` apart. A row is a mip. */
-typedef struct gobo_plan_area {
-    uint32_t first, rows, columns, stride;
-} gobo_plan_area;
-
-static inline gobo_plan_area gobo_plan_area_of(const gobo_plan *plan, const gobo_plan_use *use)
-{
-    gobo_plan_grid grid = plan->scratch->grids[use->resource];
-    return (gobo_plan_area){
-        .first = grid.first_cell + (uint32_t)use->mip * grid.layers + use->layer,
-        .rows = GOBO_MIN(use->mips, grid.mips),
-        .columns = GOBO_MIN(use->layers, grid.layers),
-        .stride = grid.layers,
-    };
-}
 
 static inline uint32_t gobo_plan_grid_cells(gobo_plan_grid grid)
 {
