@@ -65,7 +65,8 @@ enum {
 
 /* ---- Ports ---- */
 
-enum { /* kinds of resource */
+/* kinds of resource */
+enum {
     GOBO_TEXTURE,
     GOBO_BUFFER,
     GOBO_OBJECTS,
@@ -74,7 +75,8 @@ enum { /* kinds of resource */
     GOBO_MATERIAL,
 };
 
-enum {                           /* flags of a port */
+/* flags of a port */
+enum {
     GOBO_PORT_OUTPUT = 1 << 0,   /* named "output" or "output_*" */
     GOBO_PORT_OPTIONAL = 1 << 1, /* an input may be unwired; an output may be left unresolved */
 };
@@ -97,7 +99,8 @@ typedef struct gobo_port {
 
 /* ---- Parameters ---- */
 
-enum {                 /* types of parameter, and the member of gobo_value that holds each */
+/* types of parameter, and the member of gobo_value that holds each */
+enum {
     GOBO_PARAM_FLOAT,  /* v[0] */
     GOBO_PARAM_INT,    /* i */
     GOBO_PARAM_BOOL,   /* i */
@@ -108,7 +111,8 @@ enum {                 /* types of parameter, and the member of gobo_value that 
     GOBO_PARAM_FILE,   /* text: a path, or "". A change to it or to the file makes a new instance */
 };
 
-enum {                           /* flags of a parameter */
+/* flags of a parameter */
+enum {
     GOBO_PARAM_REBUILD = 1 << 0, /* a change needs a new `record`; implied for text */
 };
 

@@ -1,0 +1,13 @@
+/* Parameter values, to and from text. Independent of the C locale. */
+#ifndef GOBO_GRAPH_VALUE_H
+#define GOBO_GRAPH_VALUE_H
+
+#include "base/error.h"
+
+/* Checks type and range. NULL is the parameter's default; a NULL default is zero, or "". A text
+ * value points at `text`, and any other's `text` is "". The message starts with the parameter's
+ * name, and says what was expected and found. Allocates nothing. */
+bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *value,
+                      gobo_error *error);
+
+#endif
