@@ -8,6 +8,12 @@
 
 #include <gobo/gpu.h>
 
+enum {
+    GOBO_LONGEST_NAME = 255,
+    GOBO_MOST_ENTRIES = 100000, /* and as many textures */
+    GOBO_MOST_SETTINGS = 256,   /* inputs, and parameters, of one task */
+};
+
 /* A wire (port, source) or a parameter (name, value as typed). */
 typedef struct gobo_setting {
     char *name, *text;
@@ -51,5 +57,17 @@ gobo_entry *gobo_document_find(const gobo_document *document, const char *name);
 const char *gobo_settings_find(const gobo_settings *settings, const char *name); /* or NULL */
 /* NULL removes it. False if memory ran out. */
 bool gobo_settings_put(gobo_settings *settings, const char *name, const char *text);
+
+/* Puts a copy of `entry` at `index`, and returns it. NULL if memory ran out. */
+gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const gobo_entry *entry);
+void gobo_document_remove(gobo_document *document, gobo_entry *entry);
+/* Appends a copy. False if memory ran out. */
+bool gobo_document_add_texture(gobo_document *document, const gobo_texture_desc *desc);
+
+/* Replaces a string on the heap with a copy of `text`, or NULL. False if memory ran out. */
+bool gobo_text_assign(char **slot, const char *text);
+/* Whether a task, stage or texture can have this name. It can hold dots, as a type's id can: the
+ * port of a source is what follows the last one. */
+bool gobo_name_check(const char *name, gobo_error *error);
 
 #endif

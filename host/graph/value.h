@@ -10,4 +10,8 @@
 bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *value,
                       gobo_error *error);
 
+/* Finds `text` among `choices`, which end with NULL. The message lists them. */
+bool gobo_choice_parse(const char *const *choices, const char *text, int32_t *index,
+                       gobo_error *error);
+
 #endif

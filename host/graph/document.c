@@ -1,0 +1,192 @@
+#include "graph/document.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool gobo_text_assign(char **slot, const char *text)
+{
+    char *copy = text ? gobo_text_copy(text) : NULL;
+    if (text && !copy)
+        return false;
+    free(*slot);
+    *slot = copy;
+    return true;
+}
+
+bool gobo_name_check(const char *name, gobo_error *error)
+{
+    size_t length = name ? strlen(name) : 0;
+    if (!length)
+        return gobo_error_set(error, "a name cannot be empty");
+    if (length > GOBO_LONGEST_NAME)
+        return gobo_error_set(error, "a name has at most %d bytes, found %zu", GOBO_LONGEST_NAME,
+                              length);
+    for (const char *c = name; *c; c++)
+        if ((unsigned char)*c < ' ')
+            return gobo_error_set(error, "a name cannot hold a control character");
+    return true;
+}
+
+static gobo_setting *setting_named(const gobo_settings *settings, const char *name)
+{
+    for (uint32_t i = 0; i < settings->count; i++)
+        if (gobo_text_equal(settings->items[i].name, name))
+            return &settings->items[i];
+    return NULL;
+}
+
+const char *gobo_settings_find(const gobo_settings *settings, const char *name)
+{
+    const gobo_setting *setting = setting_named(settings, name);
+    return setting ? setting->text : NULL;
+}
+
+static bool settings_append(gobo_settings *settings, const char *name, const char *text)
+{
+    gobo_setting setting = {gobo_text_copy(name), gobo_text_copy(text)};
+    if (setting.name && setting.text && GOBO_PUSH(*settings, setting))
+        return true;
+    free(setting.name);
+    free(setting.text);
+    return false;
+}
+
+bool gobo_settings_put(gobo_settings *settings, const char *name, const char *text)
+{
+    gobo_setting *setting = setting_named(settings, name);
+    if (!setting)
+        return !text || settings_append(settings, name, text);
+    if (text)
+        return gobo_text_assign(&setting->text, text);
+    free(setting->name);
+    free(setting->text);
+    size_t later = (size_t)(settings->items + --settings->count - setting);
+    memmove(setting, setting + 1, later * sizeof *setting);
+    return true;
+}
+
+static bool settings_copy(gobo_settings *copy, const gobo_settings *settings)
+{
+    for (uint32_t i = 0; i < settings->count; i++)
+        if (!settings_append(copy, settings->items[i].name, settings->items[i].text))
+            return false;
+    return true;
+}
+
+static void settings_free(gobo_settings *settings)
+{
+    for (uint32_t i = 0; i < settings->count; i++) {
+        free(settings->items[i].name);
+        free(settings->items[i].text);
+    }
+    free(settings->items);
+}
+
+static void entry_free(gobo_entry *entry)
+{
+    free(entry->name);
+    free(entry->type);
+    free(entry->stage);
+    settings_free(&entry->inputs);
+    settings_free(&entry->params);
+}
+
+gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const gobo_entry *entry)
+{
+    gobo_entry copy = {.id = entry->id,
+                       .revision = entry->revision,
+                       .has_priority = entry->has_priority,
+                       .priority = entry->priority,
+                       .disabled = entry->disabled};
+    if (!gobo_text_assign(&copy.name, entry->name) || !gobo_text_assign(&copy.type, entry->type) ||
+        !gobo_text_assign(&copy.stage, entry->stage) ||
+        !settings_copy(&copy.inputs, &entry->inputs) ||
+        !settings_copy(&copy.params, &entry->params) ||
+        !GOBO_RESERVE(document->entries, (size_t)document->entries.count + 1)) {
+        entry_free(&copy);
+        return NULL;
+    }
+    gobo_entry *place = &document->entries.items[index];
+    memmove(place + 1, place, (document->entries.count++ - index) * sizeof *place);
+    *place = copy;
+    return place;
+}
+
+void gobo_document_remove(gobo_document *document, gobo_entry *entry)
+{
+    entry_free(entry);
+    size_t later = (size_t)(document->entries.items + --document->entries.count - entry);
+    memmove(entry, entry + 1, later * sizeof *entry);
+}
+
+bool gobo_document_add_texture(gobo_document *document, const gobo_texture_desc *desc)
+{
+    char *name = NULL, *meaning = NULL;
+    if (!gobo_text_assign(&name, desc->name) || !gobo_text_assign(&meaning, desc->meaning) ||
+        !GOBO_PUSH(document->textures, *desc)) {
+        free(name);
+        free(meaning);
+        return false;
+    }
+    gobo_texture_desc *added = &document->textures.items[document->textures.count - 1];
+    added->size = sizeof *added;
+    added->name = name;
+    added->meaning = meaning;
+    return true;
+}
+
+gobo_document *gobo_document_create(void)
+{
+    return calloc(1, sizeof(gobo_document));
+}
+
+gobo_document *gobo_document_copy(const gobo_document *document)
+{
+    gobo_document *copy = gobo_document_create();
+    if (!copy)
+        return NULL;
+    copy->fallback_sun = document->fallback_sun;
+    bool ok = gobo_text_assign(&copy->path, document->path) &&
+              gobo_text_assign(&copy->folder, document->folder) &&
+              gobo_text_assign(&copy->output, document->output) &&
+              gobo_text_assign(&copy->scene_color, document->scene_color) &&
+              gobo_text_assign(&copy->scene_depth, document->scene_depth);
+    for (uint32_t i = 0; ok && i < document->textures.count; i++)
+        ok = gobo_document_add_texture(copy, &document->textures.items[i]);
+    for (uint32_t i = 0; ok && i < document->entries.count; i++)
+        ok = gobo_document_insert(copy, i, &document->entries.items[i]) != NULL;
+    if (ok)
+        return copy;
+    gobo_document_destroy(copy);
+    return NULL;
+}
+
+void gobo_document_destroy(gobo_document *document)
+{
+    if (!document)
+        return;
+    for (uint32_t i = 0; i < document->textures.count; i++) {
+        free((char *)document->textures.items[i].name);
+        free((char *)document->textures.items[i].meaning);
+    }
+    for (uint32_t i = 0; i < document->entries.count; i++)
+        entry_free(&document->entries.items[i]);
+    free(document->textures.items);
+    free(document->entries.items);
+    free(document->path);
+    free(document->folder);
+    free(document->output);
+    free(document->scene_color);
+    free(document->scene_depth);
+    free(document);
+}
+
+gobo_entry *gobo_document_find(const gobo_document *document, const char *name)
+{
+    for (uint32_t i = 0; i < document->entries.count; i++)
+        if (gobo_text_equal(document->entries.items[i].name, name))
+            return &document->entries.items[i];
+    return NULL;
+}

@@ -1,0 +1,474 @@
+/* Reading graph files. Each level of the file puts its place in front of the message below it. */
+#include "graph/graph_file.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "graph/format.h"
+#include "graph/value.h"
+#include "platform/file.h"
+
+#include <gobo/sdk.h>
+#include <jansson.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    LARGEST_SIDE = 65536,
+    MOST_MIPS = 17,
+    MOST_SAMPLES = 64,
+};
+
+const char *const gobo_shape_names[] = {"2d", "cube", "3d", NULL};
+const char *const gobo_keep_names[] = {"transient", "history", "persistent", NULL};
+
+/* ---- JSON values. An absent one leaves its result as it is. ---- */
+
+static bool mismatch(const char *key, const char *expected, const json_t *found, gobo_error *error)
+{
+    static const char *const kinds[] = {[JSON_OBJECT] = "an object",
+                                        [JSON_ARRAY] = "a list",
+                                        [JSON_TRUE] = "true",
+                                        [JSON_FALSE] = "false",
+                                        [JSON_NULL] = "null"};
+    if (json_is_string(found))
+        gobo_error_format(error, "expected %s, found '%s'", expected, json_string_value(found));
+    else if (json_is_number(found))
+        gobo_error_format(error, "expected %s, found %s", expected,
+                          gobo_double_text(json_number_value(found)).text);
+    else
+        gobo_error_format(error, "expected %s, found %s", expected, kinds[json_typeof(found)]);
+    return key && gobo_error_prefix(error, "%s: ", key);
+}
+
+/* The value under a key in any letter case. Null counts as absent. */
+static json_t *member(json_t *object, const char *name)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        if (gobo_text_equal(key, name))
+            return json_is_null(value) ? NULL : value;
+    }
+    return NULL;
+}
+
+static bool check_keys(json_t *object, const char *const *known, gobo_error *error)
+{
+    if (!json_is_object(object))
+        return mismatch(NULL, "an object", object, error);
+    uint32_t seen = 0;
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value)
+    {
+        int32_t index;
+        if (!gobo_choice_parse(known, key, &index, error))
+            return gobo_error_prefix(error, "unknown key: ");
+        if (seen & 1u << index)
+            return gobo_error_set(error, "'%s' is given twice", key);
+        seen |= 1u << index;
+    }
+    return true;
+}
+
+static bool get_text(json_t *object, const char *key, const char **text, gobo_error *error)
+{
+    const json_t *value = member(object, key);
+    if (value && !json_is_string(value))
+        return mismatch(key, "a string", value, error);
+    *text = value ? json_string_value(value) : *text;
+    return true;
+}
+
+static bool copy_text(json_t *object, const char *key, char **copy, gobo_error *error)
+{
+    const char *text = NULL;
+    return get_text(object, key, &text, error) &&
+           (gobo_text_assign(copy, text) || gobo_error_memory(error));
+}
+
+static bool get_bool(json_t *object, const char *key, bool *flag, gobo_error *error)
+{
+    const json_t *value = member(object, key);
+    if (value && !json_is_boolean(value))
+        return mismatch(key, "true or false", value, error);
+    *flag = value ? json_is_true(value) : *flag;
+    return true;
+}
+
+static bool is_whole(const json_t *value, double min, double max)
+{
+    double number = json_number_value(value);
+    return json_is_number(value) && number == floor(number) && number >= min && number <= max;
+}
+
+static bool get_count(json_t *object, const char *key, uint32_t most, uint32_t *count,
+                      gobo_error *error)
+{
+    const json_t *value = member(object, key);
+    if (value && !is_whole(value, 1, most)) {
+        char expected[64];
+        snprintf(expected, sizeof expected, "a whole number from 1 to %u", most);
+        return mismatch(key, expected, value, error);
+    }
+    *count = value ? (uint32_t)json_number_value(value) : *count;
+    return true;
+}
+
+static bool get_choice(json_t *object, const char *key, const char *const *choices,
+                       uint32_t *choice, gobo_error *error)
+{
+    const char *text = NULL;
+    int32_t index = (int32_t)*choice;
+    if (!get_text(object, key, &text, error))
+        return false;
+    if (text && !gobo_choice_parse(choices, text, &index, error))
+        return gobo_error_prefix(error, "%s: ", key);
+    *choice = (uint32_t)index;
+    return true;
+}
+
+/* A number, or a list of one to four. Returns how many, or 0 for anything else. */
+static size_t get_numbers(const json_t *value, double numbers[4])
+{
+    size_t count = json_is_array(value) ? json_array_size(value) : 1;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
+        if (i >= 4 || !json_is_number(item))
+            return 0;
+        numbers[i] = json_number_value(item);
+    }
+    return count;
+}
+
+/* ---- Textures ---- */
+
+static bool read_size(json_t *object, gobo_texture_desc *desc, gobo_error *error)
+{
+    const json_t *size = member(object, "size"), *scale = member(object, "scale");
+    const json_t *width = json_array_get(size, 0), *height = json_array_get(size, 1);
+    const char *word = json_is_string(size) ? json_string_value(size) : "";
+    if (gobo_text_equal(word, "scene")) {
+        desc->sizing = GOBO_SIZE_SCENE;
+    } else if (gobo_text_equal(word, "output")) {
+        desc->sizing = GOBO_SIZE_OUTPUT;
+    } else if (json_array_size(size) == 2 && is_whole(width, 1, LARGEST_SIDE) &&
+               is_whole(height, 1, LARGEST_SIDE)) {
+        desc->sizing = GOBO_SIZE_FIXED;
+        desc->width = (uint32_t)json_number_value(width);
+        desc->height = (uint32_t)json_number_value(height);
+    } else if (size) {
+        return mismatch("size", "scene, output, or [width, height] from 1 to 65536", size, error);
+    }
+    if (!scale)
+        return true;
+    if (desc->sizing == GOBO_SIZE_FIXED)
+        return gobo_error_set(error, "a size in texels cannot have a scale");
+    if (json_number_value(scale) < 1.0 / LARGEST_SIDE || json_number_value(scale) > 16)
+        return mismatch("scale", "a number above 0 and up to 16", scale, error);
+    desc->scale = (float)json_number_value(scale);
+    return true;
+}
+
+static bool read_mips(json_t *object, gobo_texture_desc *desc, gobo_error *error)
+{
+    const json_t *mips = member(object, "mips");
+    if (!json_is_string(mips))
+        return get_count(object, "mips", MOST_MIPS, &desc->mips, error);
+    desc->mips = GOBO_ALL_MIPS;
+    return gobo_text_equal(json_string_value(mips), "all") ||
+           mismatch("mips", "a number or all", mips, error);
+}
+
+static bool read_clear(json_t *object, gobo_texture_desc *desc, gobo_error *error)
+{
+    const json_t *clear = member(object, "clear");
+    double numbers[4];
+    size_t count = clear ? get_numbers(clear, numbers) : 0;
+    if (clear && !count)
+        return mismatch("clear", "one to four numbers", clear, error);
+    for (size_t i = 0; i < count; i++) {
+        desc->clear[i] = (float)numbers[i];
+        if (!isfinite(desc->clear[i]))
+            return gobo_error_set(error, "clear: %s is too large",
+                                  gobo_double_text(numbers[i]).text);
+    }
+    if (count == 3)
+        desc->clear[3] = 1;
+    return true;
+}
+
+static bool read_texture(gobo_document *document, const char *name, json_t *object,
+                         gobo_error *error)
+{
+    const char *formats[GOBO_FORMAT_COUNT + 1] = {0};
+    for (uint32_t i = 0; i < GOBO_FORMAT_COUNT; i++)
+        formats[i] = gobo_formats[i].name;
+    gobo_texture_desc desc = {.name = name};
+    return gobo_name_check(name, error) &&
+           check_keys(object,
+                      GOBO_NAMES("format", "size", "scale", "samples", "mips", "layers", "shape",
+                                 "keep", "meaning", "clear"),
+                      error) &&
+           get_choice(object, "format", formats, &desc.format, error) &&
+           read_size(object, &desc, error) && read_mips(object, &desc, error) &&
+           get_count(object, "samples", MOST_SAMPLES, &desc.samples, error) &&
+           get_count(object, "layers", LARGEST_SIDE, &desc.layers, error) &&
+           get_choice(object, "shape", gobo_shape_names, &desc.shape, error) &&
+           get_choice(object, "keep", gobo_keep_names, &desc.keep, error) &&
+           get_text(object, "meaning", &desc.meaning, error) && read_clear(object, &desc, error) &&
+           (gobo_document_add_texture(document, &desc) || gobo_error_memory(error));
+}
+
+static bool claim(gobo_names *taken, const char *name, gobo_error *error)
+{
+    if (gobo_names_find(taken, name))
+        return gobo_error_set(error, "the name '%s' is used twice", name);
+    return gobo_names_put(taken, name, taken) || gobo_error_memory(error);
+}
+
+static bool read_textures(gobo_document *document, json_t *textures, gobo_names *sources,
+                          gobo_error *error)
+{
+    if (textures && !json_is_object(textures))
+        return mismatch("textures", "an object", textures, error);
+    if (json_object_size(textures) > GOBO_MOST_ENTRIES)
+        return gobo_error_set(error, "more than the limit of %d textures", GOBO_MOST_ENTRIES);
+    const char *name;
+    json_t *texture;
+    json_object_foreach(textures, name, texture)
+    {
+        if (!read_texture(document, name, texture, error) || !claim(sources, name, error))
+            return gobo_error_prefix(error, "texture '%.255s': ", name);
+    }
+    return true;
+}
+
+/* ---- Tasks and stages ---- */
+
+/* A parameter's value as it would be typed, or NULL if it is of no parameter's type. */
+static const char *value_text(const json_t *value, char *buffer, size_t capacity)
+{
+    if (json_is_string(value))
+        return json_string_value(value);
+    if (json_is_boolean(value))
+        return json_is_true(value) ? "true" : "false";
+    double numbers[4];
+    size_t count = get_numbers(value, numbers), used = 0;
+    for (size_t i = 0; i < count; i++)
+        used += (size_t)snprintf(buffer + used, capacity - used, "%s%s", i ? "," : "",
+                                 gobo_double_text(numbers[i]).text);
+    return count ? buffer : NULL;
+}
+
+static bool read_settings(json_t *object, bool wires, gobo_settings *settings, gobo_error *error)
+{
+    if (object && !json_is_object(object))
+        return mismatch(NULL, "an object", object, error);
+    if (json_object_size(object) > GOBO_MOST_SETTINGS)
+        return gobo_error_set(error, "more than the limit of %d", GOBO_MOST_SETTINGS);
+    const char *name;
+    json_t *value;
+    json_object_foreach(object, name, value)
+    {
+        char buffer[4 * sizeof(gobo_number_text)];
+        const char *text =
+            wires ? json_string_value(value) : value_text(value, buffer, sizeof buffer);
+        if (!text && !json_is_null(value))
+            return mismatch(name,
+                            wires ? "a source, such as \"task.output\""
+                                  : "a string, true, false, or one to four numbers",
+                            value, error);
+        if (gobo_settings_find(settings, name))
+            return gobo_error_set(error, "'%s' is given twice", name);
+        if (!gobo_settings_put(settings, name, text))
+            return gobo_error_memory(error);
+    }
+    return true;
+}
+
+static bool read_priority(json_t *object, gobo_entry *entry, gobo_error *error)
+{
+    const json_t *priority = member(object, "priority");
+    if (!priority)
+        return true;
+    if (!is_whole(priority, INT32_MIN, INT32_MAX))
+        return mismatch("priority", "a whole number", priority, error);
+    entry->has_priority = true;
+    entry->priority = (int32_t)json_number_value(priority);
+    return entry->stage || gobo_error_set(error, "a priority needs a \"stage\"");
+}
+
+static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
+{
+    if (!check_keys(object,
+                    GOBO_NAMES("name", "type", "stage", "priority", "inputs", "params", "disabled"),
+                    error) ||
+        !copy_text(object, "type", &entry->type, error))
+        return false;
+    if (!entry->type)
+        return gobo_error_set(error, "a task needs a \"type\"");
+    return copy_text(object, member(object, "name") ? "name" : "type", &entry->name, error) &&
+           copy_text(object, "stage", &entry->stage, error) &&
+           read_priority(object, entry, error) &&
+           get_bool(object, "disabled", &entry->disabled, error) &&
+           (read_settings(member(object, "inputs"), true, &entry->inputs, error) ||
+            gobo_error_prefix(error, "inputs: ")) &&
+           (read_settings(member(object, "params"), false, &entry->params, error) ||
+            gobo_error_prefix(error, "params: "));
+}
+
+static bool read_stage(json_t *object, gobo_entry *entry, gobo_error *error)
+{
+    const char *input = NULL;
+    return check_keys(object, GOBO_NAMES("stage", "input"), error) &&
+           copy_text(object, "stage", &entry->name, error) &&
+           get_text(object, "input", &input, error) &&
+           (gobo_settings_put(&entry->inputs, "input", input) || gobo_error_memory(error));
+}
+
+/* A stage's name is a source, as a texture's is, so the two cannot share one. */
+static bool read_entry(gobo_document *document, json_t *object, gobo_names *entries,
+                       gobo_names *sources, gobo_error *error)
+{
+    gobo_entry *entry = gobo_document_insert(document, document->entries.count, &(gobo_entry){0});
+    if (!entry)
+        return gobo_error_memory(error);
+    bool stage = member(object, "stage") && !member(object, "type") && !member(object, "name");
+    return (stage ? read_stage(object, entry, error) : read_task(object, entry, error)) &&
+           gobo_name_check(entry->name, error) && claim(entries, entry->name, error) &&
+           (!stage || claim(sources, entry->name, error));
+}
+
+static bool read_entries(gobo_document *document, const json_t *tasks, gobo_names *sources,
+                         gobo_error *error)
+{
+    if (tasks && !json_is_array(tasks))
+        return mismatch("tasks", "a list", tasks, error);
+    if (json_array_size(tasks) > GOBO_MOST_ENTRIES)
+        return gobo_error_set(error, "more than the limit of %d tasks", GOBO_MOST_ENTRIES);
+    gobo_names entries = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(tasks); i++) {
+        json_t *object = json_array_get(tasks, i);
+        ok = read_entry(document, object, &entries, sources, error);
+        if (!ok && json_is_string(member(object, "name")))
+            gobo_error_prepend(error, "tasks[%zu] '%.255s': ", i,
+                               json_string_value(member(object, "name")));
+        else if (!ok)
+            gobo_error_prepend(error, "tasks[%zu]: ", i);
+    }
+    gobo_names_free(&entries);
+    return ok;
+}
+
+/* ---- The file ---- */
+
+static bool check_version(json_t *root, gobo_error *error)
+{
+    const json_t *version = member(root, "gobo");
+    if (!version)
+        return gobo_error_set(error, "not a graph file: it has no \"gobo\": %d",
+                              GOBO_GRAPH_VERSION);
+    if (!is_whole(version, 1, INT32_MAX))
+        return mismatch("gobo", "the version 1", version, error);
+    if (json_number_value(version) > GOBO_GRAPH_VERSION)
+        return gobo_error_set(error, "version %d needs a newer Gobo; this one reads version %d",
+                              (int)json_number_value(version), GOBO_GRAPH_VERSION);
+    return true;
+}
+
+static bool read_root(gobo_document *document, json_t *root, gobo_error *error)
+{
+    gobo_names sources = {0};
+    bool ok = check_version(root, error) &&
+              check_keys(root,
+                         GOBO_NAMES("gobo", "textures", "tasks", "output", "scene_color",
+                                    "scene_depth", "fallback_sun"),
+                         error) &&
+              read_textures(document, member(root, "textures"), &sources, error) &&
+              read_entries(document, member(root, "tasks"), &sources, error) &&
+              copy_text(root, "output", &document->output, error) &&
+              copy_text(root, "scene_color", &document->scene_color, error) &&
+              copy_text(root, "scene_depth", &document->scene_depth, error) &&
+              get_bool(root, "fallback_sun", &document->fallback_sun, error);
+    gobo_names_free(&sources);
+    return ok;
+}
+
+gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *origin,
+                                     gobo_error *error)
+{
+    if (size > GOBO_GRAPH_MOST_BYTES) {
+        gobo_error_format(error, "%s: larger than the limit of %d MiB", origin,
+                          GOBO_GRAPH_MOST_BYTES >> 20);
+        return NULL;
+    }
+    size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    json_error_t problem;
+    json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
+    if (!root) {
+        gobo_error_format(error, "%s:%d:%d: expected JSON in UTF-8: %s", origin, problem.line,
+                          problem.column, problem.text[0] ? problem.text : "out of memory");
+        return NULL;
+    }
+    gobo_document *document = gobo_document_create();
+    if (!(document ? read_root(document, root, error) : gobo_error_memory(error))) {
+        gobo_error_prepend(error, "%s: ", origin);
+        gobo_document_destroy(document);
+        document = NULL;
+    }
+    json_decref(root);
+    return document;
+}
+
+static bool set_path(gobo_document *document, const char *path)
+{
+    size_t end = strlen(path);
+    while (end && path[end - 1] != '/' && path[end - 1] != '\\')
+        end--;
+    if (!gobo_text_assign(&document->path, path) ||
+        !gobo_text_assign(&document->folder, end ? path : NULL))
+        return false;
+    if (end)
+        document->folder[GOBO_MAX(end - 1, 1)] = 0;
+    return true;
+}
+
+/* A bare word that names no file was meant as a shipped graph. */
+static void explain_unknown(const char *name, gobo_error *error)
+{
+    gobo_suggestion nearest = {.wanted = name};
+    gobo_error list = {""};
+    for (const gobo_shipped_graph *graph = gobo_shipped_graphs; graph->name; graph++) {
+        gobo_suggestion_offer(&nearest, graph->name);
+        gobo_error_format(&list, "%s%s%s", list.message, *list.message ? ", " : "", graph->name);
+    }
+    gobo_error_format(error, "the graph '%s' is neither a file nor one of %s%s", name, list.message,
+                      gobo_suggestion_hint(&nearest));
+}
+
+gobo_document *gobo_graph_file_read(const char *name_or_path, gobo_error *error)
+{
+    for (const gobo_shipped_graph *graph = gobo_shipped_graphs; graph->name; graph++)
+        if (gobo_text_equal(graph->name, name_or_path))
+            return gobo_graph_file_parse((const char *)graph->text, graph->size, graph->name,
+                                         error);
+    size_t size;
+    char *text = gobo_file_read(name_or_path, GOBO_GRAPH_MOST_BYTES, &size, error);
+    if (!text) {
+        if (!strpbrk(name_or_path, "./\\"))
+            explain_unknown(name_or_path, error);
+        return NULL;
+    }
+    gobo_document *document = gobo_graph_file_parse(text, size, name_or_path, error);
+    free(text);
+    if (document && !set_path(document, name_or_path)) {
+        gobo_error_format(error, "%s: out of memory", name_or_path);
+        gobo_document_destroy(document);
+        return NULL;
+    }
+    return document;
+}

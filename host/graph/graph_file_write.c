@@ -1,0 +1,209 @@
+/* Writing graph files, laid out as a person would: one line for each texture and task. */
+#include "graph/graph_file.h"
+
+#include "base/number.h"
+#include "graph/format.h"
+
+#include <jansson.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/* After its first failure, a writer ignores everything. */
+typedef struct writer {
+    GOBO_ARRAY(char) text;
+    bool first; /* nothing has been written since the last bracket opened */
+    bool failed;
+    gobo_error *error;
+} writer;
+
+static void put(writer *out, const char *text)
+{
+    size_t length = strlen(text);
+    if (!out->failed && !GOBO_RESERVE(out->text, out->text.count + length + 1))
+        out->failed = !gobo_error_memory(out->error);
+    if (out->failed)
+        return;
+    memcpy(out->text.items + out->text.count, text, length + 1);
+    out->text.count += (uint32_t)length;
+    out->first = false;
+}
+
+static void open_bracket(writer *out, const char *bracket)
+{
+    put(out, bracket);
+    out->first = true;
+}
+
+static void put_string(writer *out, const char *text)
+{
+    json_t *string = json_string(text);
+    char *quoted = json_dumps(string, JSON_ENCODE_ANY);
+    if (quoted)
+        put(out, quoted);
+    else if (!out->failed)
+        out->failed = !gobo_error_set(out->error, "cannot write '%s' as UTF-8 text", text);
+    free(quoted);
+    json_decref(string);
+}
+
+static void put_item(writer *out, const char *space)
+{
+    put(out, out->first ? "" : ",");
+    put(out, space);
+}
+
+static void put_key(writer *out, const char *space, const char *key)
+{
+    put_item(out, space);
+    put_string(out, key);
+    put(out, ": ");
+}
+
+/* Each of these leaves a default out. */
+
+static void put_text(writer *out, const char *space, const char *key, const char *text)
+{
+    if (text) {
+        put_key(out, space, key);
+        put_string(out, text);
+    }
+}
+
+static void put_number(writer *out, const char *key, double number, bool wanted)
+{
+    if (wanted) {
+        put_key(out, " ", key);
+        put(out, gobo_double_text(number).text);
+    }
+}
+
+static void put_flag(writer *out, const char *space, const char *key, bool flag)
+{
+    if (flag) {
+        put_key(out, space, key);
+        put(out, "true");
+    }
+}
+
+static void put_floats(writer *out, const char *key, const float *numbers, uint32_t count)
+{
+    put_key(out, " ", key);
+    put(out, count > 1 ? "[" : "");
+    for (uint32_t i = 0; i < count; i++) {
+        put(out, i ? ", " : "");
+        put(out, gobo_float_text(numbers[i]).text);
+    }
+    put(out, count > 1 ? "]" : "");
+}
+
+static void put_texture(writer *out, const gobo_texture_desc *desc)
+{
+    put_key(out, "\n    ", desc->name);
+    open_bracket(out, "{");
+    put_text(out, " ", "format", desc->format ? gobo_formats[desc->format].name : NULL);
+    if (desc->sizing == GOBO_SIZE_SCENE || desc->sizing == GOBO_SIZE_OUTPUT)
+        put_text(out, " ", "size", desc->sizing == GOBO_SIZE_SCENE ? "scene" : "output");
+    else if (desc->width)
+        put_floats(out, "size", (float[]){(float)desc->width, (float)desc->height}, 2);
+    if (desc->scale != 0)
+        put_floats(out, "scale", &desc->scale, 1);
+    put_number(out, "samples", desc->samples, desc->samples);
+    put_text(out, " ", "mips", desc->mips == GOBO_ALL_MIPS ? "all" : NULL);
+    put_number(out, "mips", desc->mips, desc->mips && desc->mips != GOBO_ALL_MIPS);
+    put_number(out, "layers", desc->layers, desc->layers);
+    put_text(out, " ", "shape", desc->shape ? gobo_shape_names[desc->shape] : NULL);
+    put_text(out, " ", "keep", desc->keep ? gobo_keep_names[desc->keep] : NULL);
+    put_text(out, " ", "meaning", desc->meaning);
+    if (desc->clear[0] != 0 || desc->clear[1] != 0 || desc->clear[2] != 0 || desc->clear[3] != 0)
+        put_floats(out, "clear", desc->clear, 4);
+    put(out, " }");
+}
+
+/* Numbers are written as such only if they read back as the same text: "007" may be a string. */
+static void put_value(writer *out, const char *text)
+{
+    double numbers[4];
+    uint32_t count = gobo_numbers_read(text, numbers, 4);
+    const char *rest = text;
+    for (uint32_t i = 0; i < count && rest; i++) {
+        gobo_number_text number = gobo_double_text(numbers[i]);
+        size_t length = strcspn(rest, ",");
+        bool same = length == strlen(number.text) && strncmp(rest, number.text, length) == 0;
+        rest = same ? rest + length + 1 : NULL;
+    }
+    if (count > 1 && rest) {
+        for (uint32_t i = 0; i < count; i++) {
+            put(out, i ? ", " : "[");
+            put(out, gobo_double_text(numbers[i]).text);
+        }
+        put(out, "]");
+    } else if ((count && rest) || strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
+        put(out, text);
+    } else {
+        put_string(out, text);
+    }
+}
+
+static void put_settings(writer *out, const char *key, const gobo_settings *settings,
+                         void (*put_one)(writer *out, const char *text))
+{
+    if (!settings->count)
+        return;
+    put_key(out, " ", key);
+    open_bracket(out, "{");
+    for (uint32_t i = 0; i < settings->count; i++) {
+        put_key(out, " ", settings->items[i].name);
+        put_one(out, settings->items[i].text);
+    }
+    put(out, " }");
+}
+
+static void put_entry(writer *out, const gobo_entry *entry)
+{
+    put_item(out, "\n    ");
+    open_bracket(out, "{");
+    if (entry->type) {
+        put_text(out, " ", "name", entry->name);
+        put_text(out, " ", "type", entry->type);
+        put_text(out, " ", "stage", entry->stage);
+        put_number(out, "priority", entry->priority, entry->has_priority && entry->stage);
+        put_settings(out, "inputs", &entry->inputs, put_string);
+        put_settings(out, "params", &entry->params, put_value);
+        put_flag(out, " ", "disabled", entry->disabled);
+    } else {
+        put_text(out, " ", "stage", entry->name);
+        put_text(out, " ", "input", gobo_settings_find(&entry->inputs, "input"));
+    }
+    put(out, " }");
+}
+
+char *gobo_graph_file_text(const gobo_document *document, gobo_error *error)
+{
+    const char *line = "\n  ";
+    writer out = {.error = error};
+    open_bracket(&out, "{");
+    put_key(&out, line, "gobo");
+    put(&out, gobo_double_text(GOBO_GRAPH_VERSION).text);
+    if (document->textures.count) {
+        put_key(&out, line, "textures");
+        open_bracket(&out, "{");
+        for (uint32_t i = 0; i < document->textures.count; i++)
+            put_texture(&out, &document->textures.items[i]);
+        put(&out, "\n  }");
+    }
+    put_text(&out, line, "scene_color", document->scene_color);
+    put_text(&out, line, "scene_depth", document->scene_depth);
+    put_flag(&out, line, "fallback_sun", document->fallback_sun);
+    put_key(&out, line, "tasks");
+    open_bracket(&out, "[");
+    for (uint32_t i = 0; i < document->entries.count; i++)
+        put_entry(&out, &document->entries.items[i]);
+    put(&out, "\n  ]");
+    put_text(&out, line, "output", document->output);
+    put(&out, "\n}\n");
+    if (!out.failed)
+        return out.text.items;
+    free(out.text.items);
+    return NULL;
+}
