@@ -9,7 +9,7 @@
 static bool check_range(const gobo_param *param, double number, gobo_error *error)
 {
     bool whole = param->type == GOBO_PARAM_INT;
-    double min = whole ? INT32_MIN : -FLT_MAX, max = whole ? INT32_MAX : FLT_MAX;
+    double min = whole ? INT32_MIN : -(double)FLT_MAX, max = whole ? INT32_MAX : (double)FLT_MAX;
     if (param->min != param->max) {
         min = fmax(min, param->min);
         max = fmin(max, param->max);
