@@ -1,0 +1,262 @@
+/* One build of a graph: its tasks, resources and passes, as plain data.
+ *
+ * A build is made on the build thread, from a copy of the document, while the previous one renders.
+ * Once it runs, only the render thread changes it, in the members marked "frame". Everything here
+ * lives in the build's arena. */
+#ifndef GOBO_GRAPH_BUILD_H
+#define GOBO_GRAPH_BUILD_H
+
+#include "base/text.h"
+#include "graph/compiler/plan.h"
+#include "graph/document.h"
+#include "graph/runtime.h"
+
+/* Bits, so that a call can name several. */
+typedef enum gobo_phase {
+    GOBO_PHASE_SETUP = 1 << 0,
+    GOBO_PHASE_DECLARE = 1 << 1,
+    GOBO_PHASE_RECORD = 1 << 2,
+    GOBO_PHASE_ALLOCATED = 1 << 3,
+    GOBO_PHASE_READY = 1 << 4,
+    GOBO_PHASE_FRAME = 1 << 5,
+    GOBO_PHASE_TEARDOWN = 1 << 6,
+} gobo_phase;
+
+typedef struct gobo_build gobo_build;
+typedef struct gobo_node gobo_node;
+
+typedef enum gobo_origin {
+    GOBO_ORIGIN_GRAPH,    /* transient, history or persistent, as `keep` says; or a CPU value */
+    GOBO_ORIGIN_PREVIOUS, /* last frame's side of `twin` */
+    GOBO_ORIGIN_OWN,      /* an object that a task or the host made */
+    GOBO_ORIGIN_IMPORT,   /* supplied each frame: by its node's get_import, or by `supplier` */
+} gobo_origin;
+
+typedef struct gobo_res {
+    uint32_t index;
+    uint32_t kind; /* GOBO_TEXTURE and so on */
+    gobo_origin origin;
+    const char *name;    /* unique, such as "bloom.down 2" */
+    const char *key;     /* the same across builds and renames, for kept resources */
+    const char *meaning; /* never NULL */
+    gobo_node *node;     /* who made it; the host's node for the document's and built-in ones */
+
+    gobo_format format;
+    uint32_t shape, layers, mips, samples, keep, sizing;
+    float scale;
+    uint32_t width, height; /* allocated */
+    uint64_t bytes;
+    float clear[4];
+
+    /* A history resource and its previous side, or a texture and its multisampled side, which has
+     * `samples` above 1 and no handle that tasks see. */
+    struct gobo_res *twin;
+    uint32_t single_from;     /* the first pass for which the multisampled side is stale */
+    const char *scene_output; /* its name as one, or NULL */
+    gobo_resource own;        /* the task's handle, for GOBO_ORIGIN_OWN */
+    uint32_t import_id;
+    void *supplier;
+    uint32_t accesses; /* a bit for each GOBO_READ and so on that any pass declares */
+
+    /* Of a list, camera, light or material. `refresh`, if set, runs before each frame's events. */
+    void *value;
+    void (*refresh)(struct gobo_res *resource);
+
+    struct gobo_kept *kept;
+    struct gobo_object *object;         /* frame: can change for history and imports */
+    uint32_t content[2];                /* frame */
+    uint32_t entry_layout, exit_layout; /* frame: of an external texture */
+    bool is_new;                        /* frame */
+    uint64_t written; /* frame: the last in which a pass wrote this value; see runtime->frame */
+} gobo_res;
+
+typedef struct gobo_pass_use {
+    gobo_res *resource;
+    gobo_res *attached; /* of a target: `resource` or its multisampled side */
+    uint8_t access, flags, slot, sampler;
+    uint16_t mip, mips, layer, layers;
+    const float *clear;
+    uint32_t plan_use; /* its entry in the plan's input; a resolve's follows it */
+    struct gobo_pass_use *next;
+} gobo_pass_use;
+
+typedef struct gobo_build_pass {
+    uint32_t index; /* in the order of adding; `order` has the order of running */
+    uint32_t kind, id, flags;
+    const char *name;
+    gobo_node *node; /* whose `execute` and `condition` serve it */
+    gobo_pass_use *uses, *last_use;
+
+    bool is_copy; /* the host executes it: from its first use to its second */
+    bool sealed;  /* its targets are fixed */
+    uint32_t samples;
+    uint32_t color_count;
+    gobo_pass_use *colors[GOBO_COLOR_TARGETS], *depth;
+    struct gobo_build_pipeline *pipelines; /* the first added is first */
+    struct gobo_build_pass *after;         /* runs right after that pass, not in its turn */
+
+    double cpu_ms, gpu_ms, cpu_start_ms, gpu_start_ms; /* frame */
+} gobo_build_pass;
+
+/* What a document or a parent task sets on a node, by name. */
+typedef struct gobo_assignment {
+    const char *name;
+    const char *text;
+    const gobo_value *value;
+    gobo_resource resource;
+    struct gobo_assignment *next;
+} gobo_assignment;
+
+/* A task in a build. Plugins see its first member. */
+struct gobo_node {
+    gobo_task task;
+    gobo_build *build;
+    gobo_runtime *runtime;
+    gobo_phase phase;
+    gobo_error *error; /* where the first failure of this phase goes */
+    bool *failed;
+
+    const gobo_type *type;
+    gobo_instance *instance; /* NULL until started */
+    gobo_interface rows;     /* the instance's, with what it described */
+    gobo_owned *owned;       /* takes what it makes in this phase */
+    const char *key;
+    const gobo_entry *entry; /* in the build's document; NULL for sub-tasks and the host's own */
+    gobo_node *top;          /* itself, unless it is a sub-task */
+    gobo_node *parent, *first_child, *next_sibling;
+    uint32_t position; /* of `top`, in the build's `tasks` */
+
+    gobo_value *values;        /* frame */
+    const gobo_value **params; /* into `values`, or forwarded */
+    gobo_res **ports;
+    gobo_assignment *wires, *settings;
+    const char *stage;          /* where it was inserted, or NULL */
+    gobo_instance *predecessor; /* whose saved state it takes */
+
+    bool declared, recorded, jitter;
+    uint32_t subtask_flags;
+    bool disabled; /* frame; of `top` */
+};
+
+typedef struct gobo_subscription {
+    gobo_node *node;
+    uint32_t event, id;
+} gobo_subscription;
+
+/* A scene output or a global binding that a task requires, or that one has provided. */
+typedef struct gobo_shared {
+    gobo_scene_output output; /* of a global, only the name */
+    gobo_node *node;
+    gobo_res *resource;
+    gobo_sampler sampler;
+} gobo_shared;
+typedef GOBO_ARRAY(gobo_shared) gobo_shared_list;
+
+struct gobo_build {
+    gobo_arena arena;
+    gobo_runtime *runtime;
+    uint32_t serial;
+    gobo_document *document;
+    const gobo_catalog *catalog;
+    const gobo_build *previous; /* while it is being made */
+    uint32_t output_size[2];
+    float max_resolution;
+    bool lenient; /* parameters that no longer fit are dropped with a warning */
+    bool failed;
+    gobo_error error;
+
+    gobo_node *host;               /* owns the document's textures and the built-in handles */
+    GOBO_ARRAY(gobo_node *) tasks; /* top-level, in order */
+    GOBO_ARRAY(gobo_node *) nodes; /* all */
+    GOBO_ARRAY(gobo_res *) resources;
+    GOBO_ARRAY(gobo_build_pass *) passes;
+    GOBO_ARRAY(struct gobo_build_pipeline *) pipelines;
+    GOBO_ARRAY(gobo_subscription) subscriptions;
+    gobo_shared_list required_outputs, scene_outputs, required_globals, globals;
+    gobo_names by_key, by_name; /* nodes: all, and top-level */
+    gobo_names sources;         /* resources: textures, stages so far, built-in handles */
+    gobo_names resource_names;
+    gobo_owned owned;
+    gobo_res *output;
+
+    gobo_build_pass **order; /* the plan's passes; its resources are `resources` */
+    gobo_plan_resource *plan_resources;
+    gobo_plan *plan;
+    double build_ms;
+
+    void *setup;                    /* what the renderer built it from: a gobo_setup */
+    const void *world_shape;        /* a gobo_world_shape */
+    void *world;                    /* for host/world to use, from the arena */
+    struct gobo_realized *realized; /* host/frame's */
+};
+
+/* ---- Making one, in this order (build.c). Each step does nothing once the build has failed. ----
+ */
+
+/* Takes `document`, also on failure. The caller then sets the members from `catalog` to `lenient`.
+ */
+gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document);
+/* Adds a top-level task that is not in the document, to be recorded by the caller. */
+gobo_node *gobo_build_add_task(gobo_build *build, const gobo_type *type, const char *name);
+/* Orders the document's tasks, and finds or makes an instance of each. */
+void gobo_build_start(gobo_build *build);
+void gobo_build_declare(gobo_build *build);
+/* Records the document's tasks, calling `after` with each, and finds `output`. */
+void gobo_build_record(gobo_build *build, void (*after)(gobo_node *task));
+/* Checks what was recorded, and makes `plan`, which is not yet placed. */
+void gobo_build_compile(gobo_build *build);
+/* Once resources have memory: `allocated`, then `is_ready` until all are or `cancel` is set. */
+void gobo_build_await(gobo_build *build, const atomic_bool *cancel);
+/* Render thread, before its first frame: hands saved state over from replaced instances. */
+void gobo_build_begin_running(gobo_build *build);
+void gobo_build_destroy(gobo_build *build); /* accepts NULL */
+
+/* ---- For the code behind the SDK's tables ---- */
+
+static inline gobo_node *gobo_node_of(gobo_task *task)
+{
+    return (gobo_node *)task;
+}
+
+/* Fails the node's current phase, naming the task, unless it has failed already. */
+void gobo_node_fail(gobo_node *node, const char *format, ...) GOBO_PRINTF(2, 3);
+/* False if the phase has failed already, or is not one of `phases`, which fails it. */
+bool gobo_node_may(gobo_node *node, uint32_t phases, const char *call);
+/* Zeroed, from the build's arena; NULL fails the node. Not in a frame. */
+void *gobo_node_alloc(gobo_node *node, size_t count, size_t size);
+const char *gobo_node_copy_text(gobo_node *node, const char *text);
+
+/* The resource behind any handle. NULL fails the node: the handle is zero, stale or dangling. */
+gobo_res *gobo_node_resource(gobo_node *node, gobo_resource handle, const char *call);
+/* Likewise, and of that kind. */
+gobo_res *gobo_node_resource_of_kind(gobo_node *node, gobo_resource handle, uint32_t kind,
+                                     const char *call);
+gobo_build_pass *gobo_node_pass(gobo_node *node, gobo_pass handle, const char *call);
+gobo_resource gobo_res_handle(const gobo_res *resource); /* 0 for NULL */
+
+/* [record] A list, camera, light or material, with `bytes` of zeroed `value`. Passes can declare
+ * GOBO_READ and GOBO_WRITE on it, which order and keep them. */
+gobo_res *gobo_node_add_value(gobo_node *node, uint32_t kind, const char *name, size_t bytes);
+/* [record] A graph resource for an object of the host's. The build takes a reference. A texture
+ * must be in gobo_object_read_layout between frames. */
+gobo_res *gobo_node_add_object(gobo_node *node, struct gobo_object *object, const char *name);
+
+const char *gobo_kind_name(uint32_t kind);
+
+static inline bool gobo_access_writes(uint32_t access)
+{
+    return access == GOBO_WRITE || access == GOBO_COLOR_TARGET || access == GOBO_DEPTH_TARGET ||
+           access == GOBO_COPY_TARGET;
+}
+
+static inline bool gobo_res_has_memory(const gobo_res *resource)
+{
+    return resource->kind == GOBO_TEXTURE || resource->kind == GOBO_BUFFER;
+}
+
+static inline bool gobo_res_is_transient(const gobo_res *resource)
+{
+    return resource->origin == GOBO_ORIGIN_GRAPH && resource->keep == GOBO_KEEP_TRANSIENT;
+}
+
+#endif

@@ -1,0 +1,99 @@
+/* What outlives a build: task instances, library contexts, and the services that a renderer lends
+ * to its graphs. Nothing here needs a GPU, so a test can lend its own. */
+#ifndef GOBO_GRAPH_RUNTIME_H
+#define GOBO_GRAPH_RUNTIME_H
+
+#include "graph/format.h"
+#include "modules/catalog.h"
+
+#include <gobo/graph.h>
+
+#include <stdatomic.h>
+
+struct gobo_node;
+struct gobo_object;
+struct gobo_res;
+
+/* Handles of own textures and buffers, to release together. */
+typedef GOBO_ARRAY(gobo_resource) gobo_owned;
+
+/* Instances and contexts are made and destroyed by one thread at a time. */
+typedef struct gobo_context {
+    const gobo_library *library;
+    void *memory;
+    gobo_arena arena;
+    gobo_owned owned;
+    uint32_t references;
+    struct gobo_context *next;
+} gobo_context;
+
+typedef struct gobo_instance {
+    const gobo_type *type;
+    gobo_context *context;
+    gobo_interface rows;
+    void *state;
+    gobo_arena arena;
+    gobo_owned owned;
+    GOBO_ARRAY(const char *) files; /* that it read, or that its file parameters name */
+    GOBO_ARRAY(void *) contents;
+    uint64_t identity; /* its revision and file parameters */
+    uint32_t serial, references;
+    bool created, described;
+} gobo_instance;
+
+typedef struct gobo_runtime {
+    gobo_logger logger;
+    const gobo_gpu_api *gpu;
+    uint32_t format_can[GOBO_FORMAT_COUNT];
+    uint32_t sample_counts; /* a bit for each, as in Vulkan */
+    uint32_t most_size, most_3d_size, most_layers;
+    uint64_t most_buffer_bytes;
+    bool no_alias, no_cull;
+
+    /* Each may be NULL. */
+    const void *(*extension)(struct gobo_runtime *runtime, const char *id);
+    bool (*has_feature)(struct gobo_runtime *runtime, const char *name);
+    /* A built-in handle that the graph itself does not know, or NULL. Asked once per name. */
+    struct gobo_res *(*find)(struct gobo_node *host, const char *name);
+    /* Fills in the description and object of `resource` from `object` or, if that is NULL, from an
+     * own handle; false if that is stale. */
+    bool (*adopt)(struct gobo_res *resource, struct gobo_object *object, gobo_resource own);
+    void (*release)(struct gobo_runtime *runtime, gobo_resource own);
+
+    gobo_frame_block frame_block;
+    gobo_camera_block camera;
+    uint64_t frame;                            /* counts submitted frames; this one is not yet */
+    _Atomic(const struct gobo_node *) running; /* whose code the render thread is in, or NULL */
+    _Atomic(const char *) running_pass;        /* and for which pass, or NULL */
+    bool build_requested;
+
+    gobo_context *contexts;
+    uint32_t serial;
+} gobo_runtime;
+
+/* Handles are a tag, a generation of 28 bits and an index. */
+typedef enum gobo_tag {
+    GOBO_TAG_RESOURCE = 1, /* generation: the build's serial */
+    GOBO_TAG_OUTPUT,       /* the instance's serial; the index is the port */
+    GOBO_TAG_OWN,
+    GOBO_TAG_PASS,
+    GOBO_TAG_PIPELINE,
+    GOBO_TAG_UPLOAD, /* the frame; the index is a chunk */
+} gobo_tag;
+
+static inline uint64_t gobo_handle(gobo_tag tag, uint64_t generation, uint32_t index)
+{
+    return (uint64_t)tag << 60 | (generation & 0xfffffffu) << 32 | index;
+}
+
+static inline gobo_tag gobo_handle_tag(uint64_t handle)
+{
+    return (gobo_tag)(handle >> 60);
+}
+
+static inline bool gobo_handle_is(uint64_t handle, gobo_tag tag, uint64_t generation)
+{
+    return handle == gobo_handle(tag, generation, (uint32_t)handle);
+}
+
+#endif

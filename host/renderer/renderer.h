@@ -1,0 +1,126 @@
+/* The inside of a gobo_renderer, for the host's parts that serve the embedding API. */
+#ifndef GOBO_RENDERER_RENDERER_H
+#define GOBO_RENDERER_RENDERER_H
+
+#include "frame/engine.h"
+#include "world/world.h"
+
+enum {
+    GOBO_MOST_IMPORTS = 32,
+    GOBO_NAME_BYTES = 256
+};
+
+/* A picture or an image of the program's, as a graph texture. */
+typedef struct gobo_import {
+    char name[GOBO_NAME_BYTES];
+    gobo_object *picture;
+    gobo_vulkan_target first;
+    void (*get)(void *user, gobo_vulkan_target *image);
+    void *user;
+} gobo_import;
+
+/* Copies one mip and layer of the resource of that name, as it is after the pass of that name, into
+ * an RGBA32F texture that later tasks find as "tap". Names that the build lacks give no tap. */
+typedef struct gobo_tap {
+    char pass[GOBO_NAME_BYTES], resource[GOBO_NAME_BYTES];
+    uint32_t mip, layer;
+} gobo_tap;
+
+/* What a build depends on, beside the document, the catalog and the world's shape. */
+typedef struct gobo_setup {
+    uint32_t size[2];
+    float max_resolution;
+    uint32_t encoding;
+    bool presents; /* to a window or a target */
+    char show[GOBO_NAME_BYTES];
+    gobo_tap tap;
+    /* A task type that runs last, named after itself and outside the document. Its "source" is the
+     * graph's output, and its "output" goes to the window but not into pictures. */
+    char overlay[GOBO_NAME_BYTES];
+    gobo_import imports[GOBO_MOST_IMPORTS];
+    uint32_t import_count;
+} gobo_setup;
+
+/* A change to try in the background, on top of the running graph. */
+typedef struct gobo_proposal {
+    const gobo_catalog *catalog; /* NULL: the modules' */
+    gobo_document *document;     /* taken; NULL: the draft. On success it becomes the draft */
+    /* Tasks that have read this file, or name it in a parameter, get new instances. Each is spelled
+     * as in gobo_instance's `files`. Borrowed until `done`. */
+    const char *const *changed_files;
+    uint32_t changed_file_count;
+    /* Called from gobo_renderer_poll, with the new build running, or with why it is not. */
+    void (*done)(void *user, const gobo_error *refusal);
+    void *user;
+} gobo_proposal;
+
+struct gobo_renderer {
+    gobo_engine engine;
+    gobo_logger logger;
+    uint32_t flags;
+    gobo_modules *modules;
+    struct gobo_window *window;
+    struct gobo_reload *reload;   /* with GOBO_RENDERER_WATCH */
+    struct gobo_inspect *inspect; /* host/inspect's */
+
+    /* The draft. While it differs from what runs, `dirty` is set and `accepted` has the way back.
+     */
+    gobo_document *document, *accepted;
+    gobo_setup setup;
+    bool dirty;
+    uint32_t last_id;
+
+    gobo_scene *scene;
+    gobo_view view;
+    char *camera_name;
+    float resolution;
+    bool transparent, vsync, cut;
+    double last_time;
+    gobo_world_shape shape, tried_shape;
+
+    gobo_build *live; /* NULL until the first build */
+    GOBO_ARRAY(gobo_build *) retired;
+    struct gobo_job *job;
+    gobo_thread *sweeper; /* destroys retired builds */
+    uint32_t validation_seen;
+
+    /* Kept by host/reload, and reported as they are. */
+    uint32_t swaps_accepted, swaps_refused;
+    double last_swap_ms;
+    gobo_error last_refusal; /* empty: none */
+};
+
+/* Call before changing `document` or `setup`. The change waits for gobo_renderer_build. */
+bool gobo_renderer_begin_edit(gobo_renderer *renderer, gobo_error *error);
+/* Replaces the draft, and takes `document` even on failure. Tasks with the name and type of one in
+ * the old draft keep its instance and history. Entries that edits add need no id. */
+bool gobo_renderer_set_document(gobo_renderer *renderer, gobo_document *document,
+                                gobo_error *error);
+/* These two check, change the draft's entry, and apply the change at once or leave it to a build.
+ */
+bool gobo_renderer_set_param(gobo_renderer *renderer, gobo_entry *entry, const char *name,
+                             const char *text, gobo_error *error);
+void gobo_renderer_set_disabled(gobo_renderer *renderer, gobo_entry *entry, bool disabled);
+
+/* Starts a build in the background. False, having done nothing, while another is on its way. If the
+ * user's own build comes between, this one starts again after it. */
+bool gobo_renderer_propose(gobo_renderer *renderer, const gobo_proposal *proposal);
+/* Drops the proposal on its way, if any, without calling its `done`. */
+void gobo_renderer_withdraw(gobo_renderer *renderer);
+
+/* ---- Implemented in host/reload ---- */
+
+struct gobo_reload *gobo_reload_create(gobo_renderer *renderer, const gobo_renderer_desc *desc,
+                                       gobo_error *error);
+void gobo_reload_destroy(struct gobo_reload *reload); /* accepts NULL */
+/* From gobo_renderer_poll, after any `done`. Returns GOBO_POLL_* bits. */
+uint32_t gobo_reload_poll(struct gobo_reload *reload);
+/* A frame has finished on the GPU, and its picture is about to be delivered. */
+void gobo_reload_frame_done(struct gobo_reload *reload, const gobo_build *build);
+
+/* ---- Implemented in host/inspect ---- */
+
+const void *gobo_inspect_extension(const char *id); /* any thread; NULL if it is not one of them */
+void gobo_inspect_destroy(struct gobo_inspect *inspect); /* accepts NULL */
+
+#endif
