@@ -45,8 +45,9 @@ typedef struct gobo_modules gobo_modules;
 
 /* Loads every plugin of `folders`, which ends with NULL or is NULL, then unless `only_those`, of
  * GOBO_PLUGIN_PATH and the install's folder. A bad library is a warning. Needs no device: builds
- * check a plugin's required extensions and features. */
-gobo_modules *gobo_modules_create(const char *const *folders, bool only_those,
+ * check a plugin's required extensions and features. `watching` loads private copies, so that the
+ * files can be overwritten. */
+gobo_modules *gobo_modules_create(const char *const *folders, bool only_those, bool watching,
                                   const gobo_logger *logger, gobo_error *error);
 void gobo_modules_destroy(gobo_modules *modules); /* accepts NULL */
 
