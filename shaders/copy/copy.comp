@@ -1,0 +1,8 @@
+#version 460
+#include <gobo/resample.glsl>
+
+void main()
+{
+    if (all(lessThan(gobo_pixel(), result_size())))
+        result_store(gobo_pixel(), gobo_resample(gobo_pixel(), GOBO_RESAMPLE_MEAN));
+}
