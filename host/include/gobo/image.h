@@ -37,7 +37,7 @@ GOBO_API void gobo_image_free(gobo_image *image);
 
 /* Writes .png, .jpg, .jpeg or .exr (32-bit floats), by the extension in any letter case, converting
  * the pixels if need be. A failure leaves an existing file as it was. JPEG has no alpha, so the
- * picture is laid over black; OpenEXR stores colour times alpha, as its readers expect. */
+ * picture is laid over black. OpenEXR takes floats exactly as they are. */
 GOBO_API bool gobo_image_save(const char *path, const gobo_image *image, gobo_error *error);
 
 /* Whether this build can save under that name. `format`, if not NULL, receives the GOBO_IMAGE_*

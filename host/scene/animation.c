@@ -1,0 +1,185 @@
+/* Playing clips, by appendix C of the glTF specification. */
+#include "scene/maths.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* Where a time falls: `part` of the way from `key` to `next`, which are `span` seconds apart. */
+typedef struct moment {
+    size_t key, next;
+    double part, span;
+} moment;
+
+static moment find_moment(const gobo_channel *channel, float time)
+{
+    const float *times = channel->times;
+    size_t low = 0, high = channel->key_count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        *(times[middle] <= time ? &low : &high) = middle;
+    }
+    if (high == channel->key_count || time <= times[low] ||
+        channel->interpolation == GOBO_KEYS_STEP)
+        return (moment){low, low, 0, 0};
+    double span = (double)times[high] - times[low];
+    return (moment){low, high, ((double)time - times[low]) / span, span};
+}
+
+static double sample(const gobo_channel *channel, const moment *at, size_t component)
+{
+    const float *values = channel->values + component;
+    size_t width = channel->width;
+    double t = at->part;
+    if (channel->interpolation != GOBO_KEYS_CUBIC)
+        return values[at->key * width] * (1 - t) + values[at->next * width] * t;
+    const float *from = values + at->key * 3 * width, *to = values + at->next * 3 * width;
+    double eased = t * t * (3 - 2 * t);
+    return from[width] * (1 - eased) + to[width] * eased +
+           at->span * t * (1 - t) * (from[2 * width] * (1 - t) - to[0] * t);
+}
+
+/* The result need not be of unit length: a node's matrix does not depend on that. */
+static void sample_rotation(const gobo_channel *channel, const moment *at, float out[4])
+{
+    if (channel->interpolation != GOBO_KEYS_LINEAR) {
+        for (size_t i = 0; i < 4; i++)
+            out[i] = (float)sample(channel, at, i);
+        return;
+    }
+    const float *from = channel->values + at->key * 4, *to = channel->values + at->next * 4;
+    const double nearly_parallel = 1 - 1e-6;
+    double cosine = 0, before = 1 - at->part, after = at->part;
+    for (int i = 0; i < 4; i++)
+        cosine += (double)from[i] * to[i];
+    if (fabs(cosine) < nearly_parallel) {
+        double angle = acos(fabs(cosine));
+        before = sin(angle * before) / sin(angle);
+        after = sin(angle * after) / sin(angle);
+    }
+    for (int i = 0; i < 4; i++)
+        out[i] = (float)(from[i] * before + to[i] * (cosine < 0 ? -after : after));
+}
+
+static bool sample_weights(const gobo_channel *channel, const moment *at, float *weights)
+{
+    bool changed = false;
+    for (size_t i = 0; i < channel->width; i++) {
+        float weight = (float)fmax(-GOBO_COORDINATE_LIMIT,
+                                   fmin(sample(channel, at, i), GOBO_COORDINATE_LIMIT));
+        changed |= weight != weights[i];
+        weights[i] = weight;
+    }
+    return changed;
+}
+
+static bool sample_transform(const gobo_channel *channel, const moment *at, gobo_node *node)
+{
+    gobo_scene_transform next = gobo_node_transform(node);
+    if (channel->path == GOBO_PATH_ROTATION)
+        sample_rotation(channel, at, next.rotation);
+    bool changed = next.rotation[3] != node->rotation[3];
+    for (size_t i = 0; i < 3; i++) {
+        if (channel->path == GOBO_PATH_TRANSLATION)
+            next.translation[i] = sample(channel, at, i);
+        else if (channel->path == GOBO_PATH_SCALE)
+            next.scale[i] = (float)sample(channel, at, i);
+        changed |= next.translation[i] != node->translation[i] || next.scale[i] != node->scale[i] ||
+                   next.rotation[i] != node->rotation[i];
+    }
+    if (changed)
+        gobo_node_set_transform(node, &next);
+    return changed;
+}
+
+/* A clip shows its last key at exactly its duration, and starts again after it. */
+static void apply_clip(gobo_scene *scene, const gobo_clip *clip, double time)
+{
+    if (clip->duration > 0 && (time < 0 || (float)time > clip->duration))
+        time -= floor(time / clip->duration) * clip->duration;
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        const gobo_channel *channel = &clip->channels[i];
+        gobo_node *node = &scene->nodes.items[channel->node];
+        if (node->removed)
+            continue;
+        moment at = find_moment(channel, (float)time);
+        if (channel->path == GOBO_PATH_WEIGHTS ? sample_weights(channel, &at, node->weights)
+                                               : sample_transform(channel, &at, node))
+            gobo_scene_mark_node(scene, channel->node);
+    }
+}
+
+static void apply_clips(gobo_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->playing_count; i++)
+        apply_clip(scene, &scene->clips.items[scene->first_playing + i], scene->time);
+}
+
+void gobo_scene_set_time(gobo_scene *scene, double time)
+{
+    if (!scene || !isfinite(time))
+        return;
+    scene->time = time;
+    apply_clips(scene);
+    if (scene->animate)
+        scene->animate(scene->animate_user, scene, time);
+}
+
+void gobo_scene_set_animate(gobo_scene *scene, gobo_scene_animate_fn animate,
+                            void (*destroy)(void *user), void *user)
+{
+    if (scene->destroy_animate && (!user || scene->animate_user != user))
+        scene->destroy_animate(scene->animate_user);
+    scene->animate = animate;
+    scene->destroy_animate = destroy;
+    scene->animate_user = user;
+}
+
+uint32_t gobo_scene_clip_count(const gobo_scene *scene)
+{
+    return scene ? scene->clips.count : 0;
+}
+
+const char *gobo_scene_clip_name(const gobo_scene *scene, uint32_t clip)
+{
+    return clip < gobo_scene_clip_count(scene) ? scene->clips.items[clip].name : NULL;
+}
+
+double gobo_scene_clip_duration(const gobo_scene *scene, uint32_t clip)
+{
+    return clip < gobo_scene_clip_count(scene) ? scene->clips.items[clip].duration : 0;
+}
+
+static void return_to_rest(gobo_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->rests.count; i++) {
+        const gobo_rest *rest = &scene->rests.items[i];
+        gobo_node *node = &scene->nodes.items[rest->node];
+        if (node->removed)
+            continue;
+        gobo_node_set_transform(node, &rest->transform);
+        if (node->weight_count)
+            memcpy(node->weights, rest->weights, node->weight_count * sizeof(float));
+        gobo_scene_mark_node(scene, rest->node);
+    }
+}
+
+static const char *name_of_clip(const gobo_scene *scene, uint32_t index)
+{
+    return scene->clips.items[index].name;
+}
+
+bool gobo_scene_play(gobo_scene *scene, const char *clip, gobo_error *error)
+{
+    uint32_t count = scene->clips.count;
+    clip = clip ? clip : "none";
+    uint32_t chosen = gobo_scene_choose(scene, "clip", clip, count, name_of_clip, error);
+    bool all = gobo_text_equal(clip, "all");
+    if (chosen == GOBO_NO_INDEX && !all && !gobo_text_equal(clip, "none"))
+        return false;
+    scene->first_playing = chosen == GOBO_NO_INDEX ? 0 : chosen;
+    scene->playing_count = chosen != GOBO_NO_INDEX ? 1 : all ? count : 0;
+    return_to_rest(scene);
+    apply_clips(scene);
+    return true;
+}

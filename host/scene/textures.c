@@ -1,0 +1,164 @@
+/* Images, their decoding, and textures. */
+#include "scene/private.h"
+
+#include "image/codec.h"
+#include "platform/thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static gobo_scene_id push_image(gobo_scene *scene, gobo_image_data image, gobo_error *error)
+{
+    image.version = scene->data.version + 1;
+    if (!GOBO_PUSH(scene->data.images, image)) {
+        free(image.bytes);
+        return gobo_error_memory(error);
+    }
+    scene->restructured = true;
+    return gobo_scene_make_id(scene, GOBO_SCENE_IMAGE, scene->data.images.count - 1);
+}
+
+static void adopt_pixels(gobo_image_data *image, const gobo_image *pixels)
+{
+    image->width = pixels->width;
+    image->height = pixels->height;
+    image->encoded = false;
+    image->bytes = pixels->pixels;
+    image->size = gobo_image_size(pixels);
+}
+
+gobo_scene_id gobo_scene_add_image(gobo_scene *scene, const gobo_image *image, gobo_error *error)
+{
+    gobo_image copy;
+    gobo_image_data added = {0};
+    if (!gobo_image_convert(image, GOBO_IMAGE_RGBA8, &copy, error))
+        return 0;
+    adopt_pixels(&added, &copy);
+    return push_image(scene, added, error);
+}
+
+gobo_scene_id gobo_scene_add_encoded_image(gobo_scene *scene, const char *name, void *bytes,
+                                           size_t size, gobo_error *error)
+{
+    gobo_image header;
+    if (!gobo_image_measure((gobo_bytes){bytes, size}, &header, error) ||
+        (header.format != GOBO_IMAGE_RGBA8 &&
+         !gobo_error_set(error, "a texture must be PNG, JPEG or WebP")) ||
+        !gobo_scene_keep_name(scene, &name, NULL, error)) {
+        free(bytes);
+        return 0;
+    }
+    gobo_image_data image = {.width = header.width,
+                             .height = header.height,
+                             .encoded = true,
+                             .bytes = bytes,
+                             .size = size,
+                             .name = name};
+    return push_image(scene, image, error);
+}
+
+bool gobo_scene_set_image(gobo_scene *scene, gobo_scene_id id, const gobo_image *image,
+                          gobo_error *error)
+{
+    uint32_t index;
+    if (!gobo_scene_resolve(scene, id, GOBO_SCENE_IMAGE, false, &index, error) ||
+        !gobo_image_check(image, error))
+        return false;
+    gobo_image_data *own = &scene->data.images.items[index];
+    if (!gobo_scene_touch(scene, &scene->dirty_images, index, &own->version, error))
+        return false;
+    bool same_size = image->width == own->width && image->height == own->height;
+    if (same_size && !own->encoded && image->format == GOBO_IMAGE_RGBA8) {
+        memcpy(own->bytes, image->pixels, own->size);
+        return true;
+    }
+    gobo_image copy;
+    if (!gobo_image_convert(image, GOBO_IMAGE_RGBA8, &copy, error))
+        return false;
+    free(own->bytes);
+    adopt_pixels(own, &copy);
+    scene->restructured |= !same_size;
+    return true;
+}
+
+gobo_scene_id gobo_scene_add_texture(gobo_scene *scene, const gobo_scene_texture *texture,
+                                     gobo_error *error)
+{
+    gobo_scene_texture own;
+    uint32_t image;
+    if (!gobo_scene_read_struct(&own, sizeof own, texture, "gobo_scene_texture", error) ||
+        !gobo_scene_resolve(scene, own.image, GOBO_SCENE_IMAGE, false, &image, error))
+        return 0;
+    if (own.wrap_u > GOBO_SCENE_MIRROR || own.wrap_v > GOBO_SCENE_MIRROR ||
+        own.mag_filter > GOBO_SCENE_NEAREST || own.min_filter > GOBO_SCENE_NEAREST ||
+        own.mip_filter > GOBO_SCENE_NO_MIPS)
+        return gobo_error_set(error, "the texture has an unknown wrap or filter");
+    if (!GOBO_PUSH(scene->data.textures, own))
+        return gobo_error_memory(error);
+    scene->restructured = true;
+    return gobo_scene_make_id(scene, GOBO_SCENE_TEXTURE, scene->data.textures.count - 1);
+}
+
+typedef struct decoding {
+    gobo_scene *scene;
+    const gobo_image_job *jobs;
+    gobo_lock *lock; /* NULL: on one thread */
+    uint32_t total;  /* of the scene's pictures that need decoding */
+} decoding;
+
+static void fill_neutral(const gobo_image *target, uint32_t uses)
+{
+    static const unsigned char white[4] = {255, 255, 255, 255}, flat[4] = {128, 128, 255, 255};
+    const unsigned char *pixel = uses & GOBO_IMAGE_AS_NORMAL ? flat : white;
+    for (size_t i = 0, size = gobo_image_size(target); i < size; i += 4)
+        memcpy((unsigned char *)target->pixels + i, pixel, 4);
+}
+
+static void report(const decoding *work, const gobo_image_data *image, const char *failure)
+{
+    gobo_scene *scene = work->scene;
+    if (work->lock)
+        gobo_lock_take(work->lock);
+    if (failure)
+        gobo_logger_say(&scene->logger, GOBO_LOG_WARNING, "%s: %s: %s; using a neutral stand-in",
+                        gobo_scene_file(scene, 0), image->name, failure);
+    if (scene->progress && scene->images_decoded < work->total)
+        scene->progress(scene->logger.user, "textures", ++scene->images_decoded, work->total);
+    if (work->lock)
+        gobo_lock_give(work->lock);
+}
+
+static void decode_one(void *user, uint32_t index)
+{
+    const decoding *work = user;
+    const gobo_image_job *job = &work->jobs[index];
+    const gobo_image_data *image = &work->scene->data.images.items[job->image];
+    if (!image->encoded) {
+        memcpy(job->pixels, image->bytes, image->size);
+        return;
+    }
+    gobo_image target = {.width = image->width, .height = image->height, .pixels = job->pixels};
+    gobo_error error;
+    bool done = gobo_image_unpack((gobo_bytes){image->bytes, image->size}, &target, &error);
+    if (!done)
+        fill_neutral(&target, image->uses);
+    report(work, image, done ? NULL : error.message);
+}
+
+void gobo_scene_decode_images(gobo_scene *scene, const gobo_image_job *jobs, uint32_t count)
+{
+    const gobo_image_data *images = scene->data.images.items;
+    decoding work = {.scene = scene, .jobs = jobs};
+    uint32_t encoded = 0;
+    for (uint32_t i = 0; i < count; i++)
+        encoded += images[jobs[i].image].encoded;
+    for (uint32_t i = 0; encoded && i < scene->data.images.count; i++)
+        work.total += images[i].encoded && images[i].uses;
+    work.lock = encoded > 1 ? gobo_lock_create() : NULL;
+    if (work.lock)
+        gobo_parallel_for(count, decode_one, &work);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            decode_one(&work, i);
+    gobo_lock_destroy(work.lock);
+}
