@@ -9,6 +9,7 @@
  * last as long as the device is used. */
 typedef struct gobo_program_extras {
     VkDescriptorSetLayout sets[2]; /* sets 1 and 2; both or the first */
+    VkBool32 dynamic_culling;      /* the caller sets the cull mode and the front face */
     uint32_t vertex_binding_count, vertex_attribute_count;
     VkVertexInputBindingDescription vertex_bindings[8];
     VkVertexInputAttributeDescription vertex_attributes[12];

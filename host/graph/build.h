@@ -87,6 +87,10 @@ typedef struct gobo_build_pass {
     gobo_node *node; /* whose `execute` and `condition` serve it */
     gobo_pass_use *uses, *last_use;
 
+    /* The host's own code, to run in place of the task's `execute`. */
+    void (*execute)(gobo_cmd *cmd, void *user);
+    void *user;
+
     bool is_copy; /* the host executes it: from its first use to its second */
     bool sealed;  /* its targets are fixed */
     uint32_t samples;
