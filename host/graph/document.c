@@ -149,6 +149,7 @@ gobo_document *gobo_document_copy(const gobo_document *document)
         return NULL;
     copy->fallback_sun = document->fallback_sun;
     bool ok = gobo_text_assign(&copy->path, document->path) &&
+              gobo_text_assign(&copy->text, document->text) &&
               gobo_text_assign(&copy->folder, document->folder) &&
               gobo_text_assign(&copy->output, document->output) &&
               gobo_text_assign(&copy->scene_color, document->scene_color) &&
@@ -176,6 +177,7 @@ void gobo_document_destroy(gobo_document *document)
     free(document->textures.items);
     free(document->entries.items);
     free(document->path);
+    free(document->text);
     free(document->folder);
     free(document->output);
     free(document->scene_color);
@@ -188,5 +190,13 @@ gobo_entry *gobo_document_find(const gobo_document *document, const char *name)
     for (uint32_t i = 0; i < document->entries.count; i++)
         if (gobo_text_equal(document->entries.items[i].name, name))
             return &document->entries.items[i];
+    return NULL;
+}
+
+const gobo_texture_desc *gobo_document_find_texture(const gobo_document *document, const char *name)
+{
+    for (uint32_t i = 0; i < document->textures.count; i++)
+        if (gobo_text_equal(document->textures.items[i].name, name))
+            return &document->textures.items[i];
     return NULL;
 }

@@ -41,6 +41,7 @@ typedef struct gobo_entry {
 
 typedef struct gobo_document {
     char *path;   /* the file that it came from, or NULL */
+    char *text;   /* what that file held */
     char *folder; /* what its relative file parameters are relative to; NULL: the working folder */
     GOBO_ARRAY(gobo_texture_desc) textures; /* `like` and `data` are unset */
     GOBO_ARRAY(gobo_entry) entries;
@@ -54,6 +55,8 @@ gobo_document *gobo_document_copy(const gobo_document *document); /* likewise */
 void gobo_document_destroy(gobo_document *document);              /* accepts NULL */
 
 gobo_entry *gobo_document_find(const gobo_document *document, const char *name); /* or NULL */
+const gobo_texture_desc *gobo_document_find_texture(const gobo_document *document,
+                                                    const char *name);
 const char *gobo_settings_find(const gobo_settings *settings, const char *name); /* or NULL */
 /* NULL removes it. False if memory ran out. */
 bool gobo_settings_put(gobo_settings *settings, const char *name, const char *text);

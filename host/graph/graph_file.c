@@ -2,6 +2,7 @@
 #include "graph/graph_file.h"
 
 #include "base/number.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "graph/format.h"
 #include "graph/value.h"
@@ -426,15 +427,9 @@ gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *
 
 static bool set_path(gobo_document *document, const char *path)
 {
-    size_t end = strlen(path);
-    while (end && path[end - 1] != '/' && path[end - 1] != '\\')
-        end--;
-    if (!gobo_text_assign(&document->path, path) ||
-        !gobo_text_assign(&document->folder, end ? path : NULL))
-        return false;
-    if (end)
-        document->folder[GOBO_MAX(end - 1, 1)] = 0;
-    return true;
+    bool has_folder = gobo_file_name_of(path) != path;
+    document->folder = has_folder ? gobo_folder_of(path) : NULL;
+    return (!has_folder || document->folder) && gobo_text_assign(&document->path, path);
 }
 
 /* A bare word that names no file was meant as a shipped graph. */
@@ -464,8 +459,12 @@ gobo_document *gobo_graph_file_read(const char *name_or_path, gobo_error *error)
         return NULL;
     }
     gobo_document *document = gobo_graph_file_parse(text, size, name_or_path, error);
-    free(text);
-    if (document && !set_path(document, name_or_path)) {
+    if (!document) {
+        free(text);
+        return NULL;
+    }
+    document->text = text;
+    if (!set_path(document, name_or_path)) {
         gobo_error_format(error, "%s: out of memory", name_or_path);
         gobo_document_destroy(document);
         return NULL;

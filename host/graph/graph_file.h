@@ -14,6 +14,9 @@ gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *
                                      gobo_error *error);
 /* A shipped graph, by name, or else a file, which gives the document its path and folder. */
 gobo_document *gobo_graph_file_read(const char *name_or_path, gobo_error *error);
+/* Reads the file of `edited` again, and carries over the changes that were made to `edited` since
+ * it was read, such as those of a command line. Where both changed a value, `edited` wins. */
+gobo_document *gobo_graph_file_reread(const gobo_document *edited, gobo_error *error);
 /* Text on the heap, with one line for each texture and task. Parameters are written as they are. */
 char *gobo_graph_file_text(const gobo_document *document, gobo_error *error);
 

@@ -2,6 +2,8 @@
 #ifndef GOBO_WINDOW_WINDOW_H
 #define GOBO_WINDOW_WINDOW_H
 
+#include <gobo/gpu.h>
+
 #include "gpu/device.h"
 
 typedef struct gobo_window gobo_window;

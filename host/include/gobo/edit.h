@@ -33,8 +33,12 @@ GOBO_API bool gobo_graph_insert_task(gobo_renderer *renderer, const char *name, 
                                      const char *stage, gobo_error *error);
 /* What read its "output" then reads what was wired to its "source" or "target". */
 GOBO_API bool gobo_graph_remove_task(gobo_renderer *renderer, const char *task, gobo_error *error);
-/* Moves a task before the task or stage `before`, or to the end if that is NULL. */
+/* Moves a task before the task or stage `before`, or to the end if that is NULL. One that was
+ * inserted at a stage joins the nearest stage that runs before that place. */
 GOBO_API bool gobo_graph_move_task(gobo_renderer *renderer, const char *task, const char *before,
+                                   gobo_error *error);
+/* Moves a task that was inserted at a stage to another one. */
+GOBO_API bool gobo_graph_set_stage(gobo_renderer *renderer, const char *task, const char *stage,
                                    gobo_error *error);
 /* Wires follow the name, and the task keeps its state and history. */
 GOBO_API bool gobo_graph_rename_task(gobo_renderer *renderer, const char *task, const char *name,
@@ -44,7 +48,8 @@ GOBO_API bool gobo_graph_connect(gobo_renderer *renderer, const char *task, cons
                                  const char *source, gobo_error *error);
 GOBO_API bool gobo_graph_set_output(gobo_renderer *renderer, const char *source, gobo_error *error);
 
-/* A value as typed: "0.5", "1,2,3", "true", "add". NULL returns to the default. */
+/* A value as typed: "0.5", "1,2,3", "true", "add". NULL returns to the default. A path is
+ * relative to the working directory. */
 GOBO_API bool gobo_graph_set_param(gobo_renderer *renderer, const char *task, const char *param,
                                    const char *value, gobo_error *error);
 /* Takes effect in the next frame, with no build. */
@@ -52,6 +57,8 @@ GOBO_API bool gobo_graph_set_enabled(gobo_renderer *renderer, const char *task, 
                                      gobo_error *error);
 /* The type of the draft's task by that name, or NULL. It lasts until the next edit. */
 GOBO_API const char *gobo_graph_task_type(const gobo_renderer *renderer, const char *task);
+/* Whether an enabled task of the running graph reads earlier frames, and so needs a warm-up. */
+GOBO_API bool gobo_graph_has_history(const gobo_renderer *renderer);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,56 @@
+/* For interactive programs: a task that draws tools over the window, the input that it gets, and
+ * edits that can be undone. Draft, like the extensions that it serves. */
+#ifndef GOBO_OVERLAY_H
+#define GOBO_OVERLAY_H
+
+#include <gobo/ext/input.h>
+#include <gobo/ext/inspect.h>
+#include <gobo/renderer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gobo_overlay_desc {
+    uint32_t size;
+    float scale; /* see gobo_input_api; 0: 1 */
+    /* Runs last, with the graph's output as its "source". Its "output" goes to the window, but not
+     * into pictures or saved graphs. NULL: none. */
+    const char *type;
+    /* Describes the program's index-th control, or is false past the last. Optional. */
+    bool (*control)(void *user, uint32_t index, gobo_control *control);
+    /* Called from gobo_overlay_update. `text` may be NULL. */
+    void (*set_control)(void *user, uint32_t index, double value, const char *text);
+    void *user;
+} gobo_overlay_desc;
+
+/* Can be called again, as when the window moves to another display. */
+GOBO_API bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc *desc,
+                               gobo_error *error);
+/* Passes an event on to the next frame's tasks. True if a task has claimed it, so that the program
+ * should not act on it as well. */
+GOBO_API bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event);
+
+/* What gobo_overlay_update did. */
+enum {
+    GOBO_OVERLAY_REDRAW = 1 << 0,
+    GOBO_OVERLAY_EDITED = 1 << 1,   /* the graph changed */
+    GOBO_OVERLAY_REJECTED = 1 << 2, /* an edit failed, and `error` says why */
+};
+
+/* Call after each frame: applies what its tasks asked for. */
+GOBO_API uint32_t gobo_overlay_update(gobo_renderer *renderer, gobo_error *error);
+
+/* Has `edit` change the draft, and builds it. If either fails, the graph stays as it was. Otherwise
+ * this is a step to undo, of which the last 200 are kept. */
+GOBO_API bool gobo_graph_try(gobo_renderer *renderer,
+                             bool (*edit)(void *user, gobo_renderer *renderer, gobo_error *error),
+                             void *user, gobo_error *error);
+/* With `redo`, these concern the step that was last undone. */
+GOBO_API bool gobo_graph_can_undo(const gobo_renderer *renderer, bool redo);
+GOBO_API bool gobo_graph_undo(gobo_renderer *renderer, bool redo, gobo_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
