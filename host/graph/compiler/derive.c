@@ -286,6 +286,7 @@ void gobo_plan_derive(gobo_plan *plan, const bool *enabled)
     const gobo_plan_input *input = &plan->input;
     const gobo_plan_scratch *scratch = plan->scratch;
     gobo_plan_cull(plan, enabled);
+    plan->derived = true;
     plan->step_count = plan->barrier_count = plan->clear_count = 0;
 
     for (uint32_t r = 0; r < input->resource_count; r++) {

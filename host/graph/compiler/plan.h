@@ -167,6 +167,7 @@ typedef struct gobo_plan {
     uint64_t heap_bytes, peak_live_bytes, unaliased_bytes;
     uint32_t most_barriers; /* from place: no step of any running set has more */
 
+    bool derived;       /* at least once */
     gobo_plan_ops *ops; /* per use */
     gobo_plan_step *steps;
     gobo_plan_barrier *barriers;
