@@ -1,0 +1,183 @@
+/* What stands and hangs in the hall: an armillary sphere, orbs, banners and coloured lanterns. */
+#include "demo/shape.h"
+
+#define UP demo_xyz(0, 1, 0)
+#define SIDEWAYS demo_xyz(1, 0, 0)
+#define FORWARD demo_xyz(0, 0, 1)
+
+/* A flat band with sharp edges, and a round wire. */
+static const vec2s band[] = {{{1, -1}},  {{1, 1}},   {{1, 1}},  {{-1, 1}}, {{-1, 1}},
+                             {{-1, -1}}, {{-1, -1}}, {{1, -1}}, {{1, -1}}};
+static const vec2s wire[] = {{{1, 0}}, {{0, 1}}, {{-1, 0}}, {{0, -1}}, {{1, 0}}};
+
+/* One metre high. */
+static void add_pedestal(demo_shape *shape)
+{
+    static const vec2s outline[] = {
+        {{0.50f, 0}},     {{0.50f, 0.1f}},  {{0.50f, 0.1f}}, {{0.43f, 0.11f}}, {{0.43f, 0.11f}},
+        {{0.44f, 0.17f}}, {{0.37f, 0.21f}}, {{0.30f, 0.3f}}, {{0.27f, 0.5f}},  {{0.28f, 0.74f}},
+        {{0.33f, 0.84f}}, {{0.41f, 0.9f}},  {{0.41f, 0.9f}}, {{0.43f, 0.92f}}, {{0.43f, 0.98f}},
+        {{0.41f, 1}},     {{0.41f, 1}},     {{0, 1}}};
+    gobo_demo_lathe(shape, DEMO_LINE(outline), 32);
+    gobo_demo_paint(shape, shape->builder->materials[DEMO_LIMESTONE]);
+}
+
+static void add_hoop(demo_shape *shape, float radius, float width, float depth)
+{
+    gobo_demo_ring(shape, glms_vec2_zero(), radius, 56, DEMO_LINE(band), (vec2s){{width, depth}});
+}
+
+static gobo_scene_id make_rings(demo_builder *builder)
+{
+    const float radius = 1.0f, tropic = glm_rad(23.4f);
+    static const vec2s axle[] = {{{0, -1.45f}},    {{0.035f, -1.3f}}, {{0.018f, -1.2f}},
+                                 {{0.018f, 1.3f}}, {{0.05f, 1.36f}},  {{0, 1.62f}}};
+    demo_shape shape = gobo_demo_shape(builder);
+    gobo_demo_lathe(&shape, DEMO_LINE(axle), 10);
+    for (int i = 0; i < 2; i++) {
+        gobo_demo_pose(&shape, glms_vec3_zero(), (float)i * GLM_PI_2f, UP);
+        add_hoop(&shape, radius, 0.03f, 0.018f);
+    }
+    for (int i = -1; i <= 1; i++) {
+        float latitude = 1.6f * tropic * (float)i;
+        gobo_demo_pose(&shape, demo_xyz(0, radius * sinf(latitude), 0), GLM_PI_2f, SIDEWAYS);
+        add_hoop(&shape, radius * cosf(latitude), 0.014f, 0.025f);
+    }
+    gobo_demo_pose(&shape, glms_vec3_zero(), GLM_PI_2f - tropic, SIDEWAYS);
+    add_hoop(&shape, radius + 0.045f, 0.01f, 0.1f);
+    gobo_demo_paint(&shape, builder->materials[DEMO_BRASS]);
+    gobo_demo_ball(&shape, 0.33f, 40);
+    gobo_demo_paint(&shape, builder->materials[DEMO_SILVER]);
+    return gobo_demo_finish(&shape);
+}
+
+static gobo_scene_id add_armillary(demo_builder *builder, vec3s at)
+{
+    static const vec2s stem[] = {{{0.3f, 0}},     {{0.28f, 0.04f}}, {{0.12f, 0.1f}},
+                                 {{0.06f, 0.2f}}, {{0.11f, 0.28f}}, {{0.05f, 0.36f}},
+                                 {{0.07f, 0.45f}}};
+    static const vec2s dais[] = {{{1.5f, 0}},     {{1.5f, 0.15f}}, {{1.5f, 0.15f}}, {{1.1f, 0.15f}},
+                                 {{1.1f, 0.15f}}, {{1.1f, 0.3f}},  {{1.1f, 0.3f}},  {{0, 0.3f}}};
+    const float centre = 2.9f, tilt = 0.5f;
+    demo_shape shape = gobo_demo_shape(builder);
+    gobo_demo_lathe(&shape, DEMO_LINE(dais), 48);
+    shape.transform =
+        glms_scale(glms_translate_make(demo_xyz(0, 0.3f, 0)), demo_xyz(1.3f, 1, 1.3f));
+    add_pedestal(&shape);
+    gobo_demo_pose(&shape, demo_xyz(0, 1.3f, 0), 0, UP);
+    gobo_demo_lathe(&shape, DEMO_LINE(stem), 20);
+    gobo_demo_pose(&shape, demo_xyz(0, centre, 0), 0, UP);
+    add_hoop(&shape, 1.17f, 0.055f, 0.025f);
+    gobo_demo_paint(&shape, builder->materials[DEMO_BRASS]);
+    gobo_scene_id stand = gobo_demo_place(builder, gobo_demo_finish(&shape), at, 0.2f);
+
+    gobo_scene_id axis =
+        DEMO_ADD(builder, gobo_scene_add_node,
+                 DEMO_NEW(gobo_scene_node, .parent = stand,
+                          .transform = {.translation = {0, centre, 0},
+                                        .rotation = {0, 0, -sinf(tilt / 2), cosf(tilt / 2)}}));
+    gobo_scene_id rings = make_rings(builder);
+    return DEMO_ADD(builder, gobo_scene_add_node,
+                    DEMO_NEW(gobo_scene_node, .name = "rings", .parent = axis, .mesh = rings));
+}
+
+static void add_orb(demo_builder *builder, vec3s at, float radius, int material)
+{
+    demo_shape shape = gobo_demo_shape(builder);
+    add_pedestal(&shape);
+    gobo_demo_pose(&shape, demo_xyz(0, 0.99f + radius, 0), 0, UP);
+    gobo_demo_ball(&shape, radius, 48);
+    gobo_demo_paint(&shape, builder->materials[material]);
+    gobo_demo_place(builder, gobo_demo_finish(&shape), at, 0);
+}
+
+/* It hangs from a pole that runs from the origin along +X. */
+static gobo_scene_id make_banner(demo_builder *builder)
+{
+    enum {
+        COLUMNS = 25,
+        ROWS = 7
+    };
+    static const vec2s pole[] = {{{0.025f, 0}}, {{0.025f, 1.7f}}, {{0.06f, 1.76f}}, {{0, 1.92f}}};
+    demo_shape shape = gobo_demo_shape(builder);
+    for (int row = 0; row < ROWS; row++) {
+        for (int column = 0; column < COLUMNS; column++) {
+            float u = (float)column / (COLUMNS - 1), down = 1 - (float)row / (ROWS - 1);
+            float length = 3.1f - 0.5f * fabsf(2 * u - 1);
+            float fold = (0.01f + 0.05f * down) * sinf(17 * u + 2.5f * down + 2 * sinf(6 * u));
+            gobo_demo_point(&shape, demo_xyz(0.6f + 1.05f * u, -length * down, fold));
+        }
+    }
+    gobo_demo_patch(&shape, COLUMNS);
+    gobo_demo_paint(&shape, builder->materials[DEMO_VELVET]);
+    gobo_demo_pose(&shape, glms_vec3_zero(), -GLM_PI_2f, FORWARD);
+    gobo_demo_lathe(&shape, DEMO_LINE(pole), 8);
+    gobo_demo_paint(&shape, builder->materials[DEMO_BRASS]);
+    return gobo_demo_finish(&shape);
+}
+
+typedef struct lantern {
+    const char *name;
+    vec3s at, color;
+    float candela;
+} lantern;
+
+static void add_lantern(demo_builder *builder, const lantern *lamp)
+{
+    static const vec2s cap[] = {{{0, 0.24f}},     {{0.15f, 0.24f}}, {{0.15f, 0.24f}},
+                                {{0.11f, 0.31f}}, {{0.04f, 0.37f}}, {{0.05f, 0.43f}},
+                                {{0, 0.5f}}};
+    static const vec2s drop[] = {
+        {{0, -0.44f}}, {{0.035f, -0.37f}}, {{0.015f, -0.32f}}, {{0.06f, -0.27f}}, {{0, -0.27f}}};
+    const vec2s chain[] = {{{0.011f, 0.45f}}, {{0.011f, DEMO_SPRING + DEMO_RISE - lamp->at.y}}};
+    const float glow = 9;
+    vec3s color = lamp->color;
+
+    demo_shape shape = gobo_demo_shape(builder);
+    gobo_demo_lathe(&shape, DEMO_LINE(cap), 16);
+    gobo_demo_lathe(&shape, DEMO_LINE(drop), 10);
+    gobo_demo_lathe(&shape, DEMO_LINE(chain), 5);
+    for (int i = 0; i < 3; i++) {
+        gobo_demo_pose(&shape, glms_vec3_zero(), GLM_PIf * (float)i / 3, UP);
+        gobo_demo_ring(&shape, glms_vec2_zero(), 0.28f, 20, DEMO_LINE(wire),
+                       (vec2s){{0.012f, 0.016f}});
+    }
+    gobo_demo_paint(&shape, builder->materials[DEMO_BRASS]);
+    /* Blended surfaces cast no shadow, so the light gets out of its globe. */
+    gobo_demo_ball(&shape, 0.21f, 24);
+    gobo_demo_paint(
+        &shape,
+        DEMO_ADD(builder, gobo_scene_add_material,
+                 DEMO_NEW(gobo_scene_material, .name = lamp->name, .alpha_mode = GOBO_SCENE_BLEND,
+                          .base_color = {0, 0, 0, 0.85f}, .roughness = 0.2f,
+                          .emissive = {glow * color.x, glow * color.y, glow * color.z})));
+
+    gobo_scene_id node = gobo_demo_place(builder, gobo_demo_finish(&shape), lamp->at, 0.3f);
+    gobo_scene_id light = DEMO_ADD(
+        builder, gobo_scene_add_light,
+        DEMO_NEW(gobo_scene_light, .name = lamp->name, .type = GOBO_SCENE_POINT,
+                 .color = {color.x, color.y, color.z}, .intensity = lamp->candela, .range = 9));
+    DEMO_ADD(builder, gobo_scene_add_node,
+             DEMO_NEW(gobo_scene_node, .parent = node, .light = light));
+}
+
+gobo_scene_id gobo_demo_add_furnishings(demo_builder *builder)
+{
+    static const lantern lanterns[] = {
+        {"amber", {{-6, 3.4f, 20.25f}}, {{1, 0.45f, 0.1f}}, 14},
+        {"teal", {{4, 3.6f, 20.25f}}, {{0.05f, 0.7f, 1}}, 14},
+        {"rose", {{4, 3.6f, 15.75f}}, {{1, 0.12f, 0.3f}}, 16},
+        {"violet", {{4, 3.6f, 6.75f}}, {{0.35f, 0.25f, 1}}, 18},
+    };
+    for (int i = 0; i < DEMO_COUNT(lanterns); i++)
+        add_lantern(builder, &lanterns[i]);
+
+    gobo_scene_id banner = make_banner(builder);
+    for (int bay = 1; bay < DEMO_BAYS - 2; bay++) {
+        float z = (float)bay * DEMO_BAY, y = DEMO_SPRING - 0.17f;
+        gobo_demo_place(builder, banner, demo_xyz(DEMO_NAVE, y, z), GLM_PIf);
+    }
+    add_orb(builder, demo_xyz(-2.4f, 0, 19.2f), 0.36f, DEMO_LACQUER);
+    add_orb(builder, demo_xyz(2.6f, 0, 19.2f), 0.36f, DEMO_SILVER);
+    return add_armillary(builder, demo_xyz(0, 0, 15.75f));
+}
