@@ -1,0 +1,159 @@
+#version 450
+// Each pixel is a running weighted mean of the samples that fell near it. History that this
+// frame's neighbourhood cannot explain is clamped to it: Karis, "High Quality Temporal
+// Supersampling" (2014), with Salvi's variance bounds (2016) while things move.
+#include <gobo/effect.glsl>
+#include <gobo/filter.glsl>
+#include <gobo/screen.glsl>
+
+GOBO_TEXTURE(2, depth)
+GOBO_TEXTURE(3, velocity)
+GOBO_TEXTURE(4, old_color)
+GOBO_TEXTURE(5, old_trust)
+GOBO_IMAGE(6, new_color)
+GOBO_IMAGE(7, new_trust) // x: the weight gathered so far; y: the contrast seen lately, if at rest
+
+layout(push_constant) uniform Settings {
+    float frames;
+    float filter_width;
+    float history_gain;
+    bool has_history;
+};
+
+const float PIXEL_SIGMA = 0.33;  // of the Gaussian that stands for a pixel
+const float STILL_FRAMES = 64.0; // with more, half floats would round each frame's share away
+const float DEVIATIONS = 1.25;
+const float AT_REST = 0.01, MOVING = 0.5; // pixels per frame
+const float CONTRAST_DECAY = 0.9;
+const float FIRST_WEIGHT = 0.5; // of the guess that stands in for missing history
+
+// The scene's exposure is not known yet, so edges are judged against the local light.
+float local_light;
+
+float gobo_edge_brightness(vec4 color)
+{
+    return sqrt(max(gobo_luminance(color.rgb), 0.0) / local_light) + 0.25 * (color.a - 1.0);
+}
+
+#include <gobo/edge.glsl>
+
+// Bounds in YCoCg fit real neighbourhoods more tightly than in RGB.
+vec4 to_ycocg(vec4 c)
+{
+    return vec4(0.25 * (c.r + c.b) + 0.5 * c.g, 0.5 * (c.r - c.b), 0.5 * c.g - 0.25 * (c.r + c.b), c.a);
+}
+
+vec4 to_rgb(vec4 c)
+{
+    return vec4(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z, c.w);
+}
+
+struct Neighbourhood {
+    vec4 sum; // weighted by nearness to the pixel
+    float weight;
+    vec4 low, high, mean, deviation;
+};
+
+// `position` is the pixel's centre in the source's texels, of which `density` make a pixel.
+Neighbourhood gather(vec2 position, vec2 density)
+{
+    Neighbourhood n = Neighbourhood(vec4(0.0), 0.0, vec4(GOBO_HALF_MAX), vec4(-GOBO_HALF_MAX),
+                                    vec4(0.0), vec4(0.0));
+    int reach = density.y > 2.0 ? 2 : 1;
+    vec2 to_sigmas = 1.0 / (density * PIXEL_SIGMA * filter_width);
+    for (int y = -reach; y <= reach; y++) {
+        for (int x = -reach; x <= reach; x++) {
+            vec2 texel = floor(position) + vec2(x, y);
+            vec4 color = to_ycocg(gobo_harmless(source_load(ivec2(texel))));
+            vec2 apart = (texel + 0.5 - position) * to_sigmas;
+            float weight = exp(-0.5 * dot(apart, apart));
+            n.sum += weight * color;
+            n.weight += weight;
+            n.low = min(n.low, color);
+            n.high = max(n.high, color);
+            n.mean += color;
+            n.deviation += color * color;
+        }
+    }
+    float count = float((2 * reach + 1) * (2 * reach + 1));
+    n.mean /= count;
+    n.deviation = sqrt(max(n.deviation / count - n.mean * n.mean, 0.0));
+    return n;
+}
+
+// The motion of the nearest surface around, so that an edge's history moves with its object.
+vec2 nearest_motion(vec2 uv)
+{
+    ivec2 centre = ivec2(uv * vec2(depth_size())), chosen = centre;
+    float nearest = depth_load(centre).x;
+    for (int i = 0; i < 4; i++) {
+        ivec2 texel = centre + 2 * ivec2(i & 1, i >> 1) - 1;
+        float candidate = depth_load(texel).x;
+        if (candidate > nearest) {
+            nearest = candidate;
+            chosen = texel;
+        }
+    }
+    return gobo_motion(uv, nearest, velocity_load(chosen));
+}
+
+void store(vec4 color, float weight, float contrast)
+{
+    color = clamp(color, 0.0, GOBO_HALF_MAX);
+    result_store(gobo_pixel(), color);
+    new_color_store(gobo_pixel(), color);
+    new_trust_store(gobo_pixel(), vec4(weight, min(contrast, GOBO_HALF_MAX), 0.0, 0.0));
+}
+
+// With no history, edges are smoothed from this frame alone. At the scene's own size it keeps the
+// jitter, as undoing that would blur the whole picture.
+void start_afresh(vec2 position, vec2 density, float brightest)
+{
+    if (density == vec2(1.0))
+        position = vec2(gobo_pixel()) + 0.5;
+    local_light = max(brightest, 1e-9);
+    position += gobo_edge_offset(ivec2(position), 0.125, 0.25);
+    store(gobo_harmless_bilinear(source, gobo_rect(0), position),
+          FIRST_WEIGHT * min(density.x * density.y, 1.0), 0.0);
+}
+
+void main()
+{
+    vec2 uv = result_uv(gobo_pixel());
+    vec2 density = vec2(source_size()) / vec2(result_size());
+    vec2 position = (uv + gobo_camera.jitter.xy) * vec2(source_size());
+    Neighbourhood n = gather(position, density);
+
+    vec2 motion = nearest_motion(uv + gobo_camera.jitter.xy);
+    vec2 old_uv = uv - motion;
+    if (!has_history || any(greaterThan(abs(old_uv - 0.5), vec2(0.5)))) {
+        start_afresh(position, density, n.high.x);
+        return;
+    }
+
+    float speed = length(motion * vec2(result_size()));
+    bool resting = speed < AT_REST;
+    vec4 old = resting ? old_color_load(gobo_pixel()) : gobo_sharp_at(old_color, gobo_rect(4), old_uv);
+    old = to_ycocg(gobo_harmless(old * vec4(vec3(history_gain), 1.0)));
+    vec2 trust = old_trust_load(ivec2(old_uv * vec2(old_trust_size()))).xy;
+
+    // A detail thinner than a texel is missing from some frames. While time is held, contrast that
+    // was seen lately widens the bounds, and lets it converge.
+    bool still = resting && gobo_frame.delta == 0.0;
+    float contrast = still ? max(n.high.x - n.low.x, trust.y * CONTRAST_DECAY) : 0.0;
+    float slack = max(contrast - (n.high.x - n.low.x), 0.0);
+    vec4 margin = vec4(vec3(slack), slack > 0.0 && n.high.a < 1.0 ? 1.0 : 0.0);
+    float moving = smoothstep(AT_REST, MOVING, speed);
+    vec4 low = mix(n.low - margin, max(n.low, n.mean - DEVIATIONS * n.deviation), moving);
+    vec4 high = mix(n.high + margin, min(n.high, n.mean + DEVIATIONS * n.deviation), moving);
+    vec4 kept = min(max(old, low), high);
+
+    // Resampling blurs, so moving history is kept for a shorter time; so is any that was wrong.
+    float per_frame = 6.2832 * pow(PIXEL_SIGMA * filter_width, 2.0) * max(density.x * density.y, 0.4);
+    float most = per_frame * (still ? STILL_FRAMES : frames * (1.0 - 0.4 * moving));
+    float wrong = abs(kept.x - old.x) / max(max(kept.x, old.x), 1e-9);
+    float weight = max(min(trust.x, most) * (1.0 - min(2.0 * wrong, 0.9)), 1e-3);
+
+    float total = weight + n.weight;
+    store(to_rgb((kept * weight + n.sum) / total), total, contrast);
+}
