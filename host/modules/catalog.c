@@ -60,17 +60,18 @@ static const char *shared_id(const gobo_module *a, const gobo_module *b)
 /* A deleted library stays, until another brings one of its types. */
 static bool is_replaced(const gobo_module *old, const gobo_module *new)
 {
-    if (!old->file.rank || !new->file.rank)
+    if (old->file.rank == GOBO_RANK_LINKED || new->file.rank == GOBO_RANK_LINKED)
         return false;
     return strcmp(old->file.path, new->file.path) == 0 ||
            (shared_id(old, new) && gobo_stamp_of(old->file.path).kind == GOBO_STAMP_MISSING);
 }
 
-/* Within a folder, by name. Of those that are linked in, the latest. */
+/* Within a folder, by name. Of those that a program hands over, the latest. */
 static bool precedes(const gobo_module *new, const gobo_module *old)
 {
     return new->file.rank != old->file.rank ? new->file.rank < old->file.rank
-                                            : strcmp(new->file.path, old->file.path) <= 0;
+                                            : new->file.rank < GOBO_RANK_FIRST_PLACE ||
+                                                  strcmp(new->file.path, old->file.path) <= 0;
 }
 
 static int compare_types(const void *a, const void *b)
@@ -127,7 +128,9 @@ static gobo_shelf *restock(const gobo_shelf *base, const gobo_module *module, go
 /* One folder hiding another's type is what precedence is for; within a folder it is a mistake. */
 static void warn_of_twins(const gobo_shelf *shelf, const gobo_module *module)
 {
-    for (uint32_t i = 0; module->file.rank && i < shelf->module_count; i++) {
+    if (module->file.rank < GOBO_RANK_FIRST_PLACE)
+        return;
+    for (uint32_t i = 0; i < shelf->module_count; i++) {
         const gobo_module *other = shelf->modules[i];
         const char *id =
             other != module && other->file.rank == module->file.rank ? shared_id(other, module) : 0;

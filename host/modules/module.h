@@ -7,13 +7,19 @@
 #include "platform/library.h"
 #include "platform/thread.h"
 
+enum {
+    GOBO_RANK_LINKED,
+    GOBO_RANK_ADDED, /* by gobo_renderer_add_plugin */
+    GOBO_RANK_FIRST_PLACE,
+};
+
 /* A library's file, read and found whole, of which no code has run. */
 typedef struct gobo_module_file {
     const char *path;
     const char *copy;        /* what to load: a private copy, or `path` */
     const char *copy_folder; /* holds nothing else; NULL if there is no copy */
     uint64_t hash;           /* of the contents */
-    uint32_t rank;           /* of its folder: lower has precedence. 0 is linked in */
+    uint32_t rank;           /* lower has precedence */
 } gobo_module_file;
 
 typedef struct gobo_module {
@@ -43,7 +49,7 @@ typedef struct gobo_shelf {
 struct gobo_modules {
     /* Constant once created. */
     gobo_logger logger;
-    gobo_paths places; /* folders or single files, absolute; the rank is the index plus one */
+    gobo_paths places; /* folders or single files, absolute, by rank */
     GOBO_ARRAY(gobo_sighting) sightings;
     gobo_scratch_folder *copies; /* NULL unless watching */
 

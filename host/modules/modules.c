@@ -85,7 +85,8 @@ static bool load_places(gobo_modules *modules, gobo_error *error)
             !gobo_modules_search(folder, &modules->arena, &paths, &why))
             gobo_logger_say(&modules->logger, GOBO_LOG_WARNING, "%s", why.message);
         for (uint32_t i = 0; ok && i < paths.count; i++)
-            ok = try_library(modules, paths.items[i], place + 1) || gobo_error_memory(error);
+            ok = try_library(modules, paths.items[i], GOBO_RANK_FIRST_PLACE + place) ||
+                 gobo_error_memory(error);
     }
     free(paths.items);
     return ok;

@@ -35,6 +35,12 @@ GOBO_API bool gobo_plugins_find(const gobo_plugins *plugins, const char *id, gob
 /* How many libraries were refused. */
 GOBO_API uint32_t gobo_plugins_refused(const gobo_plugins *plugins);
 
+/* Loads one more library, whose types come before those of every folder. With GOBO_RENDERER_WATCH
+ * it is probed and watched like the others, and gobo_renderer_poll tells the outcome. Otherwise it
+ * is loaded at once, for the next build. */
+GOBO_API bool gobo_renderer_add_plugin(gobo_renderer *renderer, const char *path,
+                                       gobo_error *error);
+
 #ifdef __cplusplus
 }
 #endif
