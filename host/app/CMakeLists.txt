@@ -1,0 +1,17 @@
+# The command is a client of the embedding API. It shares only the host's plumbing, as objects.
+file(GLOB sources CONFIGURE_DEPENDS *.c check/*.c)
+add_executable(gobo_cli ${sources} $<TARGET_OBJECTS:gobo_base> $<TARGET_OBJECTS:gobo_platform>)
+set_target_properties(gobo_cli PROPERTIES OUTPUT_NAME gobo)
+target_include_directories(gobo_cli PRIVATE ..)
+target_link_libraries(gobo_cli PRIVATE
+    gobo gobo_math gobo_vulkan_headers PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/command_new.c)
+    target_compile_definitions(gobo_cli PRIVATE GOBO_HAS_NEW)
+endif()
+file(GLOB check_sources CONFIGURE_DEPENDS check/*.c)
+if(check_sources)
+    target_compile_definitions(gobo_cli PRIVATE GOBO_HAS_CHECK)
+endif()
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/host/renderer/CMakeLists.txt)
+    set_target_properties(gobo_cli PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
