@@ -177,9 +177,20 @@ bool gobo_scene_play(gobo_scene *scene, const char *clip, gobo_error *error)
     bool all = gobo_text_equal(clip, "all");
     if (chosen == GOBO_NO_INDEX && !all && !gobo_text_equal(clip, "none"))
         return false;
+    if (!gobo_scene_keep_name(scene, &clip, scene->chosen_clip, error))
+        return false;
+    scene->chosen_clip = clip;
     scene->first_playing = chosen == GOBO_NO_INDEX ? 0 : chosen;
     scene->playing_count = chosen != GOBO_NO_INDEX ? 1 : all ? count : 0;
     return_to_rest(scene);
     apply_clips(scene);
     return true;
+}
+
+void gobo_scene_inherit(gobo_scene *scene, const gobo_scene *old)
+{
+    gobo_error error;
+    if (old->chosen_clip && !gobo_scene_play(scene, old->chosen_clip, &error))
+        gobo_logger_say(&scene->logger, GOBO_LOG_WARNING, "%s", error.message);
+    gobo_scene_turn_sun(scene, old->sun_azimuth, old->sun_elevation);
 }

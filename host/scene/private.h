@@ -136,6 +136,7 @@ struct gobo_scene {
     GOBO_ARRAY(gobo_clip) clips;
     GOBO_ARRAY(gobo_rest) rests;
     uint32_t first_playing, playing_count;
+    const char *chosen_clip; /* as gobo_scene_play was given it; NULL: never called */
     double time;
     gobo_scene_animate_fn animate;
     void (*destroy_animate)(void *user);
@@ -152,6 +153,7 @@ struct gobo_scene {
     gobo_box_tree box_tree;
     gobo_box framed; /* the bounds when last flattened: a default view does not follow animation */
 
+    uint32_t choice; /* the `scene` of its options */
     gobo_logger logger;
     gobo_progress_fn progress;
     uint32_t images_decoded;

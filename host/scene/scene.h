@@ -162,6 +162,13 @@ typedef struct gobo_scene_data {
  * next changed. */
 const gobo_scene_data *gobo_scene_update(gobo_scene *scene, gobo_error *error);
 
+/* What it was loaded with, to load it again. */
+gobo_scene_options gobo_scene_load_options(const gobo_scene *scene);
+
+/* Carries over to a reloaded scene what was chosen in the old one: the clip, if it is still there,
+ * and the turn of the sun. */
+void gobo_scene_inherit(gobo_scene *scene, const gobo_scene *old);
+
 typedef struct gobo_image_job {
     uint32_t image;
     void *pixels; /* room for width x height x 4 bytes, such as a mapped staging buffer */

@@ -103,6 +103,7 @@ static bool start(gltf_reader *reader, const gobo_scene_options *options)
         return gltf_fail_memory(&reader->root);
     scene->logger = (gobo_logger){options->log, options->user};
     scene->progress = options->progress;
+    scene->choice = options->scene;
     return true;
 }
 
@@ -139,4 +140,13 @@ gobo_scene *gobo_scene_load(const char *path, const gobo_scene_options *options,
     size_t size;
     void *bytes = gobo_file_read(path ? path : "", GLTF_FILE_LIMIT, &size, error);
     return bytes ? gltf_read(path, bytes, size, false, options, error) : NULL;
+}
+
+gobo_scene_options gobo_scene_load_options(const gobo_scene *scene)
+{
+    return (gobo_scene_options){.size = sizeof(gobo_scene_options),
+                                .scene = scene->choice,
+                                .log = scene->logger.write,
+                                .progress = scene->progress,
+                                .user = scene->logger.user};
 }
