@@ -1,0 +1,3 @@
+#version 450
+#define WITH_AMBIENT
+#include "deferred.glsl"
