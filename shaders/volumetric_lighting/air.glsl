@@ -1,0 +1,74 @@
+// What both methods know about the air. The push constants are `air_settings` of the plugin.
+#define GOBO_ENVIRONMENT_BINDING 42
+
+#include <gobo/bindings.glsl>
+#include <gobo/color.glsl>
+#include <gobo/environment.glsl>
+#include <gobo/fog_slices.glsl>
+#include <gobo/lights.glsl>
+
+layout(push_constant) uniform Air {
+    vec3 scattering;
+    float anisotropy;
+    vec3 extinction;
+    float sky_light;
+    vec3 ambient;
+    float history_weight;
+    vec3 drift; // how far the noise has moved, in its own periods
+    float noise_frequency;
+    float noise;
+    float height;
+    float height_falloff;
+    float reserved;
+    gobo_fog_slices slices;
+    vec4 previous_eye; // last frame's position or, if rays are parallel, their plane
+} air;
+
+GOBO_TEXTURE(0, depth)
+
+const float PI = 3.14159265359;
+
+// Henyey and Greenstein (1941). The cosine is 1 when looking straight at the light.
+float phase(float cosine)
+{
+    float g = air.anisotropy;
+    float root = inversesqrt(max(1.0 + g * g - 2.0 * g * cosine, 1e-5));
+    return (1.0 - g * g) / (4.0 * PI) * root * root * root;
+}
+
+// The integral of exp(-extinction * s) up to `away`. Its series keeps clear air exact.
+vec3 dimmed_length(vec3 extinction, float away)
+{
+    vec3 x = extinction * away;
+    vec3 series = 1.0 - x * (0.5 - x * (1.0 / 6.0 - x / 24.0));
+    return away * mix((1.0 - exp(-x)) / max(x, 1e-9), series, lessThan(x, vec3(0.1)));
+}
+
+// The length of the ray through a pixel, to its surface or to where the air ends.
+float ray_length(ivec2 pixel)
+{
+    float screen_depth = depth_load(pixel).r;
+    vec2 uv = (vec2(pixel) + 0.5) / vec2(depth_size());
+    return screen_depth == 0.0 ? air.slices.reach : min(gobo_ray_length(gobo_view_position(uv, screen_depth)), air.slices.reach);
+}
+
+ivec2 pixel_at(vec2 uv)
+{
+    return clamp(ivec2(uv * vec2(depth_size())), ivec2(0), depth_size() - 1);
+}
+
+// A directional light's pre-exposed illuminance, times its phase for a view ray.
+vec3 sunlight(uint light, vec3 ray)
+{
+    gobo_light sun = gobo_lights.items[light];
+    return sun.color * (gobo_frame.pre_exposure * phase(-dot(ray, sun.direction)));
+}
+
+// The same for light that casts no shadow. Two hemispheres stand in for the phase function.
+vec3 ambient_light(vec3 ray)
+{
+    vec3 light = air.ambient * gobo_frame.pre_exposure;
+    if (air.sky_light > 0.0)
+        light += air.sky_light * mix(gobo_environment_diffuse(-ray), gobo_environment_diffuse(ray), 0.5 + 0.5 * air.anisotropy);
+    return light;
+}

@@ -1,0 +1,58 @@
+// The grid of froxels: columns across the screen, cut into slices along the view rays.
+// After Wronski, "Volumetric Fog" (2014) and Hillaire, "Unified Volumetric Rendering" (2015).
+#include "air.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(constant_id = 0) const int COLUMNS = 1;
+layout(constant_id = 1) const int ROWS = 1;
+layout(constant_id = 2) const int SLICES = 1;
+layout(constant_id = 3) const int SAMPLES = 1;    // of each light's shadow, along a froxel
+layout(constant_id = 4) const int LAMP_WORDS = 0; // that hold a bit for each point and spot light
+layout(constant_id = 5) const bool UNEVEN = false;
+
+// Froxels share a list of lamps in clusters of this size.
+const ivec3 CLUSTER = ivec3(8, 8, 4);
+
+// The density of a froxel that no pixel sees.
+const float HIDDEN = -1.0;
+
+ivec3 grid_size()
+{
+    return ivec3(COLUMNS, ROWS, SLICES);
+}
+
+ivec3 cluster_counts()
+{
+    return (grid_size() + CLUSTER - 1) / CLUSTER;
+}
+
+int first_lamp_word(ivec3 cluster)
+{
+    return ((cluster.z * cluster_counts().y + cluster.y) * cluster_counts().x + cluster.x) * LAMP_WORDS;
+}
+
+vec2 column_uv(ivec2 column)
+{
+    return (vec2(column) + 0.5) / vec2(COLUMNS, ROWS);
+}
+
+float slice_start(float slice)
+{
+    return gobo_fog_slice_start(air.slices, slice);
+}
+
+struct view_ray {
+    vec3 origin, direction;
+};
+
+view_ray ray_through(vec2 uv)
+{
+    vec3 origin = gobo_camera.orthographic != 0u ? vec3(gobo_view_position(uv, 1.0).xy, 0.0) : vec3(0.0);
+    return view_ray((gobo_camera.inverse_view * vec4(origin, 1.0)).xyz, gobo_view_ray(uv));
+}
+
+vec3 point_on(view_ray ray, float away)
+{
+    return ray.origin + ray.direction * away;
+}
