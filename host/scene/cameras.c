@@ -90,20 +90,22 @@ bool gobo_scene_find_camera(const gobo_scene *scene, const char *wanted, const g
                             gobo_error *error)
 {
     *node = NULL;
+    if (!scene)
+        return !wanted || gobo_error_set(error, "there is no camera '%s' without a scene", wanted);
     if (!wanted) {
-        *node = scene ? carrier_from(scene, 0) : NULL;
+        *node = carrier_from(scene, 0);
         return true;
     }
-    uint32_t cameras = scene ? scene->cameras.count : 0;
-    uint32_t nodes = scene ? scene->camera_nodes.count : 0;
-    uint32_t camera = gobo_scene_choose(scene, "camera", wanted, cameras, name_of_camera, error);
     /* Exporters often name only the node as the artist did. */
-    uint32_t position = gobo_scene_choose(scene, "node", wanted, nodes, name_of_node, NULL);
+    uint32_t position =
+        gobo_scene_choose(scene, "node", wanted, scene->camera_nodes.count, name_of_node, NULL);
     if (position != GOBO_NO_INDEX && gobo_text_equal(name_of_node(scene, position), wanted)) {
         *node = camera_node(scene, position);
         return true;
     }
-    if (!scene || camera == GOBO_NO_INDEX)
+    uint32_t camera =
+        gobo_scene_choose(scene, "camera", wanted, scene->cameras.count, name_of_camera, error);
+    if (camera == GOBO_NO_INDEX)
         return false;
     *node = carrier_from(scene, camera);
     return (*node && (*node)->camera == camera) ||

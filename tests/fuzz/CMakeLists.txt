@@ -1,0 +1,10 @@
+# run.sh turns this on in a build of its own. Otherwise replay.c drives the same targets, with no
+# guidance by coverage, so that any compiler can run them as a test.
+option(GOBO_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+
+foreach(target fuzz_gltf fuzz_graph_file)
+    add_executable(${target} ${target}.c mutate.c $<$<NOT:$<BOOL:${GOBO_FUZZ}>>:replay.c>)
+    target_link_libraries(${target} PRIVATE test_support)
+    target_link_options(${target} PRIVATE $<$<BOOL:${GOBO_FUZZ}>:-fsanitize=fuzzer>)
+endforeach()
+gobo_add_tests()
