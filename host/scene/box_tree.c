@@ -33,7 +33,8 @@ bool gobo_box_tree_reset(gobo_box_tree *tree, uint32_t instance_count)
         begin = level;
         end = tree->groups.count;
     }
-    return GOBO_RESERVE(tree->queue, tree->groups.count);
+    return GOBO_RESERVE(tree->queue, tree->groups.count) &&
+           GOBO_RESERVE(tree->boxes, instance_count);
 }
 
 static void enqueue(gobo_box_tree *tree, uint32_t group)
@@ -44,13 +45,14 @@ static void enqueue(gobo_box_tree *tree, uint32_t group)
     tree->queue.items[tree->queue.count++] = group;
 }
 
-void gobo_box_tree_mark(gobo_box_tree *tree, uint32_t instance)
+void gobo_box_tree_set(gobo_box_tree *tree, uint32_t instance, const gobo_box *box)
 {
+    tree->boxes.items[instance] = *box;
     enqueue(tree, instance / GROUP_SIZE);
 }
 
 /* Parents join the queue behind all of their level's children, so each is visited once. */
-gobo_box gobo_box_tree_refit(gobo_box_tree *tree, const gobo_instance_data *instances)
+gobo_box gobo_box_tree_refit(gobo_box_tree *tree)
 {
     struct gobo_box_group *groups = tree->groups.items;
     for (uint32_t i = 0; i < tree->queue.count; i++) {
@@ -58,7 +60,7 @@ gobo_box gobo_box_tree_refit(gobo_box_tree *tree, const gobo_instance_data *inst
         bool leaf = tree->queue.items[i] < tree->leaf_count;
         gobo_box box = GOBO_EMPTY_BOX;
         for (uint32_t j = group->first; j < group->first + group->count; j++)
-            gobo_box_add_box(&box, leaf ? &instances[j].bounds : &groups[j].box);
+            gobo_box_add_box(&box, leaf ? &tree->boxes.items[j] : &groups[j].box);
         group->box = box;
         group->queued = false;
         enqueue(tree, group->parent);

@@ -36,7 +36,7 @@ static bool make_room(gobo_scene *scene, gobo_error *error)
         !check_limit(weights, "morph weights", error) || !check_limit(joints, "joints", error))
         return false;
     gobo_scene_data *data = &scene->data;
-    return (GOBO_RESERVE(data->instances, instances) && GOBO_RESERVE(scene->listed, instances) &&
+    return (GOBO_RESERVE(data->instances, instances) &&
             GOBO_RESERVE(data->changed.instances, instances) &&
             GOBO_RESERVE(data->weights, weights) && GOBO_RESERVE(data->joints, joints) &&
             GOBO_RESERVE(scene->memberships, joints) && GOBO_RESERVE(data->lights, lights) &&

@@ -112,6 +112,7 @@ typedef struct gobo_rest {
 /* Boxes around groups of instances and around groups of those, so that the scene's exact bounds
  * follow from what moved. */
 typedef struct gobo_box_tree {
+    GOBO_ARRAY(gobo_box) boxes; /* the instances' own, again, close together for the cache */
     GOBO_ARRAY(struct gobo_box_group) groups;
     gobo_index_list queue;
     uint32_t leaf_count;
@@ -149,7 +150,6 @@ struct gobo_scene {
     gobo_index_list dirty_materials, dirty_primitives, dirty_images;
 
     gobo_index_list camera_nodes;
-    GOBO_ARRAY(bool) listed; /* whether each instance is in data.changed */
     gobo_box_tree box_tree;
     gobo_box framed; /* the bounds when last flattened: a default view does not follow animation */
 
@@ -225,7 +225,7 @@ void gobo_scene_place_light(gobo_scene *scene, const gobo_node *node);
 void gobo_scene_lend_sun(gobo_scene *scene);
 
 bool gobo_box_tree_reset(gobo_box_tree *tree, uint32_t instance_count);
-void gobo_box_tree_mark(gobo_box_tree *tree, uint32_t instance);
-gobo_box gobo_box_tree_refit(gobo_box_tree *tree, const gobo_instance_data *instances);
+void gobo_box_tree_set(gobo_box_tree *tree, uint32_t instance, const gobo_box *box);
+gobo_box gobo_box_tree_refit(gobo_box_tree *tree);
 
 #endif

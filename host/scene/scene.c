@@ -80,7 +80,7 @@ void gobo_scene_release(gobo_scene *scene)
         scene->dirty_skins.items,    scene->dirty_materials.items,
         scene->dirty_images.items,   scene->dirty_primitives.items,
         scene->camera_nodes.items,   scene->box_tree.groups.items,
-        scene->box_tree.queue.items, scene->listed.items,
+        scene->box_tree.queue.items, scene->box_tree.boxes.items,
     };
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);

@@ -68,6 +68,21 @@ static bool find_twins(const gobo_primitive_data *p, workspace *work)
     return done;
 }
 
+/* Between two edges, as seen along the normal; zero if one has no length there. The arc cosine is
+ * formula 4.4.45 of Abramowitz and Stegun, which errs by less than 0.0001. */
+static float corner_angle(const double arriving[3], const double leaving[3], const double normal[3])
+{
+    double a = gobo_dot(arriving, normal), b = gobo_dot(leaving, normal);
+    double squares = (gobo_dot(arriving, arriving) - a * a) * (gobo_dot(leaving, leaving) - b * b);
+    if (!(squares > 0))
+        return 0;
+    double cosine = (a * b - gobo_dot(arriving, leaving)) / sqrt(squares);
+    float x = (float)GOBO_MIN(fabs(cosine), 1);
+    float acute =
+        sqrtf(1 - x) * (1.5707288f + x * (-0.2121144f + x * (0.074261f - x * 0.0187293f)));
+    return cosine < 0 ? (float)GOBO_PI - acute : acute;
+}
+
 static void add_triangle(const gobo_primitive_data *p, workspace *work, size_t first)
 {
     const uint32_t *corners = p->indices + first;
@@ -89,15 +104,12 @@ static void add_triangle(const gobo_primitive_data *p, workspace *work, size_t f
         up[j] = (edges[2][j] * uv[0][0] + edges[0][j] * uv[1][0]) / area;
     }
     for (int i = 0; i < 3; i++) {
-        double normal[3], tangent[3], leaving[3], arriving[3], bitangent[3];
+        double normal[3], tangent[3], bitangent[3];
         gobo_widen(p->normals + corners[i] * (size_t)3, normal);
         memcpy(tangent, right, sizeof tangent);
-        memcpy(leaving, edges[i], sizeof leaving);
-        memcpy(arriving, edges[(i + 2) % 3], sizeof arriving);
-        if (!lay_flat(tangent, normal) || !lay_flat(leaving, normal) || !lay_flat(arriving, normal))
+        float angle = corner_angle(edges[(i + 2) % 3], edges[i], normal);
+        if (angle == 0 || !lay_flat(tangent, normal))
             continue;
-        double cosine = -gobo_dot(leaving, arriving);
-        float angle = acosf((float)GOBO_MAX(-1, GOBO_MIN(cosine, 1)));
         gobo_cross(normal, tangent, bitangent);
         unsigned char hand = gobo_dot(bitangent, up) < 0 ? LEFT_HANDED : RIGHT_HANDED;
         work->corners[first + i] = hand;

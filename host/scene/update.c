@@ -82,11 +82,8 @@ static void pose_instance(gobo_scene *scene, const gobo_node *node, uint32_t ind
         instance->flags |= GOBO_INSTANCE_HIDDEN;
         instance->bounds = GOBO_EMPTY_BOX;
     }
-    if (!scene->listed.items[index]) {
-        scene->listed.items[index] = true;
-        data->changed.instances.items[data->changed.instances.count++] = index;
-        gobo_box_tree_mark(&scene->box_tree, index);
-    }
+    data->changed.instances.items[data->changed.instances.count++] = index;
+    gobo_box_tree_set(&scene->box_tree, index, &instance->bounds);
 }
 
 static void pose_instances(gobo_scene *scene, const gobo_node *node)
@@ -154,7 +151,7 @@ static bool is_below_dirty(const gobo_node *nodes, uint32_t node)
     return node != GOBO_NO_INDEX;
 }
 
-/* Only the topmost dirty nodes start a walk, so no node is posed twice. */
+/* Only the topmost dirty nodes start a walk, so nothing is posed or listed twice. */
 static void pose_dirty(gobo_scene *scene)
 {
     gobo_scene_data *data = &scene->data;
@@ -171,9 +168,7 @@ static void pose_dirty(gobo_scene *scene)
     for (uint32_t i = 0; i < scene->dirty_skins.count; i++)
         pose_skin(scene, &scene->skins.items[scene->dirty_skins.items[i]]);
     scene->dirty_nodes.count = scene->dirty_skins.count = 0;
-    for (uint32_t i = 0; i < data->changed.instances.count; i++)
-        scene->listed.items[data->changed.instances.items[i]] = false;
-    data->bounds = gobo_box_tree_refit(&scene->box_tree, data->instances.items);
+    data->bounds = gobo_box_tree_refit(&scene->box_tree);
     if (data->sun == GOBO_NO_INDEX)
         gobo_scene_lend_sun(scene);
 }
