@@ -1,1 +1,3 @@
-gobo_add_tests()
+add_library(air_reference STATIC reference.c)
+target_link_libraries(air_reference PUBLIC test_support)
+gobo_add_tests(air_reference)
