@@ -111,3 +111,13 @@ bool gobo_scene_find_camera(const gobo_scene *scene, const char *wanted, const g
     return (*node && (*node)->camera == camera) ||
            gobo_error_set(error, "camera '%s' is on no node of the scene", wanted);
 }
+
+const char *gobo_scene_camera_name(const gobo_scene *scene, uint32_t index)
+{
+    uint32_t position = index / 2;
+    if (!scene || position >= scene->camera_nodes.count)
+        return NULL;
+    uint32_t camera = camera_node(scene, position)->camera;
+    return index % 2 && camera != GOBO_NO_INDEX ? name_of_camera(scene, camera)
+                                                : name_of_node(scene, position);
+}

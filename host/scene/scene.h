@@ -162,6 +162,10 @@ typedef struct gobo_scene_data {
  * next changed. */
 const gobo_scene_data *gobo_scene_update(gobo_scene *scene, gobo_error *error);
 
+/* Lists the names that gobo_view.camera accepts, as of the last update. Some can be "". NULL past
+ * the last. */
+const char *gobo_scene_camera_name(const gobo_scene *scene, uint32_t index);
+
 /* What it was loaded with, to load it again. */
 gobo_scene_options gobo_scene_load_options(const gobo_scene *scene);
 

@@ -89,14 +89,11 @@ static size_t rewrite(uint8_t *data, size_t size, size_t room, size_t start, siz
     json_t *root = json_loadb((char *)data + start, length, 0, NULL);
     if (root)
         mutate_json(root, seed);
-    char *text = json_dumps(root, JSON_COMPACT);
-    size_t written = text ? strlen(text) : 0;
-    if (text && size - length + written <= room) {
+    size_t written = json_dumpb(root, NULL, 0, JSON_COMPACT);
+    if (written && size - length + written <= room) {
         memmove(data + start + written, data + start + length, size - start - length);
-        memcpy(data + start, (const void *)text, written);
-        length = written;
+        length = json_dumpb(root, (char *)data + start, written, JSON_COMPACT);
     }
-    free(text);
     json_decref(root);
     return length;
 }

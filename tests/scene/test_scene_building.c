@@ -55,8 +55,8 @@ enum {
 /* The same tree, kept the slow way. A parent always has a lower slot. */
 typedef struct shadow {
     gobo_scene_id id;
-    int parent;
     double x;
+    int parent;
     bool hidden;
 } shadow;
 
@@ -68,7 +68,7 @@ static void edit(gobo_scene *scene, gobo_scene_id mesh, shadow *slots, uint64_t 
     if (!own->id) {
         int parent = slot && choice % 4 ? (int)(test_random(seed) % (unsigned)slot) : -1;
         parent = parent >= 0 && slots[parent].id ? parent : -1;
-        *own = (shadow){add_node(scene, parent < 0 ? 0 : slots[parent].id, mesh, x), parent, x};
+        *own = (shadow){add_node(scene, parent < 0 ? 0 : slots[parent].id, mesh, x), x, parent};
     } else if (choice == 0) {
         REQUIRE(gobo_scene_remove_node(scene, own->id, NULL));
         own->id = 0;
