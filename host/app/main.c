@@ -10,9 +10,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"render", "[SCENE] -o FILE", "Render to files, with no display", gobo_command_render},
-#ifdef GOBO_HAS_VIEW
     {"view", "[SCENE]", "Open a window to see, tune and rewire the frame", gobo_command_view},
-#endif
     {"graph", "[SCENE]", "Print the compiled frame graph", gobo_command_graph},
     {"list", "[TYPE]", "Describe task types, their ports and parameters", gobo_command_list},
 #ifdef GOBO_HAS_NEW

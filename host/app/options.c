@@ -130,6 +130,8 @@ static const option table[] = {
      parse_text},
     {VIEW, "--save", "FILE", "Where Save writes the graph (default: its own file)", AT(save),
      parse_text},
+    {VIEW, "--ui-scale", "F", "The panels' size (default: the display's scale)", AT(ui_scale),
+     parse_numbers, 1, 0.5, 4},
     {VIEW, "--no-vsync", NULL, "Do not wait for the display's refresh", AT(no_vsync)},
 
     {DRAW, NULL, NULL, "Graph"},

@@ -29,7 +29,8 @@ typedef struct gobo_options {
     const char *subject; /* the scene, or the type to list */
     const char *output, *graph, *show, *camera, *env, *clip, *device, *stats, *trace, *save;
     gobo_words add, set, disable, enable, inputs, plugins;
-    gobo_numbers size, resolution, eye, target, fov, sun, scene, time, frames, fps, warmup;
+    gobo_numbers size, resolution, eye, target, fov, sun, scene, time, frames, fps, warmup,
+        ui_scale;
     uint32_t format; /* GOBO_REPORT_* */
     bool transparent, watch, validate, no_alias, no_cull, resume, no_vsync, json, quiet, help;
 } gobo_options;

@@ -5,10 +5,7 @@
 #include "base/text.h"
 #include "platform/thread.h"
 
-#if __has_include(<gobo/crash.h>)
 #include <gobo/crash.h>
-#define HAS_CRASH
-#endif
 
 #include <stdio.h>
 #include <string.h>
@@ -249,9 +246,7 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
     if (!job.scene)
         return gobo_error_set(error, "%s", job.error.message);
     if (session->renderer) {
-#ifdef HAS_CRASH
         gobo_renderer_report_crashes(session->renderer);
-#endif
         gobo_renderer_set_scene(session->renderer, job.scene);
     }
     gobo_scene_release(job.scene);

@@ -170,18 +170,41 @@ static gobo_bool get_resource(gobo_task *task, uint32_t index, gobo_inspect_reso
     return true;
 }
 
-static const char *get_name(gobo_task *task, uint32_t list, uint32_t index)
+static uint32_t tasks_before(const gobo_build *build, const gobo_entry *stage)
 {
-    const gobo_build *build = build_of(task, "name");
-    if (!build)
-        return NULL;
-    const gobo_document *document = build->document;
-    if (list == GOBO_INSPECT_TEXTURES)
-        return index < document->textures.count ? document->textures.items[index].name : NULL;
-    for (uint32_t i = 0; list == GOBO_INSPECT_STAGES && i < document->entries.count; i++)
-        if (!document->entries.items[i].type && index-- == 0)
-            return document->entries.items[i].name;
-    return NULL;
+    uint32_t count = 0;
+    for (; count < build->tasks.count; count++) {
+        const gobo_node *node = build->tasks.items[count];
+        const gobo_entry *place =
+            node->stage ? gobo_document_find(build->document, node->stage) : node->entry;
+        if (!place || place >= stage)
+            break;
+    }
+    return count;
+}
+
+static gobo_bool get_stage(gobo_task *task, uint32_t index, gobo_inspect_stage *info)
+{
+    const gobo_build *build = build_of(task, "stage");
+    for (uint32_t i = 0; build && i < build->document->entries.count; i++) {
+        const gobo_entry *entry = &build->document->entries.items[i];
+        if (entry->type || index--)
+            continue;
+        gobo_inspect_stage ours = {.position = tasks_before(build, entry),
+                                   .name = entry->name,
+                                   .input = gobo_settings_find(&entry->inputs, "input")};
+        gobo_struct_write(info, &ours, sizeof ours);
+        return true;
+    }
+    return false;
+}
+
+static const char *get_texture(gobo_task *task, uint32_t index)
+{
+    const gobo_build *build = build_of(task, "texture");
+    return build && index < build->document->textures.count
+               ? build->document->textures.items[index].name
+               : NULL;
 }
 
 static gobo_bool get_control(gobo_task *task, uint32_t index, gobo_control *control)
@@ -205,7 +228,8 @@ const gobo_inspect_api gobo_inspect_table = {
     .pass = get_pass,
     .use = get_use,
     .resource = get_resource,
-    .name = get_name,
+    .stage = get_stage,
+    .texture = get_texture,
     .control = get_control,
     .edit = gobo_inspect_queue_edit,
 };

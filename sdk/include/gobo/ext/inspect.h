@@ -81,11 +81,12 @@ typedef struct gobo_inspect_resource {
     uint64_t offset, bytes; /* in that heap */
 } gobo_inspect_resource;
 
-/* Lists of names. */
-enum {
-    GOBO_INSPECT_STAGES,
-    GOBO_INSPECT_TEXTURES, /* that the graph declares */
-};
+typedef struct gobo_inspect_stage {
+    uint32_t size;
+    uint32_t position; /* how many tasks run before it */
+    const char *name;
+    const char *input; /* the source on its port "input", or NULL */
+} gobo_inspect_stage;
 
 /* Kinds of edit. */
 enum {
@@ -161,8 +162,9 @@ typedef struct gobo_inspect_api {
     gobo_bool (*pass)(gobo_task *task, uint32_t index, gobo_inspect_pass *pass);
     gobo_bool (*use)(gobo_task *task, uint32_t pass, uint32_t index, gobo_inspect_use *use);
     gobo_bool (*resource)(gobo_task *task, uint32_t index, gobo_inspect_resource *resource);
-    /* NULL past the last. */
-    const char *(*name)(gobo_task *task, uint32_t list, uint32_t index);
+    gobo_bool (*stage)(gobo_task *task, uint32_t index, gobo_inspect_stage *stage);
+    /* The name of a texture that the graph declares, or NULL past the last. */
+    const char *(*texture)(gobo_task *task, uint32_t index);
     gobo_bool (*control)(gobo_task *task, uint32_t index, gobo_control *control);
     /* Applied after this frame, if the program has an overlay. An edit that does not build is
      * rejected, and the program learns why. */

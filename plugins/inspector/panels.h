@@ -1,0 +1,72 @@
+// The inspector's panels, and what they remember between frames.
+#ifndef INSPECTOR_PANELS_H
+#define INSPECTOR_PANELS_H
+
+#include "model.h"
+
+#include <gobo/ext/input.h>
+#include <imgui.h>
+
+#include <map>
+#include <tuple>
+
+constexpr size_t LONGEST_TEXT = 1024;
+
+// Which texture is copied out for display. No names: none.
+struct Tap {
+    std::string pass, texture;
+    int mip = 0, layer = 0;
+
+    bool operator==(const Tap &other) const
+    {
+        return std::tie(pass, texture, mip, layer) ==
+               std::tie(other.pass, other.texture, other.mip, other.layer);
+    }
+};
+
+struct TextureView {
+    Tap wanted, asked;
+    bool open = false;   // its tab is in view
+    bool reveal = false; // bring its tab into view
+    int channel = 0;     // RGB, R, G, B, A
+    float range[2] = {0, 1};
+    bool is_color = true;
+    uint32_t size[2] = {};   // of this build's tap; 0 if it has none
+    float exposure = 1;      // what its colours were multiplied by
+    gobo_input_area place{}; // where it is drawn
+    int texel[2] = {-1, -1}; // under the cursor
+    float value[4] = {};
+};
+
+struct Panels {
+    bool show_tasks = true, show_frame = true, hidden = false, show_help = false;
+    bool show_idle_passes = false;
+    std::string selected; // a task or a stage
+    std::string new_type;
+    std::map<std::string, std::string> new_wires;
+    bool in_gesture = false; // the widget that is held has edited already
+    uint32_t prompt = GOBO_INSPECT_NONE;
+    char prompt_text[LONGEST_TEXT] = "";
+    TextureView texture;
+
+    gobo_input_area middle{}; // what the panels leave free
+    std::vector<gobo_input_area> claimed;
+};
+
+void draw_window(Panels &panels, Model &model);
+
+// The parts of the window.
+void draw_tasks(Panels &panels, Model &model);
+void draw_parameters(Panels &panels, Model &model, uint32_t task);
+void draw_passes(Panels &panels, const Model &model);
+void draw_texture(TextureView &view, const Model &model, const gobo_input_area &room);
+void draw_memory(const Model &model);
+void draw_plugins(const Model &model);
+void draw_menus(Panels &panels, Model &model);
+void draw_timeline(Model &model);
+void draw_dialogs(Panels &panels, Model &model);
+
+// Shows a texture that the pass writes.
+void choose_pass(TextureView &view, const Model &model, uint32_t pass);
+
+#endif
