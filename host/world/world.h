@@ -4,12 +4,25 @@
 
 #include "frame/engine.h"
 
+#include <gobo/ext/scene.h>
+
 typedef struct gobo_world gobo_world;
+
+#define GOBO_MOST_VARIANTS 256
+
+/* What a pipeline must know of the objects that it draws. */
+typedef struct gobo_variant {
+    uint16_t maps; /* a bit for each that the material has */
+    uint8_t features, kind, alpha_mode, topology;
+} gobo_variant;
 
 /* All that a build may know of the scene, as build->world_shape. Shapes are compared as bytes, and
  * a different one needs a new build. */
 typedef struct gobo_world_shape {
-    uint32_t environment;
+    gobo_scene_shape offered; /* to plugins */
+    uint32_t environment;     /* counts changes of the picture */
+    uint32_t batch_capacity, variant_count;
+    gobo_variant variants[GOBO_MOST_VARIANTS];
 } gobo_world_shape;
 
 /* Every call but the last two is for the render thread. */

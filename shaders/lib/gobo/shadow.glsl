@@ -34,11 +34,12 @@ bool gobo_has_shadow(uint light)
     return light < gobo_shadows.light_count && gobo_shadows.lights[light].y != 0;
 }
 
-// The sharpest of a light's views that covers `position`, or GOBO_NO_SHADOW. `dither`, from 0 to 1,
-// hands the rim of a cascade to the next one.
-uint gobo_shadow_view_at(uint light, vec3 position, float dither)
+// The sharpest of a light's views that covers `position`, or GOBO_NO_SHADOW. `share` falls from 1
+// to 0 across the rim of a cascade, where the next one takes over.
+uint gobo_shadow_view_at(uint light, vec3 position, out float share)
 {
-    const float RIM = 0.1;
+    const float RIM = 0.1, SLACK = 0.01; // in clip space; the slack is room for a surface's bias
+    share = 1.0;
     if (!gobo_has_shadow(light))
         return GOBO_NO_SHADOW;
     uvec2 views = gobo_shadows.lights[light];
@@ -50,9 +51,12 @@ uint gobo_shadow_view_at(uint light, vec3 position, float dither)
     }
     uint last = views.x + views.y - 1;
     for (uint view = views.x; view < last; view++) {
-        vec3 clip = (gobo_shadows.views[view].matrix * vec4(position, 1.0)).xyz;
-        if (max(abs(clip.x), abs(clip.y)) < gobo_shadows.views[view].limit - RIM * dither)
+        vec2 clip = abs((gobo_shadows.views[view].matrix * vec4(position, 1.0)).xy);
+        float inside = gobo_shadows.views[view].limit - SLACK - max(clip.x, clip.y);
+        if (inside > 0.0) {
+            share = min(inside / RIM, 1.0);
             return view;
+        }
     }
     return last;
 }
@@ -77,7 +81,8 @@ float gobo_shadow_tap(vec4 place)
 // For a point in the air: one bilinear comparison.
 float gobo_shadow_in_air(uint light, vec3 position)
 {
-    uint view = gobo_shadow_view_at(light, position, 0.0);
+    float share;
+    uint view = gobo_shadow_view_at(light, position, share);
     vec4 place;
     if (view == GOBO_NO_SHADOW || !gobo_shadow_project(view, position, place))
         return 1.0;
@@ -102,20 +107,29 @@ float gobo_shadow_filter(vec4 place)
 // moves off the surface by the filter's width (Holbert, "Normal Offset Shadows", 2011).
 float gobo_shadow_on_surface(uint light, vec3 position, vec3 normal)
 {
-    uint view = gobo_shadow_view_at(light, position, 0.0);
+    float share;
+    uint view = gobo_shadow_view_at(light, position, share);
     if (view == GOBO_NO_SHADOW)
         return 1.0;
-    vec3 toward = gobo_lights.items[light].type == GOBO_LIGHT_DIRECTIONAL
-                      ? -gobo_lights.items[light].direction
-                      : normalize(gobo_lights.items[light].position - position);
-    float away = (gobo_shadows.views[view].matrix * vec4(position, 1.0)).w;
+    bool is_sun = gobo_lights.items[light].type == GOBO_LIGHT_DIRECTIONAL;
+    vec3 ray = gobo_lights.items[light].position - position;
+    vec3 toward = is_sun ? -gobo_lights.items[light].direction : normalize(ray);
     float facing = dot(normal, toward);
     float lift = gobo_shadows.normal_bias * sqrt(max(1.0 - facing * facing, 0.0));
     vec3 offset = normal * (facing < 0.0 ? -lift : lift) + toward * gobo_shadows.depth_bias;
-    vec4 place;
-    if (!gobo_shadow_project(view, position + offset * (gobo_shadows.views[view].texel * away), place))
-        return 1.0;
-    return gobo_shadow_filter(place);
+    if (!is_sun) {
+        offset *= length(ray);
+        vec3 lifted = position + offset * gobo_shadows.views[view].texel;
+        view = gobo_shadow_view_at(light, lifted, share); // it may have crossed to another face
+    }
+
+    float lit = 0.0;
+    for (float left = 1.0; left > 0.0; left -= share, share = left, view++) {
+        vec4 place;
+        vec3 lifted = position + offset * gobo_shadows.views[view].texel;
+        lit += share * (gobo_shadow_project(view, lifted, place) ? gobo_shadow_filter(place) : 1.0);
+    }
+    return lit;
 }
 
 #endif

@@ -6,6 +6,7 @@
  * Built-in handles, for a graph file, a port's fallback or the graph's `find`:
  *   scene_objects      every object that is not hidden
  *   sun, light:NAME    the brightest directional light, if there is one; a light by name
+ *   directional:N      the directional light in row N of the light block, if there is one
  *   view, camera:NAME  the view's camera; one of the scene's by name or index
  *   scene_environment  an equirectangular RGBA16F texture with mips, whose top row is +Y and whose
  *                      centre is +X, with +Z at u = 0.75. Black unless it is GOBO_SKY_IMAGE */
@@ -84,7 +85,7 @@ typedef struct gobo_scene_shape {
     uint32_t kinds, features; /* all that occur */
     uint32_t sky;
     uint32_t object_capacity; /* at least the number of objects */
-    uint32_t lights[3];       /* at least the number of each type; 0 if there is none */
+    uint32_t lights[3];       /* the number of each type; above 8, at least that */
 } gobo_scene_shape;
 
 /* Each version changes whenever what it stands for does, and is never zero. */
@@ -111,6 +112,9 @@ typedef struct gobo_object_info {
     const char *material_name; /* never NULL; valid in this frame */
 } gobo_object_info;
 
+/* Drawing a plugin's mesh takes this slot and the next. */
+#define GOBO_MESH_SLOT 22
+
 /* Triangles in world space, in buffers that earlier passes fill. They count as opaque, and have a
  * rough white material. */
 typedef struct gobo_mesh_desc {
@@ -136,7 +140,7 @@ typedef struct gobo_list_desc {
     gobo_resource source; /* another list; 0: only the meshes */
     gobo_filter filter;
     /* With cameras, the host adds a pass that keeps what any of them sees. A draw through one of
-     * them draws only what that one sees. While the task is disabled, nothing is culled. */
+     * them draws only what that one sees. While the task is disabled, they cull nothing. */
     const gobo_resource *cameras;
     const gobo_mesh_desc *const *meshes;
     uint32_t camera_count, mesh_count;
@@ -175,7 +179,7 @@ typedef struct gobo_drawing_desc {
     uint32_t size;
     uint32_t reserved;
     gobo_resource objects;
-    gobo_resource material;
+    gobo_resource material; /* 0: depth only, with alpha masks */
     gobo_filter filter;
 } gobo_drawing_desc;
 
@@ -183,8 +187,6 @@ typedef struct gobo_scene_api {
     uint32_t size;
     uint32_t reserved;
 
-    /* [declare] A scene that has no light gets a sun. */
-    void (*require_sun)(gobo_task *task);
     /* [record and later] Never NULL; it lasts as `build` does. */
     const gobo_scene_shape *(*shape)(gobo_task *task);
 
