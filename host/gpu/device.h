@@ -10,6 +10,7 @@
 
 #include <volk.h>
 
+#include <gobo/gpu.h>
 #include <gobo/interop.h>
 
 #include <stdatomic.h>

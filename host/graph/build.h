@@ -92,6 +92,8 @@ typedef struct gobo_build_pass {
     void *user;
 
     bool is_copy; /* the host executes it: from its first use to its second */
+    bool dropped; /* a disabled pass of a sub-task, which its parent did not want */
+    bool vertex_textures; /* one of its vertex shaders uses a texture */
     bool sealed;  /* its targets are fixed */
     uint32_t samples;
     uint32_t color_count;
@@ -124,6 +126,7 @@ struct gobo_node {
     gobo_instance *instance; /* NULL until started */
     gobo_interface rows;     /* the instance's, with what it described */
     gobo_owned *owned;       /* takes what it makes in this phase */
+    gobo_arena *lasting; /* and what it allocates */
     const char *key;
     const gobo_entry *entry; /* in the build's document; NULL for sub-tasks and the host's own */
     gobo_node *top;          /* itself, unless it is a sub-task */
@@ -134,11 +137,11 @@ struct gobo_node {
     const gobo_value **params; /* into `values`, or forwarded */
     gobo_res **ports;
     gobo_assignment *wires, *settings;
-    const char *stage;          /* where it was inserted, or NULL */
-    gobo_instance *predecessor; /* whose saved state it takes */
+    const gobo_entry *stage;          /* where it was inserted, or NULL */
+    gobo_node *predecessor; /* whose saved state it takes */
 
     bool declared, recorded, jitter;
-    uint32_t subtask_flags;
+    uint32_t subtask_flags, resource_count, value_count;
     bool disabled; /* frame; of `top` */
 };
 
@@ -153,6 +156,8 @@ typedef struct gobo_shared {
     gobo_node *node;
     gobo_res *resource;
     gobo_sampler sampler;
+    uint32_t last_position; /* of the tasks that require it; `node` is the first */
+    bool firm; /* a requirement that fails the build if it is not met */
 } gobo_shared;
 typedef GOBO_ARRAY(gobo_shared) gobo_shared_list;
 
@@ -173,6 +178,7 @@ struct gobo_build {
     GOBO_ARRAY(gobo_node *) tasks; /* top-level, in order */
     GOBO_ARRAY(gobo_node *) nodes; /* all */
     GOBO_ARRAY(gobo_res *) resources;
+    GOBO_ARRAY(gobo_res *) owns; /* those of them that are tasks' own */
     GOBO_ARRAY(gobo_build_pass *) passes;
     GOBO_ARRAY(struct gobo_build_pipeline *) pipelines;
     GOBO_ARRAY(gobo_subscription) subscriptions;
@@ -183,6 +189,7 @@ struct gobo_build {
     gobo_owned owned;
     gobo_res *output;
 
+    uint32_t order_count;
     gobo_build_pass **order; /* the plan's passes; its resources are `resources` */
     gobo_plan_resource *plan_resources;
     gobo_plan *plan;
@@ -207,12 +214,17 @@ void gobo_build_start(gobo_build *build);
 void gobo_build_declare(gobo_build *build);
 /* Records the document's tasks, calling `after` with each, and finds `output`. */
 void gobo_build_record(gobo_build *build, void (*after)(gobo_node *task));
+/* Records a task of gobo_build_add_task, with `source` wired to its port of that name. */
+void gobo_build_record_task(gobo_node *node, gobo_res *source);
+/* "TASK.PORT", or the name of a texture, a stage or a built-in handle, as recorded so far. */
+gobo_res *gobo_build_source(gobo_build *build, const char *source, gobo_error *error);
 /* Checks what was recorded, and makes `plan`, which is not yet placed. */
 void gobo_build_compile(gobo_build *build);
 /* Once resources have memory: `allocated`, then `is_ready` until all are or `cancel` is set. */
 void gobo_build_await(gobo_build *build, const atomic_bool *cancel);
-/* Render thread, before its first frame: hands saved state over from replaced instances. */
-void gobo_build_begin_running(gobo_build *build);
+/* Render thread, before its first frame: hands saved state over from replaced instances.
+ * From then on, its tasks' failures go to `failed` and `error`. */
+void gobo_build_begin_running(gobo_build *build, bool *failed, gobo_error *error);
 void gobo_build_destroy(gobo_build *build); /* accepts NULL */
 
 /* ---- For the code behind the SDK's tables ---- */
@@ -244,6 +256,21 @@ gobo_res *gobo_node_add_value(gobo_node *node, uint32_t kind, const char *name, 
 /* [record] A graph resource for an object of the host's. The build takes a reference. A texture
  * must be in gobo_object_read_layout between frames. */
 gobo_res *gobo_node_add_object(gobo_node *node, struct gobo_object *object, const char *name);
+
+/* [record] Like the SDK's `use`. NULL fails the node. */
+gobo_pass_use *gobo_pass_add_use(gobo_node *node, gobo_build_pass *pass, const gobo_use_desc *desc);
+/* [record] Checks a raster pass's targets and fixes its number of samples. False fails the node. */
+bool gobo_pass_seal(gobo_node *node, gobo_build_pass *pass);
+/* Checks a texture's description and fills in the members from `format` to `clear`. */
+bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_res *texture);
+/* The size of a texture's content at a resolution. */
+void gobo_texture_content(const gobo_res *texture, const uint32_t output[2], float resolution, uint32_t content[2]);
+/* The index of the port or parameter by that name, or UINT32_MAX with the nearest suggested. */
+uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool output, gobo_error *error);
+uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_error *error);
+
+/* The latest by that name, or NULL. */
+gobo_shared *gobo_shared_find(const gobo_shared_list *list, const char *name);
 
 const char *gobo_kind_name(uint32_t kind);
 

@@ -20,8 +20,8 @@ void gobo_lock_give(gobo_lock *lock);
 void gobo_lock_wait(gobo_lock *lock); /* with the lock taken; can wake for no reason */
 void gobo_lock_wake(gobo_lock *lock); /* wakes every waiter */
 
-/* Calls `run` once per process, however many threads ask. `flag` is a zeroed static. */
-void gobo_once(bool *flag, void (*run)(void));
+/* Calls `run` while no other thread of the process is in such a call: for other libraries' globals. */
+void gobo_alone(void (*run)(void *user), void *user);
 
 uint32_t gobo_cpu_count(void);
 double gobo_clock_ms(void); /* monotonic */

@@ -82,13 +82,11 @@ void gobo_lock_wake(gobo_lock *lock)
     pthread_cond_broadcast(&lock->changed);
 }
 
-void gobo_once(bool *flag, void (*run)(void))
+void gobo_alone(void (*run)(void *user), void *user)
 {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&mutex);
-    if (!*flag)
-        run();
-    *flag = true;
+    run(user);
     pthread_mutex_unlock(&mutex);
 }
 

@@ -160,7 +160,7 @@ typedef struct gobo_graph_api {
     void (*require_jitter)(gobo_task *task);
     /* [declare] The build fails unless an earlier task provides it. */
     void (*require_scene_output)(gobo_task *task, const gobo_scene_output *output);
-    /* [record] For a scene pass: the index-th scene output that this or a later task requires and
+    /* [record] For a scene pass: the index-th scene output that a later task requires and
      * none has provided. False past the last. The caller sets output->size. */
     gobo_bool (*wanted_scene_output)(gobo_task *task, uint32_t index, gobo_scene_output *output);
     /* [record] */

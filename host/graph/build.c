@@ -1,0 +1,220 @@
+/* From a document to recorded tasks. */
+#include "graph/internal.h"
+
+#include <stdlib.h>
+
+/* The host's node needs a type, but is never started or called. */
+static const gobo_type host_type = {.vtable = {.id = "host"}};
+
+gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document)
+{
+    gobo_build *build = document ? calloc(1, sizeof *build) : NULL;
+    if (!build) {
+        gobo_document_destroy(document);
+        return NULL;
+    }
+    build->runtime = runtime;
+    build->document = document;
+    build->serial = ++runtime->serial;
+    build->host = gobo_node_create(build, NULL, &host_type, "host", "host");
+    if (!build->host) {
+        gobo_build_destroy(build);
+        return NULL;
+    }
+    build->host->phase = GOBO_PHASE_RECORD;
+    return build;
+}
+
+void gobo_build_destroy(gobo_build *build)
+{
+    if (!build)
+        return;
+    for (uint32_t i = build->nodes.count; i-- > 0;)
+        gobo_node_end(build->nodes.items[i]);
+    for (uint32_t i = 0; i < build->owned.count; i++)
+        build->runtime->release(build->runtime, build->owned.items[i]);
+    void *arrays[] = {build->tasks.items, build->nodes.items, build->resources.items, build->owns.items, build->passes.items, build->pipelines.items, build->subscriptions.items, build->required_outputs.items, build->scene_outputs.items, build->required_globals.items, build->globals.items, build->owned.items};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+    gobo_names_free(&build->by_key);
+    gobo_names_free(&build->by_name);
+    gobo_names_free(&build->sources);
+    gobo_names_free(&build->resource_names);
+    gobo_plan_destroy(build->plan);
+    gobo_document_destroy(build->document);
+    gobo_arena_free(&build->arena);
+    free(build);
+}
+
+gobo_node *gobo_build_add_task(gobo_build *build, const gobo_type *type, const char *name)
+{
+    name = gobo_node_copy_text(build->host, name);
+    gobo_node *node = build->failed ? NULL : gobo_node_create(build, NULL, type, name, name);
+    if (!node || !GOBO_NODE_PUSH(node, build->tasks, node))
+        return NULL;
+    node->position = build->tasks.count - 1;
+    return node;
+}
+
+static const gobo_entry *find_stage(gobo_node *node, const gobo_names *stages)
+{
+    const gobo_document *document = node->build->document;
+    const char *name = *node->entry->stage ? node->entry->stage : node->type->vtable.stage;
+    const gobo_entry *stage = name ? gobo_names_find(stages, name) : NULL;
+    if (stage)
+        return stage;
+    gobo_error list = {""};
+    for (uint32_t i = 0; i < document->entries.count; i++)
+        if (!document->entries.items[i].type)
+            gobo_error_format(&list, "%s%s%s", list.message, *list.message ? ", " : "", document->entries.items[i].name);
+    const char *known = *list.message ? list.message : "none";
+    if (name && *name)
+        gobo_node_fail(node, "the graph has no stage '%s'; it has %s", name, known);
+    else
+        gobo_node_fail(node, "its type has no usual stage, so name one; the graph has %s", known);
+    return NULL;
+}
+
+static void add_entry(gobo_build *build, const gobo_entry *entry, const gobo_names *stages)
+{
+    gobo_error error;
+    const gobo_type *type = gobo_catalog_find(build->catalog, entry->type, &error);
+    if (!type) {
+        gobo_build_fail(build, "task '%s': %s", entry->name, error.message);
+        return;
+    }
+    /* Without a renderer to number the entries, their names tell them apart. */
+    const char *key = entry->id ? gobo_arena_print(&build->arena, "#%u", entry->id) : gobo_arena_print(&build->arena, "'%s'", entry->name);
+    gobo_node *node = gobo_node_create(build, NULL, type, entry->name, key);
+    if (!node || !GOBO_NODE_PUSH(node, build->tasks, node))
+        return;
+    node->entry = entry;
+    node->disabled = entry->disabled;
+    node->stage = entry->stage ? find_stage(node, stages) : NULL;
+    if (gobo_names_find(&build->by_name, entry->name))
+        gobo_node_fail(node, "another task has the same name");
+    if (!gobo_names_put(&build->by_name, entry->name, node))
+        gobo_node_fail(node, "out of memory");
+}
+
+/* Where a task runs: at its stage, or where it stands. */
+static const gobo_entry *place_of(const gobo_node *node)
+{
+    return node->stage ? node->stage : node->entry;
+}
+
+static int32_t priority_of(const gobo_node *node)
+{
+    return node->entry->has_priority ? node->entry->priority : node->type->vtable.priority;
+}
+
+static int compare_tasks(const void *left, const void *right)
+{
+    const gobo_node *a = *(gobo_node *const *)left, *b = *(gobo_node *const *)right;
+    if (place_of(a) != place_of(b))
+        return place_of(a) < place_of(b) ? -1 : 1;
+    if (priority_of(a) != priority_of(b))
+        return priority_of(a) < priority_of(b) ? -1 : 1;
+    return (a->entry > b->entry) - (a->entry < b->entry);
+}
+
+void gobo_build_start(gobo_build *build)
+{
+    gobo_entry *entries = build->document->entries.items;
+    uint32_t count = build->document->entries.count;
+    gobo_names stages = {0};
+    for (uint32_t i = 0; i < count; i++)
+        if (!entries[i].type && !gobo_names_put(&stages, entries[i].name, &entries[i]))
+            gobo_build_fail(build, "out of memory");
+    for (uint32_t i = 0; i < count && !build->failed; i++)
+        if (entries[i].type)
+            add_entry(build, &entries[i], &stages);
+    gobo_names_free(&stages);
+    if (build->failed || !build->tasks.count)
+        return;
+    qsort(build->tasks.items, build->tasks.count, sizeof(gobo_node *), compare_tasks);
+    for (uint32_t i = 0; i < build->tasks.count; i++) {
+        build->tasks.items[i]->position = i;
+        gobo_node_start(build->tasks.items[i]);
+    }
+}
+
+void gobo_build_declare(gobo_build *build)
+{
+    for (uint32_t i = 0; i < build->tasks.count; i++)
+        gobo_node_declare(build->tasks.items[i]);
+}
+
+static void name_source(gobo_build *build, const char *name, gobo_res *resource)
+{
+    if (resource && !gobo_names_put(&build->sources, name, resource))
+        gobo_build_fail(build, "out of memory");
+}
+
+static void add_textures(gobo_build *build)
+{
+    const gobo_document *document = build->document;
+    for (uint32_t i = 0; i < document->textures.count; i++) {
+        gobo_texture_desc desc = document->textures.items[i];
+        desc.size = sizeof desc;
+        gobo_resource handle = gobo_names_find(&build->sources, desc.name) ? 0 : gobo_api_add_texture(&build->host->task, &desc);
+        if (handle)
+            name_source(build, desc.name, build->resources.items[(uint32_t)handle]);
+    }
+    const char *const chosen[] = {document->scene_color, document->scene_depth};
+    gobo_error error;
+    for (int i = 0; i < 2; i++)
+        if (chosen[i] && !build->failed && !gobo_build_source(build, chosen[i], &error))
+            gobo_build_fail(build, "%s: %s", i ? "scene_depth" : "scene_color", error.message);
+}
+
+static void enter_stage(gobo_build *build, const gobo_entry *stage)
+{
+    const char *input = gobo_settings_find(&stage->inputs, "input");
+    gobo_error error;
+    gobo_res *color = gobo_build_source(build, input ? input : "scene_color", &error);
+    if (!color)
+        gobo_build_fail(build, "stage '%s': %s", stage->name, error.message);
+    name_source(build, stage->name, color);
+}
+
+static void record_in_place(gobo_node *node)
+{
+    gobo_build *build = node->build;
+    gobo_node_record(node, node->stage ? gobo_names_find(&build->sources, node->stage->name) : NULL);
+    uint32_t output = node->stage && !build->failed ? gobo_port_index(&node->rows, "output", true, NULL) : UINT32_MAX;
+    bool chained = gobo_port_index(&node->rows, "source", false, NULL) != UINT32_MAX || gobo_port_index(&node->rows, "target", false, NULL) != UINT32_MAX;
+    if (output != UINT32_MAX && chained && node->rows.ports[output].kind == GOBO_TEXTURE)
+        name_source(build, node->stage->name, node->ports[output]);
+}
+
+void gobo_build_record(gobo_build *build, void (*after)(gobo_node *task))
+{
+    const gobo_document *document = build->document;
+    add_textures(build);
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < document->entries.count && !build->failed; i++) {
+        const gobo_entry *entry = &document->entries.items[i];
+        if (!entry->type)
+            enter_stage(build, entry);
+        for (; next < build->tasks.count && place_of(build->tasks.items[next]) == entry && !build->failed; next++) {
+            record_in_place(build->tasks.items[next]);
+            if (after && !build->failed)
+                after(build->tasks.items[next]);
+        }
+    }
+    if (build->failed)
+        return;
+    gobo_error error;
+    build->output = gobo_build_source(build, document->output ? document->output : "default_color", &error);
+    if (!build->output)
+        gobo_build_fail(build, "the graph's output: %s", error.message);
+    else if (build->output->kind != GOBO_TEXTURE)
+        gobo_build_fail(build, "the graph's output must be a texture, but '%s' is a %s", build->output->name, gobo_kind_name(build->output->kind));
+}
+
+void gobo_build_record_task(gobo_node *node, gobo_res *source)
+{
+    gobo_node_declare(node);
+    gobo_node_record(node, source);
+}

@@ -1,0 +1,176 @@
+/* Giving nodes their instances, and libraries their contexts. */
+#include "graph/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void release_all(gobo_runtime *runtime, gobo_owned *owned)
+{
+    for (uint32_t i = 0; i < owned->count; i++)
+        runtime->release(runtime, owned->items[i]);
+    free(owned->items);
+}
+
+static bool check_requirements(gobo_node *node)
+{
+    gobo_runtime *runtime = node->runtime;
+    const gobo_library *library = node->type->library;
+    for (const char *const *id = library->plugin.required_extensions; id && *id; id++)
+        if (!runtime->extension || !runtime->extension(runtime, *id))
+            gobo_node_fail(node, "%s needs the extension '%s', which this host lacks", library->path, *id);
+    for (const char *const *name = library->plugin.required_features; name && *name; name++)
+        if (!runtime->has_feature || !runtime->has_feature(runtime, *name))
+            gobo_node_fail(node, "%s needs the feature '%s', which this device lacks", library->path, *name);
+    return !*node->failed;
+}
+
+static void free_context(gobo_runtime *runtime, gobo_context *context)
+{
+    release_all(runtime, &context->owned);
+    gobo_arena_free(&context->arena);
+    free(context);
+}
+
+static gobo_context *open_context(gobo_node *node)
+{
+    const gobo_library *library = node->type->library;
+    for (gobo_context *context = node->runtime->contexts; context; context = context->next)
+        if (context->library == library)
+            return context;
+    if (!check_requirements(node))
+        return NULL;
+    gobo_context *context = calloc(1, sizeof *context);
+    if (!context || !(context->memory = gobo_arena_alloc(&context->arena, library->plugin.context_size, 1))) {
+        free(context);
+        gobo_node_fail(node, "out of memory");
+        return NULL;
+    }
+    context->library = library;
+    node->task.context = context->memory;
+    node->owned = &context->owned;
+    node->lasting = &context->arena;
+    bool opened = !library->plugin.open || library->plugin.open(&node->task) == GOBO_OK;
+    if (!opened || *node->failed) {
+        gobo_node_fail(node, "its library's `open` failed, and gave no reason");
+        if (opened && library->plugin.close)
+            library->plugin.close(&node->task);
+        free_context(node->runtime, context);
+        return NULL;
+    }
+    context->next = node->runtime->contexts;
+    node->runtime->contexts = context;
+    return context;
+}
+
+static void close_context(gobo_node *node, gobo_context *context)
+{
+    if (--context->references > 0)
+        return;
+    node->task.state = node->task.build = NULL;
+    node->owned = &context->owned;
+    if (context->library->plugin.close)
+        context->library->plugin.close(&node->task);
+    gobo_context **link = &node->runtime->contexts;
+    while (*link != context)
+        link = &(*link)->next;
+    *link = context->next;
+    free_context(node->runtime, context);
+}
+
+static void attach(gobo_node *node, gobo_instance *instance)
+{
+    instance->references++;
+    node->instance = instance;
+    node->rows = instance->rows;
+    node->task.context = instance->context->memory;
+    node->task.state = instance->state;
+}
+
+static bool note_file_params(gobo_node *node)
+{
+    gobo_instance *instance = node->instance;
+    for (uint32_t i = 0; i < node->type->rows.param_count; i++) {
+        if (node->type->rows.params[i].type != GOBO_PARAM_FILE || !*node->params[i]->text)
+            continue;
+        const char *path = gobo_arena_print(&instance->arena, "%s", node->params[i]->text);
+        if (!path || !GOBO_PUSH(instance->files, path))
+            gobo_node_fail(node, "out of memory");
+    }
+    return !*node->failed;
+}
+
+static void create_instance(gobo_node *node, uint64_t identity)
+{
+    const gobo_task_type *vtable = &node->type->vtable;
+    gobo_instance *instance = calloc(1, sizeof *instance);
+    if (!instance || !(instance->state = gobo_arena_alloc(&instance->arena, vtable->state_size, 1)))
+        gobo_node_fail(node, "out of memory");
+    else
+        instance->context = open_context(node);
+    if (!instance || !instance->context) {
+        if (instance)
+            gobo_arena_free(&instance->arena);
+        free(instance);
+        return;
+    }
+    instance->context->references++;
+    instance->type = node->type;
+    instance->rows = node->type->rows;
+    instance->identity = identity;
+    instance->serial = ++node->runtime->serial;
+    attach(node, instance);
+    node->owned = &instance->owned;
+    node->lasting = &instance->arena;
+    if (!note_file_params(node))
+        return;
+    instance->created = !vtable->create || vtable->create(&node->task) == GOBO_OK;
+    if (!instance->created)
+        gobo_node_fail(node, "`create` failed, and gave no reason");
+    gobo_node_call(node, GOBO_PHASE_SETUP, vtable->init, "init");
+}
+
+bool gobo_node_start(gobo_node *node)
+{
+    if (node->instance || *node->failed || !gobo_node_read_params(node, false))
+        return !*node->failed;
+    const gobo_build *previous = node->build->previous;
+    gobo_node *before = previous ? gobo_names_find(&previous->by_key, node->key) : NULL;
+    gobo_instance *old = before ? before->instance : NULL;
+    uint64_t identity = gobo_node_identity(node);
+    if (old && old->type == node->type && old->identity == identity) {
+        attach(node, old);
+    } else {
+        create_instance(node, identity);
+        if (old && strcmp(old->type->vtable.id, node->type->vtable.id) == 0)
+            node->predecessor = before;
+    }
+    node->owned = &node->build->owned;
+    node->lasting = &node->build->arena;
+    if (*node->failed || !gobo_node_read_params(node, true))
+        return false;
+    node->task.build = gobo_node_alloc(node, node->type->vtable.build_size, 1);
+    node->ports = gobo_node_alloc(node, node->rows.port_count, sizeof(gobo_res *));
+    return !*node->failed;
+}
+
+void gobo_node_end(gobo_node *node)
+{
+    gobo_instance *instance = node->instance;
+    if (!instance || --instance->references > 0)
+        return;
+    node->phase = GOBO_PHASE_TEARDOWN;
+    node->error = &node->build->error;
+    node->failed = &node->build->failed;
+    node->owned = &instance->owned;
+    if (instance->created && node->type->vtable.destroy)
+        node->type->vtable.destroy(&node->task);
+    release_all(node->runtime, &instance->owned);
+    node->instance = NULL;
+    close_context(node, instance->context);
+    for (uint32_t i = 0; i < instance->contents.count; i++)
+        free(instance->contents.items[i]);
+    free(instance->contents.items);
+    free(instance->files.items);
+    gobo_arena_free(&instance->arena);
+    free(instance);
+}

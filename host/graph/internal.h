@@ -1,0 +1,78 @@
+/* What the files that make a build share. */
+#ifndef GOBO_GRAPH_INTERNAL_H
+#define GOBO_GRAPH_INTERNAL_H
+
+#include "graph/build.h"
+
+enum { GOBO_PHASES_AFTER_DECLARE = GOBO_PHASE_RECORD | GOBO_PHASE_ALLOCATED | GOBO_PHASE_READY | GOBO_PHASE_FRAME };
+
+extern const gobo_host_api gobo_host_table;
+extern const gobo_graph_api gobo_graph_table;
+
+/* node.c */
+void gobo_build_fail(gobo_build *build, const char *format, ...) GOBO_PRINTF(2, 3);
+gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_type *type, const char *name, const char *key);
+/* Runs one of the type's functions, which may be NULL, in a phase. False if the build has failed. */
+bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(gobo_task *task), const char *name);
+/* Appends to one of the build's arrays, or fails the node. */
+#define GOBO_NODE_PUSH(node, array, ...) (GOBO_PUSH(array, __VA_ARGS__) || (gobo_node_fail(node, "out of memory"), false))
+
+/* instance.c */
+bool gobo_node_start(gobo_node *node);
+void gobo_node_end(gobo_node *node);
+
+/* params.c. Before `init`, only the type's own parameters are known, and others are left. */
+bool gobo_node_read_params(gobo_node *node, bool all_known);
+uint64_t gobo_node_identity(const gobo_node *node);
+
+/* lifecycle.c */
+void gobo_node_declare(gobo_node *node);
+/* `source`, if not NULL, goes to an unwired port "source", or else "target". */
+void gobo_node_record(gobo_node *node, gobo_res *source);
+
+/* ports.c */
+bool gobo_node_wire(gobo_node *node, gobo_res *source);
+void gobo_node_check_outputs(gobo_node *node, uint32_t first_pass);
+/* The source that an input will be wired to by name, or NULL. */
+const char *gobo_port_source(const gobo_node *node, const gobo_port *port);
+gobo_res *gobo_build_find(gobo_build *build, const char *name);
+gobo_resource gobo_api_input(gobo_task *task, uint32_t port);
+gobo_resource gobo_api_output(gobo_task *task, uint32_t port);
+void gobo_api_resolve(gobo_task *task, uint32_t port, gobo_resource resource);
+gobo_resource gobo_api_find(gobo_task *task, const char *name);
+
+/* resources.c */
+gobo_resource gobo_api_add_texture(gobo_task *task, const gobo_texture_desc *desc);
+gobo_resource gobo_api_add_buffer(gobo_task *task, const gobo_buffer_desc *desc);
+gobo_resource gobo_api_add_camera(gobo_task *task, const char *name);
+gobo_resource gobo_api_import_texture(gobo_task *task, const gobo_texture_desc *desc, uint32_t id);
+gobo_resource gobo_api_import_buffer(gobo_task *task, const gobo_buffer_desc *desc, uint32_t id);
+gobo_resource gobo_api_previous(gobo_task *task, gobo_resource history);
+void gobo_api_set_meaning(gobo_task *task, gobo_resource texture, const char *meaning);
+gobo_res *gobo_node_add_own(gobo_node *node, gobo_resource own);
+
+/* passes.c */
+gobo_pass gobo_api_add_pass(gobo_task *task, const gobo_pass_desc *desc);
+void gobo_api_use(gobo_task *task, gobo_pass pass, const gobo_use_desc *desc);
+void gobo_api_add_copy(gobo_task *task, const gobo_pass_desc *desc, gobo_resource source, gobo_resource target);
+
+/* shared.c */
+void gobo_node_require_port_outputs(gobo_node *node);
+void gobo_node_check_requirements(gobo_node *node);
+void gobo_api_require_scene_output(gobo_task *task, const gobo_scene_output *output);
+gobo_bool gobo_api_wanted_scene_output(gobo_task *task, uint32_t index, gobo_scene_output *output);
+void gobo_api_provide_scene_output(gobo_task *task, const char *name, gobo_resource texture);
+gobo_resource gobo_api_provided_scene_output(gobo_task *task, uint32_t index);
+void gobo_api_require_global(gobo_task *task, const char *name);
+void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource resource, gobo_sampler sampler);
+gobo_resource gobo_api_find_global(gobo_task *task, const char *name);
+
+/* subtasks.c */
+gobo_task *gobo_api_subtask(gobo_task *task, const char *name, const char *type);
+void gobo_api_connect(gobo_task *task, gobo_task *sub, const char *port, gobo_resource resource);
+void gobo_api_set_text(gobo_task *task, gobo_task *sub, const char *param, const char *text);
+void gobo_api_forward(gobo_task *task, gobo_task *sub, const char *param, const gobo_value *value);
+void gobo_api_record_subtask(gobo_task *task, gobo_task *sub, uint32_t flags);
+gobo_resource gobo_api_subtask_output(gobo_task *task, gobo_task *sub, const char *port);
+
+#endif

@@ -1,0 +1,112 @@
+/* Taking tasks through declare, record, allocated and is_ready, and into their first frame. */
+#include "graph/internal.h"
+
+#include "platform/thread.h"
+
+#include <gobo/ext/state.h>
+
+#include <stdlib.h>
+
+enum { READY_SECONDS = 10, MOST_STATE_BYTES = 1 << 30 };
+
+void gobo_node_declare(gobo_node *node)
+{
+    if (node->declared || !gobo_node_start(node))
+        return;
+    node->declared = true;
+    gobo_node_require_port_outputs(node);
+    gobo_node_call(node, GOBO_PHASE_DECLARE, node->type->vtable.declare, "declare");
+    for (gobo_node *child = node->first_child; child; child = child->next_sibling)
+        gobo_node_declare(child);
+}
+
+void gobo_node_record(gobo_node *node, gobo_res *source)
+{
+    gobo_build *build = node->build;
+    uint32_t first_pass = build->passes.count;
+    node->phase = GOBO_PHASE_RECORD;
+    if (build->failed || !gobo_node_wire(node, source))
+        return;
+    gobo_node_check_requirements(node);
+    if (!gobo_node_call(node, GOBO_PHASE_RECORD, node->type->vtable.record, "record"))
+        return;
+    node->recorded = true;
+    for (uint32_t i = first_pass; i < build->passes.count; i++) {
+        gobo_build_pass *pass = build->passes.items[i];
+        if (!pass->node->type->vtable.execute && !pass->execute && !pass->is_copy && pass->kind != GOBO_PASS_RASTER)
+            gobo_node_fail(pass->node, "it adds pass '%s', but its type has no `execute`", pass->name);
+        gobo_pass_seal(pass->node, pass);
+    }
+    gobo_node_check_outputs(node, first_pass);
+}
+
+/* The first that is not ready, or NULL. Those before `*next` have said yes. */
+static gobo_node *find_pending(gobo_build *build, uint32_t *next)
+{
+    for (; *next < build->nodes.count && !build->failed; ++*next) {
+        gobo_node *node = build->nodes.items[*next];
+        node->phase = GOBO_PHASE_READY;
+        gobo_status status = node->recorded && node->type->vtable.is_ready ? node->type->vtable.is_ready(&node->task) : GOBO_OK;
+        if (status == GOBO_PENDING)
+            return node;
+        if (status != GOBO_OK)
+            gobo_node_fail(node, "`is_ready` failed, and gave no reason");
+    }
+    return NULL;
+}
+
+void gobo_build_await(gobo_build *build, const atomic_bool *cancel)
+{
+    for (uint32_t i = 0; i < build->nodes.count; i++) {
+        gobo_node *node = build->nodes.items[i];
+        if (node->recorded)
+            gobo_node_call(node, GOBO_PHASE_ALLOCATED, node->type->vtable.allocated, "allocated");
+    }
+    double deadline = gobo_clock_ms() + READY_SECONDS * 1000;
+    uint32_t next = 0;
+    for (gobo_node *node; (node = find_pending(build, &next)); gobo_sleep_ms(1)) {
+        if (cancel && *cancel)
+            gobo_build_fail(build, "the build was cancelled");
+        else if (gobo_clock_ms() > deadline)
+            gobo_node_fail(node, "it was not ready after %d s", READY_SECONDS);
+    }
+}
+
+static const gobo_state_api *state_of(const gobo_node *node, gobo_state_api *api)
+{
+    const void *table = node->type->vtable.extension ? node->type->vtable.extension(GOBO_EXT_STATE) : NULL;
+    gobo_struct_read(api, sizeof *api, table);
+    return table ? api : NULL;
+}
+
+static void carry_state(gobo_node *node)
+{
+    gobo_state_api old, new;
+    gobo_task *before = &node->predecessor->task;
+    if (!state_of(node->predecessor, &old) || !old.save)
+        return;
+    uint64_t bytes = old.save(before, NULL, 0);
+    void *data = bytes <= MOST_STATE_BYTES ? malloc((size_t)bytes + 1) : NULL;
+    bool carried = data && old.save(before, data, bytes) == bytes && state_of(node, &new) && new.load && new.load(&node->task, old.version, data, bytes) == GOBO_OK && !*node->failed;
+    free(data);
+    if (!carried)
+        gobo_logger_say(&node->runtime->logger, GOBO_LOG_WARNING, "task '%s' (%s) could not take over its saved state of version %u, which is reset%s%s", node->task.name, node->type->vtable.id, old.version, *node->failed ? ": " : "", *node->failed ? node->error->message : "");
+    *node->failed = false;
+}
+
+void gobo_build_begin_running(gobo_build *build, bool *failed, gobo_error *error)
+{
+    for (uint32_t i = 0; i < build->nodes.count; i++) {
+        gobo_node *node = build->nodes.items[i];
+        node->phase = GOBO_PHASE_FRAME;
+        node->failed = failed;
+        node->error = error;
+        if (node->instance)
+            node->owned = &node->instance->owned;
+        *failed = false;
+        if (node->predecessor)
+            carry_state(node);
+        node->predecessor = NULL;
+    }
+    build->previous = NULL;
+}

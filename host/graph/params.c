@@ -1,0 +1,103 @@
+/* A node's parameter values, from its defaults and what its document or its parent sets. */
+#include "graph/internal.h"
+
+#include "graph/value.h"
+
+#include <string.h>
+
+uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_error *error)
+{
+    for (uint32_t i = 0; i < rows->param_count; i++)
+        if (gobo_text_equal(rows->params[i].name, name))
+            return i;
+    gobo_suggestion suggestion = {.wanted = name};
+    gobo_error list = {""};
+    for (uint32_t i = 0; error && i < rows->param_count; i++) {
+        gobo_suggestion_offer(&suggestion, rows->params[i].name);
+        gobo_error_format(&list, "%s%s%s", list.message, i ? ", " : "; it has ", rows->params[i].name);
+    }
+    gobo_error_format(error, "there is no parameter '%s'%s", name, suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
+    return UINT32_MAX;
+}
+
+static bool is_absolute(const char *path)
+{
+    return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+}
+
+static bool assign(gobo_node *node, const gobo_assignment *setting, bool all_known, gobo_error *error)
+{
+    uint32_t index = gobo_param_index(&node->rows, setting->name, all_known ? error : NULL);
+    if (index == UINT32_MAX)
+        return !all_known;
+    const gobo_param *param = &node->rows.params[index];
+    if (setting->value) {
+        node->params[index] = setting->value;
+        return true;
+    }
+    gobo_value value;
+    if (!gobo_value_parse(param, setting->text, &value, error))
+        return false;
+    const char *folder = node->build->document->folder;
+    if (param->type == GOBO_PARAM_FILE && node->entry && folder && *value.text && !is_absolute(value.text))
+        value.text = gobo_arena_print(&node->build->arena, "%s/%s", folder, value.text);
+    if (!value.text)
+        return gobo_error_memory(error);
+    node->values[index] = value;
+    node->params[index] = &node->values[index];
+    return true;
+}
+
+static void read_entry(gobo_node *node, bool all_known)
+{
+    gobo_settings *settings = (gobo_settings *)&node->entry->params;
+    for (uint32_t i = 0; i < settings->count;) {
+        gobo_setting setting = settings->items[i];
+        gobo_error error;
+        if (assign(node, &(gobo_assignment){setting.name, setting.text}, all_known, &error)) {
+            i++;
+        } else if (node->build->lenient) {
+            gobo_logger_say(&node->runtime->logger, GOBO_LOG_WARNING, "task '%s' (%s) drops a setting: %s", node->task.name, node->type->vtable.id, error.message);
+            gobo_settings_put(settings, setting.name, NULL);
+        } else {
+            gobo_node_fail(node, "%s", error.message);
+            return;
+        }
+    }
+}
+
+bool gobo_node_read_params(gobo_node *node, bool all_known)
+{
+    uint32_t count = node->rows.param_count;
+    if (!node->params || count > node->value_count) {
+        gobo_value *values = gobo_node_alloc(node, count, sizeof *values);
+        const gobo_value **params = gobo_node_alloc(node, count, sizeof(gobo_value *));
+        if (!values || !params)
+            return false;
+        node->values = values;
+        node->params = params;
+        node->value_count = count;
+    }
+    gobo_error error;
+    for (uint32_t i = 0; i < count; i++) {
+        node->params[i] = &node->values[i];
+        if (!gobo_value_parse(&node->rows.params[i], NULL, &node->values[i], &error))
+            gobo_node_fail(node, "the default of %s", error.message);
+    }
+    if (node->entry)
+        read_entry(node, all_known);
+    for (const gobo_assignment *setting = node->settings; setting; setting = setting->next)
+        if (!assign(node, setting, all_known, &error))
+            gobo_node_fail(node, "%s", error.message);
+    return !*node->failed;
+}
+
+uint64_t gobo_node_identity(const gobo_node *node)
+{
+    uint32_t revision = node->top->entry ? node->top->entry->revision : 0;
+    uint64_t hash = gobo_hash(GOBO_HASH_SEED, &revision, sizeof revision);
+    for (uint32_t i = 0; i < node->type->rows.param_count; i++)
+        if (node->type->rows.params[i].type == GOBO_PARAM_FILE)
+            hash = gobo_hash(hash, node->params[i]->text, strlen(node->params[i]->text) + 1);
+    return hash;
+}
