@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DEVICES = 64, MOST_FAMILIES = 32 };
+enum {
+    MOST_DEVICES = 64,
+    MOST_FAMILIES = 32
+};
 
 static bool has_push_descriptors(const gobo_device *device, VkPhysicalDevice physical)
 {
@@ -15,7 +18,8 @@ static bool has_push_descriptors(const gobo_device *device, VkPhysicalDevice phy
     device->instance_vk.vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL);
     VkExtensionProperties *all = calloc(count + 1, sizeof *all);
     bool found = false;
-    if (all && device->instance_vk.vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all) >= 0)
+    if (all &&
+        device->instance_vk.vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all) >= 0)
         for (uint32_t i = 0; i < count; i++)
             found |= strcmp(all[i].extensionName, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME) == 0;
     free(all);
@@ -40,7 +44,8 @@ static bool find_family(const gobo_device *device, VkPhysicalDevice physical, ui
 }
 
 /* What the device lacks, or NULL if it will do. */
-static const char *find_lack(const gobo_device *device, VkPhysicalDevice physical, const VkPhysicalDeviceProperties *properties, uint32_t *family)
+static const char *find_lack(const gobo_device *device, VkPhysicalDevice physical,
+                             const VkPhysicalDeviceProperties *properties, uint32_t *family)
 {
     if (properties->apiVersion < VK_API_VERSION_1_3)
         return "Vulkan 1.3";
@@ -83,7 +88,8 @@ bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *e
     VkPhysicalDevice all[MOST_DEVICES];
     uint32_t count = MOST_DEVICES;
     if (device->instance_vk.vkEnumeratePhysicalDevices(device->instance, &count, all) < 0 || !count)
-        return gobo_error_set(error, "no Vulkan driver has a device: install your GPU's driver, or for software rendering mesa-vulkan-drivers");
+        return gobo_error_set(error, "no Vulkan driver has a device: install your GPU's driver, or "
+                                     "for software rendering mesa-vulkan-drivers");
     gobo_error list = {""};
     int best = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -91,8 +97,10 @@ bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *e
         device->instance_vk.vkGetPhysicalDeviceProperties(all[i], &properties);
         uint32_t family = 0;
         const char *lack = find_lack(device, all[i], &properties, &family);
-        gobo_error_format(&list, "%s%s%u: %s%s%s", list.message, i ? "; " : "", i, properties.deviceName, lack ? ", which lacks " : "", lack ? lack : "");
-        if (!lack && rank(properties.deviceType) > best && (!wanted || is_wanted(wanted, i, properties.deviceName))) {
+        gobo_error_format(&list, "%s%s%u: %s%s%s", list.message, i ? "; " : "", i,
+                          properties.deviceName, lack ? ", which lacks " : "", lack ? lack : "");
+        if (!lack && rank(properties.deviceType) > best &&
+            (!wanted || is_wanted(wanted, i, properties.deviceName))) {
             best = rank(properties.deviceType);
             device->physical = all[i];
             device->queue_family = family;
@@ -101,6 +109,7 @@ bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *e
     if (best)
         return true;
     if (wanted)
-        return gobo_error_set(error, "no usable Vulkan device matches '%s'. The devices are %s", wanted, list.message);
+        return gobo_error_set(error, "no usable Vulkan device matches '%s'. The devices are %s",
+                              wanted, list.message);
     return gobo_error_set(error, "no Vulkan device will do. The devices are %s", list.message);
 }

@@ -21,16 +21,22 @@ bool gobo_vk_check(VkResult result, const char *call, gobo_error *error)
 static bool create_device(gobo_device *device, gobo_error *error)
 {
     gobo_features_choose(&device->instance_vk, device->physical, &device->features);
-    const char *extensions[] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, VK_KHR_SWAPCHAIN_EXTENSION_NAME};
+    const char *extensions[] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME,
+                                VK_KHR_SWAPCHAIN_EXTENSION_NAME};
     VkDeviceCreateInfo info = {
         VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &device->features.v10,
         .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = device->queue_family, .queueCount = 1, .pQueuePriorities = &(float){1}},
+        .pQueueCreateInfos =
+            &(VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                       .queueFamilyIndex = device->queue_family, .queueCount = 1,
+                                       .pQueuePriorities = &(float){1}},
         .enabledExtensionCount = device->surface ? 2 : 1,
         .ppEnabledExtensionNames = extensions,
     };
-    return gobo_vk_check(device->instance_vk.vkCreateDevice(device->physical, &info, NULL, &device->handle), "vkCreateDevice", error);
+    return gobo_vk_check(
+        device->instance_vk.vkCreateDevice(device->physical, &info, NULL, &device->handle),
+        "vkCreateDevice", error);
 }
 
 static bool borrow_device(gobo_device *device, const gobo_vulkan_desc *vulkan, gobo_error *error)
@@ -39,7 +45,8 @@ static bool borrow_device(gobo_device *device, const gobo_vulkan_desc *vulkan, g
     device->queue_family = vulkan->queue_family;
     gobo_features_read(vulkan->features, &device->features);
     const char *missing = gobo_features_missing(&device->features);
-    if (!missing && !device->instance_vk.vkGetDeviceProcAddr(vulkan->device, "vkCmdPushDescriptorSetKHR"))
+    if (!missing &&
+        !device->instance_vk.vkGetDeviceProcAddr(vulkan->device, "vkCmdPushDescriptorSetKHR"))
         missing = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
     if (missing)
         return gobo_error_set(error, "the program's device was created without %s", missing);
@@ -58,9 +65,11 @@ static void load_functions(void *user)
 static uint32_t abilities(const gobo_device *device, gobo_format format)
 {
     VkFormatProperties properties;
-    device->instance_vk.vkGetPhysicalDeviceFormatProperties(device->physical, gobo_vk_format(format), &properties);
+    device->instance_vk.vkGetPhysicalDeviceFormatProperties(device->physical,
+                                                            gobo_vk_format(format), &properties);
     VkFormatFeatureFlags has = properties.optimalTilingFeatures;
-    VkFormatFeatureFlags target = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    VkFormatFeatureFlags target =
+        VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
     bool depth = gobo_formats[format].family == GOBO_FORMATS_DEPTH;
     return (has & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT ? GOBO_CAN_FILTER : 0) |
            (has & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT && !depth ? GOBO_CAN_STORE : 0) |
@@ -71,8 +80,10 @@ static uint32_t abilities(const gobo_device *device, gobo_format format)
 static void learn_limits(gobo_device *device)
 {
     const gobo_instance_table *vk = &device->instance_vk;
-    VkPhysicalDeviceVulkan11Properties more = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
-    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &more};
+    VkPhysicalDeviceVulkan11Properties more = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                              &more};
     vk->vkGetPhysicalDeviceProperties2(device->physical, &properties);
     vk->vkGetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
     device->properties = properties.properties;
@@ -104,7 +115,8 @@ gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *erro
     gobo_struct_read(&vulkan, sizeof vulkan, desc->vulkan);
     bool made = gobo_instance_open(device, &vulkan, desc->flags & GOBO_RENDERER_VALIDATE, error) &&
                 (device->borrowed ? borrow_device(device, &vulkan, error)
-                                  : gobo_instance_choose(device, desc->device, error) && create_device(device, error));
+                                  : gobo_instance_choose(device, desc->device, error) &&
+                                        create_device(device, error));
     if (!made) {
         device->handle = VK_NULL_HANDLE;
         gobo_device_destroy(device);
@@ -139,7 +151,9 @@ void gobo_device_destroy(gobo_device *device)
 
 VkSampler gobo_device_sampler(gobo_device *device, gobo_sampler sampler)
 {
-    static const VkSamplerAddressMode wraps[] = {VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER};
+    static const VkSamplerAddressMode wraps[] = {
+        VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,
+        VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER};
     VkSampler *made = &device->samplers[sampler % (sizeof device->samplers / sizeof(VkSampler))];
     if (*made)
         return *made;
@@ -149,11 +163,13 @@ VkSampler gobo_device_sampler(gobo_device *device, gobo_sampler sampler)
         VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .magFilter = filter,
         .minFilter = filter,
-        .mipmapMode = sampler & GOBO_SAMPLER_NEAREST_MIP ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
+        .mipmapMode = sampler & GOBO_SAMPLER_NEAREST_MIP ? VK_SAMPLER_MIPMAP_MODE_NEAREST
+                                                         : VK_SAMPLER_MIPMAP_MODE_LINEAR,
         .addressModeU = wrap,
         .addressModeV = wrap,
         .addressModeW = wrap,
-        .anisotropyEnable = sampler & GOBO_SAMPLER_ANISOTROPIC && device->features.v10.features.samplerAnisotropy,
+        .anisotropyEnable =
+            sampler & GOBO_SAMPLER_ANISOTROPIC && device->features.v10.features.samplerAnisotropy,
         .maxAnisotropy = device->properties.limits.maxSamplerAnisotropy,
         .compareEnable = (sampler & GOBO_SAMPLER_COMPARE) != 0,
         .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
@@ -168,6 +184,7 @@ void gobo_device_name(gobo_device *device, VkObjectType type, uint64_t handle, c
 {
     if (!device->labels || !name)
         return;
-    VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL, type, handle, name};
+    VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL,
+                                          type, handle, name};
     device->instance_vk.vkSetDebugUtilsObjectNameEXT(device->handle, &info);
 }

@@ -14,15 +14,27 @@ static const struct {
 
 /* These slow shaders down, or need set-up that we do not do. */
 static const char *const costly[] = {
-    "robustBufferAccess", "robustImageAccess", "protectedMemory", "bufferDeviceAddressCaptureReplay",
-    "bufferDeviceAddressMultiDevice", "vulkanMemoryModel", "vulkanMemoryModelDeviceScope",
+    "robustBufferAccess",
+    "robustImageAccess",
+    "protectedMemory",
+    "bufferDeviceAddressCaptureReplay",
+    "bufferDeviceAddressMultiDevice",
+    "vulkanMemoryModel",
+    "vulkanMemoryModelDeviceScope",
     "vulkanMemoryModelAvailabilityVisibilityChains",
 };
 
 static const char *const needed[] = {
-    "dynamicRendering", "synchronization2", "timelineSemaphore", "maintenance4",
-    "shaderStorageImageWriteWithoutFormat", "independentBlend", "depthClamp", "imageCubeArray",
-    "multiDrawIndirect", "drawIndirectFirstInstance",
+    "dynamicRendering",
+    "synchronization2",
+    "timelineSemaphore",
+    "maintenance4",
+    "shaderStorageImageWriteWithoutFormat",
+    "independentBlend",
+    "depthClamp",
+    "imageCubeArray",
+    "multiDrawIndirect",
+    "drawIndirectFirstInstance",
 };
 
 static size_t offset_of(const char *name)
@@ -52,7 +64,8 @@ const char *gobo_features_missing(const gobo_features *features)
     return NULL;
 }
 
-void gobo_features_choose(const gobo_instance_table *vk, VkPhysicalDevice physical, gobo_features *features)
+void gobo_features_choose(const gobo_instance_table *vk, VkPhysicalDevice physical,
+                          gobo_features *features)
 {
     *features = (gobo_features){
         .v10 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features->v11},

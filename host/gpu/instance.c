@@ -6,7 +6,9 @@
 #define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
 #define INSTALL_A_DRIVER "install your GPU's driver, or for software rendering mesa-vulkan-drivers"
 
-enum { MOST_EXTENSIONS = 32 };
+enum {
+    MOST_EXTENSIONS = 32
+};
 
 static void load_vulkan(void *user)
 {
@@ -15,7 +17,10 @@ static void load_vulkan(void *user)
         volkInitialize();
 }
 
-static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types, const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
+static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                 VkDebugUtilsMessageTypeFlagsEXT types,
+                                                 const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                                 void *user)
 {
     (void)severity;
     (void)types;
@@ -38,7 +43,8 @@ static bool has_debug_utils(void)
     return found;
 }
 
-static bool create_instance(gobo_device *device, const char *const *wanted, bool validate, gobo_error *error)
+static bool create_instance(gobo_device *device, const char *const *wanted, bool validate,
+                            gobo_error *error)
 {
     gobo_alone(load_vulkan, NULL);
     if (!vkGetInstanceProcAddr)
@@ -60,11 +66,14 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
 
     VkValidationFeaturesEXT checks = {
         VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1,
-        .pEnabledValidationFeatures = &(VkValidationFeatureEnableEXT){VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT}};
+        .pEnabledValidationFeatures = &(VkValidationFeatureEnableEXT){
+            VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT}};
     VkInstanceCreateInfo info = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &checks : NULL,
-        .pApplicationInfo = &(VkApplicationInfo){VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Gobo", .apiVersion = VK_API_VERSION_1_3},
+        .pApplicationInfo =
+            &(VkApplicationInfo){VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Gobo",
+                                 .apiVersion = VK_API_VERSION_1_3},
         .enabledLayerCount = validate,
         .ppEnabledLayerNames = (const char *[]){VALIDATION_LAYER},
         .enabledExtensionCount = count,
@@ -72,7 +81,8 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
     };
     VkResult result = vkCreateInstance(&info, NULL, &device->instance);
     if (result == VK_ERROR_LAYER_NOT_PRESENT)
-        return gobo_error_set(error, "validation needs the layer " VALIDATION_LAYER ": install vulkan-validationlayers or the Vulkan SDK");
+        return gobo_error_set(error, "validation needs the layer " VALIDATION_LAYER
+                                     ": install vulkan-validationlayers or the Vulkan SDK");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return gobo_error_set(error, "no Vulkan driver was found: " INSTALL_A_DRIVER);
     return gobo_vk_check(result, "vkCreateInstance", error);
@@ -82,33 +92,42 @@ static bool listen_to_validation(gobo_device *device, gobo_error *error)
 {
     VkDebugUtilsMessengerCreateInfoEXT info = {
         VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
         .pfnUserCallback = on_message,
         .pUserData = device,
     };
     if (!device->instance_vk.vkCreateDebugUtilsMessengerEXT)
         return gobo_error_set(error, "validation needs an instance with VK_EXT_debug_utils");
-    return gobo_vk_check(device->instance_vk.vkCreateDebugUtilsMessengerEXT(device->instance, &info, NULL, &device->messenger), "vkCreateDebugUtilsMessengerEXT", error);
+    return gobo_vk_check(device->instance_vk.vkCreateDebugUtilsMessengerEXT(
+                             device->instance, &info, NULL, &device->messenger),
+                         "vkCreateDebugUtilsMessengerEXT", error);
 }
 
-bool gobo_instance_open(gobo_device *device, const gobo_vulkan_desc *vulkan, bool validate, gobo_error *error)
+bool gobo_instance_open(gobo_device *device, const gobo_vulkan_desc *vulkan, bool validate,
+                        gobo_error *error)
 {
     device->borrowed = vulkan->device != VK_NULL_HANDLE;
     if (device->borrowed) {
-        if (!vulkan->instance || !vulkan->physical_device || !vulkan->queue || !vulkan->get_instance_proc_addr)
-            return gobo_error_set(error, "a program's own device comes with its instance, physical_device, queue and get_instance_proc_addr");
+        if (!vulkan->instance || !vulkan->physical_device || !vulkan->queue ||
+            !vulkan->get_instance_proc_addr)
+            return gobo_error_set(error, "a program's own device comes with its instance, "
+                                         "physical_device, queue and get_instance_proc_addr");
         device->instance = vulkan->instance;
         device->get_instance_proc_addr = vulkan->get_instance_proc_addr;
     } else if (!create_instance(device, vulkan->instance_extensions, validate, error)) {
         return false;
     }
-#define LOAD(name) device->instance_vk.name = (PFN_##name)device->get_instance_proc_addr(device->instance, #name);
+#define LOAD(name)                                                                                 \
+    device->instance_vk.name = (PFN_##name)device->get_instance_proc_addr(device->instance, #name);
     GOBO_INSTANCE_FUNCTIONS(LOAD)
 #undef LOAD
     if (validate && !listen_to_validation(device, error))
         return false;
-    return !vulkan->create_surface || gobo_vk_check(vulkan->create_surface(vulkan->user, device->instance, &device->surface), "making the window's surface", error);
+    return !vulkan->create_surface ||
+           gobo_vk_check(vulkan->create_surface(vulkan->user, device->instance, &device->surface),
+                         "making the window's surface", error);
 }
 
 void gobo_instance_close(gobo_device *device)

@@ -5,7 +5,8 @@
 #include "gpu/device.h"
 
 /* Makes or borrows the instance, with its functions, its messenger and the window's surface. */
-bool gobo_instance_open(gobo_device *device, const gobo_vulkan_desc *vulkan, bool validate, gobo_error *error);
+bool gobo_instance_open(gobo_device *device, const gobo_vulkan_desc *vulkan, bool validate,
+                        gobo_error *error);
 void gobo_instance_close(gobo_device *device);
 
 /* Sets `physical` and `queue_family`. `wanted` is part of a name, an index, or NULL. */

@@ -23,7 +23,8 @@ VkImageAspectFlags gobo_object_aspects(const gobo_object *object)
 
 VkImageLayout gobo_object_read_layout(const gobo_object *object)
 {
-    return is_depth(object) ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    return is_depth(object) ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL
+                            : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 }
 
 uint32_t gobo_object_array_layers(const gobo_object *object)
@@ -34,11 +35,13 @@ uint32_t gobo_object_array_layers(const gobo_object *object)
 static VkImageUsageFlags every_usage(const gobo_object *object)
 {
     uint32_t can = object->device->format_can[object->desc.format];
-    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                              VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     if (can & GOBO_CAN_STORE)
         usage |= VK_IMAGE_USAGE_STORAGE_BIT;
     if (can & GOBO_CAN_TARGET && object->desc.shape != GOBO_SHAPE_3D)
-        usage |= is_depth(object) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+        usage |= is_depth(object) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                  : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     return usage;
 }
 
@@ -65,7 +68,10 @@ static bool create_buffer(gobo_object *object, gobo_error *error)
     VkBufferCreateInfo info = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = gobo_align(object->desc.bytes, 4), /* a fill writes whole words */
-        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                 VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
     };
     if (object->device->features.v12.bufferDeviceAddress)
         info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
@@ -81,7 +87,8 @@ void gobo_object_needs(const gobo_object *object, VkMemoryRequirements *needs)
         device->vk.vkGetBufferMemoryRequirements(device->handle, object->buffer, needs);
 }
 
-bool gobo_object_bind(gobo_object *object, VkDeviceMemory memory, VkDeviceSize offset, gobo_error *error)
+bool gobo_object_bind(gobo_object *object, VkDeviceMemory memory, VkDeviceSize offset,
+                      gobo_error *error)
 {
     if (object->image)
         return GOBO_VK(object->device, error, vkBindImageMemory, object->image, memory, offset);
@@ -92,7 +99,8 @@ static bool give_memory(gobo_object *object, gobo_error *error)
 {
     VkMemoryRequirements needs;
     gobo_object_needs(object, &needs);
-    return gobo_memory_allocate(object->device, &needs, object->desc.memory, &object->allocation, error) &&
+    return gobo_memory_allocate(object->device, &needs, object->desc.memory, &object->allocation,
+                                error) &&
            gobo_object_bind(object, object->allocation.memory, object->allocation.offset, error);
 }
 
@@ -114,12 +122,14 @@ static gobo_object *new_object(gobo_device *device, const gobo_object_desc *desc
     return object;
 }
 
-gobo_object *gobo_object_create(gobo_device *device, const gobo_object_desc *desc, gobo_error *error)
+gobo_object *gobo_object_create(gobo_device *device, const gobo_object_desc *desc,
+                                gobo_error *error)
 {
     gobo_object *object = new_object(device, desc, error);
     if (!object)
         return NULL;
-    if (!(desc->format ? create_image : create_buffer)(object, error) || (!desc->unbound && !give_memory(object, error))) {
+    if (!(desc->format ? create_image : create_buffer)(object, error) ||
+        (!desc->unbound && !give_memory(object, error))) {
         gobo_object_destroy(object);
         return NULL;
     }
@@ -130,7 +140,8 @@ gobo_object *gobo_object_create(gobo_device *device, const gobo_object_desc *des
     return object;
 }
 
-gobo_object *gobo_object_borrow(gobo_device *device, VkImage image, const gobo_object_desc *desc, gobo_error *error)
+gobo_object *gobo_object_borrow(gobo_device *device, VkImage image, const gobo_object_desc *desc,
+                                gobo_error *error)
 {
     gobo_object *object = new_object(device, desc, error);
     if (object) {

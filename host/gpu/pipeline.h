@@ -4,7 +4,12 @@
 
 #include "gpu/program.h"
 
-enum { GOBO_SHADER_COMPUTE, GOBO_SHADER_VERTEX, GOBO_SHADER_FRAGMENT, GOBO_SHADER_STAGES };
+enum {
+    GOBO_SHADER_COMPUTE,
+    GOBO_SHADER_VERTEX,
+    GOBO_SHADER_FRAGMENT,
+    GOBO_SHADER_STAGES
+};
 
 /* A copy of all that compiling needs, kept until then. */
 typedef struct gobo_program_source {
@@ -15,7 +20,8 @@ typedef struct gobo_program_source {
     gobo_program_extras extras;
 } gobo_program_source;
 
-static const VkShaderStageFlagBits gobo_shader_stages[GOBO_SHADER_STAGES] = {VK_SHADER_STAGE_COMPUTE_BIT, VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT};
+static const VkShaderStageFlagBits gobo_shader_stages[GOBO_SHADER_STAGES] = {
+    VK_SHADER_STAGE_COMPUTE_BIT, VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT};
 
 /* Says what is out of range in a raster pipeline's state, if anything. */
 bool gobo_pipeline_check(const gobo_pipeline_desc *desc, gobo_error *error);

@@ -4,7 +4,9 @@
 #include <string.h>
 
 /* Unused programs that stay compiled, so that switching a task's method back and forth is quick. */
-enum { MOST_IDLE = 48 };
+enum {
+    MOST_IDLE = 48
+};
 
 static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
 {
@@ -21,11 +23,13 @@ static uint64_t key_of(const gobo_program_source *source)
     state.constants = NULL;
     uint64_t key = gobo_hash(GOBO_HASH_SEED, &state, sizeof state);
     key = gobo_hash(key, &source->targets, sizeof source->targets);
-    if (source->extras.sets[0] || source->extras.vertex_binding_count || source->extras.dynamic_culling)
+    if (source->extras.sets[0] || source->extras.vertex_binding_count ||
+        source->extras.dynamic_culling)
         key = gobo_hash(key, &source->extras, sizeof source->extras);
     key = hash_words(key, source->desc.constants, state.constant_count);
     for (uint32_t i = 0; i < GOBO_SHADER_STAGES; i++)
-        key = hash_words(key, source->shaders[i].code, source->shaders[i].code ? source->shaders[i].bytes / 4 : 0);
+        key = hash_words(key, source->shaders[i].code,
+                         source->shaders[i].code ? source->shaders[i].bytes / 4 : 0);
     return key;
 }
 
@@ -57,7 +61,8 @@ static bool check_group(const gobo_program *program, gobo_error *error)
     bool fits = (uint64_t)group[0] * group[1] * group[2] <= limits->maxComputeWorkGroupInvocations;
     for (int axis = 0; axis < 3; axis++)
         fits = fits && group[axis] && group[axis] <= limits->maxComputeWorkGroupSize[axis];
-    return fits || gobo_error_set(error, "its work group of %u x %u x %u does not fit the device", group[0], group[1], group[2]);
+    return fits || gobo_error_set(error, "its work group of %u x %u x %u does not fit the device",
+                                  group[0], group[1], group[2]);
 }
 
 /* Reflects the shaders, and gives the program's source its own copies of them. */
@@ -70,10 +75,12 @@ static bool take_source(gobo_program *program, gobo_error *error)
         gobo_shader *shader = &source->shaders[i];
         if (!shader->size)
             continue;
-        if (!gobo_spirv_reflect(shader, gobo_shader_stages[i], desc->constants, desc->constant_count, &program->reflection, error))
+        if (!gobo_spirv_reflect(shader, gobo_shader_stages[i], desc->constants,
+                                desc->constant_count, &program->reflection, error))
             return gobo_error_prefix(error, "its %s shader: ", names[i]);
         uint32_t *code = copy_words(&source->arena, shader->code, shader->bytes / 4);
-        if (!code || (i == GOBO_SHADER_FRAGMENT && !gobo_spirv_move_outputs(code, shader->bytes, source->targets.locations)))
+        if (!code || (i == GOBO_SHADER_FRAGMENT &&
+                      !gobo_spirv_move_outputs(code, shader->bytes, source->targets.locations)))
             return gobo_error_memory(error);
         shader->code = code;
     }
@@ -83,7 +90,8 @@ static bool take_source(gobo_program *program, gobo_error *error)
     source->desc.constants = copy_words(&source->arena, desc->constants, desc->constant_count);
     if (!desc->constants)
         return gobo_error_memory(error);
-    return program->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? check_group(program, error) : gobo_pipeline_check(desc, error);
+    return program->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? check_group(program, error)
+                                                                 : gobo_pipeline_check(desc, error);
 }
 
 /* The list is in order of use, latest first. Call these two with the lock taken. */
@@ -106,7 +114,8 @@ static void link_and_retain(gobo_device *device, gobo_program *program)
         device->live_objects++;
 }
 
-static gobo_program *create(gobo_device *device, const gobo_program_source *source, uint64_t key, gobo_error *error)
+static gobo_program *create(gobo_device *device, const gobo_program_source *source, uint64_t key,
+                            gobo_error *error)
 {
     gobo_program *program = calloc(1, sizeof *program);
     gobo_program_source *copy = malloc(sizeof *copy);
@@ -117,14 +126,21 @@ static gobo_program *create(gobo_device *device, const gobo_program_source *sour
         return NULL;
     }
     *copy = *source;
-    *program = (gobo_program){.device = device, .source = copy, .key = key, .bind_point = source->shaders[GOBO_SHADER_COMPUTE].size ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS};
+    *program = (gobo_program){.device = device,
+                              .source = copy,
+                              .key = key,
+                              .bind_point = source->shaders[GOBO_SHADER_COMPUTE].size
+                                                ? VK_PIPELINE_BIND_POINT_COMPUTE
+                                                : VK_PIPELINE_BIND_POINT_GRAPHICS};
     if (take_source(program, error))
         return program;
     destroy(program);
     return NULL;
 }
 
-gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *desc, const gobo_program_targets *targets, const gobo_program_extras *extras, gobo_error *error)
+gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *desc,
+                               const gobo_program_targets *targets,
+                               const gobo_program_extras *extras, gobo_error *error)
 {
     gobo_program_source source = {.desc = *desc};
     const gobo_shader *shaders[] = {desc->compute, desc->vertex, desc->fragment};

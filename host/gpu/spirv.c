@@ -4,22 +4,67 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAGIC = 0x07230203, HEADER_WORDS = 5, MOST_IDS = 1 << 22, NEWEST_VERSION = 0x10600 };
+enum {
+    MAGIC = 0x07230203,
+    HEADER_WORDS = 5,
+    MOST_IDS = 1 << 22,
+    NEWEST_VERSION = 0x10600
+};
 
 enum {
-    OP_ENTRY_POINT = 15, OP_EXECUTION_MODE = 16, OP_TYPE_INT = 21, OP_TYPE_IMAGE = 25,
-    OP_TYPE_SAMPLED_IMAGE = 27, OP_TYPE_STRUCT = 30, OP_TYPE_POINTER = 32, OP_CONSTANT = 43,
-    OP_CONSTANT_COMPOSITE = 44, OP_SPEC_CONSTANT = 50, OP_SPEC_CONSTANT_COMPOSITE = 51,
-    OP_FUNCTION_CALL = 57, OP_VARIABLE = 59, OP_IMAGE_TEXEL_POINTER = 60,
-    OP_LOAD = 61, OP_STORE = 62, OP_COPY_MEMORY = 63, OP_ACCESS_CHAIN = 65,
-    OP_IN_BOUNDS_ACCESS_CHAIN = 66, OP_ARRAY_LENGTH = 68, OP_DECORATE = 71, OP_COPY_OBJECT = 83,
+    OP_ENTRY_POINT = 15,
+    OP_EXECUTION_MODE = 16,
+    OP_TYPE_INT = 21,
+    OP_TYPE_IMAGE = 25,
+    OP_TYPE_SAMPLED_IMAGE = 27,
+    OP_TYPE_STRUCT = 30,
+    OP_TYPE_POINTER = 32,
+    OP_CONSTANT = 43,
+    OP_CONSTANT_COMPOSITE = 44,
+    OP_SPEC_CONSTANT = 50,
+    OP_SPEC_CONSTANT_COMPOSITE = 51,
+    OP_FUNCTION_CALL = 57,
+    OP_VARIABLE = 59,
+    OP_IMAGE_TEXEL_POINTER = 60,
+    OP_LOAD = 61,
+    OP_STORE = 62,
+    OP_COPY_MEMORY = 63,
+    OP_ACCESS_CHAIN = 65,
+    OP_IN_BOUNDS_ACCESS_CHAIN = 66,
+    OP_ARRAY_LENGTH = 68,
+    OP_DECORATE = 71,
+    OP_COPY_OBJECT = 83,
     OP_EXECUTION_MODE_ID = 331,
 };
-enum { SPEC_ID = 1, BUFFER_BLOCK = 3, BUILT_IN = 11, LOCATION = 30, BINDING = 33, SET = 34 };
-enum { UNIFORM_CONSTANT = 0, OUTPUT = 3, PUSH_CONSTANT = 9, STORAGE_BUFFER = 12 };
-enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38, WORKGROUP_SIZE = 25 };
-enum { DIM_2D = 1, DIM_3D = 2, DIM_CUBE = 3 };
-enum { MODEL_VERTEX = 0, MODEL_FRAGMENT = 4, MODEL_COMPUTE = 5 };
+enum {
+    SPEC_ID = 1,
+    BUFFER_BLOCK = 3,
+    BUILT_IN = 11,
+    LOCATION = 30,
+    BINDING = 33,
+    SET = 34
+};
+enum {
+    UNIFORM_CONSTANT = 0,
+    OUTPUT = 3,
+    PUSH_CONSTANT = 9,
+    STORAGE_BUFFER = 12
+};
+enum {
+    LOCAL_SIZE = 17,
+    LOCAL_SIZE_ID = 38,
+    WORKGROUP_SIZE = 25
+};
+enum {
+    DIM_2D = 1,
+    DIM_3D = 2,
+    DIM_CUBE = 3
+};
+enum {
+    MODEL_VERTEX = 0,
+    MODEL_FRAGMENT = 4,
+    MODEL_COMPUTE = 5
+};
 
 /* Members that hold a decoration are one more than its value, so that zero is none. */
 typedef struct id_facts {
@@ -85,7 +130,8 @@ static void note(module *m, uint32_t at)
     uint32_t op = opcode(m, at);
     switch (op) {
     case OP_ENTRY_POINT:
-        if (word(m, at, 1) < 32 && m->code[at] >> 16 > 4 && memcmp(&m->code[at + 3], "main", 5) == 0)
+        if (word(m, at, 1) < 32 && m->code[at] >> 16 > 4 &&
+            memcmp(&m->code[at + 3], "main", 5) == 0)
             m->models |= 1u << word(m, at, 1);
         break;
     case OP_EXECUTION_MODE:
@@ -141,12 +187,12 @@ static bool read_module(module *m, const uint32_t *code, uint32_t bytes, gobo_er
 static uint8_t storage_format(uint32_t image_format)
 {
     static const uint8_t formats[] = {
-        [1] = GOBO_FORMAT_RGBA32F, [2] = GOBO_FORMAT_RGBA16F, [3] = GOBO_FORMAT_R32F,
-        [4] = GOBO_FORMAT_RGBA8, [6] = GOBO_FORMAT_RG32F, [7] = GOBO_FORMAT_RG16F,
-        [8] = GOBO_FORMAT_R11G11B10F, [9] = GOBO_FORMAT_R16F, [10] = GOBO_FORMAT_RGBA16,
-        [11] = GOBO_FORMAT_RGB10A2, [12] = GOBO_FORMAT_RG16, [13] = GOBO_FORMAT_RG8,
-        [14] = GOBO_FORMAT_R16, [15] = GOBO_FORMAT_R8, [30] = GOBO_FORMAT_RGBA32UI,
-        [33] = GOBO_FORMAT_R32UI, [35] = GOBO_FORMAT_RG32UI, [38] = GOBO_FORMAT_R16UI,
+        [1] = GOBO_FORMAT_RGBA32F,    [2] = GOBO_FORMAT_RGBA16F, [3] = GOBO_FORMAT_R32F,
+        [4] = GOBO_FORMAT_RGBA8,      [6] = GOBO_FORMAT_RG32F,   [7] = GOBO_FORMAT_RG16F,
+        [8] = GOBO_FORMAT_R11G11B10F, [9] = GOBO_FORMAT_R16F,    [10] = GOBO_FORMAT_RGBA16,
+        [11] = GOBO_FORMAT_RGB10A2,   [12] = GOBO_FORMAT_RG16,   [13] = GOBO_FORMAT_RG8,
+        [14] = GOBO_FORMAT_R16,       [15] = GOBO_FORMAT_R8,     [30] = GOBO_FORMAT_RGBA32UI,
+        [33] = GOBO_FORMAT_R32UI,     [35] = GOBO_FORMAT_RG32UI, [38] = GOBO_FORMAT_R16UI,
         [39] = GOBO_FORMAT_R8UI,
     };
     return image_format < sizeof formats ? formats[image_format] : 0;
@@ -160,7 +206,9 @@ static bool describe_image(module *m, uint32_t type, gobo_binding *binding)
     bool arrayed = word(m, image, 5), multisampled = word(m, image, 6);
     if (opcode(m, image) != OP_TYPE_IMAGE || multisampled || dim < DIM_2D || dim > DIM_CUBE)
         return false;
-    binding->type = sampled ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : word(m, image, 7) == 2 ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+    binding->type = sampled                  ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                    : word(m, image, 7) == 2 ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                             : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
     if (dim == DIM_3D)
         binding->view_type = VK_IMAGE_VIEW_TYPE_3D;
     else if (dim == DIM_CUBE)
@@ -183,22 +231,29 @@ static bool describe(module *m, uint32_t variable, gobo_binding *binding)
     return opcode(m, type->at) == OP_TYPE_STRUCT;
 }
 
-static bool add_binding(module *m, const id_facts *variable, VkShaderStageFlagBits stage, gobo_reflection *reflection, gobo_error *error)
+static bool add_binding(module *m, const id_facts *variable, VkShaderStageFlagBits stage,
+                        gobo_reflection *reflection, gobo_error *error)
 {
     uint32_t number = variable->binding - 1;
-    if (number >= GOBO_BINDINGS || (number >= GOBO_SLOTS && number < GOBO_BINDING_FRAME) || (number > GOBO_BINDING_LIGHTS && number < GOBO_BINDING_GLOBALS))
-        return gobo_error_set(error, "it uses binding %u, but slots run from 0 to %d", number, GOBO_SLOTS - 1);
+    if (number >= GOBO_BINDINGS || (number >= GOBO_SLOTS && number < GOBO_BINDING_FRAME) ||
+        (number > GOBO_BINDING_LIGHTS && number < GOBO_BINDING_GLOBALS))
+        return gobo_error_set(error, "it uses binding %u, but slots run from 0 to %d", number,
+                              GOBO_SLOTS - 1);
     gobo_binding binding = {.number = (uint8_t)number, .stages = (uint8_t)stage};
     if (!describe(m, variable->at, &binding))
-        return gobo_error_set(error, "binding %u must be one buffer, or one 2D, 3D or cube texture or image", number);
-    if (number >= GOBO_BINDING_FRAME && number <= GOBO_BINDING_LIGHTS && binding.type != (number == GOBO_BINDING_LIGHTS ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER))
+        return gobo_error_set(
+            error, "binding %u must be one buffer, or one 2D, 3D or cube texture or image", number);
+    if (number >= GOBO_BINDING_FRAME && number <= GOBO_BINDING_LIGHTS &&
+        binding.type != (number == GOBO_BINDING_LIGHTS ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                                                       : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER))
         return gobo_error_set(error, "binding %u is one of the host's blocks", number);
     for (uint32_t i = 0; i < reflection->binding_count; i++) {
         gobo_binding *known = &reflection->bindings[i];
         if (known->number != number)
             continue;
         known->stages |= binding.stages;
-        return (known->type == binding.type && known->view_type == binding.view_type) || gobo_error_set(error, "binding %u is declared with two types", number);
+        return (known->type == binding.type && known->view_type == binding.view_type) ||
+               gobo_error_set(error, "binding %u is declared with two types", number);
     }
     if (reflection->binding_count == GOBO_MOST_DESCRIPTORS)
         return gobo_error_set(error, "it uses more than %d bindings", GOBO_MOST_DESCRIPTORS);
@@ -216,12 +271,16 @@ static uint32_t constant(module *m, uint32_t id)
 
 static bool is_output(const module *m, const id_facts *id)
 {
-    return opcode(m, id->at) == OP_VARIABLE && word(m, id->at, 3) == OUTPUT && id->location && id->location <= GOBO_COLOR_TARGETS;
+    return opcode(m, id->at) == OP_VARIABLE && word(m, id->at, 3) == OUTPUT && id->location &&
+           id->location <= GOBO_COLOR_TARGETS;
 }
 
-static bool reflect(module *m, VkShaderStageFlagBits stage, gobo_reflection *reflection, gobo_error *error)
+static bool reflect(module *m, VkShaderStageFlagBits stage, gobo_reflection *reflection,
+                    gobo_error *error)
 {
-    int model = stage == VK_SHADER_STAGE_VERTEX_BIT ? MODEL_VERTEX : stage == VK_SHADER_STAGE_FRAGMENT_BIT ? MODEL_FRAGMENT : MODEL_COMPUTE;
+    int model = stage == VK_SHADER_STAGE_VERTEX_BIT     ? MODEL_VERTEX
+                : stage == VK_SHADER_STAGE_FRAGMENT_BIT ? MODEL_FRAGMENT
+                                                        : MODEL_COMPUTE;
     if (!(m->models >> model & 1))
         return gobo_error_set(error, "it has no entry point \"main\" for that stage");
     for (uint32_t axis = 0; axis < 3 && m->mode_at; axis++) {
@@ -244,15 +303,19 @@ static bool reflect(module *m, VkShaderStageFlagBits stage, gobo_reflection *ref
     return true;
 }
 
-bool gobo_spirv_reflect(const gobo_shader *shader, VkShaderStageFlagBits stage, const uint32_t *constants, uint32_t constant_count, gobo_reflection *reflection, gobo_error *error)
+bool gobo_spirv_reflect(const gobo_shader *shader, VkShaderStageFlagBits stage,
+                        const uint32_t *constants, uint32_t constant_count,
+                        gobo_reflection *reflection, gobo_error *error)
 {
     module m = {.constants = constants, .constant_count = constant_count};
-    bool read = read_module(&m, shader->code, shader->bytes, error) && reflect(&m, stage, reflection, error);
+    bool read = read_module(&m, shader->code, shader->bytes, error) &&
+                reflect(&m, stage, reflection, error);
     free(m.ids);
     return read;
 }
 
-bool gobo_spirv_move_outputs(uint32_t *code, uint32_t bytes, const uint8_t locations[GOBO_COLOR_TARGETS])
+bool gobo_spirv_move_outputs(uint32_t *code, uint32_t bytes,
+                             const uint8_t locations[GOBO_COLOR_TARGETS])
 {
     module m = {0};
     bool read = read_module(&m, code, bytes, NULL);

@@ -33,7 +33,12 @@ void gobo_build_destroy(gobo_build *build)
         gobo_node_end(build->nodes.items[i]);
     for (uint32_t i = 0; i < build->owned.count; i++)
         build->runtime->release(build->runtime, build->owned.items[i]);
-    void *arrays[] = {build->tasks.items, build->nodes.items, build->resources.items, build->owns.items, build->passes.items, build->pipelines.items, build->subscriptions.items, build->required_outputs.items, build->scene_outputs.items, build->required_globals.items, build->globals.items, build->owned.items};
+    void *arrays[] = {build->tasks.items,         build->nodes.items,
+                      build->resources.items,     build->owns.items,
+                      build->passes.items,        build->pipelines.items,
+                      build->subscriptions.items, build->required_outputs.items,
+                      build->scene_outputs.items, build->required_globals.items,
+                      build->globals.items,       build->owned.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     gobo_names_free(&build->by_key);
@@ -66,7 +71,8 @@ static const gobo_entry *find_stage(gobo_node *node, const gobo_names *stages)
     gobo_error list = {""};
     for (uint32_t i = 0; i < document->entries.count; i++)
         if (!document->entries.items[i].type)
-            gobo_error_format(&list, "%s%s%s", list.message, *list.message ? ", " : "", document->entries.items[i].name);
+            gobo_error_format(&list, "%s%s%s", list.message, *list.message ? ", " : "",
+                              document->entries.items[i].name);
     const char *known = *list.message ? list.message : "none";
     if (name && *name)
         gobo_node_fail(node, "the graph has no stage '%s'; it has %s", name, known);
@@ -84,7 +90,8 @@ static void add_entry(gobo_build *build, const gobo_entry *entry, const gobo_nam
         return;
     }
     /* Without a renderer to number the entries, their names tell them apart. */
-    const char *key = entry->id ? gobo_arena_print(&build->arena, "#%u", entry->id) : gobo_arena_print(&build->arena, "'%s'", entry->name);
+    const char *key = entry->id ? gobo_arena_print(&build->arena, "#%u", entry->id)
+                                : gobo_arena_print(&build->arena, "'%s'", entry->name);
     gobo_node *node = gobo_node_create(build, NULL, type, entry->name, key);
     if (!node || !GOBO_NODE_PUSH(node, build->tasks, node))
         return;
@@ -157,7 +164,9 @@ static void add_textures(gobo_build *build)
     for (uint32_t i = 0; i < document->textures.count; i++) {
         gobo_texture_desc desc = document->textures.items[i];
         desc.size = sizeof desc;
-        gobo_resource handle = gobo_names_find(&build->sources, desc.name) ? 0 : gobo_api_add_texture(&build->host->task, &desc);
+        gobo_resource handle = gobo_names_find(&build->sources, desc.name)
+                                   ? 0
+                                   : gobo_api_add_texture(&build->host->task, &desc);
         if (handle)
             name_source(build, desc.name, build->resources.items[(uint32_t)handle]);
     }
@@ -181,9 +190,13 @@ static void enter_stage(gobo_build *build, const gobo_entry *stage)
 static void record_in_place(gobo_node *node)
 {
     gobo_build *build = node->build;
-    gobo_node_record(node, node->stage ? gobo_names_find(&build->sources, node->stage->name) : NULL);
-    uint32_t output = node->stage && !build->failed ? gobo_port_index(&node->rows, "output", true, NULL) : UINT32_MAX;
-    bool chained = gobo_port_index(&node->rows, "source", false, NULL) != UINT32_MAX || gobo_port_index(&node->rows, "target", false, NULL) != UINT32_MAX;
+    gobo_node_record(node,
+                     node->stage ? gobo_names_find(&build->sources, node->stage->name) : NULL);
+    uint32_t output = node->stage && !build->failed
+                          ? gobo_port_index(&node->rows, "output", true, NULL)
+                          : UINT32_MAX;
+    bool chained = gobo_port_index(&node->rows, "source", false, NULL) != UINT32_MAX ||
+                   gobo_port_index(&node->rows, "target", false, NULL) != UINT32_MAX;
     if (output != UINT32_MAX && chained && node->rows.ports[output].kind == GOBO_TEXTURE)
         name_source(build, node->stage->name, node->ports[output]);
 }
@@ -197,7 +210,9 @@ void gobo_build_record(gobo_build *build, void (*after)(gobo_node *task))
         const gobo_entry *entry = &document->entries.items[i];
         if (!entry->type)
             enter_stage(build, entry);
-        for (; next < build->tasks.count && place_of(build->tasks.items[next]) == entry && !build->failed; next++) {
+        for (; next < build->tasks.count && place_of(build->tasks.items[next]) == entry &&
+               !build->failed;
+             next++) {
             record_in_place(build->tasks.items[next]);
             if (after && !build->failed)
                 after(build->tasks.items[next]);
@@ -206,11 +221,13 @@ void gobo_build_record(gobo_build *build, void (*after)(gobo_node *task))
     if (build->failed)
         return;
     gobo_error error;
-    build->output = gobo_build_source(build, document->output ? document->output : "default_color", &error);
+    build->output =
+        gobo_build_source(build, document->output ? document->output : "default_color", &error);
     if (!build->output)
         gobo_build_fail(build, "the graph's output: %s", error.message);
     else if (build->output->kind != GOBO_TEXTURE)
-        gobo_build_fail(build, "the graph's output must be a texture, but '%s' is a %s", build->output->name, gobo_kind_name(build->output->kind));
+        gobo_build_fail(build, "the graph's output must be a texture, but '%s' is a %s",
+                        build->output->name, gobo_kind_name(build->output->kind));
 }
 
 void gobo_build_record_task(gobo_node *node, gobo_res *source)

@@ -91,10 +91,10 @@ typedef struct gobo_build_pass {
     void (*execute)(gobo_cmd *cmd, void *user);
     void *user;
 
-    bool is_copy; /* the host executes it: from its first use to its second */
-    bool dropped; /* a disabled pass of a sub-task, which its parent did not want */
+    bool is_copy;         /* the host executes it: from its first use to its second */
+    bool dropped;         /* a disabled pass of a sub-task, which its parent did not want */
     bool vertex_textures; /* one of its vertex shaders uses a texture */
-    bool sealed;  /* its targets are fixed */
+    bool sealed;          /* its targets are fixed */
     uint32_t samples;
     uint32_t color_count;
     gobo_pass_use *colors[GOBO_COLOR_TARGETS], *depth;
@@ -126,7 +126,7 @@ struct gobo_node {
     gobo_instance *instance; /* NULL until started */
     gobo_interface rows;     /* the instance's, with what it described */
     gobo_owned *owned;       /* takes what it makes in this phase */
-    gobo_arena *lasting; /* and what it allocates */
+    gobo_arena *lasting;     /* and what it allocates */
     const char *key;
     const gobo_entry *entry; /* in the build's document; NULL for sub-tasks and the host's own */
     gobo_node *top;          /* itself, unless it is a sub-task */
@@ -137,8 +137,8 @@ struct gobo_node {
     const gobo_value **params; /* into `values`, or forwarded */
     gobo_res **ports;
     gobo_assignment *wires, *settings;
-    const gobo_entry *stage;          /* where it was inserted, or NULL */
-    gobo_node *predecessor; /* whose saved state it takes */
+    const gobo_entry *stage; /* where it was inserted, or NULL */
+    gobo_node *predecessor;  /* whose saved state it takes */
 
     bool declared, recorded, jitter;
     uint32_t subtask_flags, resource_count, value_count;
@@ -157,7 +157,7 @@ typedef struct gobo_shared {
     gobo_res *resource;
     gobo_sampler sampler;
     uint32_t last_position; /* of the tasks that require it; `node` is the first */
-    bool firm; /* a requirement that fails the build if it is not met */
+    bool firm;              /* a requirement that fails the build if it is not met */
 } gobo_shared;
 typedef GOBO_ARRAY(gobo_shared) gobo_shared_list;
 
@@ -264,9 +264,11 @@ bool gobo_pass_seal(gobo_node *node, gobo_build_pass *pass);
 /* Checks a texture's description and fills in the members from `format` to `clear`. */
 bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_res *texture);
 /* The size of a texture's content at a resolution. */
-void gobo_texture_content(const gobo_res *texture, const uint32_t output[2], float resolution, uint32_t content[2]);
+void gobo_texture_content(const gobo_res *texture, const uint32_t output[2], float resolution,
+                          uint32_t content[2]);
 /* The index of the port or parameter by that name, or UINT32_MAX with the nearest suggested. */
-uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool output, gobo_error *error);
+uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool output,
+                         gobo_error *error);
 uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_error *error);
 
 /* The latest by that name, or NULL. */

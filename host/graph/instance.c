@@ -17,10 +17,12 @@ static bool check_requirements(gobo_node *node)
     const gobo_library *library = node->type->library;
     for (const char *const *id = library->plugin.required_extensions; id && *id; id++)
         if (!runtime->extension || !runtime->extension(runtime, *id))
-            gobo_node_fail(node, "%s needs the extension '%s', which this host lacks", library->path, *id);
+            gobo_node_fail(node, "%s needs the extension '%s', which this host lacks",
+                           library->path, *id);
     for (const char *const *name = library->plugin.required_features; name && *name; name++)
         if (!runtime->has_feature || !runtime->has_feature(runtime, *name))
-            gobo_node_fail(node, "%s needs the feature '%s', which this device lacks", library->path, *name);
+            gobo_node_fail(node, "%s needs the feature '%s', which this device lacks",
+                           library->path, *name);
     return !*node->failed;
 }
 
@@ -40,7 +42,8 @@ static gobo_context *open_context(gobo_node *node)
     if (!check_requirements(node))
         return NULL;
     gobo_context *context = calloc(1, sizeof *context);
-    if (!context || !(context->memory = gobo_arena_alloc(&context->arena, library->plugin.context_size, 1))) {
+    if (!context ||
+        !(context->memory = gobo_arena_alloc(&context->arena, library->plugin.context_size, 1))) {
         free(context);
         gobo_node_fail(node, "out of memory");
         return NULL;

@@ -4,18 +4,25 @@
 
 #include "graph/build.h"
 
-enum { GOBO_PHASES_AFTER_DECLARE = GOBO_PHASE_RECORD | GOBO_PHASE_ALLOCATED | GOBO_PHASE_READY | GOBO_PHASE_FRAME };
+enum {
+    GOBO_PHASES_AFTER_DECLARE =
+        GOBO_PHASE_RECORD | GOBO_PHASE_ALLOCATED | GOBO_PHASE_READY | GOBO_PHASE_FRAME
+};
 
 extern const gobo_host_api gobo_host_table;
 extern const gobo_graph_api gobo_graph_table;
 
 /* node.c */
 void gobo_build_fail(gobo_build *build, const char *format, ...) GOBO_PRINTF(2, 3);
-gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_type *type, const char *name, const char *key);
-/* Runs one of the type's functions, which may be NULL, in a phase. False if the build has failed. */
-bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(gobo_task *task), const char *name);
+gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_type *type,
+                            const char *name, const char *key);
+/* Runs one of the type's functions, which may be NULL, in a phase. False if the build has failed.
+ */
+bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(gobo_task *task),
+                    const char *name);
 /* Appends to one of the build's arrays, or fails the node. */
-#define GOBO_NODE_PUSH(node, array, ...) (GOBO_PUSH(array, __VA_ARGS__) || (gobo_node_fail(node, "out of memory"), false))
+#define GOBO_NODE_PUSH(node, array, ...)                                                           \
+    (GOBO_PUSH(array, __VA_ARGS__) || (gobo_node_fail(node, "out of memory"), false))
 
 /* instance.c */
 bool gobo_node_start(gobo_node *node);
@@ -54,7 +61,8 @@ gobo_res *gobo_node_add_own(gobo_node *node, gobo_resource own);
 /* passes.c */
 gobo_pass gobo_api_add_pass(gobo_task *task, const gobo_pass_desc *desc);
 void gobo_api_use(gobo_task *task, gobo_pass pass, const gobo_use_desc *desc);
-void gobo_api_add_copy(gobo_task *task, const gobo_pass_desc *desc, gobo_resource source, gobo_resource target);
+void gobo_api_add_copy(gobo_task *task, const gobo_pass_desc *desc, gobo_resource source,
+                       gobo_resource target);
 
 /* shared.c */
 void gobo_node_require_port_outputs(gobo_node *node);
@@ -64,7 +72,8 @@ gobo_bool gobo_api_wanted_scene_output(gobo_task *task, uint32_t index, gobo_sce
 void gobo_api_provide_scene_output(gobo_task *task, const char *name, gobo_resource texture);
 gobo_resource gobo_api_provided_scene_output(gobo_task *task, uint32_t index);
 void gobo_api_require_global(gobo_task *task, const char *name);
-void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource resource, gobo_sampler sampler);
+void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource resource,
+                             gobo_sampler sampler);
 gobo_resource gobo_api_find_global(gobo_task *task, const char *name);
 
 /* subtasks.c */

@@ -7,7 +7,10 @@
 
 #include <stdlib.h>
 
-enum { READY_SECONDS = 10, MOST_STATE_BYTES = 1 << 30 };
+enum {
+    READY_SECONDS = 10,
+    MOST_STATE_BYTES = 1 << 30
+};
 
 void gobo_node_declare(gobo_node *node)
 {
@@ -33,8 +36,10 @@ void gobo_node_record(gobo_node *node, gobo_res *source)
     node->recorded = true;
     for (uint32_t i = first_pass; i < build->passes.count; i++) {
         gobo_build_pass *pass = build->passes.items[i];
-        if (!pass->node->type->vtable.execute && !pass->execute && !pass->is_copy && pass->kind != GOBO_PASS_RASTER)
-            gobo_node_fail(pass->node, "it adds pass '%s', but its type has no `execute`", pass->name);
+        if (!pass->node->type->vtable.execute && !pass->execute && !pass->is_copy &&
+            pass->kind != GOBO_PASS_RASTER)
+            gobo_node_fail(pass->node, "it adds pass '%s', but its type has no `execute`",
+                           pass->name);
         gobo_pass_seal(pass->node, pass);
     }
     gobo_node_check_outputs(node, first_pass);
@@ -46,7 +51,9 @@ static gobo_node *find_pending(gobo_build *build, uint32_t *next)
     for (; *next < build->nodes.count && !build->failed; ++*next) {
         gobo_node *node = build->nodes.items[*next];
         node->phase = GOBO_PHASE_READY;
-        gobo_status status = node->recorded && node->type->vtable.is_ready ? node->type->vtable.is_ready(&node->task) : GOBO_OK;
+        gobo_status status = node->recorded && node->type->vtable.is_ready
+                                 ? node->type->vtable.is_ready(&node->task)
+                                 : GOBO_OK;
         if (status == GOBO_PENDING)
             return node;
         if (status != GOBO_OK)
@@ -74,7 +81,8 @@ void gobo_build_await(gobo_build *build, const atomic_bool *cancel)
 
 static const gobo_state_api *state_of(const gobo_node *node, gobo_state_api *api)
 {
-    const void *table = node->type->vtable.extension ? node->type->vtable.extension(GOBO_EXT_STATE) : NULL;
+    const void *table =
+        node->type->vtable.extension ? node->type->vtable.extension(GOBO_EXT_STATE) : NULL;
     gobo_struct_read(api, sizeof *api, table);
     return table ? api : NULL;
 }
@@ -87,10 +95,16 @@ static void carry_state(gobo_node *node)
         return;
     uint64_t bytes = old.save(before, NULL, 0);
     void *data = bytes <= MOST_STATE_BYTES ? malloc((size_t)bytes + 1) : NULL;
-    bool carried = data && old.save(before, data, bytes) == bytes && state_of(node, &new) && new.load && new.load(&node->task, old.version, data, bytes) == GOBO_OK && !*node->failed;
+    bool carried = data && old.save(before, data, bytes) == bytes && state_of(node, &new) &&
+                   new.load &&new.load(&node->task, old.version, data, bytes) == GOBO_OK &&
+                   !*node->failed;
     free(data);
     if (!carried)
-        gobo_logger_say(&node->runtime->logger, GOBO_LOG_WARNING, "task '%s' (%s) could not take over its saved state of version %u, which is reset%s%s", node->task.name, node->type->vtable.id, old.version, *node->failed ? ": " : "", *node->failed ? node->error->message : "");
+        gobo_logger_say(
+            &node->runtime->logger, GOBO_LOG_WARNING,
+            "task '%s' (%s) could not take over its saved state of version %u, which is reset%s%s",
+            node->task.name, node->type->vtable.id, old.version, *node->failed ? ": " : "",
+            *node->failed ? node->error->message : "");
     *node->failed = false;
 }
 

@@ -10,12 +10,18 @@ typedef struct access_facts {
 static const access_facts facts[] = {
     [GOBO_READ] = {0, GOBO_PLAN_SAMPLED_READ, GOBO_PLAN_LAYOUT_READ},
     [GOBO_READ_STORAGE] = {0, GOBO_PLAN_STORAGE_READ, GOBO_PLAN_LAYOUT_GENERAL},
-    [GOBO_WRITE] = {0, GOBO_PLAN_STORAGE_READ | GOBO_PLAN_STORAGE_WRITE, GOBO_PLAN_LAYOUT_GENERAL, GOBO_PLAN_WRITE},
-    [GOBO_COLOR_TARGET] = {GOBO_PLAN_STAGE_COLOR, GOBO_PLAN_COLOR_READ | GOBO_PLAN_COLOR_WRITE, GOBO_PLAN_LAYOUT_TARGET, GOBO_PLAN_WRITE | GOBO_PLAN_ATTACHMENT},
-    [GOBO_DEPTH_TARGET] = {GOBO_PLAN_STAGE_DEPTH, GOBO_PLAN_DEPTH_READ | GOBO_PLAN_DEPTH_WRITE, GOBO_PLAN_LAYOUT_TARGET, GOBO_PLAN_WRITE | GOBO_PLAN_ATTACHMENT},
-    [GOBO_DEPTH_TEST] = {GOBO_PLAN_STAGE_DEPTH, GOBO_PLAN_DEPTH_READ, GOBO_PLAN_LAYOUT_READ, GOBO_PLAN_ATTACHMENT},
-    [GOBO_COPY_SOURCE] = {GOBO_PLAN_STAGE_TRANSFER, GOBO_PLAN_TRANSFER_READ, GOBO_PLAN_LAYOUT_COPY_SOURCE},
-    [GOBO_COPY_TARGET] = {GOBO_PLAN_STAGE_TRANSFER, GOBO_PLAN_TRANSFER_WRITE, GOBO_PLAN_LAYOUT_COPY_TARGET, GOBO_PLAN_WRITE},
+    [GOBO_WRITE] = {0, GOBO_PLAN_STORAGE_READ | GOBO_PLAN_STORAGE_WRITE, GOBO_PLAN_LAYOUT_GENERAL,
+                    GOBO_PLAN_WRITE},
+    [GOBO_COLOR_TARGET] = {GOBO_PLAN_STAGE_COLOR, GOBO_PLAN_COLOR_READ | GOBO_PLAN_COLOR_WRITE,
+                           GOBO_PLAN_LAYOUT_TARGET, GOBO_PLAN_WRITE | GOBO_PLAN_ATTACHMENT},
+    [GOBO_DEPTH_TARGET] = {GOBO_PLAN_STAGE_DEPTH, GOBO_PLAN_DEPTH_READ | GOBO_PLAN_DEPTH_WRITE,
+                           GOBO_PLAN_LAYOUT_TARGET, GOBO_PLAN_WRITE | GOBO_PLAN_ATTACHMENT},
+    [GOBO_DEPTH_TEST] = {GOBO_PLAN_STAGE_DEPTH, GOBO_PLAN_DEPTH_READ, GOBO_PLAN_LAYOUT_READ,
+                         GOBO_PLAN_ATTACHMENT},
+    [GOBO_COPY_SOURCE] = {GOBO_PLAN_STAGE_TRANSFER, GOBO_PLAN_TRANSFER_READ,
+                          GOBO_PLAN_LAYOUT_COPY_SOURCE},
+    [GOBO_COPY_TARGET] = {GOBO_PLAN_STAGE_TRANSFER, GOBO_PLAN_TRANSFER_WRITE,
+                          GOBO_PLAN_LAYOUT_COPY_TARGET, GOBO_PLAN_WRITE},
     [GOBO_INDICES] = {GOBO_PLAN_STAGE_INDEX, GOBO_PLAN_INDEX_READ},
     [GOBO_ARGUMENTS] = {GOBO_PLAN_STAGE_INDIRECT, GOBO_PLAN_INDIRECT_READ},
 };
@@ -33,14 +39,17 @@ static gobo_plan_use lower_use(const gobo_build_pass *pass, const gobo_pass_use 
 {
     const gobo_res *resource = use->attached;
     const access_facts *fact = &facts[use->access];
-    gobo_plan_use lowered = {resource->index, use->mip, use->mips, use->layer, use->layers, .flags = fact->flags};
+    gobo_plan_use lowered = {resource->index, use->mip,    use->mips,
+                             use->layer,      use->layers, .flags = fact->flags};
     if (fact->flags & GOBO_PLAN_WRITE && use->flags & (GOBO_USE_OVERWRITE | GOBO_USE_CLEAR))
         lowered.flags |= GOBO_PLAN_OVERWRITE;
     if (!gobo_res_has_memory(resource))
         return lowered;
     bool buffer = resource->kind == GOBO_BUFFER;
     lowered.stages = fact->stages ? fact->stages : shader_stages(pass, resource);
-    lowered.access = buffer && use->access == GOBO_READ ? GOBO_PLAN_UNIFORM_READ | GOBO_PLAN_STORAGE_READ : fact->access;
+    lowered.access = buffer && use->access == GOBO_READ
+                         ? GOBO_PLAN_UNIFORM_READ | GOBO_PLAN_STORAGE_READ
+                         : fact->access;
     lowered.layout = buffer ? GOBO_PLAN_LAYOUT_UNDEFINED : fact->layout;
     return lowered;
 }
@@ -64,7 +73,10 @@ static uint32_t lower_pass(gobo_build_pass *pass, gobo_plan_use *uses, uint32_t 
         if (use->attached == use->resource)
             continue;
         if (pass->index >= use->resource->single_from)
-            gobo_node_fail(pass->node, "pass '%s' draws into '%s' multisampled, but an earlier pass was then declared to write it with one sample", pass->name, use->resource->name);
+            gobo_node_fail(pass->node,
+                           "pass '%s' draws into '%s' multisampled, but an earlier pass was then "
+                           "declared to write it with one sample",
+                           pass->name, use->resource->name);
         if (gobo_access_writes(use->access)) {
             uses[count] = lower_resolve(uses[count - 1], use->resource);
             if (use->access == GOBO_DEPTH_TARGET) {
@@ -111,7 +123,9 @@ static void order_passes(gobo_build *build)
 static gobo_plan_resource lower_resource(const gobo_res *resource)
 {
     return (gobo_plan_resource){
-        .kind = resource->kind == GOBO_TEXTURE ? GOBO_PLAN_TEXTURE : resource->kind == GOBO_BUFFER ? GOBO_PLAN_BUFFER : GOBO_PLAN_VALUE,
+        .kind = resource->kind == GOBO_TEXTURE  ? GOBO_PLAN_TEXTURE
+                : resource->kind == GOBO_BUFFER ? GOBO_PLAN_BUFFER
+                                                : GOBO_PLAN_VALUE,
         .external = !gobo_res_is_transient(resource),
         .mips = (uint16_t)resource->mips,
         .layers = (uint16_t)(resource->shape == GOBO_SHAPE_3D ? 1 : resource->layers),
@@ -128,7 +142,8 @@ void gobo_build_compile(gobo_build *build)
         for (const gobo_pass_use *use = build->passes.items[i]->uses; use; use = use->next)
             most_uses += use->attached == use->resource ? 1 : 2;
     build->order = gobo_node_alloc(host, build->passes.count, sizeof(gobo_build_pass *));
-    build->plan_resources = gobo_node_alloc(host, build->resources.count, sizeof(gobo_plan_resource));
+    build->plan_resources =
+        gobo_node_alloc(host, build->resources.count, sizeof(gobo_plan_resource));
     gobo_plan_pass *passes = gobo_node_alloc(host, build->passes.count, sizeof *passes);
     gobo_plan_use *uses = gobo_node_alloc(host, most_uses, sizeof *uses);
     if (!build->order || !build->plan_resources || !passes || !uses)
@@ -141,11 +156,19 @@ void gobo_build_compile(gobo_build *build)
         uint32_t first = use_count;
         use_count = lower_pass(pass, uses, first);
         bool conditional = pass->node != host || pass->flags & GOBO_PASS_CONDITIONAL;
-        passes[i] = (gobo_plan_pass){first, use_count - first, (pass->flags & GOBO_PASS_SIDE_EFFECT) != 0, conditional};
+        passes[i] = (gobo_plan_pass){first, use_count - first,
+                                     (pass->flags & GOBO_PASS_SIDE_EFFECT) != 0, conditional};
     }
     for (uint32_t i = 0; i < build->resources.count; i++)
         build->plan_resources[i] = lower_resource(build->resources.items[i]);
-    gobo_plan_input input = {build->plan_resources, passes, uses, build->resources.count, build->order_count, use_count, build->runtime->no_alias, build->runtime->no_cull};
+    gobo_plan_input input = {build->plan_resources,
+                             passes,
+                             uses,
+                             build->resources.count,
+                             build->order_count,
+                             use_count,
+                             build->runtime->no_alias,
+                             build->runtime->no_cull};
     if (!build->failed && !(build->plan = gobo_plan_create(&input, &build->error)))
         build->failed = true;
 }

@@ -5,7 +5,8 @@
 
 const char *gobo_kind_name(uint32_t kind)
 {
-    static const char *const names[] = {"texture", "buffer", "object list", "camera", "light", "material"};
+    static const char *const names[] = {"texture", "buffer", "object list",
+                                        "camera",  "light",  "material"};
     return kind <= GOBO_MATERIAL ? names[kind] : "resource";
 }
 
@@ -68,16 +69,19 @@ const char *gobo_node_copy_text(gobo_node *node, const char *text)
     return copy ? memcpy(copy, text, size) : "";
 }
 
-gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_type *type, const char *name, const char *key)
+gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_type *type,
+                            const char *name, const char *key)
 {
     gobo_node *node = GOBO_NEW(&build->arena, gobo_node, 1);
-    if (!node || !name || !key || !gobo_names_put(&build->by_key, key, node) || !GOBO_PUSH(build->nodes, node)) {
+    if (!node || !name || !key || !gobo_names_put(&build->by_key, key, node) ||
+        !GOBO_PUSH(build->nodes, node)) {
         gobo_build_fail(build, "out of memory");
         return NULL;
     }
     gobo_runtime *runtime = build->runtime;
     *node = (gobo_node){
-        .task = {sizeof(gobo_task), GOBO_ABI, &gobo_host_table, &gobo_graph_table, runtime->gpu, name, .frame = &runtime->frame_block, .camera = &runtime->camera},
+        .task = {sizeof(gobo_task), GOBO_ABI, &gobo_host_table, &gobo_graph_table, runtime->gpu,
+                 name, .frame = &runtime->frame_block, .camera = &runtime->camera},
         .build = build,
         .runtime = runtime,
         .phase = GOBO_PHASE_SETUP,
@@ -100,7 +104,8 @@ gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_typ
     return node;
 }
 
-bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(gobo_task *task), const char *name)
+bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(gobo_task *task),
+                    const char *name)
 {
     node->phase = phase;
     if (function && !*node->failed && function(&node->task) != GOBO_OK)
@@ -110,7 +115,8 @@ bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(g
 
 gobo_resource gobo_res_handle(const gobo_res *resource)
 {
-    return resource ? gobo_handle(GOBO_TAG_RESOURCE, resource->node->build->serial, resource->index) : 0;
+    return resource ? gobo_handle(GOBO_TAG_RESOURCE, resource->node->build->serial, resource->index)
+                    : 0;
 }
 
 /* A task can only have been given the output handles of its own family. */
@@ -142,10 +148,12 @@ gobo_res *gobo_node_resource(gobo_node *node, gobo_resource handle, const char *
     if (gobo_handle_is(handle, GOBO_TAG_RESOURCE, build->serial) && index < build->resources.count)
         return build->resources.items[index];
 
-    gobo_node *owner = gobo_handle_tag(handle) == GOBO_TAG_OUTPUT ? owner_of_output(node->top, handle) : NULL;
+    gobo_node *owner =
+        gobo_handle_tag(handle) == GOBO_TAG_OUTPUT ? owner_of_output(node->top, handle) : NULL;
     if (owner && owner->ports && index < owner->rows.port_count) {
         if (!owner->ports[index])
-            gobo_node_fail(node, "%s: '%s.%s' is still dangling; resolve an output before using it", call, owner->task.name, owner->rows.ports[index].name);
+            gobo_node_fail(node, "%s: '%s.%s' is still dangling; resolve an output before using it",
+                           call, owner->task.name, owner->rows.ports[index].name);
         return owner->ports[index];
     }
     gobo_res *own = gobo_handle_tag(handle) == GOBO_TAG_OWN ? find_own(node, handle) : NULL;
@@ -156,16 +164,19 @@ gobo_res *gobo_node_resource(gobo_node *node, gobo_resource handle, const char *
     else if (gobo_handle_tag(handle) == GOBO_TAG_OWN && node->phase != GOBO_PHASE_RECORD)
         gobo_node_fail(node, "%s: no pass has declared that resource of the task's own", call);
     else
-        gobo_node_fail(node, "%s: the handle is stale, as from an earlier build, or no resource's", call);
+        gobo_node_fail(node, "%s: the handle is stale, as from an earlier build, or no resource's",
+                       call);
     return NULL;
 }
 
-gobo_res *gobo_node_resource_of_kind(gobo_node *node, gobo_resource handle, uint32_t kind, const char *call)
+gobo_res *gobo_node_resource_of_kind(gobo_node *node, gobo_resource handle, uint32_t kind,
+                                     const char *call)
 {
     gobo_res *resource = gobo_node_resource(node, handle, call);
     if (!resource || resource->kind == kind)
         return resource;
-    gobo_node_fail(node, "%s: expected a %s, but '%s' is a %s", call, gobo_kind_name(kind), resource->name, gobo_kind_name(resource->kind));
+    gobo_node_fail(node, "%s: expected a %s, but '%s' is a %s", call, gobo_kind_name(kind),
+                   resource->name, gobo_kind_name(resource->kind));
     return NULL;
 }
 
@@ -173,8 +184,10 @@ gobo_build_pass *gobo_node_pass(gobo_node *node, gobo_pass handle, const char *c
 {
     const gobo_build *build = node->build;
     uint32_t index = (uint32_t)handle;
-    if (gobo_handle_is(handle, GOBO_TAG_PASS, build->serial) && index < build->passes.count && build->passes.items[index]->node->top == node->top)
+    if (gobo_handle_is(handle, GOBO_TAG_PASS, build->serial) && index < build->passes.count &&
+        build->passes.items[index]->node->top == node->top)
         return build->passes.items[index];
-    gobo_node_fail(node, "%s: the handle is not that of one of the task's passes in this build", call);
+    gobo_node_fail(node, "%s: the handle is not that of one of the task's passes in this build",
+                   call);
     return NULL;
 }

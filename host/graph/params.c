@@ -14,9 +14,11 @@ uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_err
     gobo_error list = {""};
     for (uint32_t i = 0; error && i < rows->param_count; i++) {
         gobo_suggestion_offer(&suggestion, rows->params[i].name);
-        gobo_error_format(&list, "%s%s%s", list.message, i ? ", " : "; it has ", rows->params[i].name);
+        gobo_error_format(&list, "%s%s%s", list.message, i ? ", " : "; it has ",
+                          rows->params[i].name);
     }
-    gobo_error_format(error, "there is no parameter '%s'%s", name, suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
+    gobo_error_format(error, "there is no parameter '%s'%s", name,
+                      suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
     return UINT32_MAX;
 }
 
@@ -25,7 +27,8 @@ static bool is_absolute(const char *path)
     return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }
 
-static bool assign(gobo_node *node, const gobo_assignment *setting, bool all_known, gobo_error *error)
+static bool assign(gobo_node *node, const gobo_assignment *setting, bool all_known,
+                   gobo_error *error)
 {
     uint32_t index = gobo_param_index(&node->rows, setting->name, all_known ? error : NULL);
     if (index == UINT32_MAX)
@@ -39,7 +42,8 @@ static bool assign(gobo_node *node, const gobo_assignment *setting, bool all_kno
     if (!gobo_value_parse(param, setting->text, &value, error))
         return false;
     const char *folder = node->build->document->folder;
-    if (param->type == GOBO_PARAM_FILE && node->entry && folder && *value.text && !is_absolute(value.text))
+    if (param->type == GOBO_PARAM_FILE && node->entry && folder && *value.text &&
+        !is_absolute(value.text))
         value.text = gobo_arena_print(&node->build->arena, "%s/%s", folder, value.text);
     if (!value.text)
         return gobo_error_memory(error);
@@ -57,7 +61,9 @@ static void read_entry(gobo_node *node, bool all_known)
         if (assign(node, &(gobo_assignment){setting.name, setting.text}, all_known, &error)) {
             i++;
         } else if (node->build->lenient) {
-            gobo_logger_say(&node->runtime->logger, GOBO_LOG_WARNING, "task '%s' (%s) drops a setting: %s", node->task.name, node->type->vtable.id, error.message);
+            gobo_logger_say(&node->runtime->logger, GOBO_LOG_WARNING,
+                            "task '%s' (%s) drops a setting: %s", node->task.name,
+                            node->type->vtable.id, error.message);
             gobo_settings_put(settings, setting.name, NULL);
         } else {
             gobo_node_fail(node, "%s", error.message);

@@ -8,7 +8,8 @@ static bool is_output(const gobo_port *port)
     return port->flags & GOBO_PORT_OUTPUT;
 }
 
-uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool output, gobo_error *error)
+uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool output,
+                         gobo_error *error)
 {
     for (uint32_t i = 0; i < rows->port_count; i++)
         if (is_output(&rows->ports[i]) == output && gobo_text_equal(rows->ports[i].name, name))
@@ -19,9 +20,11 @@ uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool outp
         if (is_output(&rows->ports[i]) != output)
             continue;
         gobo_suggestion_offer(&suggestion, rows->ports[i].name);
-        gobo_error_format(&list, "%s%s%s", list.message, *list.message ? ", " : "; it has ", rows->ports[i].name);
+        gobo_error_format(&list, "%s%s%s", list.message, *list.message ? ", " : "; it has ",
+                          rows->ports[i].name);
     }
-    gobo_error_format(error, "there is no %s port '%s'%s", output ? "output" : "input", name, suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
+    gobo_error_format(error, "there is no %s port '%s'%s", output ? "output" : "input", name,
+                      suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
     return UINT32_MAX;
 }
 
@@ -34,26 +37,33 @@ static bool refines(const char *meaning, const char *general)
 
 static void describe_families(uint32_t families, gobo_error *text)
 {
-    static const char *const names[] = {"normalised", "unsigned float", "signed float", "integer", "depth"};
+    static const char *const names[] = {"normalised", "unsigned float", "signed float", "integer",
+                                        "depth"};
     *text->message = 0;
     for (uint32_t i = 0; i < sizeof names / sizeof *names; i++)
         if (families >> i & 1)
-            gobo_error_format(text, "%s%s%s", text->message, *text->message ? " or " : "", names[i]);
+            gobo_error_format(text, "%s%s%s", text->message, *text->message ? " or " : "",
+                              names[i]);
 }
 
 static bool check_fit(gobo_node *node, const gobo_port *port, const gobo_res *resource)
 {
     const char *side = is_output(port) ? "output" : "input";
     if (resource->kind != port->kind) {
-        gobo_node_fail(node, "%s '%s' expects a %s, but '%s' is a %s", side, port->name, gobo_kind_name(port->kind), resource->name, gobo_kind_name(resource->kind));
+        gobo_node_fail(node, "%s '%s' expects a %s, but '%s' is a %s", side, port->name,
+                       gobo_kind_name(port->kind), resource->name, gobo_kind_name(resource->kind));
     } else if (port->kind != GOBO_TEXTURE) {
         return true;
     } else if (port->formats && !(port->formats & gobo_formats[resource->format].family)) {
         gobo_error families;
         describe_families(port->formats, &families);
-        gobo_node_fail(node, "%s '%s' expects a %s format, but '%s' is %s", side, port->name, families.message, resource->name, gobo_formats[resource->format].name);
-    } else if (!is_output(port) && port->meaning && *port->meaning && *resource->meaning && !refines(resource->meaning, port->meaning) && !refines(port->meaning, resource->meaning)) {
-        gobo_node_fail(node, "input '%s' expects %s, but '%s' holds %s", port->name, port->meaning, resource->name, resource->meaning);
+        gobo_node_fail(node, "%s '%s' expects a %s format, but '%s' is %s", side, port->name,
+                       families.message, resource->name, gobo_formats[resource->format].name);
+    } else if (!is_output(port) && port->meaning && *port->meaning && *resource->meaning &&
+               !refines(resource->meaning, port->meaning) &&
+               !refines(port->meaning, resource->meaning)) {
+        gobo_node_fail(node, "input '%s' expects %s, but '%s' holds %s", port->name, port->meaning,
+                       resource->name, resource->meaning);
     }
     return !*node->failed;
 }
@@ -62,7 +72,10 @@ static const char *fallback_of(const gobo_port *port)
 {
     if (port->fallback && *port->fallback)
         return port->fallback;
-    return port->kind == GOBO_CAMERA ? "view" : port->kind == GOBO_OBJECTS ? "scene_objects" : port->kind == GOBO_LIGHT ? "sun" : NULL;
+    return port->kind == GOBO_CAMERA    ? "view"
+           : port->kind == GOBO_OBJECTS ? "scene_objects"
+           : port->kind == GOBO_LIGHT   ? "sun"
+                                        : NULL;
 }
 
 const char *gobo_port_source(const gobo_node *node, const gobo_port *port)
@@ -82,7 +95,8 @@ static void wire_by_name(gobo_node *node, const gobo_assignment *wire)
         gobo_node_fail(node, "%s", error.message);
     else if (wire->resource)
         node->ports[port] = gobo_node_resource(node, wire->resource, wire->name);
-    else if (wire->text && !(node->ports[port] = gobo_build_source(node->build, wire->text, &error)))
+    else if (wire->text &&
+             !(node->ports[port] = gobo_build_source(node->build, wire->text, &error)))
         gobo_node_fail(node, "input '%s': %s", wire->name, error.message);
 }
 
@@ -95,7 +109,8 @@ static void wire_unasked(gobo_node *node, uint32_t index)
     if (fallback)
         node->ports[index] = gobo_build_source(node->build, fallback, optional ? NULL : &error);
     if (!node->ports[index] && !optional)
-        gobo_node_fail(node, "input '%s' (%s): %s", port->name, gobo_kind_name(port->kind), error.message);
+        gobo_node_fail(node, "input '%s' (%s): %s", port->name, gobo_kind_name(port->kind),
+                       error.message);
 }
 
 bool gobo_node_wire(gobo_node *node, gobo_res *source)
@@ -123,35 +138,44 @@ bool gobo_node_wire(gobo_node *node, gobo_res *source)
 
 static bool has_port(gobo_node *node, uint32_t port, bool output, const char *call)
 {
-    if (port < node->rows.port_count && node->instance && is_output(&node->rows.ports[port]) == output)
+    if (port < node->rows.port_count && node->instance &&
+        is_output(&node->rows.ports[port]) == output)
         return true;
-    gobo_node_fail(node, "%s: port %u is not one of its %s", call, port, output ? "outputs" : "inputs");
+    gobo_node_fail(node, "%s: port %u is not one of its %s", call, port,
+                   output ? "outputs" : "inputs");
     return false;
 }
 
 gobo_resource gobo_api_input(gobo_task *task, uint32_t port)
 {
     gobo_node *node = gobo_node_of(task);
-    return gobo_node_may(node, GOBO_PHASES_AFTER_DECLARE, "input") && has_port(node, port, false, "input") ? gobo_res_handle(node->ports[port]) : 0;
+    return gobo_node_may(node, GOBO_PHASES_AFTER_DECLARE, "input") &&
+                   has_port(node, port, false, "input")
+               ? gobo_res_handle(node->ports[port])
+               : 0;
 }
 
 gobo_resource gobo_api_output(gobo_task *task, uint32_t port)
 {
     gobo_node *node = gobo_node_of(task);
-    return has_port(node, port, true, "output") ? gobo_handle(GOBO_TAG_OUTPUT, node->instance->serial, port) : 0;
+    return has_port(node, port, true, "output")
+               ? gobo_handle(GOBO_TAG_OUTPUT, node->instance->serial, port)
+               : 0;
 }
 
 void gobo_api_resolve(gobo_task *task, uint32_t port, gobo_resource handle)
 {
     gobo_node *node = gobo_node_of(task);
-    if (!gobo_node_may(node, GOBO_PHASE_RECORD, "resolve") || !has_port(node, port, true, "resolve"))
+    if (!gobo_node_may(node, GOBO_PHASE_RECORD, "resolve") ||
+        !has_port(node, port, true, "resolve"))
         return;
     const gobo_port *row = &node->rows.ports[port];
     gobo_res *resource = gobo_node_resource(node, handle, "resolve");
     if (!resource || !check_fit(node, row, resource))
         return;
     if (node->ports[port] && node->ports[port] != resource)
-        gobo_node_fail(node, "output '%s' is resolved twice: to '%s', and to '%s'", row->name, node->ports[port]->name, resource->name);
+        gobo_node_fail(node, "output '%s' is resolved twice: to '%s', and to '%s'", row->name,
+                       node->ports[port]->name, resource->name);
     node->ports[port] = resource;
     if (row->meaning && *row->meaning && !refines(resource->meaning, row->meaning))
         resource->meaning = row->meaning;
@@ -174,10 +198,15 @@ static void check_both_sets(gobo_node *node, uint32_t port, uint32_t first_pass)
         bool disabled = pass->flags & GOBO_PASS_WHEN_DISABLED;
         has_disabled |= disabled && !pass->dropped;
         for (const gobo_pass_use *use = pass->uses; use && !pass->dropped; use = use->next)
-            written[disabled] |= use->resource == node->ports[port] && gobo_access_writes(use->access);
+            written[disabled] |=
+                use->resource == node->ports[port] && gobo_access_writes(use->access);
     }
     if (has_disabled && written[0] != written[1])
-        gobo_node_fail(node, "output '%s' is written while the task is %s, but not while it is %s; its passes and its disabled passes must leave the same outputs", node->rows.ports[port].name, written[0] ? "enabled" : "disabled", written[0] ? "disabled" : "enabled");
+        gobo_node_fail(node,
+                       "output '%s' is written while the task is %s, but not while it is %s; its "
+                       "passes and its disabled passes must leave the same outputs",
+                       node->rows.ports[port].name, written[0] ? "enabled" : "disabled",
+                       written[0] ? "disabled" : "enabled");
 }
 
 void gobo_node_check_outputs(gobo_node *node, uint32_t first_pass)
@@ -185,8 +214,11 @@ void gobo_node_check_outputs(gobo_node *node, uint32_t first_pass)
     for (uint32_t i = 0; i < node->rows.port_count; i++) {
         const gobo_port *port = &node->rows.ports[i];
         if (is_output(port) && !node->ports[i] && !(port->flags & GOBO_PORT_OPTIONAL))
-            gobo_node_fail(node, "`record` left output '%s' dangling; resolve it to an input or to a new %s", port->name, gobo_kind_name(port->kind));
-        else if (is_output(port) && node->ports[i] && !node->parent && !is_input(node, node->ports[i]))
+            gobo_node_fail(
+                node, "`record` left output '%s' dangling; resolve it to an input or to a new %s",
+                port->name, gobo_kind_name(port->kind));
+        else if (is_output(port) && node->ports[i] && !node->parent &&
+                 !is_input(node, node->ports[i]))
             check_both_sets(node, i, first_pass);
     }
 }

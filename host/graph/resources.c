@@ -13,10 +13,13 @@ static gobo_res *add(gobo_node *node, const gobo_res *like, const char *name)
     node->resource_count++;
     if (unique && gobo_names_find(&build->resource_names, unique)) {
         name = gobo_arena_print(&build->arena, "%s #%u", name, node->resource_count);
-        unique = name ? gobo_arena_print(&build->arena, "%s #%u", unique, node->resource_count) : NULL;
+        unique =
+            name ? gobo_arena_print(&build->arena, "%s #%u", unique, node->resource_count) : NULL;
     }
-    const char *key = unique && like->keep ? gobo_arena_print(&build->arena, "%s.%s", node->key, name) : "";
-    if (!unique || !key || !gobo_names_put(&build->resource_names, unique, resource) || !GOBO_PUSH(build->resources, resource)) {
+    const char *key =
+        unique && like->keep ? gobo_arena_print(&build->arena, "%s.%s", node->key, name) : "";
+    if (!unique || !key || !gobo_names_put(&build->resource_names, unique, resource) ||
+        !GOBO_PUSH(build->resources, resource)) {
         gobo_node_fail(node, "out of memory");
         return NULL;
     }
@@ -39,7 +42,8 @@ static gobo_resource add_with_twin(gobo_node *node, gobo_res described, const ch
     bool history = described.keep == GOBO_KEEP_HISTORY;
     uint32_t samples = described.samples;
     if (samples > 1 && described.keep) {
-        gobo_node_fail(node, "texture '%s': only a transient texture can be multisampled", name ? name : "texture");
+        gobo_node_fail(node, "texture '%s': only a transient texture can be multisampled",
+                       name ? name : "texture");
         return 0;
     }
     described.samples = 1;
@@ -49,16 +53,20 @@ static gobo_resource add_with_twin(gobo_node *node, gobo_res described, const ch
     described.origin = history ? GOBO_ORIGIN_PREVIOUS : GOBO_ORIGIN_GRAPH;
     described.samples = samples;
     described.twin = resource;
-    const char *twin_name = gobo_arena_print(&node->build->arena, "%s (%s)", name ? name : gobo_kind_name(described.kind), history ? "previous" : "multisampled");
+    const char *twin_name = gobo_arena_print(&node->build->arena, "%s (%s)",
+                                             name ? name : gobo_kind_name(described.kind),
+                                             history ? "previous" : "multisampled");
     resource->twin = add(node, &described, twin_name);
     return resource->twin ? gobo_res_handle(resource) : 0;
 }
 
-static bool read_texture(gobo_node *node, const gobo_texture_desc *theirs, const char *call, gobo_texture_desc *desc, gobo_res *texture)
+static bool read_texture(gobo_node *node, const gobo_texture_desc *theirs, const char *call,
+                         gobo_texture_desc *desc, gobo_res *texture)
 {
     gobo_struct_read(desc, sizeof *desc, theirs);
     if (gobo_node_may(node, GOBO_PHASE_RECORD, call) && desc->data)
-        gobo_node_fail(node, "%s: only a task's own texture can start with data; use create_texture", call);
+        gobo_node_fail(
+            node, "%s: only a task's own texture can start with data; use create_texture", call);
     if (*node->failed || !gobo_texture_describe(node, desc, texture))
         return false;
     if (desc->meaning)
@@ -66,7 +74,8 @@ static bool read_texture(gobo_node *node, const gobo_texture_desc *theirs, const
     return true;
 }
 
-static bool read_buffer(gobo_node *node, const gobo_buffer_desc *theirs, const char *call, gobo_buffer_desc *desc, gobo_res *buffer)
+static bool read_buffer(gobo_node *node, const gobo_buffer_desc *theirs, const char *call,
+                        gobo_buffer_desc *desc, gobo_res *buffer)
 {
     gobo_struct_read(desc, sizeof *desc, theirs);
     if (!gobo_node_may(node, GOBO_PHASE_RECORD, call))
@@ -74,7 +83,10 @@ static bool read_buffer(gobo_node *node, const gobo_buffer_desc *theirs, const c
     if (desc->data || desc->keep > GOBO_KEEP_PERSISTENT)
         gobo_node_fail(node, "%s: expected no data, and a GOBO_KEEP_*", call);
     if (desc->bytes == 0 || desc->bytes > node->runtime->most_buffer_bytes)
-        gobo_node_fail(node, "buffer '%s': expected from 1 to %llu bytes, but it has %llu", desc->name ? desc->name : "buffer", (unsigned long long)node->runtime->most_buffer_bytes, (unsigned long long)desc->bytes);
+        gobo_node_fail(node, "buffer '%s': expected from 1 to %llu bytes, but it has %llu",
+                       desc->name ? desc->name : "buffer",
+                       (unsigned long long)node->runtime->most_buffer_bytes,
+                       (unsigned long long)desc->bytes);
     *buffer = (gobo_res){.kind = GOBO_BUFFER, .keep = desc->keep, .bytes = desc->bytes};
     return !*node->failed;
 }
@@ -84,7 +96,9 @@ gobo_resource gobo_api_add_texture(gobo_task *task, const gobo_texture_desc *the
     gobo_texture_desc desc;
     gobo_res texture = {.kind = GOBO_TEXTURE};
     gobo_node *node = gobo_node_of(task);
-    return read_texture(node, theirs, "add_texture", &desc, &texture) ? add_with_twin(node, texture, desc.name) : 0;
+    return read_texture(node, theirs, "add_texture", &desc, &texture)
+               ? add_with_twin(node, texture, desc.name)
+               : 0;
 }
 
 gobo_resource gobo_api_add_buffer(gobo_task *task, const gobo_buffer_desc *theirs)
@@ -92,7 +106,9 @@ gobo_resource gobo_api_add_buffer(gobo_task *task, const gobo_buffer_desc *their
     gobo_buffer_desc desc;
     gobo_res buffer;
     gobo_node *node = gobo_node_of(task);
-    return read_buffer(node, theirs, "add_buffer", &desc, &buffer) ? add_with_twin(node, buffer, desc.name) : 0;
+    return read_buffer(node, theirs, "add_buffer", &desc, &buffer)
+               ? add_with_twin(node, buffer, desc.name)
+               : 0;
 }
 
 static gobo_resource add_import(gobo_node *node, gobo_res described, const char *name, uint32_t id)
@@ -113,7 +129,9 @@ gobo_resource gobo_api_import_texture(gobo_task *task, const gobo_texture_desc *
     gobo_texture_desc desc;
     gobo_res texture = {.kind = GOBO_TEXTURE};
     gobo_node *node = gobo_node_of(task);
-    return read_texture(node, theirs, "import_texture", &desc, &texture) ? add_import(node, texture, desc.name, id) : 0;
+    return read_texture(node, theirs, "import_texture", &desc, &texture)
+               ? add_import(node, texture, desc.name, id)
+               : 0;
 }
 
 gobo_resource gobo_api_import_buffer(gobo_task *task, const gobo_buffer_desc *theirs, uint32_t id)
@@ -121,7 +139,9 @@ gobo_resource gobo_api_import_buffer(gobo_task *task, const gobo_buffer_desc *th
     gobo_buffer_desc desc;
     gobo_res buffer;
     gobo_node *node = gobo_node_of(task);
-    return read_buffer(node, theirs, "import_buffer", &desc, &buffer) ? add_import(node, buffer, desc.name, id) : 0;
+    return read_buffer(node, theirs, "import_buffer", &desc, &buffer)
+               ? add_import(node, buffer, desc.name, id)
+               : 0;
 }
 
 gobo_res *gobo_node_add_value(gobo_node *node, uint32_t kind, const char *name, size_t bytes)
@@ -133,7 +153,10 @@ gobo_res *gobo_node_add_value(gobo_node *node, uint32_t kind, const char *name, 
 gobo_resource gobo_api_add_camera(gobo_task *task, const char *name)
 {
     gobo_node *node = gobo_node_of(task);
-    return gobo_node_may(node, GOBO_PHASE_RECORD, "add_camera") ? gobo_res_handle(gobo_node_add_value(node, GOBO_CAMERA, name, sizeof(gobo_camera_block))) : 0;
+    return gobo_node_may(node, GOBO_PHASE_RECORD, "add_camera")
+               ? gobo_res_handle(
+                     gobo_node_add_value(node, GOBO_CAMERA, name, sizeof(gobo_camera_block)))
+               : 0;
 }
 
 gobo_res *gobo_node_add_object(gobo_node *node, struct gobo_object *object, const char *name)
@@ -156,7 +179,9 @@ gobo_res *gobo_node_add_own(gobo_node *node, gobo_resource own)
 gobo_resource gobo_api_previous(gobo_task *task, gobo_resource history)
 {
     gobo_node *node = gobo_node_of(task);
-    gobo_res *resource = gobo_node_may(node, GOBO_PHASES_AFTER_DECLARE, "previous") ? gobo_node_resource(node, history, "previous") : NULL;
+    gobo_res *resource = gobo_node_may(node, GOBO_PHASES_AFTER_DECLARE, "previous")
+                             ? gobo_node_resource(node, history, "previous")
+                             : NULL;
     if (!resource)
         return 0;
     if (resource->keep == GOBO_KEEP_HISTORY && resource->origin == GOBO_ORIGIN_GRAPH)
@@ -168,7 +193,10 @@ gobo_resource gobo_api_previous(gobo_task *task, gobo_resource history)
 void gobo_api_set_meaning(gobo_task *task, gobo_resource texture, const char *meaning)
 {
     gobo_node *node = gobo_node_of(task);
-    gobo_res *resource = gobo_node_may(node, GOBO_PHASE_RECORD, "set_meaning") ? gobo_node_resource_of_kind(node, texture, GOBO_TEXTURE, "set_meaning") : NULL;
+    gobo_res *resource =
+        gobo_node_may(node, GOBO_PHASE_RECORD, "set_meaning")
+            ? gobo_node_resource_of_kind(node, texture, GOBO_TEXTURE, "set_meaning")
+            : NULL;
     if (resource)
         resource->meaning = gobo_node_copy_text(node, meaning);
 }

@@ -29,13 +29,19 @@ static void require_output(gobo_node *node, gobo_scene_output output, bool firm)
     output.name = gobo_node_copy_text(node, output.name);
     output.meaning = gobo_node_copy_text(node, output.meaning);
     if (known && strcmp(known->output.meaning, output.meaning) != 0) {
-        gobo_node_fail(node, "it expects scene output '%s' to hold '%s', but task '%s' expects '%s'", output.name, output.meaning, known->node->task.name, known->output.meaning);
+        gobo_node_fail(node,
+                       "it expects scene output '%s' to hold '%s', but task '%s' expects '%s'",
+                       output.name, output.meaning, known->node->task.name, known->output.meaning);
     } else if (known && (!firm || known->firm)) {
         known->last_position = GOBO_MAX(known->last_position, node->position);
     } else if (known) {
-        *known = (gobo_shared){known->output, node, .last_position = GOBO_MAX(known->last_position, node->position), .firm = true};
+        *known = (gobo_shared){known->output, node,
+                               .last_position = GOBO_MAX(known->last_position, node->position),
+                               .firm = true};
     } else {
-        (void)GOBO_NODE_PUSH(node, build->required_outputs, (gobo_shared){output, node, .last_position = node->position, .firm = firm});
+        (void)GOBO_NODE_PUSH(
+            node, build->required_outputs,
+            (gobo_shared){output, node, .last_position = node->position, .firm = firm});
     }
 }
 
@@ -80,7 +86,8 @@ gobo_bool gobo_api_wanted_scene_output(gobo_task *task, uint32_t index, gobo_sce
         return false;
     for (uint32_t i = 0; i < build->required_outputs.count; i++) {
         const gobo_shared *wanted = &build->required_outputs.items[i];
-        if (wanted->last_position >= node->position && !gobo_shared_find(&build->scene_outputs, wanted->output.name) && index-- == 0) {
+        if (wanted->last_position >= node->position &&
+            !gobo_shared_find(&build->scene_outputs, wanted->output.name) && index-- == 0) {
             gobo_struct_write(output, &wanted->output, sizeof *output);
             return true;
         }
@@ -88,9 +95,12 @@ gobo_bool gobo_api_wanted_scene_output(gobo_task *task, uint32_t index, gobo_sce
     return false;
 }
 
-static gobo_res *provide(gobo_node *node, gobo_shared_list *list, const char *name, gobo_resource handle, gobo_sampler sampler, const char *call)
+static gobo_res *provide(gobo_node *node, gobo_shared_list *list, const char *name,
+                         gobo_resource handle, gobo_sampler sampler, const char *call)
 {
-    gobo_res *resource = gobo_node_may(node, GOBO_PHASE_RECORD, call) ? gobo_node_resource(node, handle, call) : NULL;
+    gobo_res *resource = gobo_node_may(node, GOBO_PHASE_RECORD, call)
+                             ? gobo_node_resource(node, handle, call)
+                             : NULL;
     if (resource && (!name || !*name || !gobo_res_has_memory(resource)))
         gobo_node_fail(node, "%s: expected a name, and a texture or a buffer", call);
     if (*node->failed)
@@ -105,32 +115,41 @@ static gobo_res *provide(gobo_node *node, gobo_shared_list *list, const char *na
 void gobo_api_provide_scene_output(gobo_task *task, const char *name, gobo_resource handle)
 {
     gobo_node *node = gobo_node_of(task);
-    gobo_res *texture = provide(node, &node->build->scene_outputs, name, handle, 0, "provide_scene_output");
+    gobo_res *texture =
+        provide(node, &node->build->scene_outputs, name, handle, 0, "provide_scene_output");
     if (!texture)
         return;
     texture->scene_output = gobo_node_copy_text(node, name);
     const gobo_shared *wanted = gobo_shared_find(&node->build->required_outputs, name);
     if (wanted && !*texture->meaning)
         texture->meaning = wanted->output.meaning;
-    else if (wanted && *wanted->output.meaning && strcmp(texture->meaning, wanted->output.meaning) != 0)
-        gobo_node_fail(node, "its scene output '%s' holds '%s', but task '%s' expects '%s'", name, texture->meaning, wanted->node->task.name, wanted->output.meaning);
+    else if (wanted && *wanted->output.meaning &&
+             strcmp(texture->meaning, wanted->output.meaning) != 0)
+        gobo_node_fail(node, "its scene output '%s' holds '%s', but task '%s' expects '%s'", name,
+                       texture->meaning, wanted->node->task.name, wanted->output.meaning);
 }
 
 gobo_resource gobo_api_provided_scene_output(gobo_task *task, uint32_t index)
 {
     gobo_node *node = gobo_node_of(task);
     const gobo_shared_list *list = &node->build->scene_outputs;
-    return gobo_node_may(node, GOBO_PHASE_RECORD, "provided_scene_output") && index < list->count ? gobo_res_handle(list->items[index].resource) : 0;
+    return gobo_node_may(node, GOBO_PHASE_RECORD, "provided_scene_output") && index < list->count
+               ? gobo_res_handle(list->items[index].resource)
+               : 0;
 }
 
 void gobo_api_require_global(gobo_task *task, const char *name)
 {
     gobo_node *node = gobo_node_of(task);
-    if (gobo_node_may(node, GOBO_PHASE_DECLARE, "require_global") && !gobo_shared_find(&node->build->required_globals, name))
-        (void)GOBO_NODE_PUSH(node, node->build->required_globals, (gobo_shared){{.name = gobo_node_copy_text(node, name)}, node, .firm = true});
+    if (gobo_node_may(node, GOBO_PHASE_DECLARE, "require_global") &&
+        !gobo_shared_find(&node->build->required_globals, name))
+        (void)GOBO_NODE_PUSH(
+            node, node->build->required_globals,
+            (gobo_shared){{.name = gobo_node_copy_text(node, name)}, node, .firm = true});
 }
 
-void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource resource, gobo_sampler sampler)
+void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource resource,
+                             gobo_sampler sampler)
 {
     gobo_node *node = gobo_node_of(task);
     provide(node, &node->build->globals, name, resource, sampler, "provide_global");
@@ -139,16 +158,20 @@ void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource re
 gobo_resource gobo_api_find_global(gobo_task *task, const char *name)
 {
     gobo_node *node = gobo_node_of(task);
-    const gobo_shared *global = gobo_node_may(node, GOBO_PHASE_RECORD, "find_global") ? gobo_shared_find(&node->build->globals, name) : NULL;
+    const gobo_shared *global = gobo_node_may(node, GOBO_PHASE_RECORD, "find_global")
+                                    ? gobo_shared_find(&node->build->globals, name)
+                                    : NULL;
     return global ? gobo_res_handle(global->resource) : 0;
 }
 
-static void check_list(gobo_node *node, const gobo_shared_list *required, const gobo_shared_list *provided, const char *what)
+static void check_list(gobo_node *node, const gobo_shared_list *required,
+                       const gobo_shared_list *provided, const char *what)
 {
     for (uint32_t i = 0; i < required->count; i++) {
         const gobo_shared *need = &required->items[i];
         if (need->node == node && need->firm && !gobo_shared_find(provided, need->output.name))
-            gobo_node_fail(node, "it requires the %s '%s', but no earlier task provides it", what, need->output.name);
+            gobo_node_fail(node, "it requires the %s '%s', but no earlier task provides it", what,
+                           need->output.name);
     }
 }
 

@@ -6,9 +6,12 @@
 
 #define SCENE_PREFIX "scene_"
 
-static const char *const built_in[] = {"default_color", "default_depth", "scene_color", "scene_depth", "view", "scene_objects", "sun", "scene_environment"};
+static const char *const built_in[] = {
+    "default_color", "default_depth", "scene_color", "scene_depth",
+    "view",          "scene_objects", "sun",         "scene_environment"};
 
-static gobo_res *add_default(gobo_build *build, const char *name, gobo_format format, const char *meaning)
+static gobo_res *add_default(gobo_build *build, const char *name, gobo_format format,
+                             const char *meaning)
 {
     gobo_texture_desc desc = {sizeof desc, format, name, meaning, .sizing = GOBO_SIZE_OUTPUT};
     gobo_resource handle = gobo_api_add_texture(&build->host->task, &desc);
@@ -43,7 +46,8 @@ gobo_res *gobo_build_find(gobo_build *build, const char *name)
     if ((found = gobo_names_find(&build->sources, name)))
         return found;
     if (strncmp(name, SCENE_PREFIX, strlen(SCENE_PREFIX)) == 0) {
-        const gobo_shared *output = gobo_shared_find(&build->scene_outputs, name + strlen(SCENE_PREFIX));
+        const gobo_shared *output =
+            gobo_shared_find(&build->scene_outputs, name + strlen(SCENE_PREFIX));
         if (output)
             return output->resource;
     }
@@ -56,7 +60,9 @@ gobo_res *gobo_build_find(gobo_build *build, const char *name)
 gobo_resource gobo_api_find(gobo_task *task, const char *name)
 {
     gobo_node *node = gobo_node_of(task);
-    return name && gobo_node_may(node, GOBO_PHASE_RECORD, "find") ? gobo_res_handle(gobo_build_find(node->build, name)) : 0;
+    return name && gobo_node_may(node, GOBO_PHASE_RECORD, "find")
+               ? gobo_res_handle(gobo_build_find(node->build, name))
+               : 0;
 }
 
 static gobo_res *find_port(const gobo_node *node, const char *name, gobo_error *error)
@@ -67,15 +73,18 @@ static gobo_res *find_port(const gobo_node *node, const char *name, gobo_error *
     if (port == UINT32_MAX)
         gobo_error_prepend(error, "on task '%s' (%s), ", node->task.name, node->type->vtable.id);
     else if (!node->recorded)
-        gobo_error_format(error, "'%s.%s' is still dangling: task '%s' must come earlier", node->task.name, name, node->task.name);
+        gobo_error_format(error, "'%s.%s' is still dangling: task '%s' must come earlier",
+                          node->task.name, name, node->task.name);
     else if (!node->ports[port])
-        gobo_error_format(error, "task '%s' gives nothing on '%s' as it is set up", node->task.name, name);
+        gobo_error_format(error, "task '%s' gives nothing on '%s' as it is set up", node->task.name,
+                          name);
     else
         return node->ports[port];
     return NULL;
 }
 
-static void explain_unknown(gobo_build *build, const char *source, const char *task, gobo_error *error)
+static void explain_unknown(gobo_build *build, const char *source, const char *task,
+                            gobo_error *error)
 {
     const gobo_document *document = build->document;
     const gobo_entry *entry = gobo_document_find(document, source);
@@ -88,15 +97,21 @@ static void explain_unknown(gobo_build *build, const char *source, const char *t
         gobo_suggestion_offer(&suggestion, built_in[i]);
 
     if (entry && entry->type)
-        gobo_error_format(error, "'%s' is a task; name its port, as in '%s.output'", source, source);
+        gobo_error_format(error, "'%s' is a task; name its port, as in '%s.output'", source,
+                          source);
     else if (entry)
-        gobo_error_format(error, "stage '%s' has no colour yet: it comes later, or has no input", source);
+        gobo_error_format(error, "stage '%s' has no colour yet: it comes later, or has no input",
+                          source);
     else if (task)
-        gobo_error_format(error, "there is no task '%s'%s", task, gobo_suggestion_hint(&suggestion));
+        gobo_error_format(error, "there is no task '%s'%s", task,
+                          gobo_suggestion_hint(&suggestion));
     else if (strncmp(source, SCENE_PREFIX, strlen(SCENE_PREFIX)) == 0)
-        gobo_error_format(error, "no earlier task provides '%s', so the graph needs a scene pass before this", source);
+        gobo_error_format(
+            error, "no earlier task provides '%s', so the graph needs a scene pass before this",
+            source);
     else
-        gobo_error_format(error, "there is no texture, stage or built-in handle '%s'%s", source, gobo_suggestion_hint(&suggestion));
+        gobo_error_format(error, "there is no texture, stage or built-in handle '%s'%s", source,
+                          gobo_suggestion_hint(&suggestion));
 }
 
 gobo_res *gobo_build_source(gobo_build *build, const char *source, gobo_error *error)

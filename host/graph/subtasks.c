@@ -38,7 +38,8 @@ gobo_task *gobo_api_subtask(gobo_task *task, const char *name, const char *id)
     if (sub && sub->type != type)
         gobo_node_fail(node, "sub-task '%s' is a %s, not a %s", name, sub->type->vtable.id, id);
     else if (!sub && check_no_cycle(node, type))
-        sub = gobo_node_create(build, node, type, gobo_arena_print(&build->arena, "%s - %s", task->name, name), key);
+        sub = gobo_node_create(build, node, type,
+                               gobo_arena_print(&build->arena, "%s - %s", task->name, name), key);
     return *node->failed ? NULL : &sub->task;
 }
 
@@ -54,7 +55,8 @@ static gobo_node *child_of(gobo_node *node, gobo_task *sub, uint32_t phases, con
 }
 
 /* Later assignments come later in the list, and so win. */
-static void assign(gobo_task *task, gobo_task *sub, gobo_assignment assignment, bool wire, const char *call)
+static void assign(gobo_task *task, gobo_task *sub, gobo_assignment assignment, bool wire,
+                   const char *call)
 {
     gobo_node *node = gobo_node_of(task);
     gobo_node *child = child_of(node, sub, BUILDING, call);
@@ -96,7 +98,8 @@ void gobo_api_record_subtask(gobo_task *task, gobo_task *sub, uint32_t flags)
     if (!child)
         return;
     if (child->recorded)
-        gobo_node_fail(node, "sub-task '%s' is recorded twice; ask for a second by another name", sub->name);
+        gobo_node_fail(node, "sub-task '%s' is recorded twice; ask for a second by another name",
+                       sub->name);
     child->subtask_flags = flags;
     gobo_node_declare(child);
     gobo_node_record(child, NULL);

@@ -5,7 +5,9 @@
 
 #include <stdlib.h>
 
-enum { MOST_FILE_BYTES = 1 << 30 };
+enum {
+    MOST_FILE_BYTES = 1 << 30
+};
 
 static const void *extension(gobo_task *task, const char *id)
 {
@@ -15,7 +17,8 @@ static const void *extension(gobo_task *task, const char *id)
 
 static void say(gobo_task *task, uint32_t level, const char *message)
 {
-    gobo_logger_say(&gobo_node_of(task)->runtime->logger, GOBO_MIN(level, GOBO_LOG_ERROR), "%s: %s", task->name, message ? message : "");
+    gobo_logger_say(&gobo_node_of(task)->runtime->logger, GOBO_MIN(level, GOBO_LOG_ERROR), "%s: %s",
+                    task->name, message ? message : "");
 }
 
 static gobo_status fail(gobo_task *task, const char *message)
@@ -49,7 +52,8 @@ static void describe(gobo_task *task, const gobo_tables *tables)
     gobo_error error = {"it was called before"};
     if (!instance)
         return;
-    if (instance->described || !gobo_interface_extend(&instance->rows, tables, &instance->arena, &error)) {
+    if (instance->described ||
+        !gobo_interface_extend(&instance->rows, tables, &instance->arena, &error)) {
         gobo_node_fail(node, "describe: %s", error.message);
         return;
     }
@@ -67,7 +71,8 @@ static const void *read_file(gobo_task *task, const char *path, uint64_t *bytes)
     void *contents = NULL;
     if (instance) {
         const char *copy = gobo_arena_print(&instance->arena, "%s", path ? path : "");
-        if (copy && GOBO_PUSH(instance->files, copy) && GOBO_RESERVE(instance->contents, instance->contents.count + 1))
+        if (copy && GOBO_PUSH(instance->files, copy) &&
+            GOBO_RESERVE(instance->contents, instance->contents.count + 1))
             contents = gobo_file_read(copy, MOST_FILE_BYTES, &size, &error);
         if (contents)
             instance->contents.items[instance->contents.count++] = contents;
@@ -82,7 +87,9 @@ static const void *read_file(gobo_task *task, const char *path, uint64_t *bytes)
 static void *allocate(gobo_task *task, uint64_t bytes)
 {
     gobo_node *node = gobo_node_of(task);
-    if (!gobo_node_may(node, GOBO_PHASE_SETUP | GOBO_PHASE_DECLARE | GOBO_PHASE_RECORD | GOBO_PHASE_ALLOCATED, "alloc"))
+    if (!gobo_node_may(
+            node, GOBO_PHASE_SETUP | GOBO_PHASE_DECLARE | GOBO_PHASE_RECORD | GOBO_PHASE_ALLOCATED,
+            "alloc"))
         return NULL;
     void *memory = gobo_arena_alloc(node->lasting, (size_t)bytes, 1);
     if (!memory)
@@ -107,7 +114,8 @@ static void subscribe(gobo_task *task, uint32_t event, uint32_t id)
     else if (!node->type->vtable.event)
         gobo_node_fail(node, "it subscribes, but its type has no `event`");
     else
-        (void)GOBO_NODE_PUSH(node, node->build->subscriptions, (gobo_subscription){node, event, id});
+        (void)GOBO_NODE_PUSH(node, node->build->subscriptions,
+                             (gobo_subscription){node, event, id});
 }
 
 static void require_jitter(gobo_task *task)

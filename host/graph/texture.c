@@ -9,7 +9,8 @@ static uint32_t scaled(double size, double scale)
     return (uint32_t)fmin(fmax(1, round(size * scale)), UINT32_MAX);
 }
 
-void gobo_texture_content(const gobo_res *texture, const uint32_t output[2], float resolution, uint32_t content[2])
+void gobo_texture_content(const gobo_res *texture, const uint32_t output[2], float resolution,
+                          uint32_t content[2])
 {
     double scale = (double)texture->scale * (texture->sizing == GOBO_SIZE_SCENE ? resolution : 1);
     bool fixed = texture->sizing == GOBO_SIZE_FIXED;
@@ -17,11 +18,15 @@ void gobo_texture_content(const gobo_res *texture, const uint32_t output[2], flo
     content[1] = fixed ? texture->height : scaled(output[1], scale);
 }
 
-static void choose_size(const gobo_build *build, const gobo_texture_desc *desc, const gobo_res *like, gobo_res *texture)
+static void choose_size(const gobo_build *build, const gobo_texture_desc *desc,
+                        const gobo_res *like, gobo_res *texture)
 {
     bool given = desc->width || desc->height;
     bool inherited = like && !given && desc->sizing == GOBO_SIZE_DEFAULT;
-    texture->sizing = desc->sizing ? desc->sizing : given ? GOBO_SIZE_FIXED : like ? like->sizing : GOBO_SIZE_SCENE;
+    texture->sizing = desc->sizing ? desc->sizing
+                      : given      ? GOBO_SIZE_FIXED
+                      : like       ? like->sizing
+                                   : GOBO_SIZE_SCENE;
     texture->scale = (desc->scale != 0 ? desc->scale : 1) * (inherited ? like->scale : 1);
     if (texture->sizing == GOBO_SIZE_FIXED) {
         texture->width = scaled(like && !given ? like->width : desc->width, texture->scale);
@@ -45,7 +50,8 @@ static uint32_t supported_samples(const gobo_runtime *runtime, uint32_t wanted)
 static const char *find_fault(const gobo_texture_desc *desc, const gobo_res *texture)
 {
     bool flat = desc->shape == GOBO_SHAPE_2D && texture->layers == 1 && texture->mips == 1;
-    if (desc->shape == GOBO_SHAPE_CUBE && (texture->layers % 6 || texture->width != texture->height))
+    if (desc->shape == GOBO_SHAPE_CUBE &&
+        (texture->layers % 6 || texture->width != texture->height))
         return "a cube is square, and has 6 layers or a multiple";
     if (desc->shape == GOBO_SHAPE_3D && gobo_formats[texture->format].family == GOBO_FORMATS_DEPTH)
         return "a 3D texture cannot have a depth format";
@@ -58,11 +64,16 @@ bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_
 {
     const gobo_runtime *runtime = node->runtime;
     const char *name = desc->name ? desc->name : "texture";
-    const gobo_res *like = desc->like ? gobo_node_resource_of_kind(node, desc->like, GOBO_TEXTURE, "like") : NULL;
-    if (desc->format >= GOBO_FORMAT_COUNT || desc->sizing > GOBO_SIZE_FIXED || desc->shape > GOBO_SHAPE_3D || desc->keep > GOBO_KEEP_PERSISTENT)
-        gobo_node_fail(node, "texture '%s': its format, sizing, shape or keep is none that this host knows", name);
+    const gobo_res *like =
+        desc->like ? gobo_node_resource_of_kind(node, desc->like, GOBO_TEXTURE, "like") : NULL;
+    if (desc->format >= GOBO_FORMAT_COUNT || desc->sizing > GOBO_SIZE_FIXED ||
+        desc->shape > GOBO_SHAPE_3D || desc->keep > GOBO_KEEP_PERSISTENT)
+        gobo_node_fail(
+            node, "texture '%s': its format, sizing, shape or keep is none that this host knows",
+            name);
     if (!(desc->scale >= 0) || isinf(desc->scale))
-        gobo_node_fail(node, "texture '%s': expected a scale above 0, but it is %g", name, desc->scale);
+        gobo_node_fail(node, "texture '%s': expected a scale above 0, but it is %g", name,
+                       desc->scale);
     if (*node->failed)
         return false;
 
@@ -76,7 +87,8 @@ bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_
     choose_size(node->build, desc, like, texture);
 
     bool volume = desc->shape == GOBO_SHAPE_3D;
-    uint32_t longest = GOBO_MAX(GOBO_MAX(texture->width, texture->height), volume ? texture->layers : 1);
+    uint32_t longest =
+        GOBO_MAX(GOBO_MAX(texture->width, texture->height), volume ? texture->layers : 1);
     uint32_t all_mips = 1;
     while (longest >> all_mips && all_mips < 31)
         all_mips++;
@@ -85,7 +97,11 @@ bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_
     uint32_t most = volume ? runtime->most_3d_size : runtime->most_size;
     const char *fault = find_fault(desc, texture);
     if (longest > most || (!volume && texture->layers > runtime->most_layers))
-        gobo_node_fail(node, "texture '%s' would be %u x %u x %u, but the device's limits are %u texels a side and %u layers", name, texture->width, texture->height, texture->layers, most, runtime->most_layers);
+        gobo_node_fail(node,
+                       "texture '%s' would be %u x %u x %u, but the device's limits are %u texels "
+                       "a side and %u layers",
+                       name, texture->width, texture->height, texture->layers, most,
+                       runtime->most_layers);
     else if (fault)
         gobo_node_fail(node, "texture '%s': %s", name, fault);
     return !*node->failed;

@@ -20,7 +20,8 @@ void gobo_lock_give(gobo_lock *lock);
 void gobo_lock_wait(gobo_lock *lock); /* with the lock taken; can wake for no reason */
 void gobo_lock_wake(gobo_lock *lock); /* wakes every waiter */
 
-/* Calls `run` while no other thread of the process is in such a call: for other libraries' globals. */
+/* Calls `run` while no other thread of the process is in such a call: for other libraries' globals.
+ */
 void gobo_alone(void (*run)(void *user), void *user);
 
 uint32_t gobo_cpu_count(void);
