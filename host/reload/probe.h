@@ -3,8 +3,7 @@
 #ifndef GOBO_RELOAD_PROBE_H
 #define GOBO_RELOAD_PROBE_H
 
-#include "platform/process.h"
-#include "reload/protocol.h"
+#include "platform/probe_protocol.h"
 #include "reload/snapshot.h"
 
 typedef struct gobo_probe {
@@ -13,13 +12,6 @@ typedef struct gobo_probe {
     bool warming;
     uint64_t running; /* a hash of the request that it last got */
 } gobo_probe;
-
-/* Waits for an answer other than GOBO_ANSWER_STAGE. If none comes, or it is GOBO_ANSWER_FAILED,
- * ends the process and sets it to NULL. `cancel` may be NULL. */
-gobo_answer gobo_probe_await(gobo_process **process, double limit_ms, const atomic_bool *cancel,
-                             gobo_error *why);
-/* Starts gobo-probe. `arguments` has room for the program at its start, and ends with NULL. */
-gobo_process *gobo_probe_start(const char **arguments, gobo_error *error);
 
 /* Has the probe catch up with the host, without waiting for it. */
 void gobo_probe_warm(gobo_probe *probe, const gobo_snapshot *host);

@@ -1,6 +1,8 @@
 /* The render thread's side of reloading. */
 #include "reload/reload.h"
 
+#include "scene/scene.h"
+
 #include <gobo/plugins.h>
 
 #include <stdlib.h>
@@ -147,6 +149,7 @@ static gobo_errand_state replace_scene(gobo_reload *reload, void *subject)
         gobo_error_format(&change->why, "another scene has taken its place");
     } else if (gobo_view_resolve(change->scene, &renderer->view, 1, &resolved, &change->why)) {
         gobo_scene *old = gobo_scene_retain(renderer->scene);
+        gobo_scene_inherit(change->scene, old);
         gobo_renderer_set_scene(renderer, change->scene);
         if (gobo_renderer_build(renderer, &change->why)) {
             watch_scene(reload);

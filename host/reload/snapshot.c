@@ -1,5 +1,7 @@
 #include "reload/snapshot.h"
 
+#include "scene/scene.h"
+
 #include <stdlib.h>
 
 static bool keep(gobo_snapshot *snapshot, gobo_paths *list, const char *text)
@@ -27,9 +29,7 @@ bool gobo_snapshot_take(gobo_snapshot *snapshot, const gobo_renderer *renderer)
     snapshot->document = gobo_document_copy(renderer->document);
     const char *scene_path = gobo_scene_file(renderer->scene, 0);
     if (scene_path) {
-        snapshot->scene_options = (gobo_scene_options){.size = sizeof(gobo_scene_options),
-                                                       .log = renderer->logger.write,
-                                                       .user = renderer->logger.user};
+        snapshot->scene_options = gobo_scene_load_options(renderer->scene);
         snapshot->scene_path = gobo_arena_print(&snapshot->arena, "%s", scene_path);
     }
     bool ok = snapshot->document && (!scene_path || snapshot->scene_path);

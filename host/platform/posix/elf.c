@@ -97,6 +97,16 @@ static bool check_whole(const image *file, gobo_error *error)
     return true;
 }
 
+/* Some linkers export these from every library. */
+static bool is_linker_symbol(const char *name)
+{
+    static const char *const names[] = {"_init", "_fini", "_end", "_edata", "__bss_start"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static void read_symbols(const image *file, const section_header *table, gobo_library_facts *facts)
 {
     facts->lacks_entry = true;
@@ -109,7 +119,7 @@ static void read_symbols(const image *file, const section_header *table, gobo_li
         const char *name = string_at(file, table, symbol.st_name);
         if (strcmp(name, GOBO_ENTRY_NAME) == 0)
             facts->lacks_entry = false;
-        else if (!facts->other_export)
+        else if (!facts->other_export && !is_linker_symbol(name))
             facts->other_export = name;
         if (binding == STB_GNU_UNIQUE && !facts->unique_symbol)
             facts->unique_symbol = name;

@@ -2,8 +2,12 @@
  *
  * A request is a run of fields, each a letter and then a string with its zero. It states all that
  * the probe should be running, so either side can start afresh. An answer is one such field. */
-#ifndef GOBO_RELOAD_PROTOCOL_H
-#define GOBO_RELOAD_PROTOCOL_H
+#ifndef GOBO_PLATFORM_PROBE_PROTOCOL_H
+#define GOBO_PLATFORM_PROBE_PROTOCOL_H
+
+#include "platform/process.h"
+
+#include <stdatomic.h>
 
 /* Below the install. Windows finds a program's DLLs beside it. */
 #ifdef _WIN32
@@ -33,12 +37,19 @@ typedef enum gobo_answer {
     GOBO_ANSWER_UNBUILT = 'B',
     GOBO_ANSWER_UNLOADED = 'L', /* a library was refused */
     GOBO_ANSWER_FAILED = 'F',   /* the probe is of no further use */
-    GOBO_ANSWER_SKIPPED = 'S',  /* of a check that does not apply */
+    GOBO_ANSWER_FAULTED = 'X',  /* a check ran to its end, and found a fault */
+    GOBO_ANSWER_SKIPPED = 'S',  /* a check cannot be run here */
 } gobo_answer;
 
 enum {
-    GOBO_PROBE_PLUGIN_MS = 5000, /* for loading, in plugins' code, and waiting for them */
-    GOBO_PROBE_TOTAL_MS = 60000, /* with the driver's compiling and rendering */
+    GOBO_PROBE_PLUGIN_MS = 5000, /* to load a library, or in one task's code, or waiting for it */
+    GOBO_PROBE_STAGE_MS = 60000, /* between answers: a software driver can be slow to compile */
 };
+
+/* Waits for an answer other than GOBO_ANSWER_STAGE. If none comes, or it is GOBO_ANSWER_FAILED,
+ * ends the process and sets it to NULL. `cancel` may be NULL. */
+gobo_answer gobo_probe_await(gobo_process **process, const atomic_bool *cancel, gobo_error *why);
+/* Starts gobo-probe. `arguments` has room for the program at its start, and ends with NULL. */
+gobo_process *gobo_probe_start(const char **arguments, gobo_error *error);
 
 #endif

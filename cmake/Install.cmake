@@ -1,0 +1,73 @@
+# What `cmake --install` and CPack deliver. Every part finds the others by a relative path, so the
+# tree can be moved, and its folders' names are fixed.
+include(CMakePackageConfigHelpers)
+
+set_target_properties(gobo_sdk PROPERTIES EXPORT_NAME sdk)
+set_target_properties(gobo_cli PROPERTIES EXPORT_NAME cli
+    INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/../lib")
+install(TARGETS gobo_sdk gobo gobo_cli EXPORT GoboTargets
+    RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+if(WIN32)
+    install(TARGETS gobo_probe DESTINATION bin)
+else()
+    install(TARGETS gobo_probe DESTINATION libexec)
+endif()
+
+install(DIRECTORY sdk/include/ host/include/ DESTINATION include)
+install(DIRECTORY shaders/lib/ DESTINATION share/gobo/shaders)
+install(DIRECTORY sdk/template sdk/examples host/graphs DESTINATION share/gobo
+    PATTERN build EXCLUDE)
+install(DIRECTORY docs/ DESTINATION share/doc/gobo)
+install(FILES host/app/share/gobo.1 DESTINATION share/man/man1)
+install(FILES host/app/share/gobo.bash DESTINATION share/bash-completion/completions RENAME gobo)
+
+# ---- The CMake package and `gobo new`, which also work from the build tree ----
+
+set(package lib/cmake/Gobo)
+set(staged ${PROJECT_BINARY_DIR}/install)
+write_basic_package_version_file(${package}/GoboConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+foreach(file GoboPlugin.cmake plugin.map)
+    configure_file(sdk/cmake/${file} ${package}/${file} COPYONLY)
+endforeach()
+file(GLOB template_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/sdk sdk/template/*)
+foreach(file IN LISTS template_files)
+    configure_file(sdk/${file} share/gobo/${file} COPYONLY)
+endforeach()
+
+set(shader_library ${PROJECT_SOURCE_DIR}/shaders/lib)
+configure_file(sdk/cmake/GoboConfig.cmake.in ${package}/GoboConfig.cmake @ONLY)
+export(EXPORT GoboTargets NAMESPACE Gobo:: FILE ${package}/GoboTargets.cmake)
+
+set(shader_library ../../../share/gobo/shaders)
+configure_file(sdk/cmake/GoboConfig.cmake.in ${staged}/GoboConfig.cmake @ONLY)
+install(EXPORT GoboTargets NAMESPACE Gobo:: DESTINATION ${package})
+install(FILES ${staged}/GoboConfig.cmake ${PROJECT_BINARY_DIR}/${package}/GoboConfigVersion.cmake
+    sdk/cmake/GoboPlugin.cmake sdk/cmake/plugin.map DESTINATION ${package})
+
+foreach(name gobo gobo-sdk)
+    configure_file(sdk/cmake/${name}.pc.in ${staged}/${name}.pc @ONLY)
+    install(FILES ${staged}/${name}.pc DESTINATION lib/pkgconfig)
+endforeach()
+
+# ---- Packages: `cpack` in the build folder ----
+
+set(CPACK_PACKAGE_NAME gobo)
+set(CPACK_PACKAGE_CONTACT "The Gobo project")
+set(CPACK_PACKAGE_FILE_NAME gobo-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_GENERATOR TGZ)
+find_program(GOBO_SHLIBDEPS dpkg-shlibdeps)
+if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+elseif(GOBO_SHLIBDEPS)
+    list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "The gobo command, libgobo, the bundled plugins and the SDK for writing more.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Vulkan is loaded at run time, where dpkg-shlibdeps cannot see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd, glslc")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make, gcc | c-compiler, libc6-dev, vulkan-validationlayers")
+include(CPack)
