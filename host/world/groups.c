@@ -200,6 +200,7 @@ bool gobo_groups_arrange(gobo_world *world, gobo_error *error)
         if (!add_member(world, slot))
             return gobo_error_memory(error);
     groups->slots.count = count;
+    gobo_index_arrange(world);
     world->objects.order_stale = true;
     return true;
 }

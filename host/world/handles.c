@@ -242,6 +242,8 @@ const void *gobo_world_extension(const char *id)
         .object = get_object,
         .set_objects = gobo_list_set_objects,
         .draw = gobo_drawing_draw,
+        .rate_surfaces = gobo_surfaces_rate,
+        .add_surfaces = gobo_surfaces_add,
     };
     return strcmp(id, GOBO_EXT_SCENE) == 0 ? &api : NULL;
 }

@@ -112,6 +112,11 @@ void gobo_material_add_use(gobo_task *task, gobo_resource material, const gobo_u
 gobo_drawing gobo_drawing_add(gobo_task *task, gobo_pass pass, const gobo_drawing_desc *desc);
 void gobo_drawing_draw(gobo_cmd *cmd, gobo_drawing drawing);
 
+/* ---- surfaces.c ---- */
+
+uint32_t gobo_surfaces_rate(gobo_task *task, gobo_resource objects);
+void gobo_surfaces_add(gobo_task *task, const gobo_surfaces_desc *desc);
+
 /* The vertex buffers, as the pipelines and the draws agree on them. */
 enum {
     GOBO_STREAM_SLOTS,

@@ -160,11 +160,12 @@ static bool replace_pool(gobo_world *world, uint32_t count, gobo_error *error)
     materials->pool = VK_NULL_HANDLE;
     VkDescriptorPoolSize sizes[] = {
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, count},
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, count * GOBO_SCENE_MAP_COUNT},
-        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+         count * (GOBO_SCENE_MAP_COUNT + GOBO_INDEX_MAPS)},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1 + GOBO_INDEX_BUFFERS},
     };
     VkDescriptorPoolCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = count + 1, .poolSizeCount = GOBO_COUNT(sizes),
+                                       .maxSets = count + 2, .poolSizeCount = GOBO_COUNT(sizes),
                                        .pPoolSizes = sizes};
     return GOBO_VK(world->device, error, vkCreateDescriptorPool, &info, NULL, &materials->pool);
 }
@@ -215,7 +216,8 @@ static bool upload_all(gobo_world *world, gobo_error *error)
             return false;
     }
     materials->sets.count = count;
-    return make_set(world, gobo_whole(world->objects.rows), NULL, &materials->object_set, error);
+    return make_set(world, gobo_whole(world->objects.rows), NULL, &materials->object_set, error) &&
+           gobo_index_make_set(world, error);
 }
 
 bool gobo_materials_upload(gobo_world *world, gobo_error *error)

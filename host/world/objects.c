@@ -98,7 +98,8 @@ bool gobo_objects_upload(gobo_world *world, gobo_error *error)
         (!upload_array(world, &objects->slots, groups->slots.items,
                        groups->slots.count * sizeof(uint32_t), "slots", error) ||
          !upload_array(world, &objects->batches, groups->batches.items,
-                       groups->batches.count * sizeof(gobo_batch), "draws", error)))
+                       groups->batches.count * sizeof(gobo_batch), "draws", error) ||
+         !gobo_index_upload(world, error)))
         return false;
     gobo_stale_clear(&objects->stale);
     objects->all_stale = objects->order_stale = false;

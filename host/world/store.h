@@ -138,6 +138,31 @@ void gobo_materials_close(gobo_world *world);
 /* After the textures and the objects. */
 bool gobo_materials_upload(gobo_world *world, gobo_error *error);
 
+/* ---- The index (index.c) ---- */
+
+/* One descriptor set through which a compute shader reaches any object's triangles and maps. Only
+ * devices with descriptor indexing have it. */
+typedef struct gobo_index {
+    VkDescriptorSetLayout layout; /* constant, so for any thread; or null */
+    uint32_t most_materials;
+    uint32_t triangle_bits; /* enough to number any primitive's */
+    gobo_object *entries;
+    VkDescriptorSet set; /* from the materials' pool */
+} gobo_index;
+
+enum {
+    GOBO_INDEX_BUFFERS = 7,
+    GOBO_INDEX_MAPS = GOBO_SCENE_MAP_EMISSIVE + 1, /* of each material */
+};
+
+bool gobo_index_open(gobo_world *world, gobo_error *error);
+void gobo_index_close(gobo_world *world);
+/* After the groups are arranged. Sets the shape's `indexable`. */
+void gobo_index_arrange(gobo_world *world);
+bool gobo_index_upload(gobo_world *world, gobo_error *error);
+/* After all the buffers have been reserved. */
+bool gobo_index_make_set(gobo_world *world, gobo_error *error);
+
 /* ---- Lights (lights.c) and the environment (environment.c) ---- */
 
 typedef struct gobo_lights {
@@ -183,6 +208,7 @@ struct gobo_world {
     gobo_groups groups;
     gobo_objects objects;
     gobo_materials materials;
+    gobo_index index;
     gobo_lights lights;
     gobo_program *kernels[GOBO_KERNELS]; /* constant */
     bool writing;                        /* this frame's uploads have had their first barrier */

@@ -49,7 +49,7 @@ gobo_world *gobo_world_create(gobo_engine *engine, gobo_error *error)
     world->state.size = sizeof world->state;
     world->lock = gobo_lock_create();
     if ((world->lock || gobo_error_memory(error)) && make_kernels(world, error) &&
-        gobo_materials_open(world, error) &&
+        gobo_materials_open(world, error) && gobo_index_open(world, error) &&
         gobo_world_set_environment(world, GOBO_ENVIRONMENT_BUILT_IN, NULL, error))
         return world;
     gobo_world_destroy(world);
@@ -80,6 +80,7 @@ void gobo_world_destroy(gobo_world *world)
     gobo_stale_free(&geometry->stale);
     gobo_stale_free(&world->objects.stale);
     gobo_materials_close(world);
+    gobo_index_close(world);
     gobo_lock_destroy(world->lock);
     free(world);
 }

@@ -21,6 +21,7 @@ typedef struct gobo_variant {
 typedef struct gobo_world_shape {
     gobo_scene_shape offered; /* to plugins */
     uint32_t environment;     /* counts changes of the picture */
+    uint32_t indexable;       /* the index (store.h) can hold the scene */
     uint32_t batch_capacity, variant_count;
     gobo_variant variants[GOBO_MOST_VARIANTS];
 } gobo_world_shape;

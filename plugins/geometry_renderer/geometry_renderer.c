@@ -22,6 +22,15 @@ enum {
     FIRST_KNOWN_PORT
 };
 
+enum {
+    METHOD = ID + 1
+};
+enum {
+    METHOD_AUTO,
+    METHOD_RASTER,
+    METHOD_COMPUTE
+};
+
 #define KNOWN(text, storage, holds)                                                                \
     {                                                                                              \
         .size = sizeof(gobo_scene_output), .name = (text), .format = (storage), .meaning = (holds) \
@@ -76,6 +85,13 @@ static const gobo_param params[] = {
     [MATERIAL] = KNOWN_PARAM("material"),
     [VELOCITY] = KNOWN_PARAM("velocity"),
     [ID] = KNOWN_PARAM("id"),
+    [METHOD] = {.name = "method",
+                .doc = "Where materials are read: as triangles are drawn, or afterwards in compute "
+                       "for the visible ones, which auto does where that is faster",
+                .type = GOBO_PARAM_ENUM,
+                .choices = GOBO_NAMES("auto", "raster", "compute"),
+                .initial = "auto",
+                .flags = GOBO_PARAM_REBUILD},
 };
 
 typedef struct build {
@@ -100,6 +116,40 @@ static bool needs_emissive(gobo_task *task)
            self->scene->can_hold(task, gobo_input(task, OBJECTS), &glowing);
 }
 
+static bool is_wanted(gobo_task *task, uint32_t which)
+{
+    gobo_scene_output output = {.size = sizeof output};
+    for (uint32_t i = 0; task->graph->wanted_scene_output(task, i, &output); i++)
+        if (strcmp(output.name, known[which].name) == 0)
+            return true;
+    return gobo_int(task, which) != 0;
+}
+
+/* What stands in the way of reading materials in compute, or NULL. */
+static const char *obstacle_to_compute(gobo_task *task, uint32_t rating)
+{
+    if (rating == GOBO_SURFACES_IMPOSSIBLE)
+        return "the device lacks descriptor indexing, or the objects are too many or not all the "
+               "scene's triangles";
+    if (gobo_info(task, gobo_input(task, DEPTH)).samples > 1)
+        return "the depth has several samples";
+    if (task->graph->provided_scene_output(task, 0))
+        return "an earlier task has filled scene outputs";
+    return is_wanted(task, NORMAL) ? NULL : "no normals are asked for";
+}
+
+/* Compute shaders cannot write sRGB, so albedo gets half floats. */
+static void make_storable_outputs(gobo_task *task, gobo_resource depth)
+{
+    for (uint32_t which = 0; which < EMISSIVE; which++) {
+        gobo_scene_output output = known[which];
+        if (!(task->gpu->format_can(task, output.format) & GOBO_CAN_STORE))
+            output.format = GOBO_FORMAT_RGBA16F;
+        if (is_wanted(task, which))
+            gobo_make_scene_output(task, &output, depth);
+    }
+}
+
 static void make_outputs(gobo_task *task, gobo_resource depth)
 {
     /* Only lighting can fill "ambient". */
@@ -113,16 +163,11 @@ static void make_outputs(gobo_task *task, gobo_resource depth)
     }
 }
 
-static gobo_status record(gobo_task *task)
+static void add_raster(gobo_task *task, gobo_resource depth)
 {
     static const char *const outputs[] = {"emissive", "normal",   "velocity", "id",
                                           "albedo",   "material", "ambient",  NULL};
     build *self = task->build;
-    self->scene = gobo_scene_of(task);
-    gobo_resource depth = gobo_input(task, DEPTH);
-    make_outputs(task, depth);
-    gobo_resolve(task, OUTPUT_DEPTH, depth);
-
     gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_RASTER);
     gobo_target_scene_outputs(task, pass, 0);
     gobo_use(task, pass, .access = GOBO_DEPTH_TARGET, .resource = depth);
@@ -134,6 +179,38 @@ static gobo_status record(gobo_task *task)
                               .outputs = outputs));
     self->drawing = gobo_add_drawing(task, pass, .objects = gobo_input(task, OBJECTS),
                                      .material = material, .filter = {.kinds = GOBO_KIND_SOLID});
+}
+
+static void add_compute(gobo_task *task, gobo_resource depth)
+{
+    const build *self = task->build;
+    self->scene->add_surfaces(
+        task,
+        GOBO_DESC(gobo_surfaces_desc, .objects = gobo_input(task, OBJECTS),
+                  .camera = gobo_input(task, CAMERA), .depth = depth,
+                  .normal = find_known(task, NORMAL), .albedo = find_known(task, ALBEDO),
+                  .material = find_known(task, MATERIAL), .emissive = find_known(task, EMISSIVE),
+                  .velocity = find_known(task, VELOCITY), .id = find_known(task, ID)));
+}
+
+static gobo_status record(gobo_task *task)
+{
+    build *self = task->build;
+    self->scene = gobo_scene_of(task);
+    int32_t method = gobo_int(task, METHOD);
+    uint32_t rating = self->scene->rate_surfaces(task, gobo_input(task, OBJECTS));
+    const char *obstacle = obstacle_to_compute(task, rating);
+    if (method == METHOD_COMPUTE && obstacle)
+        return gobo_fail(task, "method 'compute' is not possible, since %s", obstacle);
+    bool compute = method == METHOD_AUTO ? !obstacle && rating == GOBO_SURFACES_FASTER
+                                         : method == METHOD_COMPUTE;
+
+    gobo_resource depth = gobo_input(task, DEPTH);
+    if (compute)
+        make_storable_outputs(task, depth);
+    make_outputs(task, depth);
+    gobo_resolve(task, OUTPUT_DEPTH, depth);
+    (compute ? add_compute : add_raster)(task, depth);
     return GOBO_OK;
 }
 

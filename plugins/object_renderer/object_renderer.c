@@ -20,7 +20,8 @@ enum {
 enum {
     DRAW,
     METHOD,
-    SCENE_OUTPUTS
+    SCENE_OUTPUTS,
+    GEOMETRY
 };
 enum {
     DRAW_ALL,
@@ -91,6 +92,12 @@ static const gobo_param params[] = {
                        .type = GOBO_PARAM_BOOL,
                        .initial = "true",
                        .flags = GOBO_PARAM_REBUILD},
+    [GEOMETRY] = {.name = "geometry",
+                  .doc = "The method of geometry_renderer, where lighting is deferred",
+                  .type = GOBO_PARAM_ENUM,
+                  .choices = GOBO_NAMES("auto", "raster", "compute"),
+                  .initial = "auto",
+                  .flags = GOBO_PARAM_REBUILD},
 };
 
 typedef struct build {
@@ -249,6 +256,7 @@ static void add_deferred(gobo_task *task, gobo_filter plain)
     gobo_connect(task, geometry, "camera", self->camera);
     gobo_connect(task, geometry, "objects",
                  gobo_add_list(task, .name = "plain", .source = self->objects, .filter = plain));
+    gobo_forward(task, GEOMETRY, geometry, "method");
     gobo_set(task, geometry, "normal", "true");
     gobo_set(task, geometry, "albedo", "true");
     gobo_set(task, geometry, "material", "true");

@@ -17,8 +17,7 @@
 float gobo_filter_roughness(float roughness, vec3 mesh_normal)
 {
     const float PIXEL_VARIANCE = 0.15, MOST_WIDENING = 0.1;
-    vec3 dx = dFdx(mesh_normal), dy = dFdy(mesh_normal);
-    float widening = min(PIXEL_VARIANCE * (dot(dx, dx) + dot(dy, dy)), MOST_WIDENING);
+    float widening = min(PIXEL_VARIANCE * gobo_normal_spread(mesh_normal), MOST_WIDENING);
     float alpha = roughness * roughness;
     return sqrt(sqrt(min(alpha * alpha + widening, 1.0)));
 }

@@ -3,20 +3,17 @@
 #ifndef GOBO_MATERIAL_GLSL
 #define GOBO_MATERIAL_GLSL
 
+#include <gobo/material_values.glsl>
+
+// Shifts the mip at which maps are read.
+#ifndef GOBO_MAP_BIAS
+#define GOBO_MAP_BIAS 0.0
+#endif
+
+// A shader of another stage can define this, and stand in for all that follows up to the #endif.
+#ifndef GOBO_OWN_POINT
+
 // ---- The variant. The host makes one for each value that occurs of those that a shader uses. ----
-
-const uint GOBO_ALPHA_OPAQUE = 0;
-const uint GOBO_ALPHA_MASK = 1;
-const uint GOBO_ALPHA_BLEND = 2;
-
-const uint GOBO_FEATURE_UNLIT = 1 << 0;
-const uint GOBO_FEATURE_EMISSIVE = 1 << 1;
-const uint GOBO_FEATURE_SPECULAR = 1 << 2;
-const uint GOBO_FEATURE_CLEARCOAT = 1 << 3;
-const uint GOBO_FEATURE_SHEEN = 1 << 4;
-const uint GOBO_FEATURE_TRANSMISSION = 1 << 5;
-const uint GOBO_FEATURE_VOLUME = 1 << 6;
-const uint GOBO_FEATURE_NO_AREA = 1 << 7;
 
 layout(constant_id = 0) const uint GOBO_ALPHA_MODE = 0;
 layout(constant_id = 1) const uint GOBO_FEATURES = 0;
@@ -24,9 +21,6 @@ layout(constant_id = 2) const uint GOBO_MAPS = 0; // a bit for each GOBO_MAP_* t
 // The object is masked and the pipeline turns alpha to coverage.
 layout(constant_id = 3) const bool GOBO_COVERAGE = false;
 // A material's own constants start at 8.
-
-#define gobo_has_feature(feature) ((GOBO_FEATURES & (feature)) != 0)
-#define gobo_has_map(map) ((GOBO_MAPS & (1u << (map))) != 0)
 
 // ---- The point, in world space. Directions are not normalised, nor turned for back faces. ----
 
@@ -39,68 +33,36 @@ layout(location = 5) in vec3 gobo_previous_position; // where the point was last
 layout(location = 6) flat in uint gobo_object_id;    // the object's index plus one; 0: a plugin's mesh
 layout(location = 7) flat in vec3 gobo_object_scale; // along its own axes, for a volume's thickness
 
+#define gobo_is_front gl_FrontFacing
+
+// Towards the eye, and of any length.
+vec3 gobo_flat_normal()
+{
+    return cross(dFdy(gobo_position), dFdx(gobo_position));
+}
+
+// The sum of the squares of a normal's changes to the next pixel, across and down.
+float gobo_normal_spread(vec3 normal)
+{
+    vec3 dx = dFdx(normal), dy = dFdy(normal);
+    return dot(dx, dx) + dot(dy, dy);
+}
+
 // ---- The glTF material ----
 
-const uint GOBO_MAP_BASE_COLOR = 0;
-const uint GOBO_MAP_METALLIC_ROUGHNESS = 1; // B and G
-const uint GOBO_MAP_NORMAL = 2;
-const uint GOBO_MAP_OCCLUSION = 3; // R
-const uint GOBO_MAP_EMISSIVE = 4;
-const uint GOBO_MAP_SPECULAR = 5; // A
-const uint GOBO_MAP_SPECULAR_COLOR = 6;
-const uint GOBO_MAP_CLEARCOAT = 7;           // R
-const uint GOBO_MAP_CLEARCOAT_ROUGHNESS = 8; // G
-const uint GOBO_MAP_CLEARCOAT_NORMAL = 9;
-const uint GOBO_MAP_SHEEN_COLOR = 10;
-const uint GOBO_MAP_SHEEN_ROUGHNESS = 11; // A
-const uint GOBO_MAP_TRANSMISSION = 12;    // R
-const uint GOBO_MAP_THICKNESS = 13;       // G
-const uint GOBO_MAP_COUNT = 14;
-
-struct gobo_map_transform {
-    vec4 u, v;   // each is dotted with gobo_uvs
-    vec4 offset; // xy
-};
-
 layout(set = 1, binding = 0, std140) uniform gobo_material_block {
-    vec4 base_color;
-    vec3 emissive; // in nits
-    float alpha_cutoff;
-    float metallic, roughness, normal_scale, occlusion_strength;
-    vec3 specular_color;
-    float specular;
-    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
-    float ior; // large where the file says infinite
-    vec3 sheen_color;
-    float sheen_roughness;
-    vec3 attenuation_color;
-    float attenuation_distance; // 0: no attenuation
-    float transmission, thickness;
-    vec2 reserved;
-    gobo_map_transform maps[GOBO_MAP_COUNT];
-} gobo_material;
+    gobo_material_values gobo_material;
+};
 
 // Colour maps are decoded from sRGB. Index only with constants.
 layout(set = 1, binding = 1) uniform sampler2D gobo_maps[GOBO_MAP_COUNT];
 
 vec2 gobo_map_uv(uint map)
 {
-    gobo_map_transform transform = gobo_material.maps[map];
-    return vec2(dot(transform.u, gobo_uvs), dot(transform.v, gobo_uvs)) + transform.offset.xy;
+    return gobo_transform_uv(gobo_material.maps[map], gobo_uvs);
 }
 
-// A map's texel, or ones if the material has no such map. GOBO_MAP_BIAS shifts the mip.
-#ifndef GOBO_MAP_BIAS
-#define GOBO_MAP_BIAS 0.0
-#endif
-#define gobo_map(map) \
-    (gobo_has_map(map) ? texture(gobo_maps[map], gobo_map_uv(map), GOBO_MAP_BIAS) : vec4(1.0))
-
-// With straight alpha, before the alpha mode.
-vec4 gobo_base_color()
-{
-    return gobo_material.base_color * gobo_vertex_color * gobo_map(GOBO_MAP_BASE_COLOR);
-}
+#define gobo_read_map(map) texture(gobo_maps[map], gobo_map_uv(map), GOBO_MAP_BIAS)
 
 // Applies the alpha mode: discards what a mask cuts out, and returns the alpha to write. It ends
 // the derivatives of a pixel's neighbours, so read every map first.
@@ -115,6 +77,20 @@ float gobo_apply_alpha(float alpha)
     return GOBO_ALPHA_MODE == GOBO_ALPHA_BLEND ? alpha : 1.0;
 }
 
+#endif
+
+#define gobo_has_feature(feature) ((GOBO_FEATURES & (feature)) != 0)
+#define gobo_has_map(map) ((GOBO_MAPS & (1u << (map))) != 0)
+
+// A map's texel, or ones if the material has no such map.
+#define gobo_map(map) (gobo_has_map(map) ? gobo_read_map(map) : vec4(1.0))
+
+// With straight alpha, before the alpha mode.
+vec4 gobo_base_color()
+{
+    return gobo_material.base_color * gobo_vertex_color * gobo_map(GOBO_MAP_BASE_COLOR);
+}
+
 // `vector` at unit length, or `otherwise` if it has no direction.
 vec3 gobo_direction_or(vec3 vector, vec3 otherwise)
 {
@@ -125,8 +101,8 @@ vec3 gobo_direction_or(vec3 vector, vec3 otherwise)
 // The unit normal of the side that is seen, without the normal map.
 vec3 gobo_normal()
 {
-    vec3 flat_normal = cross(dFdy(gobo_position), dFdx(gobo_position));
-    vec3 normal = gl_FrontFacing ? gobo_vertex_normal : -gobo_vertex_normal;
+    vec3 flat_normal = gobo_flat_normal();
+    vec3 normal = gobo_is_front ? gobo_vertex_normal : -gobo_vertex_normal;
     return gobo_direction_or(normal, gobo_direction_or(flat_normal, vec3(0.0, 1.0, 0.0)));
 }
 
@@ -137,7 +113,7 @@ vec3 gobo_bend_normal(vec3 normal, vec3 texel, float scale)
     vec3 along = gobo_vertex_tangent.xyz;
     vec3 tangent = gobo_direction_or(along - normal * dot(normal, along), vec3(0.0));
     vec3 bitangent = cross(normal, tangent) * (gobo_vertex_tangent.w < 0.0 ? -1.0 : 1.0);
-    return gobo_direction_or((gl_FrontFacing ? tangent : -tangent) * bend.x + bitangent * bend.y +
+    return gobo_direction_or((gobo_is_front ? tangent : -tangent) * bend.x + bitangent * bend.y +
                                  normal * bend.z, normal);
 }
 

@@ -5,6 +5,7 @@
 
 #include <gobo/gltf_surface.glsl>
 
+#ifndef GOBO_OWN_POINT
 layout(location = 0) out vec4 gobo_out_color;
 layout(location = 1) out vec4 gobo_out_normal;
 layout(location = 2) out vec4 gobo_out_velocity;
@@ -12,6 +13,7 @@ layout(location = 3) out uvec4 gobo_out_id;
 layout(location = 4) out vec4 gobo_out_albedo;
 layout(location = 5) out vec4 gobo_out_material; // a: 1 if lit
 layout(location = 6) out vec4 gobo_out_ambient;
+#endif
 
 vec2 gobo_velocity()
 {
