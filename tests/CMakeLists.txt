@@ -3,6 +3,7 @@ pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET GLOBAL cunit)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC support)
+target_compile_definitions(test_support PRIVATE GOBO_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC gobo_static PkgConfig::CUNIT)
 
 # gobo_register_test(NAME COMMAND...): runs in an empty folder of its own, with GOBO_BUILD and

@@ -10,9 +10,23 @@
 typedef struct gobo_build_pipeline {
     gobo_program *program;
     gobo_build_pass *pass;
-    gobo_pass_use *globals[GOBO_GLOBALS]; /* NULL: zeros stand in */
+    const gobo_pass_use *globals[GOBO_GLOBALS]; /* NULL: it is not used, or `zeros` stand in */
+    gobo_object *zeros[GOBO_GLOBALS];
+    uint32_t global_count;
     struct gobo_build_pipeline *next;
 } gobo_build_pipeline;
+
+/* Stands behind an import of the program's image. It lives in the build's arena. */
+typedef struct gobo_supplier {
+    void (*get)(void *user, gobo_vulkan_target *image);
+    void *user;
+    gobo_vulkan_target image; /* frame: the latest */
+    gobo_object *seen[8];     /* frame: so that images used by turns keep their views */
+    uint32_t seen_count;
+} gobo_supplier;
+
+/* The images that a frame can be drawn into. */
+enum { GOBO_TARGET_WINDOW, GOBO_TARGET_PROGRAM, GOBO_TARGETS };
 
 typedef struct gobo_readback {
     gobo_node *node;
@@ -24,12 +38,14 @@ typedef struct gobo_readback {
 typedef struct gobo_flight {
     VkCommandPool pool;
     VkCommandBuffer commands;
+    VkFence done;
+    VkQueryPool clock; /* the frame's start and end; null without timestamps */
     gobo_ring uploads, downloads;
     GOBO_ARRAY(gobo_readback) readbacks;
     uint64_t frame;    /* 0 once its results are delivered */
     gobo_build *build; /* that it ran */
     gobo_frame_desc desc;
-    gobo_image picture;
+    gobo_image picture; /* no pixels: none to deliver */
 } gobo_flight;
 
 typedef struct gobo_engine {
@@ -39,10 +55,12 @@ typedef struct gobo_engine {
     struct gobo_world *world;
     bool timings;
 
-    VkSemaphore timeline; /* reaches n when frame n is done */
+    /* Optional: a frame is done, and its picture is about to be delivered. */
+    void (*frame_done)(struct gobo_engine *engine, const gobo_build *build);
+
     gobo_flight flights[GOBO_FRAMES_IN_FLIGHT];
     struct gobo_own_table *owns;
-    struct gobo_stand_ins *stand_ins;
+    gobo_object *zeros[10]; /* what stands in for a global binding that no task provides */
     double cpu_ms, gpu_ms;
 
     /* Of the frame being recorded. */
@@ -50,9 +68,14 @@ typedef struct gobo_engine {
     struct gobo_exec *exec; /* while a pass executes */
     gobo_slice frame_slice, camera_slice;
     VkDescriptorBufferInfo lights; /* binding 35; host/world sets it in each frame */
-    gobo_vulkan_target target;     /* zero: none */
+    gobo_vulkan_target targets[GOBO_TARGETS]; /* a null image: none */
+    gobo_object *fills;
+    double began_ms;
+
+    /* Where running tasks fail. Each failure is then set aside, so that other tasks go on. */
     bool failed;
     gobo_error error;
+    gobo_error first_failure; /* empty: none. The renderer reports it, and empties it */
 } gobo_engine;
 
 static inline gobo_engine *gobo_engine_of(const gobo_node *node)
@@ -84,9 +107,15 @@ void gobo_engine_destroy_build(gobo_build *build);
 /* Waits for a free flight, delivers its results, and begins its commands. */
 bool gobo_engine_begin(gobo_engine *engine, gobo_error *error);
 /* Records a build, once the runtime's blocks are filled in. `events` has a bit for each
- * GOBO_EVENT_* that applies. A task's failure sets engine->failed, and the rest goes on. */
-void gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events);
+ * GOBO_EVENT_* that applies. A task that fails is skipped for the rest of the frame. */
+bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events, gobo_error *error);
 bool gobo_engine_submit(gobo_engine *engine, gobo_error *error);
+/* If a frame that was begun is not submitted: forgets what was recorded. */
+void gobo_engine_abandon(gobo_engine *engine);
+/* Between frames: calls each task's `unload`. */
+void gobo_engine_unload(gobo_engine *engine, gobo_build *build);
+/* The table of GOBO_EXT_VULKAN for that id, else NULL. */
+const void *gobo_vulkan_extension(const char *id);
 /* Delivers the results of frames that are done; with `wait`, of all. */
 bool gobo_engine_collect(gobo_engine *engine, bool wait, gobo_error *error);
 

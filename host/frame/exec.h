@@ -24,8 +24,10 @@ typedef struct gobo_exec {
     gobo_slot slots[GOBO_SLOTS];
     uint32_t filled; /* a bit per slot */
     gobo_slice camera;
+    const gobo_res *camera_resource; /* NULL: the view */
     unsigned char push[GOBO_PUSH_BYTES];
     uint32_t push_bytes;
+    uint64_t index_count;
     bool descriptors_stale, push_stale, has_indices, broken;
 } gobo_exec;
 
@@ -48,6 +50,12 @@ const gobo_pass_use *gobo_exec_use(gobo_exec *exec, const gobo_region *region, u
 /* The range of a declared buffer, or of an upload. */
 bool gobo_exec_buffer(gobo_exec *exec, const gobo_region *region, uint32_t accesses,
                       const char *call, VkDescriptorBufferInfo *range);
+
+/* Copies a declared source to memory that is valid when the frame's results are delivered. */
+bool gobo_exec_download(gobo_exec *exec, const gobo_region *source, gobo_slice *slice);
+
+/* For an image that no plan tracks: its first mip and layer change layout, between all commands. */
+void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspects, uint32_t from, uint32_t to);
 
 /* Binds the chosen pipeline, set 0 and the push constants, so that the caller can draw or dispatch
  * on exec->commands. Bind sets 1 and 2 after each change of pipeline, with the layout in

@@ -27,7 +27,6 @@ static const char *const costly[] = {
 static const char *const needed[] = {
     "dynamicRendering",
     "synchronization2",
-    "timelineSemaphore",
     "maintenance4",
     "shaderStorageImageWriteWithoutFormat",
     "independentBlend",

@@ -80,7 +80,7 @@ static VkPipelineColorBlendAttachmentState blend_state(const gobo_program *progr
     for (uint32_t location = 0; location < GOBO_COLOR_TARGETS; location++)
         if (program->reflection.outputs >> location & 1 &&
             source->targets.locations[location] == target)
-            state.colorWriteMask = 0xf;
+            state.colorWriteMask = source->targets.unwritten >> target & 1 ? 0 : 0xf;
     const uint32_t replace = GOBO_BLEND(GOBO_FACTOR_ONE, GOBO_OP_ADD, GOBO_FACTOR_ZERO);
     uint32_t color = source->desc.blend ? source->desc.blend : replace;
     uint32_t alpha = source->desc.blend_alpha ? source->desc.blend_alpha : color;

@@ -19,7 +19,7 @@ typedef struct gobo_program_targets {
     uint8_t colors[GOBO_COLOR_TARGETS];    /* gobo_format */
     uint8_t locations[GOBO_COLOR_TARGETS]; /* the target that each fragment location writes */
     uint8_t color_count, depth, samples;
-    uint8_t unblended; /* a bit per target */
+    uint8_t unblended, unwritten; /* a bit per target */
     bool depth_read_only;
 } gobo_program_targets;
 

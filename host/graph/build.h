@@ -55,7 +55,7 @@ typedef struct gobo_res {
     const char *scene_output; /* its name as one, or NULL */
     gobo_resource own;        /* the task's handle, for GOBO_ORIGIN_OWN */
     uint32_t import_id;
-    void *supplier;
+    struct gobo_supplier *supplier;
     uint32_t accesses; /* a bit for each GOBO_READ and so on that any pass declares */
 
     /* Of a list, camera, light or material. `refresh`, if set, runs before each frame's events. */
@@ -65,9 +65,9 @@ typedef struct gobo_res {
     struct gobo_kept *kept;
     struct gobo_object *object;         /* frame: can change for history and imports */
     uint32_t content[2];                /* frame */
-    uint32_t entry_layout, exit_layout; /* frame: of an external texture */
+    uint32_t rest_layout; /* frame: of an external texture, between frames */
     bool is_new;                        /* frame */
-    uint64_t written; /* frame: the last in which a pass wrote this value; see runtime->frame */
+    uint64_t written; /* frame: of a camera, runtime->frame + 1 as it was last set */
 } gobo_res;
 
 typedef struct gobo_pass_use {
@@ -87,8 +87,9 @@ typedef struct gobo_build_pass {
     gobo_node *node; /* whose `execute` and `condition` serve it */
     gobo_pass_use *uses, *last_use;
 
-    /* The host's own code, to run in place of the task's `execute`. */
+    /* The host's own code, to run in place of the task's `execute` and `condition`. */
     void (*execute)(gobo_cmd *cmd, void *user);
+    bool (*condition)(void *user);
     void *user;
 
     bool is_copy;         /* the host executes it: from its first use to its second */
@@ -143,6 +144,7 @@ struct gobo_node {
     bool declared, recorded, jitter;
     uint32_t subtask_flags, resource_count, value_count;
     bool disabled; /* frame; of `top` */
+    bool broken; /* frame; of `top`: it has failed in this frame */
 };
 
 typedef struct gobo_subscription {
@@ -198,6 +200,8 @@ struct gobo_build {
     void *setup;                    /* what the renderer built it from: a gobo_setup */
     const void *world_shape;        /* a gobo_world_shape */
     void *world;                    /* for host/world to use, from the arena */
+    gobo_res *shown; /* what the renderer outputs in place of `output`, or NULL */
+    gobo_build *next_retired;
     struct gobo_realized *realized; /* host/frame's */
 };
 

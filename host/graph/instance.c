@@ -98,6 +98,8 @@ static bool note_file_params(gobo_node *node)
         const char *path = gobo_arena_print(&instance->arena, "%s", node->params[i]->text);
         if (!path || !GOBO_PUSH(instance->files, path))
             gobo_node_fail(node, "out of memory");
+        else if (node->runtime->note_file)
+            node->runtime->note_file(node->runtime, path);
     }
     return !*node->failed;
 }
@@ -143,7 +145,9 @@ bool gobo_node_start(gobo_node *node)
     if (old && old->type == node->type && old->identity == identity) {
         attach(node, old);
     } else {
+        const gobo_node *caller = atomic_exchange(&node->runtime->building, node);
         create_instance(node, identity);
+        node->runtime->building = caller;
         if (old && strcmp(old->type->vtable.id, node->type->vtable.id) == 0)
             node->predecessor = before;
     }
@@ -165,11 +169,13 @@ void gobo_node_end(gobo_node *node)
     node->error = &node->build->error;
     node->failed = &node->build->failed;
     node->owned = &instance->owned;
+    node->runtime->building = node;
     if (instance->created && node->type->vtable.destroy)
         node->type->vtable.destroy(&node->task);
     release_all(node->runtime, &instance->owned);
     node->instance = NULL;
     close_context(node, instance->context);
+    node->runtime->building = NULL;
     for (uint32_t i = 0; i < instance->contents.count; i++)
         free(instance->contents.items[i]);
     free(instance->contents.items);

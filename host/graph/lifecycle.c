@@ -51,9 +51,11 @@ static gobo_node *find_pending(gobo_build *build, uint32_t *next)
     for (; *next < build->nodes.count && !build->failed; ++*next) {
         gobo_node *node = build->nodes.items[*next];
         node->phase = GOBO_PHASE_READY;
+        build->runtime->building = node;
         gobo_status status = node->recorded && node->type->vtable.is_ready
                                  ? node->type->vtable.is_ready(&node->task)
                                  : GOBO_OK;
+        build->runtime->building = NULL;
         if (status == GOBO_PENDING)
             return node;
         if (status != GOBO_OK)

@@ -108,8 +108,10 @@ bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(g
                     const char *name)
 {
     node->phase = phase;
+    const gobo_node *caller = atomic_exchange(&node->runtime->building, node);
     if (function && !*node->failed && function(&node->task) != GOBO_OK)
         gobo_node_fail(node, "`%s` failed, and gave no reason", name);
+    node->runtime->building = caller;
     return !*node->failed;
 }
 

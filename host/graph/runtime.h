@@ -56,15 +56,17 @@ typedef struct gobo_runtime {
     /* A built-in handle that the graph itself does not know, or NULL. Asked once per name. */
     struct gobo_res *(*find)(struct gobo_node *host, const char *name);
     /* Fills in the description and object of `resource` from `object` or, if that is NULL, from an
-     * own handle; false if that is stale. */
+     * own handle; false, failing its node, if that is stale. */
     bool (*adopt)(struct gobo_res *resource, struct gobo_object *object, gobo_resource own);
     void (*release)(struct gobo_runtime *runtime, gobo_resource own);
+    void (*note_file)(struct gobo_runtime *runtime, const char *path); /* before a task reads it */
 
     gobo_frame_block frame_block;
     gobo_camera_block camera;
     uint64_t frame;                            /* counts submitted frames; this one is not yet */
     _Atomic(const struct gobo_node *) running; /* whose code the render thread is in, or NULL */
     _Atomic(const char *) running_pass;        /* and for which pass, or NULL */
+    _Atomic(const struct gobo_node *) building; /* likewise for the build thread */
     bool build_requested;
 
     gobo_context *contexts;

@@ -71,6 +71,8 @@ static const void *read_file(gobo_task *task, const char *path, uint64_t *bytes)
     void *contents = NULL;
     if (instance) {
         const char *copy = gobo_arena_print(&instance->arena, "%s", path ? path : "");
+        if (copy && node->runtime->note_file)
+            node->runtime->note_file(node->runtime, copy);
         if (copy && GOBO_PUSH(instance->files, copy) &&
             GOBO_RESERVE(instance->contents, instance->contents.count + 1))
             contents = gobo_file_read(copy, MOST_FILE_BYTES, &size, &error);

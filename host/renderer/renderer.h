@@ -31,7 +31,7 @@ typedef struct gobo_setup {
     uint32_t size[2];
     float max_resolution;
     uint32_t encoding;
-    bool presents; /* to a window or a target */
+    bool presents; /* to the program's image */
     char show[GOBO_NAME_BYTES];
     gobo_tap tap;
     /* A task type that runs last, named after itself and outside the document. Its "source" is the
@@ -63,11 +63,12 @@ struct gobo_renderer {
     struct gobo_reload *reload;   /* with GOBO_RENDERER_WATCH */
     struct gobo_inspect *inspect; /* host/inspect's */
 
-    /* The draft. While it differs from what runs, `dirty` is set and `accepted` has the way back.
-     */
+    /* The draft. While it differs from what runs, `dirty` is set and, unless nothing runs yet,
+     * `accepted` and `accepted_setup` have the way back. */
     gobo_document *document, *accepted;
-    gobo_setup setup;
+    gobo_setup setup, accepted_setup;
     bool dirty;
+    uint64_t edits; /* counts the changes that need a build */
     uint32_t last_id;
 
     gobo_scene *scene;
@@ -79,7 +80,8 @@ struct gobo_renderer {
     gobo_world_shape shape, tried_shape;
 
     gobo_build *live; /* NULL until the first build */
-    GOBO_ARRAY(gobo_build *) retired;
+    gobo_build *retired; /* linked by next_retired */
+    gobo_proposal proposal; /* none if it has no `done` */
     struct gobo_job *job;
     gobo_thread *sweeper; /* destroys retired builds */
     uint32_t validation_seen;
@@ -96,6 +98,8 @@ bool gobo_renderer_begin_edit(gobo_renderer *renderer, gobo_error *error);
  * the old draft keep its instance and history. Entries that edits add need no id. */
 bool gobo_renderer_set_document(gobo_renderer *renderer, gobo_document *document,
                                 gobo_error *error);
+/* The running build's node for an entry of the draft, or NULL. */
+gobo_node *gobo_renderer_node(const gobo_renderer *renderer, const gobo_entry *entry);
 /* These two check, change the draft's entry, and apply the change at once or leave it to a build.
  */
 bool gobo_renderer_set_param(gobo_renderer *renderer, gobo_entry *entry, const char *name,

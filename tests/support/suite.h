@@ -32,6 +32,9 @@ int test_main(int argc, char **argv, const test_case *cases, size_t count);
     test_near(found, expected, tolerance, #found, __FILE__, __LINE__)
 #define CHECK_CONTAINS(text, part) test_contains(text, part, __FILE__, __LINE__)
 
+/* Has `end` called after the last test, while libraries are still in working order. */
+void test_at_end(void (*end)(void));
+
 void test_pass(void);
 _Noreturn void test_stop(const char *what, const char *file, int line);
 bool test_near(double found, double expected, double tolerance, const char *what, const char *file,

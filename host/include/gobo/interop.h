@@ -47,7 +47,8 @@ typedef struct gobo_vulkan_target {
 
 /* Imports the program's image as the graph texture `name`. `get` runs in each frame; the format
  * and size that it gives must stay those of `first`. The image needs the usage for whatever the
- * graph does with it, and is never cleared, aliased or freed. */
+ * graph does with it, and is never cleared, aliased or freed. Keep each image that `get` gives
+ * until the import is replaced or removed, and the frames before that have finished. */
 GOBO_API bool gobo_renderer_import(gobo_renderer *renderer, const char *name,
                                    const gobo_vulkan_target *first,
                                    void (*get)(void *user, gobo_vulkan_target *image), void *user,

@@ -91,12 +91,12 @@ enum {
     GOBO_PICTURE_SRGB8,  /* RGBA, sRGB-encoded, straight alpha */
     GOBO_PICTURE_LINEAR, /* RGBA floats, unclamped, with pre-exposure divided out */
 };
-GOBO_API void gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encoding);
+GOBO_API bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encoding, gobo_error *error);
 
 /* ---- Frames ---- */
 
 /* Waits until the draft is running, if it differs. On failure, the running graph goes on, and the
- * draft's graph, size, inputs and shown port return to its. */
+ * draft's graph, size, inputs and shown port return to its. If none runs yet, the draft stays. */
 GOBO_API bool gobo_renderer_build(gobo_renderer *renderer, gobo_error *error);
 
 /* `picture` belongs to the renderer, and is valid until this returns. */

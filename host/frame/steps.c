@@ -1,0 +1,92 @@
+/* Replays a derived plan into the frame's command buffer. */
+#include "frame/internal.h"
+
+static void start_pass(gobo_exec *exec, gobo_build_pass *pass)
+{
+    exec->node = pass->node;
+    exec->pass = pass;
+    exec->pipeline = pass->pipelines;
+    exec->camera = exec->engine->camera_slice;
+    exec->camera_resource = NULL;
+    exec->filled = exec->push_bytes = 0;
+    exec->descriptors_stale = exec->push_stale = true;
+    exec->has_indices = exec->broken = false;
+    for (const gobo_pass_use *use = pass->uses; use; use = use->next) {
+        if (!(use->flags & GOBO_USE_BIND))
+            continue;
+        const gobo_res *resource = use->resource;
+        exec->slots[use->slot] = (gobo_slot){use, {resource->object->buffer, 0, resource->bytes}, use->sampler};
+        exec->filled |= 1u << use->slot;
+    }
+}
+
+static void execute(gobo_exec *exec)
+{
+    gobo_build_pass *pass = exec->pass;
+    const gobo_task_type *vtable = &pass->node->type->vtable;
+    if (pass->execute)
+        pass->execute(&exec->cmd, pass->user);
+    else if (pass->is_copy)
+        gobo_cmd_copy(&exec->cmd, &(gobo_region){gobo_res_handle(pass->uses->resource)}, &(gobo_region){gobo_res_handle(pass->uses->next->resource)});
+    else if (vtable->execute)
+        vtable->execute(&pass->node->task, &exec->cmd, pass->id);
+}
+
+static bool has_its_imports(const gobo_build_pass *pass)
+{
+    for (const gobo_pass_use *use = pass->uses; use; use = use->next)
+        if (use->resource->origin == GOBO_ORIGIN_IMPORT && !use->resource->object)
+            return false;
+    return true;
+}
+
+static void run_pass(gobo_exec *exec, gobo_build_pass *pass)
+{
+    gobo_node *node = pass->node;
+    if (node->top->broken || (node->build->realized->incomplete && !has_its_imports(pass)))
+        return;
+    start_pass(exec, pass);
+    gobo_engine_enter(exec->engine, node, pass->name);
+    if (pass->kind != GOBO_PASS_RASTER) {
+        execute(exec);
+    } else if (gobo_attachments_begin(exec)) {
+        execute(exec);
+        exec->vk->vkCmdEndRendering(exec->commands);
+    }
+    gobo_engine_leave(exec->engine, node);
+}
+
+static void clear_ranges(const gobo_build *build, const gobo_plan_step *step, VkCommandBuffer commands)
+{
+    for (uint32_t i = 0; i < step->clear_count; i++) {
+        const gobo_plan_range *range = &build->plan->clears[step->first_clear + i];
+        const gobo_res *resource = build->resources.items[range->resource];
+        VkImageSubresourceRange part = {gobo_object_aspects(resource->object), range->mip, range->mips, range->layer, range->layers};
+        gobo_object_clear(resource->object, commands, &part, resource->clear);
+    }
+}
+
+void gobo_steps_record(gobo_engine *engine, gobo_build *build)
+{
+    const gobo_device *device = engine->device;
+    gobo_exec exec = {{sizeof(gobo_cmd), .api = &gobo_commands}, engine, &device->vk, engine->flight->commands};
+    engine->exec = &exec;
+    for (uint32_t i = 0; i < build->plan->step_count; i++) {
+        const gobo_plan_step *step = &build->plan->steps[i];
+        double began_ms = engine->timings ? gobo_clock_ms() : 0;
+        if (step->barrier_count)
+            gobo_barriers_record(build, step, exec.commands);
+        clear_ranges(build, step, exec.commands);
+        if (step->pass == GOBO_PLAN_NONE)
+            continue;
+        gobo_build_pass *pass = build->order[step->pass];
+        if (device->labels)
+            device->instance_vk.vkCmdBeginDebugUtilsLabelEXT(exec.commands, &(VkDebugUtilsLabelEXT){VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, pass->name});
+        run_pass(&exec, pass);
+        if (device->labels)
+            device->instance_vk.vkCmdEndDebugUtilsLabelEXT(exec.commands);
+        if (engine->timings)
+            gobo_timings_mark(engine, build, step->pass, began_ms);
+    }
+    engine->exec = NULL;
+}

@@ -1,0 +1,157 @@
+/* One whole build: the document's tasks, and what the renderer puts around them. */
+#include "renderer/convert.h"
+#include "renderer/internal.h"
+
+#include <gobo/sdk.h>
+
+#include <math.h>
+
+static gobo_res *resource_of(const gobo_build *build, gobo_resource handle)
+{
+    return handle ? build->resources.items[(uint32_t)handle] : NULL;
+}
+
+static void name_source(gobo_build *build, const char *name, gobo_res *resource)
+{
+    if (resource && !gobo_names_put(&build->sources, name, resource))
+        gobo_node_fail(build->host, "out of memory");
+}
+
+static gobo_res *import_image(gobo_build *build, const gobo_import *import)
+{
+    gobo_task *host = &build->host->task;
+    gobo_supplier *supplier = gobo_node_alloc(build->host, 1, sizeof *supplier);
+    gobo_res *image = resource_of(build, host->graph->import_texture(host, GOBO_DESC(gobo_texture_desc, .name = import->name, .format = gobo_format_from_vk((VkFormat)import->first.format), .width = import->first.width, .height = import->first.height), 0));
+    if (image && supplier) {
+        *supplier = (gobo_supplier){import->get, import->user, import->first};
+        image->supplier = supplier;
+    }
+    return image;
+}
+
+static void add_imports(gobo_build *build, const gobo_setup *setup)
+{
+    for (uint32_t i = 0; i < setup->import_count; i++) {
+        const gobo_import *import = &setup->imports[i];
+        gobo_res *texture = import->picture ? gobo_node_add_object(build->host, import->picture, import->name) : import_image(build, import);
+        if (texture && import->picture)
+            texture->meaning = GOBO_MEANING_COLOR;
+        name_source(build, import->name, texture);
+    }
+}
+
+/* A copy keeps it from what later tasks draw over it. */
+static void add_shown(gobo_build *build)
+{
+    const gobo_setup *setup = build->setup;
+    gobo_error error;
+    gobo_res *source = gobo_build_source(build, setup->show, &error);
+    if (!source)
+        gobo_node_fail(build->host, "cannot show '%s': %s", setup->show, error.message);
+    else if (source->kind != GOBO_TEXTURE)
+        gobo_node_fail(build->host, "cannot show '%s': expected a texture, but it is a %s", setup->show, gobo_kind_name(source->kind));
+    const gobo_conversion *copy = source && !build->failed ? gobo_convert(source, 0, 0, GOBO_DESC(gobo_texture_desc, .name = "shown", .format = GOBO_FORMAT_RGBA32F, .sizing = GOBO_SIZE_OUTPUT)) : NULL;
+    build->shown = copy ? resource_of(build, copy->picture) : NULL;
+}
+
+static void show_after(gobo_node *task)
+{
+    const char *show = ((const gobo_setup *)task->build->setup)->show, *dot = strrchr(show, '.');
+    char name[GOBO_NAME_BYTES];
+    snprintf(name, sizeof name, "%.*s", dot ? (int)(dot - show) : 0, show);
+    if (gobo_text_equal(name, task->task.name))
+        add_shown(task->build);
+}
+
+static void add_tap(gobo_build *build, const gobo_tap *tap)
+{
+    gobo_res *source = gobo_names_find(&build->resource_names, tap->resource);
+    gobo_build_pass *after = NULL;
+    for (uint32_t i = 0; i < build->passes.count; i++)
+        if (!build->passes.items[i]->dropped && strcmp(build->passes.items[i]->name, tap->pass) == 0)
+            after = build->passes.items[i];
+    if (!source || !after || source->kind != GOBO_TEXTURE)
+        return;
+    source = source->samples > 1 ? source->twin : source;
+    uint32_t mip = GOBO_MIN(tap->mip, source->mips - 1);
+    uint32_t layers = source->shape == GOBO_SHAPE_3D ? GOBO_MAX(source->layers >> mip, 1) : source->layers;
+    gobo_conversion *copy = gobo_convert(source, mip, GOBO_MIN(tap->layer, layers - 1), GOBO_DESC(gobo_texture_desc, .name = "tap", .format = GOBO_FORMAT_RGBA32F, .like = gobo_res_handle(source), .scale = ldexpf(1, -(int)mip)));
+    if (!copy)
+        return;
+    copy->flags = GOBO_CONVERT_NEAREST;
+    copy->pass->after = after;
+    name_source(build, "tap", resource_of(build, copy->picture));
+}
+
+/* Returns what the window shows. */
+static gobo_res *add_overlay(gobo_build *build, const char *id)
+{
+    gobo_error error;
+    const gobo_type *type = gobo_catalog_find(build->catalog, id, &error);
+    gobo_node *node = type ? gobo_build_add_task(build, type, id) : NULL;
+    if (node)
+        gobo_build_record_task(node, build->output);
+    if (type && build->failed)
+        return NULL;
+    uint32_t port = node ? gobo_port_index(&node->rows, "output", true, &error) : UINT32_MAX;
+    if (port == UINT32_MAX) {
+        gobo_node_fail(build->host, "the overlay: %s", error.message);
+        return NULL;
+    }
+    return node->ports[port] && node->ports[port]->kind == GOBO_TEXTURE ? node->ports[port] : build->output;
+}
+
+static void record(gobo_build *build, const gobo_setup *setup, bool has_window)
+{
+    add_imports(build, setup);
+    gobo_build_start(build);
+    gobo_build_declare(build);
+    gobo_build_record(build, *setup->show ? show_after : NULL);
+    if (*setup->show && !build->shown && !build->failed)
+        add_shown(build);
+    if (build->failed)
+        return;
+    build->output = build->shown ? build->shown : build->output;
+    if (*setup->tap.resource)
+        add_tap(build, &setup->tap);
+    gobo_output_add(build, setup);
+    gobo_res *displayed = *setup->overlay ? add_overlay(build, setup->overlay) : build->output;
+    if (displayed && has_window)
+        gobo_output_add_window(build, displayed);
+}
+
+static void *keep(gobo_build *build, const void *value, size_t bytes)
+{
+    void *copy = gobo_node_alloc(build->host, 1, bytes);
+    return copy ? memcpy(copy, value, bytes) : NULL;
+}
+
+gobo_build *gobo_assemble(gobo_recipe *recipe, gobo_error *error)
+{
+    double began_ms = gobo_clock_ms();
+    gobo_build *build = gobo_build_create(&recipe->engine->runtime, recipe->document);
+    recipe->document = NULL;
+    if (!build) {
+        gobo_error_format(error, "out of memory");
+        return NULL;
+    }
+    build->catalog = recipe->catalog;
+    build->previous = recipe->previous;
+    build->output_size[0] = recipe->setup.size[0];
+    build->output_size[1] = recipe->setup.size[1];
+    build->max_resolution = recipe->setup.max_resolution;
+    build->lenient = recipe->lenient;
+    build->setup = keep(build, &recipe->setup, sizeof recipe->setup);
+    build->world_shape = keep(build, &recipe->shape, sizeof recipe->shape);
+    if (!build->failed)
+        record(build, build->setup, recipe->engine->device->surface != VK_NULL_HANDLE);
+    gobo_build_compile(build);
+    gobo_engine_realize(build);
+    gobo_build_await(build, &recipe->cancel);
+    build->build_ms = gobo_clock_ms() - began_ms;
+    if (!build->failed)
+        return build;
+    *error = build->error;
+    gobo_engine_destroy_build(build);
+    return NULL;
+}
