@@ -190,9 +190,9 @@ static bool prepare(sequence *run, gobo_error *error)
     if (!ok || (!raw && !gobo_image_can_save(options->output, &format, error)) ||
         !gobo_session_open(&run->session, options, NULL, error))
         return false;
-    if (!gobo_renderer_set_picture(run->session.renderer, format == GOBO_IMAGE_RGBA8
-                                                         ? GOBO_PICTURE_SRGB8
-                                                         : GOBO_PICTURE_LINEAR, error))
+    if (!gobo_renderer_set_picture(
+            run->session.renderer,
+            format == GOBO_IMAGE_RGBA8 ? GOBO_PICTURE_SRGB8 : GOBO_PICTURE_LINEAR, error))
         return false;
     run->encoder =
         gobo_encoder_create(raw || run->first == run->last ? 1 : gobo_cpu_count(), error);

@@ -3,8 +3,11 @@
 
 static bool describe(gobo_exec *exec, const gobo_pass_use *use, VkRenderingAttachmentInfo *info)
 {
-    static const VkAttachmentLoadOp loads[] = {VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_LOAD_OP_CLEAR, VK_ATTACHMENT_LOAD_OP_DONT_CARE};
-    static const VkAttachmentStoreOp stores[] = {VK_ATTACHMENT_STORE_OP_STORE, VK_ATTACHMENT_STORE_OP_DONT_CARE, VK_ATTACHMENT_STORE_OP_NONE};
+    static const VkAttachmentLoadOp loads[] = {
+        VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_LOAD_OP_CLEAR, VK_ATTACHMENT_LOAD_OP_DONT_CARE};
+    static const VkAttachmentStoreOp stores[] = {VK_ATTACHMENT_STORE_OP_STORE,
+                                                 VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                                                 VK_ATTACHMENT_STORE_OP_NONE};
     const gobo_plan_ops *ops = &exec->node->build->plan->ops[use->plan_use];
     const gobo_res *texture = use->resource;
     bool clears = use->flags & GOBO_USE_CLEAR;
@@ -16,16 +19,19 @@ static bool describe(gobo_exec *exec, const gobo_pass_use *use, VkRenderingAttac
         .imageLayout = gobo_use_layout(use),
         .loadOp = clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : loads[ops->load],
         .storeOp = stores[ops->store],
-        .clearValue = gobo_clear_value(texture->format, clears && use->clear ? use->clear : texture->clear),
+        .clearValue =
+            gobo_clear_value(texture->format, clears && use->clear ? use->clear : texture->clear),
     };
     if (use->attached != texture && gobo_access_writes(use->access) && ops[1].resolves) {
         bool averages = gobo_formats[texture->format].family & GOBO_FORMATS_COLOR;
-        info->resolveMode = averages ? VK_RESOLVE_MODE_AVERAGE_BIT : VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
+        info->resolveMode =
+            averages ? VK_RESOLVE_MODE_AVERAGE_BIT : VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
         info->resolveImageView = gobo_use_view(use, texture->object, type, &error);
         info->resolveImageLayout = info->imageLayout;
     }
     for (int axis = 0; axis < 2; axis++)
-        exec->area[axis] = GOBO_MIN(exec->area[axis], gobo_mip_size(texture->content[axis], use->mip));
+        exec->area[axis] =
+            GOBO_MIN(exec->area[axis], gobo_mip_size(texture->content[axis], use->mip));
     if (!info->imageView || (info->resolveMode && !info->resolveImageView))
         gobo_exec_fail(exec, "%s", error.message);
     return !exec->broken;
@@ -48,7 +54,8 @@ bool gobo_attachments_begin(gobo_exec *exec)
         .colorAttachmentCount = pass->color_count,
         .pColorAttachments = colors,
         .pDepthAttachment = pass->depth ? &depth : NULL,
-        .pStencilAttachment = pass->depth && pass->depth->resource->format == GOBO_FORMAT_D32F_S8 ? &depth : NULL,
+        .pStencilAttachment =
+            pass->depth && pass->depth->resource->format == GOBO_FORMAT_D32F_S8 ? &depth : NULL,
     };
     exec->vk->vkCmdBeginRendering(exec->commands, &info);
     gobo_commands.set_viewport(&exec->cmd, 0, 0, exec->area[0], exec->area[1]);

@@ -45,39 +45,78 @@ static VkImageLayout layout_of(const gobo_res *texture, uint8_t layout)
     case GOBO_PLAN_LAYOUT_EXTERNAL: return (VkImageLayout)texture->rest_layout;
     case GOBO_PLAN_LAYOUT_GENERAL: return VK_IMAGE_LAYOUT_GENERAL;
     case GOBO_PLAN_LAYOUT_READ: return gobo_object_read_layout(texture->object);
-    case GOBO_PLAN_LAYOUT_TARGET: return depth ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL : VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    case GOBO_PLAN_LAYOUT_TARGET:
+        return depth ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL
+                     : VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     case GOBO_PLAN_LAYOUT_COPY_SOURCE: return VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     case GOBO_PLAN_LAYOUT_COPY_TARGET: return VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     default: return VK_IMAGE_LAYOUT_UNDEFINED;
     }
 }
 
-void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step, VkCommandBuffer commands)
+void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
+                          VkCommandBuffer commands)
 {
     const gobo_realized *realized = build->realized;
-    VkMemoryBarrier2 global;
-    VkDependencyInfo batch = {VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .pMemoryBarriers = &global, .pBufferMemoryBarriers = realized->buffer_barriers, .pImageMemoryBarriers = realized->image_barriers};
+    VkMemoryBarrier2 global = {VK_STRUCTURE_TYPE_MEMORY_BARRIER_2};
+    VkDependencyInfo batch = {VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .pMemoryBarriers = &global,
+                              .pBufferMemoryBarriers = realized->buffer_barriers,
+                              .pImageMemoryBarriers = realized->image_barriers};
     for (uint32_t i = 0; i < step->barrier_count; i++) {
         const gobo_plan_barrier *barrier = &build->plan->barriers[step->first_barrier + i];
         const gobo_plan_range *range = &barrier->range;
-        VkFlags64 from = translate(barrier->from_stages, stages), from_access = translate(barrier->from_access, accesses);
-        VkFlags64 to = translate(barrier->to_stages, stages), to_access = translate(barrier->to_access, accesses);
-        if (range->resource == GOBO_PLAN_NONE) {
-            global = (VkMemoryBarrier2){VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, NULL, from, from_access, to, to_access};
+        VkFlags64 from = translate(barrier->from_stages, stages),
+                  from_access = translate(barrier->from_access, accesses);
+        VkFlags64 to = translate(barrier->to_stages, stages),
+                  to_access = translate(barrier->to_access, accesses);
+        /* The validation layer follows memory from one tenant to the next only through global
+         * barriers, so one repeats the wait wherever a first use can be. It flushes nothing. */
+        if (barrier->from_layout == GOBO_PLAN_LAYOUT_UNDEFINED) {
+            global.srcStageMask |= from;
+            global.dstStageMask |= to;
+            global.dstAccessMask |= to_access;
             batch.memoryBarrierCount = 1;
+        }
+        if (range->resource == GOBO_PLAN_NONE) {
+            global.srcAccessMask = from_access;
             continue;
         }
         const gobo_res *resource = build->resources.items[range->resource];
         const gobo_object *object = resource->object;
         if (object && object->buffer)
-            realized->buffer_barriers[batch.bufferMemoryBarrierCount++] = (VkBufferMemoryBarrier2){VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2, NULL, from, from_access, to, to_access, VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, object->buffer, 0, VK_WHOLE_SIZE};
+            realized->buffer_barriers[batch.bufferMemoryBarrierCount++] =
+                (VkBufferMemoryBarrier2){VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
+                                         NULL,
+                                         from,
+                                         from_access,
+                                         to,
+                                         to_access,
+                                         VK_QUEUE_FAMILY_IGNORED,
+                                         VK_QUEUE_FAMILY_IGNORED,
+                                         object->buffer,
+                                         0,
+                                         VK_WHOLE_SIZE};
         else if (object)
-            realized->image_barriers[batch.imageMemoryBarrierCount++] = (VkImageMemoryBarrier2){VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, NULL, from, from_access, to, to_access, layout_of(resource, barrier->from_layout), layout_of(resource, barrier->to_layout), VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, object->image, {gobo_object_aspects(object), range->mip, range->mips, range->layer, range->layers}};
+            realized->image_barriers[batch.imageMemoryBarrierCount++] =
+                (VkImageMemoryBarrier2){VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                        NULL,
+                                        from,
+                                        from_access,
+                                        to,
+                                        to_access,
+                                        layout_of(resource, barrier->from_layout),
+                                        layout_of(resource, barrier->to_layout),
+                                        VK_QUEUE_FAMILY_IGNORED,
+                                        VK_QUEUE_FAMILY_IGNORED,
+                                        object->image,
+                                        {gobo_object_aspects(object), range->mip, range->mips,
+                                         range->layer, range->layers}};
     }
     gobo_engine_of(build->host)->device->vk.vkCmdPipelineBarrier2(commands, &batch);
 }
 
-void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspects, uint32_t from, uint32_t to)
+void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer commands, VkImage image,
+                              VkImageAspectFlags aspects, uint32_t from, uint32_t to)
 {
     VkImageMemoryBarrier2 barrier = {
         VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
@@ -92,11 +131,19 @@ void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer command
         .image = image,
         .subresourceRange = {aspects, 0, 1, 0, 1},
     };
-    device->vk.vkCmdPipelineBarrier2(commands, &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &barrier});
+    device->vk.vkCmdPipelineBarrier2(commands,
+                                     &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                         .imageMemoryBarrierCount = 1,
+                                                         .pImageMemoryBarriers = &barrier});
 }
 
-void gobo_memory_barrier(const gobo_device *device, VkCommandBuffer commands, VkPipelineStageFlags2 to, VkAccessFlags2 to_access)
+void gobo_memory_barrier(const gobo_device *device, VkCommandBuffer commands,
+                         VkPipelineStageFlags2 to, VkAccessFlags2 to_access)
 {
-    VkMemoryBarrier2 barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, NULL, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, VK_ACCESS_2_MEMORY_WRITE_BIT, to, to_access};
-    device->vk.vkCmdPipelineBarrier2(commands, &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &barrier});
+    VkMemoryBarrier2 barrier = {
+        VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, NULL, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+        VK_ACCESS_2_MEMORY_WRITE_BIT,       to,   to_access};
+    device->vk.vkCmdPipelineBarrier2(
+        commands, &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1,
+                                      .pMemoryBarriers = &barrier});
 }

@@ -5,16 +5,20 @@
 
 #define BOUND (1u << GOBO_READ | 1u << GOBO_READ_STORAGE | 1u << GOBO_WRITE)
 
-enum { MOST_DRAWS = 65535 }; /* the least maxDrawIndirectCount */
+enum {
+    MOST_DRAWS = 65535
+}; /* the least maxDrawIndirectCount */
 
 static void bind_pipeline(gobo_cmd *cmd, gobo_pipeline handle)
 {
     gobo_exec *exec = gobo_exec_of(cmd);
     const gobo_build *build = exec->node->build;
-    bool known = gobo_handle_is(handle, GOBO_TAG_PIPELINE, build->serial) && (uint32_t)handle < build->pipelines.count;
+    bool known = gobo_handle_is(handle, GOBO_TAG_PIPELINE, build->serial) &&
+                 (uint32_t)handle < build->pipelines.count;
     const gobo_build_pipeline *pipeline = known ? build->pipelines.items[(uint32_t)handle] : NULL;
     if (!pipeline || pipeline->pass != exec->pass) {
-        gobo_exec_fail(exec, "bind_pipeline: the pipeline was not added to this pass in this build");
+        gobo_exec_fail(exec,
+                       "bind_pipeline: the pipeline was not added to this pass in this build");
         return;
     }
     exec->descriptors_stale |= pipeline != exec->pipeline;
@@ -24,7 +28,8 @@ static void bind_pipeline(gobo_cmd *cmd, gobo_pipeline handle)
 static bool check_offset(gobo_exec *exec, uint64_t offset, uint64_t alignment, const char *call)
 {
     if (offset % alignment)
-        gobo_exec_fail(exec, "%s: expected an offset that is a multiple of %llu, but it is %llu", call, (unsigned long long)alignment, (unsigned long long)offset);
+        gobo_exec_fail(exec, "%s: expected an offset that is a multiple of %llu, but it is %llu",
+                       call, (unsigned long long)alignment, (unsigned long long)offset);
     return !exec->broken;
 }
 
@@ -41,8 +46,10 @@ static void bind(gobo_cmd *cmd, uint32_t index, const gobo_region *region, gobo_
     if (!uploaded && !(slot.use = gobo_exec_use(exec, region, BOUND, "bind")))
         return;
     if (uploaded || slot.use->resource->kind != GOBO_TEXTURE) {
-        uint64_t alignment = GOBO_MAX(limits->minUniformBufferOffsetAlignment, limits->minStorageBufferOffsetAlignment);
-        if (!gobo_exec_buffer(exec, region, BOUND, "bind", &slot.buffer) || !check_offset(exec, slot.buffer.offset, alignment, "bind"))
+        uint64_t alignment = GOBO_MAX(limits->minUniformBufferOffsetAlignment,
+                                      limits->minStorageBufferOffsetAlignment);
+        if (!gobo_exec_buffer(exec, region, BOUND, "bind", &slot.buffer) ||
+            !check_offset(exec, slot.buffer.offset, alignment, "bind"))
             return;
     }
     exec->slots[index] = slot;
@@ -50,11 +57,13 @@ static void bind(gobo_cmd *cmd, uint32_t index, const gobo_region *region, gobo_
     exec->descriptors_stale = true;
 }
 
-static gobo_res *find_camera(gobo_exec *exec, gobo_resource camera, uint32_t accesses, const char *call)
+static gobo_res *find_camera(gobo_exec *exec, gobo_resource camera, uint32_t accesses,
+                             const char *call)
 {
     const gobo_pass_use *use = gobo_exec_use(exec, &(gobo_region){camera}, accesses, call);
     if (use && use->resource->kind != GOBO_CAMERA)
-        gobo_exec_fail(exec, "%s: expected a camera, but '%s' is a %s", call, use->resource->name, gobo_kind_name(use->resource->kind));
+        gobo_exec_fail(exec, "%s: expected a camera, but '%s' is a %s", call, use->resource->name,
+                       gobo_kind_name(use->resource->kind));
     return use && !exec->broken ? use->resource : NULL;
 }
 
@@ -79,10 +88,13 @@ static void set_camera(gobo_cmd *cmd, gobo_resource handle, const gobo_camera_bl
     if (!camera || !theirs)
         return;
     gobo_camera_block *block = camera->value, last = *block;
-    *block = (gobo_camera_block){sizeof *block, theirs->orthographic, theirs->near_plane, theirs->far_plane};
+    *block = (gobo_camera_block){sizeof *block, theirs->orthographic, theirs->near_plane,
+                                 theirs->far_plane};
     memmove(block->view, theirs == block ? last.view : theirs->view, sizeof block->view);
-    memmove(block->projection, theirs == block ? last.projection : theirs->projection, sizeof block->projection);
-    bool follows = camera->written && camera->written == runtime->frame && !(runtime->frame_block.flags & GOBO_FRAME_CUT);
+    memmove(block->projection, theirs == block ? last.projection : theirs->projection,
+            sizeof block->projection);
+    bool follows = camera->written && camera->written == runtime->frame &&
+                   !(runtime->frame_block.flags & GOBO_FRAME_CUT);
     gobo_camera_complete(block, (float[2]){0}, follows ? &last : NULL);
     camera->written = runtime->frame + 1;
 }
@@ -90,7 +102,8 @@ static void set_camera(gobo_cmd *cmd, gobo_resource handle, const gobo_camera_bl
 static bool take(gobo_exec *exec, uint64_t bytes, gobo_slice *slice, const char *call)
 {
     gobo_error error;
-    if (!exec->engine->failed && !gobo_ring_take(&exec->engine->flight->uploads, bytes, slice, &error))
+    if (!exec->engine->failed &&
+        !gobo_ring_take(&exec->engine->flight->uploads, bytes, slice, &error))
         gobo_exec_fail(exec, "%s: %s", call, error.message);
     return !exec->engine->failed;
 }
@@ -102,7 +115,8 @@ static void bind_camera(gobo_cmd *cmd, gobo_resource camera)
     exec->camera = exec->engine->camera_slice;
     exec->descriptors_stale = true;
     const gobo_camera_block *block = block_of(exec, exec->camera_resource);
-    if (block != &exec->engine->runtime.camera && take(exec, sizeof *block, &exec->camera, "bind_camera"))
+    if (block != &exec->engine->runtime.camera &&
+        take(exec, sizeof *block, &exec->camera, "bind_camera"))
         memcpy(exec->camera.mapped, block, sizeof *block);
 }
 
@@ -110,7 +124,8 @@ static void push(gobo_cmd *cmd, const void *data, uint32_t bytes)
 {
     gobo_exec *exec = gobo_exec_of(cmd);
     if (!data || bytes > GOBO_PUSH_BYTES) {
-        gobo_exec_fail(exec, "push: expected data of at most %d bytes, but it has %u", GOBO_PUSH_BYTES, bytes);
+        gobo_exec_fail(exec, "push: expected data of at most %d bytes, but it has %u",
+                       GOBO_PUSH_BYTES, bytes);
         return;
     }
     memset(exec->push, 0, sizeof exec->push);
@@ -126,7 +141,8 @@ static void *upload(gobo_cmd *cmd, uint64_t bytes, gobo_region *region)
     *region = (gobo_region){0};
     if (!take(exec, bytes, &slice, "upload"))
         return NULL;
-    *region = (gobo_region){gobo_handle(GOBO_TAG_UPLOAD, exec->engine->runtime.frame, slice.chunk), slice.offset, slice.bytes};
+    *region = (gobo_region){gobo_handle(GOBO_TAG_UPLOAD, exec->engine->runtime.frame, slice.chunk),
+                            slice.offset, slice.bytes};
     return slice.mapped;
 }
 
@@ -135,7 +151,9 @@ static void dispatch(gobo_cmd *cmd, uint32_t x, uint32_t y, uint32_t z)
     gobo_exec *exec = gobo_exec_of(cmd);
     const uint32_t *most = exec->engine->device->properties.limits.maxComputeWorkGroupCount;
     if (x > most[0] || y > most[1] || z > most[2])
-        gobo_exec_fail(exec, "dispatch: %u x %u x %u work groups are more than the device's %u x %u x %u", x, y, z, most[0], most[1], most[2]);
+        gobo_exec_fail(exec,
+                       "dispatch: %u x %u x %u work groups are more than the device's %u x %u x %u",
+                       x, y, z, most[0], most[1], most[2]);
     if (gobo_exec_is(exec, GOBO_PASS_COMPUTE, "dispatch") && gobo_exec_prepare(exec) && x && y && z)
         exec->vk->vkCmdDispatch(exec->commands, x, y, z);
 }
@@ -148,28 +166,38 @@ static uint32_t groups_for(uint32_t threads, uint32_t group)
 static void dispatch_over(gobo_cmd *cmd, gobo_resource handle, uint32_t mip)
 {
     gobo_exec *exec = gobo_exec_of(cmd);
-    const gobo_res *texture = gobo_node_resource_of_kind(exec->node, handle, GOBO_TEXTURE, "dispatch_over");
-    if (!texture || !gobo_exec_is(exec, GOBO_PASS_COMPUTE, "dispatch_over") || !gobo_exec_prepare(exec))
+    const gobo_res *texture =
+        gobo_node_resource_of_kind(exec->node, handle, GOBO_TEXTURE, "dispatch_over");
+    if (!texture || !gobo_exec_is(exec, GOBO_PASS_COMPUTE, "dispatch_over") ||
+        !gobo_exec_prepare(exec))
         return;
     const gobo_pass_use *found = NULL;
     for (const gobo_pass_use *use = exec->pass->uses; use; use = use->next)
-        if (use->resource == texture && mip - use->mip < use->mips && (!found || use->access == GOBO_WRITE))
+        if (use->resource == texture && mip - use->mip < use->mips &&
+            (!found || use->access == GOBO_WRITE))
             found = use;
     if (!found) {
-        gobo_exec_fail(exec, "dispatch_over: the pass did not declare mip %u of '%s'", mip, texture->name);
+        gobo_exec_fail(exec, "dispatch_over: the pass did not declare mip %u of '%s'", mip,
+                       texture->name);
         return;
     }
     const uint32_t *group = exec->pipeline->program->reflection.group;
-    uint32_t depth = texture->shape == GOBO_SHAPE_3D ? gobo_mip_size(texture->layers, mip) : found->layers;
-    exec->vk->vkCmdDispatch(exec->commands, groups_for(gobo_mip_size(texture->content[0], mip), group[0]), groups_for(gobo_mip_size(texture->content[1], mip), group[1]), groups_for(depth, group[2]));
+    uint32_t depth =
+        texture->shape == GOBO_SHAPE_3D ? gobo_mip_size(texture->layers, mip) : found->layers;
+    exec->vk->vkCmdDispatch(
+        exec->commands, groups_for(gobo_mip_size(texture->content[0], mip), group[0]),
+        groups_for(gobo_mip_size(texture->content[1], mip), group[1]), groups_for(depth, group[2]));
 }
 
-static bool find_arguments(gobo_exec *exec, const gobo_region *region, uint64_t bytes, const char *call, VkDescriptorBufferInfo *range)
+static bool find_arguments(gobo_exec *exec, const gobo_region *region, uint64_t bytes,
+                           const char *call, VkDescriptorBufferInfo *range)
 {
-    if (!gobo_exec_buffer(exec, region, 1u << GOBO_ARGUMENTS, call, range) || !check_offset(exec, range->offset, 4, call))
+    if (!gobo_exec_buffer(exec, region, 1u << GOBO_ARGUMENTS, call, range) ||
+        !check_offset(exec, range->offset, 4, call))
         return false;
     if (range->range < bytes)
-        gobo_exec_fail(exec, "%s: expected %llu bytes of arguments, but there are %llu", call, (unsigned long long)bytes, (unsigned long long)range->range);
+        gobo_exec_fail(exec, "%s: expected %llu bytes of arguments, but there are %llu", call,
+                       (unsigned long long)bytes, (unsigned long long)range->range);
     return gobo_exec_prepare(exec);
 }
 
@@ -177,7 +205,9 @@ static void dispatch_indirect(gobo_cmd *cmd, const gobo_region *arguments)
 {
     gobo_exec *exec = gobo_exec_of(cmd);
     VkDescriptorBufferInfo range;
-    if (gobo_exec_is(exec, GOBO_PASS_COMPUTE, "dispatch_indirect") && find_arguments(exec, arguments, sizeof(VkDispatchIndirectCommand), "dispatch_indirect", &range))
+    if (gobo_exec_is(exec, GOBO_PASS_COMPUTE, "dispatch_indirect") &&
+        find_arguments(exec, arguments, sizeof(VkDispatchIndirectCommand), "dispatch_indirect",
+                       &range))
         exec->vk->vkCmdDispatchIndirect(exec->commands, range.buffer, range.offset);
 }
 
@@ -192,7 +222,9 @@ static void set_scissor(gobo_cmd *cmd, int32_t x, int32_t y, uint32_t width, uin
     if (!gobo_exec_is(exec, GOBO_PASS_RASTER, "set_scissor"))
         return;
     uint32_t left = clamp_to(x, exec->area[0]), top = clamp_to(y, exec->area[1]);
-    VkRect2D scissor = {{(int32_t)left, (int32_t)top}, {clamp_to((int64_t)x + width, exec->area[0]) - left, clamp_to((int64_t)y + height, exec->area[1]) - top}};
+    VkRect2D scissor = {{(int32_t)left, (int32_t)top},
+                        {clamp_to((int64_t)x + width, exec->area[0]) - left,
+                         clamp_to((int64_t)y + height, exec->area[1]) - top}};
     exec->vk->vkCmdSetScissor(exec->commands, 0, 1, &scissor);
 }
 
@@ -201,7 +233,8 @@ static void set_viewport(gobo_cmd *cmd, int32_t x, int32_t y, uint32_t width, ui
     gobo_exec *exec = gobo_exec_of(cmd);
     if (!gobo_exec_is(exec, GOBO_PASS_RASTER, "set_viewport"))
         return;
-    VkViewport viewport = {(float)x, (float)y, (float)GOBO_MAX(width, 1), (float)GOBO_MAX(height, 1), 0, 1};
+    VkViewport viewport = {
+        (float)x, (float)y, (float)GOBO_MAX(width, 1), (float)GOBO_MAX(height, 1), 0, 1};
     exec->vk->vkCmdSetViewport(exec->commands, 0, 1, &viewport);
     set_scissor(cmd, x, y, width, height);
 }
@@ -211,12 +244,16 @@ static void bind_indices(gobo_cmd *cmd, const gobo_region *indices, uint32_t ind
     gobo_exec *exec = gobo_exec_of(cmd);
     VkDescriptorBufferInfo range;
     if (index_bytes != 2 && index_bytes != 4) {
-        gobo_exec_fail(exec, "bind_indices: expected indices of 2 or 4 bytes, but they have %u", index_bytes);
+        gobo_exec_fail(exec, "bind_indices: expected indices of 2 or 4 bytes, but they have %u",
+                       index_bytes);
         return;
     }
-    if (!gobo_exec_is(exec, GOBO_PASS_RASTER, "bind_indices") || !gobo_exec_buffer(exec, indices, 1u << GOBO_INDICES, "bind_indices", &range) || !check_offset(exec, range.offset, index_bytes, "bind_indices"))
+    if (!gobo_exec_is(exec, GOBO_PASS_RASTER, "bind_indices") ||
+        !gobo_exec_buffer(exec, indices, 1u << GOBO_INDICES, "bind_indices", &range) ||
+        !check_offset(exec, range.offset, index_bytes, "bind_indices"))
         return;
-    exec->vk->vkCmdBindIndexBuffer(exec->commands, range.buffer, range.offset, index_bytes == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
+    exec->vk->vkCmdBindIndexBuffer(exec->commands, range.buffer, range.offset,
+                                   index_bytes == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
     exec->has_indices = true;
     exec->index_count = range.range / index_bytes;
 }
@@ -235,24 +272,32 @@ static void draw(gobo_cmd *cmd, uint32_t vertices, uint32_t instances, uint32_t 
         exec->vk->vkCmdDraw(exec->commands, vertices, instances, first_vertex, 0);
 }
 
-static void draw_indexed(gobo_cmd *cmd, uint32_t indices, uint32_t instances, uint32_t first_index, int32_t vertex_offset)
+static void draw_indexed(gobo_cmd *cmd, uint32_t indices, uint32_t instances, uint32_t first_index,
+                         int32_t vertex_offset)
 {
     gobo_exec *exec = gobo_exec_of(cmd);
     if (exec->has_indices && (uint64_t)first_index + indices > exec->index_count)
-        gobo_exec_fail(exec, "draw_indexed: it takes %u indices from %u, but %llu are bound", indices, first_index, (unsigned long long)exec->index_count);
+        gobo_exec_fail(exec, "draw_indexed: it takes %u indices from %u, but %llu are bound",
+                       indices, first_index, (unsigned long long)exec->index_count);
     if (may_draw(exec, true, "draw_indexed"))
-        exec->vk->vkCmdDrawIndexed(exec->commands, indices, instances, first_index, vertex_offset, 0);
+        exec->vk->vkCmdDrawIndexed(exec->commands, indices, instances, first_index, vertex_offset,
+                                   0);
 }
 
-static void draw_indirect(gobo_cmd *cmd, const gobo_region *arguments, uint32_t draws, gobo_bool indexed)
+static void draw_indirect(gobo_cmd *cmd, const gobo_region *arguments, uint32_t draws,
+                          gobo_bool indexed)
 {
     gobo_exec *exec = gobo_exec_of(cmd);
-    uint32_t stride = indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
+    uint32_t stride =
+        indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
     VkDescriptorBufferInfo range;
-    if (!may_draw(exec, indexed, "draw_indirect") || !find_arguments(exec, arguments, (uint64_t)draws * stride, "draw_indirect", &range))
+    if (!may_draw(exec, indexed, "draw_indirect") ||
+        !find_arguments(exec, arguments, (uint64_t)draws * stride, "draw_indirect", &range))
         return;
     for (uint64_t first = 0; first < draws; first += MOST_DRAWS)
-        (indexed ? exec->vk->vkCmdDrawIndexedIndirect : exec->vk->vkCmdDrawIndirect)(exec->commands, range.buffer, range.offset + first * stride, (uint32_t)GOBO_MIN(draws - first, MOST_DRAWS), stride);
+        (indexed ? exec->vk->vkCmdDrawIndexedIndirect : exec->vk->vkCmdDrawIndirect)(
+            exec->commands, range.buffer, range.offset + first * stride,
+            (uint32_t)GOBO_MIN(draws - first, MOST_DRAWS), stride);
 }
 
 const gobo_cmd_api gobo_commands = {

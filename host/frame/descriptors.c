@@ -17,8 +17,10 @@ static rect rect_of(const gobo_pass_use *use)
         return (rect){{1}};
     const gobo_res *texture = use->resource;
     return (rect){
-        {(float)gobo_mip_size(texture->content[0], use->mip), (float)gobo_mip_size(texture->content[1], use->mip)},
-        {1 / (float)gobo_mip_size(texture->width, use->mip), 1 / (float)gobo_mip_size(texture->height, use->mip)},
+        {(float)gobo_mip_size(texture->content[0], use->mip),
+         (float)gobo_mip_size(texture->content[1], use->mip)},
+        {1 / (float)gobo_mip_size(texture->width, use->mip),
+         1 / (float)gobo_mip_size(texture->height, use->mip)},
     };
 }
 
@@ -28,7 +30,8 @@ static bool upload_rects(gobo_exec *exec, VkDescriptorBufferInfo *range)
     const gobo_build_pipeline *pipeline = exec->pipeline;
     gobo_slice slice;
     gobo_error error;
-    if (!gobo_ring_take(&exec->engine->flight->uploads, (GOBO_SLOTS + GOBO_GLOBALS) * sizeof(rect), &slice, &error)) {
+    if (!gobo_ring_take(&exec->engine->flight->uploads, (GOBO_SLOTS + GOBO_GLOBALS) * sizeof(rect),
+                        &slice, &error)) {
         gobo_exec_fail(exec, "%s", error.message);
         return false;
     }
@@ -41,31 +44,41 @@ static bool upload_rects(gobo_exec *exec, VkDescriptorBufferInfo *range)
     return true;
 }
 
-static VkSampler sampler_for(gobo_device *device, const gobo_binding *binding, gobo_format format, gobo_sampler sampler)
+static VkSampler sampler_for(gobo_device *device, const gobo_binding *binding, gobo_format format,
+                             gobo_sampler sampler)
 {
-    sampler = (sampler & ~(uint32_t)GOBO_SAMPLER_COMPARE) | (binding->shadow ? GOBO_SAMPLER_COMPARE : 0);
+    sampler =
+        (sampler & ~(uint32_t)GOBO_SAMPLER_COMPARE) | (binding->shadow ? GOBO_SAMPLER_COMPARE : 0);
     if (!(device->format_can[format] & GOBO_CAN_FILTER))
-        sampler = (sampler & ~(uint32_t)GOBO_SAMPLER_ANISOTROPIC) | GOBO_SAMPLER_NEAREST | GOBO_SAMPLER_NEAREST_MIP;
+        sampler = (sampler & ~(uint32_t)GOBO_SAMPLER_ANISOTROPIC) | GOBO_SAMPLER_NEAREST |
+                  GOBO_SAMPLER_NEAREST_MIP;
     return gobo_device_sampler(device, sampler);
 }
 
 /* `use` is NULL for zeros. */
-static bool describe_image(gobo_object *object, const gobo_pass_use *use, const gobo_binding *binding, gobo_sampler sampler, VkDescriptorImageInfo *image, gobo_error *why)
+static bool describe_image(gobo_object *object, const gobo_pass_use *use,
+                           const gobo_binding *binding, gobo_sampler sampler,
+                           VkDescriptorImageInfo *image, gobo_error *why)
 {
     bool sampled = binding->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     *image = (VkDescriptorImageInfo){
-        sampled ? sampler_for(object->device, binding, object->desc.format, sampler) : VK_NULL_HANDLE,
-        use ? gobo_use_view(use, object, binding->view_type, why) : gobo_object_whole_view(object, binding->view_type, why),
+        sampled ? sampler_for(object->device, binding, object->desc.format, sampler)
+                : VK_NULL_HANDLE,
+        use ? gobo_use_view(use, object, binding->view_type, why)
+            : gobo_object_whole_view(object, binding->view_type, why),
         use ? gobo_use_layout(use) : gobo_object_read_layout(object),
     };
-    return image->imageView && (!sampled || image->sampler || gobo_error_set(why, "no sampler could be made"));
+    return image->imageView &&
+           (!sampled || image->sampler || gobo_error_set(why, "no sampler could be made"));
 }
 
-static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, descriptor *out, gobo_error *why)
+static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,
+                          gobo_error *why)
 {
     const gobo_slot *slot = &exec->slots[binding->number];
     if (!(exec->filled >> binding->number & 1))
-        return gobo_error_set(why, "the shader uses it, but nothing is bound; declare a use with GOBO_USE_BIND, or call `bind`");
+        return gobo_error_set(why, "the shader uses it, but nothing is bound; declare a use with "
+                                   "GOBO_USE_BIND, or call `bind`");
     if (slot->use && !gobo_use_suits(slot->use, binding, why))
         return false;
     if (gobo_binding_is_buffer(binding)) {
@@ -74,10 +87,12 @@ static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, de
     }
     if (!slot->use)
         return gobo_error_set(why, "the shader expects a texture, but an upload is bound");
-    return describe_image(slot->use->resource->object, slot->use, binding, slot->sampler, &out->image, why);
+    return describe_image(slot->use->resource->object, slot->use, binding, slot->sampler,
+                          &out->image, why);
 }
 
-static bool describe_global(const gobo_exec *exec, const gobo_binding *binding, descriptor *out, gobo_error *why)
+static bool describe_global(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,
+                            gobo_error *why)
 {
     uint32_t index = binding->number - GOBO_BINDING_GLOBALS;
     const gobo_pass_use *use = exec->pipeline->globals[index];
@@ -102,7 +117,8 @@ static bool describe(gobo_exec *exec, const gobo_binding *binding, descriptor *o
     case GOBO_BINDING_LIGHTS: out->buffer = exec->engine->lights; return true;
     case GOBO_BINDING_RECTS: return upload_rects(exec, &out->buffer);
     default:
-        if ((binding->number < GOBO_SLOTS ? describe_slot : describe_global)(exec, binding, out, &why))
+        if ((binding->number < GOBO_SLOTS ? describe_slot : describe_global)(exec, binding, out,
+                                                                             &why))
             return true;
         gobo_exec_fail(exec, "slot %u: %s", binding->number, why.message);
         return false;
@@ -124,9 +140,15 @@ bool gobo_descriptors_push(gobo_exec *exec)
         if (binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
             out->buffer.range = GOBO_MIN(out->buffer.range, most_uniforms);
         bool buffer = gobo_binding_is_buffer(binding);
-        writes[i] = (VkWriteDescriptorSet){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstBinding = binding->number, .descriptorCount = 1, .descriptorType = (VkDescriptorType)binding->type, .pImageInfo = buffer ? NULL : &out->image, .pBufferInfo = buffer ? &out->buffer : NULL};
+        writes[i] = (VkWriteDescriptorSet){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                           .dstBinding = binding->number,
+                                           .descriptorCount = 1,
+                                           .descriptorType = (VkDescriptorType)binding->type,
+                                           .pImageInfo = buffer ? NULL : &out->image,
+                                           .pBufferInfo = buffer ? &out->buffer : NULL};
     }
     if (reflection->binding_count)
-        exec->vk->vkCmdPushDescriptorSetKHR(exec->commands, program->bind_point, program->layout, 0, reflection->binding_count, writes);
+        exec->vk->vkCmdPushDescriptorSetKHR(exec->commands, program->bind_point, program->layout, 0,
+                                            reflection->binding_count, writes);
     return true;
 }

@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
-enum { USUAL_READBACKS = 16 };
+enum {
+    USUAL_READBACKS = 16
+};
 
 static bool has_feature(gobo_runtime *runtime, const char *name)
 {
@@ -17,7 +19,8 @@ static void describe_device(gobo_runtime *runtime, const gobo_device *device)
     runtime->has_feature = has_feature;
     for (uint32_t format = 0; format < GOBO_FORMAT_COUNT; format++)
         runtime->format_can[format] = device->format_can[format];
-    runtime->sample_counts = limits->framebufferColorSampleCounts & limits->framebufferDepthSampleCounts;
+    runtime->sample_counts =
+        limits->framebufferColorSampleCounts & limits->framebufferDepthSampleCounts;
     runtime->most_size = GOBO_MIN(limits->maxImageDimension2D, limits->maxFramebufferWidth);
     runtime->most_3d_size = limits->maxImageDimension3D;
     runtime->most_layers = limits->maxImageArrayLayers;
@@ -28,15 +31,19 @@ static bool open_flight(gobo_device *device, gobo_flight *flight, gobo_error *er
 {
     flight->uploads = (gobo_ring){device, GOBO_MEMORY_DYNAMIC};
     flight->downloads = (gobo_ring){device, GOBO_MEMORY_READBACK};
-    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL, VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, device->queue_family};
+    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
+                                    VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, device->queue_family};
     if (!GOBO_VK(device, error, vkCreateCommandPool, &pool, NULL, &flight->pool))
         return false;
-    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = flight->pool, .commandBufferCount = 1};
+    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                            .commandPool = flight->pool, .commandBufferCount = 1};
     VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    VkQueryPoolCreateInfo clock = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    VkQueryPoolCreateInfo clock = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                   .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
     return GOBO_VK(device, error, vkAllocateCommandBuffers, &commands, &flight->commands) &&
            GOBO_VK(device, error, vkCreateFence, &fence, NULL, &flight->done) &&
-           (!device->timestamps || GOBO_VK(device, error, vkCreateQueryPool, &clock, NULL, &flight->clock)) &&
+           (!device->timestamps ||
+            GOBO_VK(device, error, vkCreateQueryPool, &clock, NULL, &flight->clock)) &&
            (GOBO_RESERVE(flight->readbacks, USUAL_READBACKS) || gobo_error_memory(error));
 }
 
@@ -77,7 +84,9 @@ static void deliver(gobo_engine *engine, gobo_flight *flight)
         const gobo_readback *readback = &flight->readbacks.items[i];
         gobo_node *node = readback->node;
         gobo_engine_enter(engine, node, NULL);
-        node->type->vtable.event(&node->task, readback->id, &(gobo_event){sizeof(gobo_event), GOBO_EVENT_READBACK, readback->slice.mapped, readback->slice.bytes});
+        node->type->vtable.event(&node->task, readback->id,
+                                 &(gobo_event){sizeof(gobo_event), GOBO_EVENT_READBACK,
+                                               readback->slice.mapped, readback->slice.bytes});
         gobo_engine_leave(engine, node);
     }
     if (engine->frame_done)
@@ -92,7 +101,10 @@ static bool collect(gobo_engine *engine, uint64_t needed, gobo_error *error)
     gobo_device *device = engine->device;
     while (device->completed < device->submitted) {
         gobo_flight *flight = &engine->flights[(device->completed + 1) % GOBO_FRAMES_IN_FLIGHT];
-        VkResult result = flight->frame <= needed ? device->vk.vkWaitForFences(device->handle, 1, &flight->done, VK_TRUE, UINT64_MAX) : device->vk.vkGetFenceStatus(device->handle, flight->done);
+        VkResult result =
+            flight->frame <= needed
+                ? device->vk.vkWaitForFences(device->handle, 1, &flight->done, VK_TRUE, UINT64_MAX)
+                : device->vk.vkGetFenceStatus(device->handle, flight->done);
         if (result == VK_NOT_READY)
             break;
         if (!gobo_vk_check(result, "waiting for a frame", error))
@@ -121,12 +133,16 @@ bool gobo_engine_begin(gobo_engine *engine, gobo_error *error)
     flight->picture = (gobo_image){0};
     gobo_ring_reset(&flight->uploads);
     gobo_ring_reset(&flight->downloads);
-    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    if (!GOBO_VK(device, error, vkResetCommandPool, flight->pool, 0) || !gobo_vk_check(device->vk.vkBeginCommandBuffer(flight->commands, &begin), "vkBeginCommandBuffer", error))
+    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
+                                      VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    if (!GOBO_VK(device, error, vkResetCommandPool, flight->pool, 0) ||
+        !gobo_vk_check(device->vk.vkBeginCommandBuffer(flight->commands, &begin),
+                       "vkBeginCommandBuffer", error))
         return false;
     if (flight->clock) {
         device->vk.vkCmdResetQueryPool(flight->commands, flight->clock, 0, 2);
-        device->vk.vkCmdWriteTimestamp2(flight->commands, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT, flight->clock, 0);
+        device->vk.vkCmdWriteTimestamp2(flight->commands, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT,
+                                        flight->clock, 0);
     }
     return true;
 }
@@ -137,7 +153,8 @@ static bool submit(const gobo_engine *engine, gobo_error *error)
     const gobo_flight *flight = engine->flight;
     VkSemaphore waits[GOBO_TARGETS], signals[GOBO_TARGETS];
     VkPipelineStageFlags stages[GOBO_TARGETS];
-    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, NULL, 0, waits, stages, 1, &flight->commands, 0, signals};
+    VkSubmitInfo info = {
+        VK_STRUCTURE_TYPE_SUBMIT_INFO, NULL, 0, waits, stages, 1, &flight->commands, 0, signals};
     for (uint32_t i = 0; i < GOBO_TARGETS; i++) {
         stages[i] = VK_PIPELINE_STAGE_TRANSFER_BIT;
         if (engine->targets[i].wait)
@@ -145,9 +162,11 @@ static bool submit(const gobo_engine *engine, gobo_error *error)
         if (engine->targets[i].signal)
             signals[info.signalSemaphoreCount++] = engine->targets[i].signal;
     }
-    return gobo_vk_check(device->vk.vkEndCommandBuffer(flight->commands), "vkEndCommandBuffer", error) &&
+    return gobo_vk_check(device->vk.vkEndCommandBuffer(flight->commands), "vkEndCommandBuffer",
+                         error) &&
            GOBO_VK(device, error, vkResetFences, 1, &flight->done) &&
-           gobo_vk_check(device->vk.vkQueueSubmit(device->queue, 1, &info, flight->done), "vkQueueSubmit", error);
+           gobo_vk_check(device->vk.vkQueueSubmit(device->queue, 1, &info, flight->done),
+                         "vkQueueSubmit", error);
 }
 
 bool gobo_engine_submit(gobo_engine *engine, gobo_error *error)
@@ -155,9 +174,11 @@ bool gobo_engine_submit(gobo_engine *engine, gobo_error *error)
     gobo_device *device = engine->device;
     gobo_flight *flight = engine->flight;
     if (flight->downloads.total)
-        gobo_memory_barrier(device, flight->commands, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
+        gobo_memory_barrier(device, flight->commands, VK_PIPELINE_STAGE_2_HOST_BIT,
+                            VK_ACCESS_2_HOST_READ_BIT);
     if (flight->clock)
-        device->vk.vkCmdWriteTimestamp2(flight->commands, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT, flight->clock, 1);
+        device->vk.vkCmdWriteTimestamp2(flight->commands, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT,
+                                        flight->clock, 1);
     if (!submit(engine, error))
         return false;
     gobo_fills_end(device, engine->fills, true);

@@ -26,7 +26,11 @@ typedef struct gobo_supplier {
 } gobo_supplier;
 
 /* The images that a frame can be drawn into. */
-enum { GOBO_TARGET_WINDOW, GOBO_TARGET_PROGRAM, GOBO_TARGETS };
+enum {
+    GOBO_TARGET_WINDOW,
+    GOBO_TARGET_PROGRAM,
+    GOBO_TARGETS
+};
 
 typedef struct gobo_readback {
     gobo_node *node;
@@ -67,7 +71,7 @@ typedef struct gobo_engine {
     gobo_flight *flight;
     struct gobo_exec *exec; /* while a pass executes */
     gobo_slice frame_slice, camera_slice;
-    VkDescriptorBufferInfo lights; /* binding 35; host/world sets it in each frame */
+    VkDescriptorBufferInfo lights;            /* binding 35; host/world sets it in each frame */
     gobo_vulkan_target targets[GOBO_TARGETS]; /* a null image: none */
     gobo_object *fills;
     double began_ms;

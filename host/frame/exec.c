@@ -18,13 +18,17 @@ bool gobo_exec_is(gobo_exec *exec, uint32_t kind, const char *call)
 {
     static const char *const kinds[] = {"compute", "raster", "transfer", "CPU"};
     if (exec->pass->kind != kind)
-        gobo_exec_fail(exec, "%s needs a %s pass, but this is a %s pass", call, kinds[kind], kinds[exec->pass->kind]);
+        gobo_exec_fail(exec, "%s needs a %s pass, but this is a %s pass", call, kinds[kind],
+                       kinds[exec->pass->kind]);
     return !exec->engine->failed;
 }
 
-const gobo_pass_use *gobo_exec_use(gobo_exec *exec, const gobo_region *region, uint32_t accesses, const char *call)
+const gobo_pass_use *gobo_exec_use(gobo_exec *exec, const gobo_region *region, uint32_t accesses,
+                                   const char *call)
 {
-    const gobo_res *resource = exec->engine->failed ? NULL : gobo_node_resource(exec->node, region ? region->resource : 0, call);
+    const gobo_res *resource =
+        exec->engine->failed ? NULL
+                             : gobo_node_resource(exec->node, region ? region->resource : 0, call);
     if (!resource || !region)
         return NULL;
     const gobo_pass_use *covering = NULL;
@@ -35,36 +39,45 @@ const gobo_pass_use *gobo_exec_use(gobo_exec *exec, const gobo_region *region, u
             continue;
         if (use->mip == region->mip && use->layer == region->layer)
             return use;
-        if (!covering && region->mip - use->mip < use->mips && region->layer - use->layer < use->layers)
+        if (!covering && region->mip - use->mip < use->mips &&
+            region->layer - use->layer < use->layers)
             covering = use;
     }
     if (!covering && declared)
-        gobo_exec_fail(exec, "%s: the pass did not declare '%s' for that access, at mip %u and layer %u", call, resource->name, region->mip, region->layer);
+        gobo_exec_fail(exec,
+                       "%s: the pass did not declare '%s' for that access, at mip %u and layer %u",
+                       call, resource->name, region->mip, region->layer);
     else if (!covering)
         gobo_exec_fail(exec, "%s: the pass did not declare '%s'", call, resource->name);
     return covering;
 }
 
-bool gobo_exec_buffer(gobo_exec *exec, const gobo_region *region, uint32_t accesses, const char *call, VkDescriptorBufferInfo *range)
+bool gobo_exec_buffer(gobo_exec *exec, const gobo_region *region, uint32_t accesses,
+                      const char *call, VkDescriptorBufferInfo *range)
 {
     const gobo_ring *uploads = &exec->engine->flight->uploads;
     const gobo_object *object;
-    if (region && gobo_handle_is(region->resource, GOBO_TAG_UPLOAD, exec->engine->runtime.frame) && (uint32_t)region->resource < uploads->chunks.count && accesses != 1u << GOBO_COPY_TARGET) {
+    if (region && gobo_handle_is(region->resource, GOBO_TAG_UPLOAD, exec->engine->runtime.frame) &&
+        (uint32_t)region->resource < uploads->chunks.count && accesses != 1u << GOBO_COPY_TARGET) {
         object = uploads->chunks.items[(uint32_t)region->resource];
     } else {
         const gobo_pass_use *use = gobo_exec_use(exec, region, accesses, call);
         if (use && use->resource->kind != GOBO_BUFFER)
-            gobo_exec_fail(exec, "%s: expected a buffer, but '%s' is a %s", call, use->resource->name, gobo_kind_name(use->resource->kind));
+            gobo_exec_fail(exec, "%s: expected a buffer, but '%s' is a %s", call,
+                           use->resource->name, gobo_kind_name(use->resource->kind));
         if (!use || !region || exec->broken)
             return false;
         object = use->resource->object;
     }
     uint64_t all = object->desc.bytes;
     if (region->offset >= all || region->bytes > all - region->offset) {
-        gobo_exec_fail(exec, "%s: %llu bytes at %llu do not lie in a buffer of %llu", call, (unsigned long long)region->bytes, (unsigned long long)region->offset, (unsigned long long)all);
+        gobo_exec_fail(exec, "%s: %llu bytes at %llu do not lie in a buffer of %llu", call,
+                       (unsigned long long)region->bytes, (unsigned long long)region->offset,
+                       (unsigned long long)all);
         return false;
     }
-    *range = (VkDescriptorBufferInfo){object->buffer, region->offset, region->bytes ? region->bytes : all - region->offset};
+    *range = (VkDescriptorBufferInfo){object->buffer, region->offset,
+                                      region->bytes ? region->bytes : all - region->offset};
     return true;
 }
 
@@ -85,7 +98,9 @@ bool gobo_exec_prepare(gobo_exec *exec)
     if (exec->push_stale && program->reflection.push) {
         if (!exec->push_bytes)
             memset(exec->push, 0, sizeof exec->push);
-        exec->vk->vkCmdPushConstants(exec->commands, program->layout, VK_SHADER_STAGE_ALL, 0, exec->push_bytes ? exec->push_bytes : GOBO_PUSH_BYTES, exec->push);
+        exec->vk->vkCmdPushConstants(exec->commands, program->layout, VK_SHADER_STAGE_ALL, 0,
+                                     exec->push_bytes ? exec->push_bytes : GOBO_PUSH_BYTES,
+                                     exec->push);
         exec->push_stale = false;
     }
     return true;

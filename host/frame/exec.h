@@ -55,7 +55,8 @@ bool gobo_exec_buffer(gobo_exec *exec, const gobo_region *region, uint32_t acces
 bool gobo_exec_download(gobo_exec *exec, const gobo_region *source, gobo_slice *slice);
 
 /* For an image that no plan tracks: its first mip and layer change layout, between all commands. */
-void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspects, uint32_t from, uint32_t to);
+void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer commands, VkImage image,
+                              VkImageAspectFlags aspects, uint32_t from, uint32_t to);
 
 /* Binds the chosen pipeline, set 0 and the push constants, so that the caller can draw or dispatch
  * on exec->commands. Bind sets 1 and 2 after each change of pipeline, with the layout in

@@ -6,17 +6,23 @@ static void describe(const gobo_res *resource, gobo_error *text)
     if (resource->kind == GOBO_BUFFER)
         gobo_error_format(text, "a buffer of %llu bytes", (unsigned long long)resource->bytes);
     else
-        gobo_error_format(text, "%s, %u x %u x %u with %u mips", gobo_formats[resource->format].name, resource->width, resource->height, resource->layers, resource->mips);
+        gobo_error_format(text, "%s, %u x %u x %u with %u mips",
+                          gobo_formats[resource->format].name, resource->width, resource->height,
+                          resource->layers, resource->mips);
 }
 
 static bool check_match(const gobo_res *import, const gobo_res *given)
 {
-    if (import->kind == given->kind && import->format == given->format && import->shape == given->shape && import->width == given->width && import->height == given->height && import->layers == given->layers && import->mips == given->mips && import->bytes == given->bytes)
+    if (import->kind == given->kind && import->format == given->format &&
+        import->shape == given->shape && import->width == given->width &&
+        import->height == given->height && import->layers == given->layers &&
+        import->mips == given->mips && import->bytes == given->bytes)
         return true;
     gobo_error expected, found;
     describe(import, &expected);
     describe(given, &found);
-    gobo_node_fail(import->node, "import '%s': expected %s, but its getter gave %s", import->name, expected.message, found.message);
+    gobo_node_fail(import->node, "import '%s': expected %s, but its getter gave %s", import->name,
+                   expected.message, found.message);
     return false;
 }
 
@@ -56,13 +62,18 @@ static void fetch_from_program(gobo_res *import, VkCommandBuffer commands)
     given.width = image->width;
     given.height = image->height;
     if (!image->image || !given.format)
-        gobo_node_fail(import->node, "import '%s': its getter gave no image, or one of an unknown format", import->name);
-    if (*import->node->failed || !check_match(import, &given) || !(import->object = borrow(import, image->image)))
+        gobo_node_fail(import->node,
+                       "import '%s': its getter gave no image, or one of an unknown format",
+                       import->name);
+    if (*import->node->failed || !check_match(import, &given) ||
+        !(import->object = borrow(import, image->image)))
         return;
     /* It goes to its last layout at once, and so has it even if no pass uses it. */
     import->rest_layout = image->layout_after ? image->layout_after : VK_IMAGE_LAYOUT_GENERAL;
     if (image->layout_before != import->rest_layout)
-        gobo_image_change_layout(import->object->device, commands, image->image, gobo_object_aspects(import->object), image->layout_before, import->rest_layout);
+        gobo_image_change_layout(import->object->device, commands, image->image,
+                                 gobo_object_aspects(import->object), image->layout_before,
+                                 import->rest_layout);
 }
 
 bool gobo_imports_fetch(gobo_build *build, VkCommandBuffer commands)

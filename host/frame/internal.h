@@ -62,7 +62,8 @@ static inline uint32_t gobo_mip_size(uint32_t size, uint32_t mip)
 
 static inline bool gobo_binding_is_buffer(const gobo_binding *binding)
 {
-    return binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || binding->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    return binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ||
+           binding->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
 /* owns.c */
@@ -94,7 +95,8 @@ void gobo_pipelines_compile(gobo_build *build);
 VkImageLayout gobo_use_layout(const gobo_pass_use *use);
 /* The type of view that a use has unless a shader asks for another. */
 VkImageViewType gobo_use_view_type(const gobo_pass_use *use);
-VkImageView gobo_use_view(const gobo_pass_use *use, gobo_object *object, VkImageViewType type, gobo_error *error);
+VkImageView gobo_use_view(const gobo_pass_use *use, gobo_object *object, VkImageViewType type,
+                          gobo_error *error);
 VkImageView gobo_object_whole_view(gobo_object *object, VkImageViewType type, gobo_error *error);
 /* Whether a shader's binding can stand for a use. `why` may be NULL. */
 bool gobo_use_suits(const gobo_pass_use *use, const gobo_binding *binding, gobo_error *why);
@@ -105,9 +107,11 @@ void gobo_views_prepare(gobo_build *build);
 void gobo_steps_record(gobo_engine *engine, gobo_build *build);
 
 /* barriers.c */
-void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step, VkCommandBuffer commands);
+void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
+                          VkCommandBuffer commands);
 /* From every earlier command. */
-void gobo_memory_barrier(const gobo_device *device, VkCommandBuffer commands, VkPipelineStageFlags2 to, VkAccessFlags2 to_access);
+void gobo_memory_barrier(const gobo_device *device, VkCommandBuffer commands,
+                         VkPipelineStageFlags2 to, VkAccessFlags2 to_access);
 
 /* attachments.c: begins rendering. False, with nothing begun, fails the pass. */
 bool gobo_attachments_begin(gobo_exec *exec);

@@ -64,7 +64,8 @@ static gobo_resource enter(gobo_own_table *table, own made)
     return handle;
 }
 
-static gobo_resource create(gobo_node *node, gobo_object_desc desc, const char *meaning, const void *data, const float clear[4])
+static gobo_resource create(gobo_node *node, gobo_object_desc desc, const char *meaning,
+                            const void *data, const float clear[4])
 {
     gobo_engine *engine = gobo_engine_of(node);
     gobo_error error = {"out of memory"};
@@ -72,7 +73,9 @@ static gobo_resource create(gobo_node *node, gobo_object_desc desc, const char *
     own made = {.name = gobo_text_copy(desc.name), .meaning = gobo_text_copy(meaning)};
     if (made.name && made.meaning && GOBO_RESERVE(*node->owned, node->owned->count + 1))
         made.object = gobo_object_create(engine->device, &desc, &error);
-    gobo_resource handle = made.object && gobo_object_fill(made.object, data, clear, &error) ? enter(engine->owns, made) : 0;
+    gobo_resource handle = made.object && gobo_object_fill(made.object, data, clear, &error)
+                               ? enter(engine->owns, made)
+                               : 0;
     if (handle) {
         node->owned->items[node->owned->count++] = handle;
     } else {
@@ -87,13 +90,16 @@ gobo_resource gobo_own_texture(gobo_task *task, const gobo_texture_desc *theirs)
     gobo_node *node = gobo_node_of(task);
     gobo_texture_desc desc;
     gobo_struct_read(&desc, sizeof desc, theirs);
-    if (gobo_node_may(node, MAKING, "create_texture") && (!desc.width || !desc.height || desc.like || desc.samples > 1))
-        gobo_node_fail(node, "create_texture: expected a width and a height, one sample, and no `like`");
+    if (gobo_node_may(node, MAKING, "create_texture") &&
+        (!desc.width || !desc.height || desc.like || desc.samples > 1))
+        gobo_node_fail(node,
+                       "create_texture: expected a width and a height, one sample, and no `like`");
     desc.sizing = GOBO_SIZE_FIXED;
     gobo_res texture = {.kind = GOBO_TEXTURE, .name = desc.name};
     if (*node->failed || !gobo_texture_describe(node, &desc, &texture))
         return 0;
-    return create(node, gobo_res_object_desc(&texture), desc.meaning ? desc.meaning : "", desc.data, desc.clear);
+    return create(node, gobo_res_object_desc(&texture), desc.meaning ? desc.meaning : "", desc.data,
+                  desc.clear);
 }
 
 gobo_resource gobo_own_buffer(gobo_task *task, const gobo_buffer_desc *theirs)
@@ -101,16 +107,22 @@ gobo_resource gobo_own_buffer(gobo_task *task, const gobo_buffer_desc *theirs)
     gobo_node *node = gobo_node_of(task);
     gobo_buffer_desc desc;
     gobo_struct_read(&desc, sizeof desc, theirs);
-    if (gobo_node_may(node, MAKING, "create_buffer") && (!desc.bytes || desc.bytes > node->runtime->most_buffer_bytes))
-        gobo_node_fail(node, "create_buffer: expected from 1 to %llu bytes, but it has %llu", (unsigned long long)node->runtime->most_buffer_bytes, (unsigned long long)desc.bytes);
-    return *node->failed ? 0 : create(node, (gobo_object_desc){desc.name, .bytes = desc.bytes}, "", desc.data, NULL);
+    if (gobo_node_may(node, MAKING, "create_buffer") &&
+        (!desc.bytes || desc.bytes > node->runtime->most_buffer_bytes))
+        gobo_node_fail(node, "create_buffer: expected from 1 to %llu bytes, but it has %llu",
+                       (unsigned long long)node->runtime->most_buffer_bytes,
+                       (unsigned long long)desc.bytes);
+    return *node->failed ? 0
+                         : create(node, (gobo_object_desc){desc.name, .bytes = desc.bytes}, "",
+                                  desc.data, NULL);
 }
 
 void gobo_own_release(gobo_task *task, gobo_resource handle)
 {
     gobo_node *node = gobo_node_of(task);
     if (handle && !drop(gobo_engine_of(node)->owns, handle))
-        gobo_node_fail(node, "release: the handle is stale, or not of a resource of the task's own");
+        gobo_node_fail(node,
+                       "release: the handle is stale, or not of a resource of the task's own");
     gobo_owned *owned = node->owned;
     for (uint32_t i = owned->count; i-- > 0;) {
         if (owned->items[i] == handle) {
@@ -150,7 +162,8 @@ bool gobo_own_describe(gobo_node *node, gobo_resource handle, gobo_res *resource
     }
     gobo_lock_give(table->lock);
     if (!row)
-        gobo_node_fail(node, "%s: expected a resource of the task's own, but the handle is %s", call, handle ? "released, or of another kind" : "0");
+        gobo_node_fail(node, "%s: expected a resource of the task's own, but the handle is %s",
+                       call, handle ? "released, or of another kind" : "0");
     return row != NULL;
 }
 
@@ -164,10 +177,12 @@ static bool adopt(gobo_res *resource, gobo_object *object, gobo_resource handle)
     if (!gobo_own_describe(node, handle, resource, "record"))
         return false;
     gobo_object_retain(resource->object);
-    const char *name = gobo_arena_print(&node->build->arena, "%s.%s", node->task.name, resource->name);
+    const char *name =
+        gobo_arena_print(&node->build->arena, "%s.%s", node->task.name, resource->name);
     resource->name = name ? name : "";
     resource->meaning = gobo_node_copy_text(node, resource->meaning);
-    if (!name || (!gobo_names_find(&node->build->resource_names, name) && !gobo_names_put(&node->build->resource_names, name, resource)))
+    if (!name || (!gobo_names_find(&node->build->resource_names, name) &&
+                  !gobo_names_put(&node->build->resource_names, name, resource)))
         gobo_node_fail(node, "out of memory");
     return !*node->failed;
 }

@@ -8,7 +8,13 @@
 static void get_device(gobo_task *task, gobo_vulkan_device *theirs)
 {
     const gobo_device *device = gobo_engine_of(gobo_node_of(task))->device;
-    gobo_vulkan_device ours = {sizeof ours, device->queue_family, device->get_instance_proc_addr, device->instance_vk.vkGetDeviceProcAddr, device->instance, device->physical, device->handle};
+    gobo_vulkan_device ours = {sizeof ours,
+                               device->queue_family,
+                               device->get_instance_proc_addr,
+                               device->instance_vk.vkGetDeviceProcAddr,
+                               device->instance,
+                               device->physical,
+                               device->handle};
     gobo_struct_write(theirs, &ours, sizeof ours);
 }
 
@@ -16,7 +22,9 @@ static gobo_vulkan_resource describe(const gobo_res *resource)
 {
     if (!resource || !resource->object)
         return (gobo_vulkan_resource){0};
-    return (gobo_vulkan_resource){.format = gobo_vk_format(resource->format), .image = resource->object->image, .buffer = resource->object->buffer};
+    return (gobo_vulkan_resource){.format = gobo_vk_format(resource->format),
+                                  .image = resource->object->image,
+                                  .buffer = resource->object->buffer};
 }
 
 static gobo_vulkan_resource find_allocated(gobo_node *node, gobo_resource handle)
@@ -26,7 +34,10 @@ static gobo_vulkan_resource find_allocated(gobo_node *node, gobo_resource handle
         return describe(gobo_own_describe(node, handle, &own, "resource") ? &own : NULL);
     const gobo_res *resource = gobo_node_resource(node, handle, "resource");
     if (resource && resource->origin != GOBO_ORIGIN_OWN && !gobo_res_is_transient(resource))
-        gobo_node_fail(node, "resource: what stands behind '%s' can change with each frame, so ask in `execute`", resource->name);
+        gobo_node_fail(
+            node,
+            "resource: what stands behind '%s' can change with each frame, so ask in `execute`",
+            resource->name);
     return describe(*node->failed ? NULL : resource);
 }
 
@@ -38,7 +49,8 @@ static gobo_vulkan_resource find_declared(gobo_exec *exec, const gobo_region *re
         return found;
     gobo_error error;
     found.layout = gobo_use_layout(use);
-    if (use->access <= GOBO_DEPTH_TEST && !(found.view = gobo_use_view(use, use->attached->object, gobo_use_view_type(use), &error)))
+    if (use->access <= GOBO_DEPTH_TEST &&
+        !(found.view = gobo_use_view(use, use->attached->object, gobo_use_view_type(use), &error)))
         gobo_exec_fail(exec, "%s", error.message);
     return found;
 }
@@ -62,6 +74,7 @@ static VkCommandBuffer command_buffer(gobo_cmd *cmd)
 
 const void *gobo_vulkan_extension(const char *id)
 {
-    static const gobo_vulkan_api table = {sizeof table, 0, get_device, get_resource, command_buffer};
+    static const gobo_vulkan_api table = {sizeof table, 0, get_device, get_resource,
+                                          command_buffer};
     return strcmp(id, GOBO_EXT_VULKAN) == 0 ? &table : NULL;
 }

@@ -22,7 +22,8 @@ static VkImageUsageFlags usage_for(uint32_t accesses)
 
 static bool is_placed(const gobo_build *build, const gobo_res *resource)
 {
-    return gobo_res_has_memory(resource) && gobo_res_is_transient(resource) && build->plan->spans[resource->index].first_pass != GOBO_PLAN_NONE;
+    return gobo_res_has_memory(resource) && gobo_res_is_transient(resource) &&
+           build->plan->spans[resource->index].first_pass != GOBO_PLAN_NONE;
 }
 
 /* Returns the largest alignment that any needs. */
@@ -45,7 +46,8 @@ static uint64_t create_transients(gobo_build *build, gobo_device *device)
         VkMemoryRequirements needs;
         gobo_object_needs(resource->object, &needs);
         gobo_plan_resource *planned = &build->plan_resources[i];
-        planned->pool = (uint16_t)gobo_memory_type(device, needs.memoryTypeBits, GOBO_MEMORY_DEVICE);
+        planned->pool =
+            (uint16_t)gobo_memory_type(device, needs.memoryTypeBits, GOBO_MEMORY_DEVICE);
         planned->alignment = GOBO_MAX(needs.alignment, page);
         planned->bytes = gobo_align(needs.size, planned->alignment);
         largest = GOBO_MAX(largest, planned->alignment);
@@ -63,7 +65,8 @@ static bool check_total(const gobo_plan *plan, const gobo_device *device, gobo_e
     return plan->heap_bytes <= most || gobo_error_set(error, "that is more than the device has");
 }
 
-static bool place_transients(gobo_build *build, gobo_device *device, uint64_t alignment, gobo_error *error)
+static bool place_transients(gobo_build *build, gobo_device *device, uint64_t alignment,
+                             gobo_error *error)
 {
     gobo_plan *plan = build->plan;
     gobo_realized *realized = build->realized;
@@ -79,9 +82,13 @@ static bool place_transients(gobo_build *build, gobo_device *device, uint64_t al
     for (uint32_t i = 0; ok && i < build->resources.count; i++) {
         const gobo_plan_span *span = &plan->spans[i];
         if (is_placed(build, build->resources.items[i]))
-            ok = gobo_object_bind(build->resources.items[i]->object, realized->heaps[span->heap].memory, realized->heaps[span->heap].offset + span->offset, error);
+            ok = gobo_object_bind(build->resources.items[i]->object,
+                                  realized->heaps[span->heap].memory,
+                                  realized->heaps[span->heap].offset + span->offset, error);
     }
-    return ok || gobo_error_prefix(error, "the graph needs %.0f MiB at %u x %u: ", (double)plan->heap_bytes / (1 << 20), build->output_size[0], build->output_size[1]);
+    return ok || gobo_error_prefix(error, "the graph needs %.0f MiB at %u x %u: ",
+                                   (double)plan->heap_bytes / (1 << 20), build->output_size[0],
+                                   build->output_size[1]);
 }
 
 static void set_room_aside(gobo_build *build)
@@ -89,11 +96,14 @@ static void set_room_aside(gobo_build *build)
     gobo_realized *realized = build->realized;
     gobo_node *host = build->host;
     realized->enabled = gobo_node_alloc(host, build->order_count, sizeof(bool));
-    realized->image_barriers = gobo_node_alloc(host, build->plan->most_barriers, sizeof(VkImageMemoryBarrier2));
-    realized->buffer_barriers = gobo_node_alloc(host, build->plan->most_barriers, sizeof(VkBufferMemoryBarrier2));
+    realized->image_barriers =
+        gobo_node_alloc(host, build->plan->most_barriers, sizeof(VkImageMemoryBarrier2));
+    realized->buffer_barriers =
+        gobo_node_alloc(host, build->plan->most_barriers, sizeof(VkBufferMemoryBarrier2));
     for (uint32_t i = 0; i < build->resources.count; i++) {
         gobo_res *resource = build->resources.items[i];
-        if ((resource->origin == GOBO_ORIGIN_IMPORT && !GOBO_PUSH(realized->imports, resource)) || (resource->refresh && !GOBO_PUSH(realized->refreshed, resource)))
+        if ((resource->origin == GOBO_ORIGIN_IMPORT && !GOBO_PUSH(realized->imports, resource)) ||
+            (resource->refresh && !GOBO_PUSH(realized->refreshed, resource)))
             gobo_node_fail(host, "out of memory");
     }
 }
@@ -101,7 +111,8 @@ static void set_room_aside(gobo_build *build)
 void gobo_engine_realize(gobo_build *build)
 {
     gobo_device *device = gobo_engine_of(build->host)->device;
-    if (build->failed || !(build->realized = gobo_node_alloc(build->host, 1, sizeof(gobo_realized))))
+    if (build->failed ||
+        !(build->realized = gobo_node_alloc(build->host, 1, sizeof(gobo_realized))))
         return;
     uint64_t alignment = create_transients(build, device);
     if (build->failed || !place_transients(build, device, alignment, &build->error)) {
@@ -141,7 +152,8 @@ void gobo_engine_destroy_build(gobo_build *build)
             gobo_object_release(resource->object);
         else if (gobo_res_is_transient(resource))
             gobo_object_destroy(resource->object);
-        for (size_t j = 0; resource->supplier && j < sizeof resource->supplier->seen / sizeof(gobo_object *); j++)
+        for (size_t j = 0;
+             resource->supplier && j < sizeof resource->supplier->seen / sizeof(gobo_object *); j++)
             gobo_object_destroy(resource->supplier->seen[j]);
     }
     for (uint32_t i = 0; i < build->pipelines.count; i++)

@@ -38,7 +38,8 @@ static void tell_tasks(gobo_engine *engine, gobo_build *build, uint32_t events)
         if (!(events >> subscription->event & 1) || node->top->broken)
             continue;
         gobo_engine_enter(engine, node, NULL);
-        node->type->vtable.event(&node->task, subscription->id, &(gobo_event){sizeof(gobo_event), subscription->event});
+        node->type->vtable.event(&node->task, subscription->id,
+                                 &(gobo_event){sizeof(gobo_event), subscription->event});
         gobo_engine_leave(engine, node);
     }
 }
@@ -62,7 +63,8 @@ static void choose_passes(gobo_engine *engine, gobo_build *build)
 {
     bool *enabled = build->realized->enabled, changed = !build->plan->derived;
     for (uint32_t i = 0; i < build->order_count; i++) {
-        bool now = build->plan->fates[i] != GOBO_PLAN_NEVER_NEEDED && is_enabled(engine, build->order[i]);
+        bool now =
+            build->plan->fates[i] != GOBO_PLAN_NEVER_NEEDED && is_enabled(engine, build->order[i]);
         changed |= now != enabled[i];
         enabled[i] = now;
     }
@@ -70,7 +72,8 @@ static void choose_passes(gobo_engine *engine, gobo_build *build)
         gobo_plan_derive(build->plan, enabled);
 }
 
-static bool upload(gobo_engine *engine, const void *block, size_t bytes, gobo_slice *slice, gobo_error *error)
+static bool upload(gobo_engine *engine, const void *block, size_t bytes, gobo_slice *slice,
+                   gobo_error *error)
 {
     if (!gobo_ring_take(&engine->flight->uploads, bytes, slice, error))
         return false;
@@ -82,7 +85,9 @@ bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events,
 {
     gobo_runtime *runtime = &engine->runtime;
     VkCommandBuffer commands = engine->flight->commands;
-    if (!upload(engine, &runtime->frame_block, sizeof runtime->frame_block, &engine->frame_slice, error) || !upload(engine, &runtime->camera, sizeof runtime->camera, &engine->camera_slice, error))
+    if (!upload(engine, &runtime->frame_block, sizeof runtime->frame_block, &engine->frame_slice,
+                error) ||
+        !upload(engine, &runtime->camera, sizeof runtime->camera, &engine->camera_slice, error))
         return false;
     engine->flight->build = build;
     for (uint32_t i = 0; i < build->tasks.count; i++)
@@ -95,7 +100,8 @@ bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events,
     engine->fills = gobo_fills_record(engine->device, commands);
 
     /* The one barrier between frames, which plan.h counts on. */
-    gobo_memory_barrier(engine->device, commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
+    gobo_memory_barrier(engine->device, commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                        VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
     if (engine->timings)
         gobo_timings_begin(engine, build);
     gobo_steps_record(engine, build);

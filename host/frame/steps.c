@@ -15,7 +15,8 @@ static void start_pass(gobo_exec *exec, gobo_build_pass *pass)
         if (!(use->flags & GOBO_USE_BIND))
             continue;
         const gobo_res *resource = use->resource;
-        exec->slots[use->slot] = (gobo_slot){use, {resource->object->buffer, 0, resource->bytes}, use->sampler};
+        exec->slots[use->slot] =
+            (gobo_slot){use, {resource->object->buffer, 0, resource->bytes}, use->sampler};
         exec->filled |= 1u << use->slot;
     }
 }
@@ -27,7 +28,8 @@ static void execute(gobo_exec *exec)
     if (pass->execute)
         pass->execute(&exec->cmd, pass->user);
     else if (pass->is_copy)
-        gobo_cmd_copy(&exec->cmd, &(gobo_region){gobo_res_handle(pass->uses->resource)}, &(gobo_region){gobo_res_handle(pass->uses->next->resource)});
+        gobo_cmd_copy(&exec->cmd, &(gobo_region){gobo_res_handle(pass->uses->resource)},
+                      &(gobo_region){gobo_res_handle(pass->uses->next->resource)});
     else if (vtable->execute)
         vtable->execute(&pass->node->task, &exec->cmd, pass->id);
 }
@@ -56,12 +58,14 @@ static void run_pass(gobo_exec *exec, gobo_build_pass *pass)
     gobo_engine_leave(exec->engine, node);
 }
 
-static void clear_ranges(const gobo_build *build, const gobo_plan_step *step, VkCommandBuffer commands)
+static void clear_ranges(const gobo_build *build, const gobo_plan_step *step,
+                         VkCommandBuffer commands)
 {
     for (uint32_t i = 0; i < step->clear_count; i++) {
         const gobo_plan_range *range = &build->plan->clears[step->first_clear + i];
         const gobo_res *resource = build->resources.items[range->resource];
-        VkImageSubresourceRange part = {gobo_object_aspects(resource->object), range->mip, range->mips, range->layer, range->layers};
+        VkImageSubresourceRange part = {gobo_object_aspects(resource->object), range->mip,
+                                        range->mips, range->layer, range->layers};
         gobo_object_clear(resource->object, commands, &part, resource->clear);
     }
 }
@@ -69,7 +73,8 @@ static void clear_ranges(const gobo_build *build, const gobo_plan_step *step, Vk
 void gobo_steps_record(gobo_engine *engine, gobo_build *build)
 {
     const gobo_device *device = engine->device;
-    gobo_exec exec = {{sizeof(gobo_cmd), .api = &gobo_commands}, engine, &device->vk, engine->flight->commands};
+    gobo_exec exec = {
+        {sizeof(gobo_cmd), .api = &gobo_commands}, engine, &device->vk, engine->flight->commands};
     engine->exec = &exec;
     for (uint32_t i = 0; i < build->plan->step_count; i++) {
         const gobo_plan_step *step = &build->plan->steps[i];
@@ -81,7 +86,9 @@ void gobo_steps_record(gobo_engine *engine, gobo_build *build)
             continue;
         gobo_build_pass *pass = build->order[step->pass];
         if (device->labels)
-            device->instance_vk.vkCmdBeginDebugUtilsLabelEXT(exec.commands, &(VkDebugUtilsLabelEXT){VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, pass->name});
+            device->instance_vk.vkCmdBeginDebugUtilsLabelEXT(
+                exec.commands,
+                &(VkDebugUtilsLabelEXT){VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, pass->name});
         run_pass(&exec, pass);
         if (device->labels)
             device->instance_vk.vkCmdEndDebugUtilsLabelEXT(exec.commands);

@@ -12,11 +12,14 @@ void gobo_timings_realize(gobo_build *build)
     gobo_realized *realized = build->realized;
     if (!engine->timings || !engine->device->timestamps)
         return;
-    VkQueryPoolCreateInfo info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = build->order_count + 1};
+    VkQueryPoolCreateInfo info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                  .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                  .queryCount = build->order_count + 1};
     realized->ticks = gobo_node_alloc(build->host, info.queryCount, sizeof(uint64_t));
     for (uint32_t i = 0; i < GOBO_FRAMES_IN_FLIGHT && !build->failed; i++) {
         realized->timed[i] = gobo_node_alloc(build->host, build->order_count, sizeof(uint32_t));
-        if (!GOBO_VK(engine->device, &build->error, vkCreateQueryPool, &info, NULL, &realized->clocks[i]))
+        if (!GOBO_VK(engine->device, &build->error, vkCreateQueryPool, &info, NULL,
+                     &realized->clocks[i]))
             build->failed = true;
     }
 }
@@ -30,8 +33,10 @@ void gobo_timings_begin(gobo_engine *engine, gobo_build *build)
     if (!clock)
         return;
     build->realized->timed_count[flight] = 0;
-    engine->device->vk.vkCmdResetQueryPool(engine->flight->commands, clock, 0, build->order_count + 1);
-    engine->device->vk.vkCmdWriteTimestamp2(engine->flight->commands, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT, clock, 0);
+    engine->device->vk.vkCmdResetQueryPool(engine->flight->commands, clock, 0,
+                                           build->order_count + 1);
+    engine->device->vk.vkCmdWriteTimestamp2(engine->flight->commands,
+                                            VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT, clock, 0);
 }
 
 void gobo_timings_mark(gobo_engine *engine, gobo_build *build, uint32_t pass, double began_ms)
@@ -43,17 +48,22 @@ void gobo_timings_mark(gobo_engine *engine, gobo_build *build, uint32_t pass, do
     if (!realized->clocks[flight])
         return;
     realized->timed[flight][realized->timed_count[flight]++] = pass;
-    engine->device->vk.vkCmdWriteTimestamp2(engine->flight->commands, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT, realized->clocks[flight], realized->timed_count[flight]);
+    engine->device->vk.vkCmdWriteTimestamp2(
+        engine->flight->commands, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT, realized->clocks[flight],
+        realized->timed_count[flight]);
 }
 
-static bool read_clock(const gobo_device *device, VkQueryPool clock, uint32_t count, uint64_t *ticks)
+static bool read_clock(const gobo_device *device, VkQueryPool clock, uint32_t count,
+                       uint64_t *ticks)
 {
-    return clock && GOBO_VK(device, NULL, vkGetQueryPoolResults, clock, 0, count, count * sizeof *ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT);
+    return clock && GOBO_VK(device, NULL, vkGetQueryPoolResults, clock, 0, count,
+                            count * sizeof *ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT);
 }
 
 static double between(const gobo_device *device, uint64_t start, uint64_t end)
 {
-    return end > start ? (double)(end - start) * device->properties.limits.timestampPeriod * 1e-6 : 0;
+    return end > start ? (double)(end - start) * device->properties.limits.timestampPeriod * 1e-6
+                       : 0;
 }
 
 void gobo_timings_read(gobo_engine *engine, const gobo_flight *flight)

@@ -32,15 +32,23 @@ static gobo_view_key for_shaders(gobo_view_key key)
     return key;
 }
 
-VkImageView gobo_use_view(const gobo_pass_use *use, gobo_object *object, VkImageViewType type, gobo_error *error)
+VkImageView gobo_use_view(const gobo_pass_use *use, gobo_object *object, VkImageViewType type,
+                          gobo_error *error)
 {
-    gobo_view_key key = {(uint16_t)type, (uint16_t)gobo_object_aspects(object), use->mip, use->mips, use->layer, use->layers};
+    gobo_view_key key = {(uint16_t)type, (uint16_t)gobo_object_aspects(object),
+                         use->mip,       use->mips,
+                         use->layer,     use->layers};
     return gobo_object_view(object, use->access <= GOBO_WRITE ? for_shaders(key) : key, error);
 }
 
 VkImageView gobo_object_whole_view(gobo_object *object, VkImageViewType type, gobo_error *error)
 {
-    gobo_view_key key = {(uint16_t)type, (uint16_t)gobo_object_aspects(object), 0, (uint16_t)object->desc.mips, 0, (uint16_t)gobo_object_array_layers(object)};
+    gobo_view_key key = {(uint16_t)type,
+                         (uint16_t)gobo_object_aspects(object),
+                         0,
+                         (uint16_t)object->desc.mips,
+                         0,
+                         (uint16_t)gobo_object_array_layers(object)};
     return gobo_object_view(object, for_shaders(key), error);
 }
 
@@ -49,25 +57,48 @@ bool gobo_use_suits(const gobo_pass_use *use, const gobo_binding *binding, gobo_
     const gobo_res *resource = use->resource;
     bool buffer = gobo_binding_is_buffer(binding);
     if (resource->kind != (buffer ? GOBO_BUFFER : GOBO_TEXTURE))
-        return gobo_error_set(why, "the shader expects a %s, but '%s' is a %s", buffer ? "buffer" : "texture", resource->name, gobo_kind_name(resource->kind));
+        return gobo_error_set(why, "the shader expects a %s, but '%s' is a %s",
+                              buffer ? "buffer" : "texture", resource->name,
+                              gobo_kind_name(resource->kind));
     if (buffer)
-        return binding->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || use->access == GOBO_READ || gobo_error_set(why, "the shader takes '%s' as uniforms, so declare it with GOBO_READ", resource->name);
+        return binding->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || use->access == GOBO_READ ||
+               gobo_error_set(why,
+                              "the shader takes '%s' as uniforms, so declare it with GOBO_READ",
+                              resource->name);
 
     const gobo_format_facts *format = &gobo_formats[resource->format];
     bool storage = binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-    bool cube = binding->view_type == VK_IMAGE_VIEW_TYPE_CUBE || binding->view_type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+    bool cube = binding->view_type == VK_IMAGE_VIEW_TYPE_CUBE ||
+                binding->view_type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
     if (storage == (use->access == GOBO_READ))
-        return gobo_error_set(why, "the shader takes '%s' as %s", resource->name, storage ? "an image, so declare it with GOBO_WRITE or GOBO_READ_STORAGE" : "a sampler, so declare it with GOBO_READ");
-    if ((binding->view_type == VK_IMAGE_VIEW_TYPE_3D) != (resource->shape == GOBO_SHAPE_3D) || (cube && (resource->shape != GOBO_SHAPE_CUBE || use->layers % 6)))
-        return gobo_error_set(why, "the shader expects a %s texture, which '%s' is not", cube ? "cube" : binding->view_type == VK_IMAGE_VIEW_TYPE_3D ? "3D" : "2D", resource->name);
-    if (binding->integer != (format->family == GOBO_FORMATS_UINT) || (binding->shadow && format->family != GOBO_FORMATS_DEPTH) || (storage && binding->format && binding->format != resource->format))
-        return gobo_error_set(why, "the shader expects %s, but '%s' is %s", storage && binding->format ? gobo_formats[binding->format].name : binding->shadow ? "depth" : binding->integer ? "integers" : "floats", resource->name, format->name);
+        return gobo_error_set(why, "the shader takes '%s' as %s", resource->name,
+                              storage
+                                  ? "an image, so declare it with GOBO_WRITE or GOBO_READ_STORAGE"
+                                  : "a sampler, so declare it with GOBO_READ");
+    if ((binding->view_type == VK_IMAGE_VIEW_TYPE_3D) != (resource->shape == GOBO_SHAPE_3D) ||
+        (cube && (resource->shape != GOBO_SHAPE_CUBE || use->layers % 6)))
+        return gobo_error_set(why, "the shader expects a %s texture, which '%s' is not",
+                              cube                                          ? "cube"
+                              : binding->view_type == VK_IMAGE_VIEW_TYPE_3D ? "3D"
+                                                                            : "2D",
+                              resource->name);
+    if (binding->integer != (format->family == GOBO_FORMATS_UINT) ||
+        (binding->shadow && format->family != GOBO_FORMATS_DEPTH) ||
+        (storage && binding->format && binding->format != resource->format))
+        return gobo_error_set(why, "the shader expects %s, but '%s' is %s",
+                              storage && binding->format ? gobo_formats[binding->format].name
+                              : binding->shadow          ? "depth"
+                              : binding->integer         ? "integers"
+                                                         : "floats",
+                              resource->name, format->name);
     return true;
 }
 
-static void prepare_view(gobo_node *node, const gobo_pass_use *use, const gobo_res *texture, VkImageViewType type)
+static void prepare_view(gobo_node *node, const gobo_pass_use *use, const gobo_res *texture,
+                         VkImageViewType type)
 {
-    gobo_object *const *objects = texture->kept ? texture->kept->sides : (gobo_object *[2]){texture->object};
+    gobo_object *const *objects =
+        texture->kept ? texture->kept->sides : (gobo_object *[2]){texture->object};
     gobo_error error;
     for (int side = 0; side < 2; side++)
         if (objects[side] && !gobo_use_view(use, objects[side], type, &error))
@@ -84,7 +115,8 @@ static void prepare_use(const gobo_build_pass *pass, const gobo_pass_use *use)
         return;
     }
     uint32_t types = 0;
-    for (const gobo_build_pipeline *pipeline = pass->pipelines; pipeline; pipeline = pipeline->next) {
+    for (const gobo_build_pipeline *pipeline = pass->pipelines; pipeline;
+         pipeline = pipeline->next) {
         const gobo_reflection *reflection = &pipeline->program->reflection;
         for (uint32_t i = 0; i < reflection->binding_count; i++) {
             const gobo_binding *binding = &reflection->bindings[i];
@@ -99,7 +131,8 @@ static void prepare_use(const gobo_build_pass *pass, const gobo_pass_use *use)
 void gobo_views_prepare(gobo_build *build)
 {
     for (uint32_t i = 0; i < build->order_count && !build->failed; i++)
-        for (const gobo_pass_use *use = build->order[i]->uses; use && build->plan->fates[i] != GOBO_PLAN_NEVER_NEEDED; use = use->next)
+        for (const gobo_pass_use *use = build->order[i]->uses;
+             use && build->plan->fates[i] != GOBO_PLAN_NEVER_NEEDED; use = use->next)
             if (use->resource->kind == GOBO_TEXTURE && use->access <= GOBO_DEPTH_TEST)
                 prepare_use(build->order[i], use);
 }

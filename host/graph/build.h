@@ -63,11 +63,11 @@ typedef struct gobo_res {
     void (*refresh)(struct gobo_res *resource);
 
     struct gobo_kept *kept;
-    struct gobo_object *object;         /* frame: can change for history and imports */
-    uint32_t content[2];                /* frame */
-    uint32_t rest_layout; /* frame: of an external texture, between frames */
-    bool is_new;                        /* frame */
-    uint64_t written; /* frame: of a camera, runtime->frame + 1 as it was last set */
+    struct gobo_object *object; /* frame: can change for history and imports */
+    uint32_t content[2];        /* frame */
+    uint32_t rest_layout;       /* frame: of an external texture, between frames */
+    bool is_new;                /* frame */
+    uint64_t written;           /* frame: of a camera, runtime->frame + 1 as it was last set */
 } gobo_res;
 
 typedef struct gobo_pass_use {
@@ -144,7 +144,7 @@ struct gobo_node {
     bool declared, recorded, jitter;
     uint32_t subtask_flags, resource_count, value_count;
     bool disabled; /* frame; of `top` */
-    bool broken; /* frame; of `top`: it has failed in this frame */
+    bool broken;   /* frame; of `top`: it has failed in this frame */
 };
 
 typedef struct gobo_subscription {
@@ -197,10 +197,10 @@ struct gobo_build {
     gobo_plan *plan;
     double build_ms;
 
-    void *setup;                    /* what the renderer built it from: a gobo_setup */
-    const void *world_shape;        /* a gobo_world_shape */
-    void *world;                    /* for host/world to use, from the arena */
-    gobo_res *shown; /* what the renderer outputs in place of `output`, or NULL */
+    void *setup;             /* what the renderer built it from: a gobo_setup */
+    const void *world_shape; /* a gobo_world_shape */
+    void *world;             /* for host/world to use, from the arena */
+    gobo_res *shown;         /* what the renderer outputs in place of `output`, or NULL */
     gobo_build *next_retired;
     struct gobo_realized *realized; /* host/frame's */
 };

@@ -63,9 +63,9 @@ typedef struct gobo_runtime {
 
     gobo_frame_block frame_block;
     gobo_camera_block camera;
-    uint64_t frame;                            /* counts submitted frames; this one is not yet */
-    _Atomic(const struct gobo_node *) running; /* whose code the render thread is in, or NULL */
-    _Atomic(const char *) running_pass;        /* and for which pass, or NULL */
+    uint64_t frame;                             /* counts submitted frames; this one is not yet */
+    _Atomic(const struct gobo_node *) running;  /* whose code the render thread is in, or NULL */
+    _Atomic(const char *) running_pass;         /* and for which pass, or NULL */
     _Atomic(const struct gobo_node *) building; /* likewise for the build thread */
     bool build_requested;
 

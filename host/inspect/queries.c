@@ -77,7 +77,7 @@ static gobo_bool get_task(gobo_task *task, uint32_t index, gobo_inspect_task *in
         .name = node->task.name,
         .type = node->type->vtable.id,
         .doc = node->type->vtable.doc ? node->type->vtable.doc : "",
-        .stage = node->stage,
+        .stage = node->stage ? node->stage->name : NULL,
         .tables = tables_of(&node->rows),
     };
     gobo_struct_write(info, &ours, sizeof ours);
@@ -175,8 +175,7 @@ static uint32_t tasks_before(const gobo_build *build, const gobo_entry *stage)
     uint32_t count = 0;
     for (; count < build->tasks.count; count++) {
         const gobo_node *node = build->tasks.items[count];
-        const gobo_entry *place =
-            node->stage ? gobo_document_find(build->document, node->stage) : node->entry;
+        const gobo_entry *place = node->stage ? node->stage : node->entry;
         if (!place || place >= stage)
             break;
     }

@@ -158,7 +158,7 @@ static bool try_graph(gobo_rig *rig, const char *graph)
 bool gobo_rig_open(gobo_rig *rig, const gobo_type *type)
 {
     rig->type = type;
-    gobo_renderer_set_picture(rig->renderer, GOBO_PICTURE_LINEAR);
+    gobo_renderer_set_picture(rig->renderer, GOBO_PICTURE_LINEAR, NULL);
     if (rig->user_graph)
         return try_graph(rig, rig->user_graph);
     if (try_graph(rig, NULL))

@@ -21,7 +21,13 @@ static gobo_res *import_image(gobo_build *build, const gobo_import *import)
 {
     gobo_task *host = &build->host->task;
     gobo_supplier *supplier = gobo_node_alloc(build->host, 1, sizeof *supplier);
-    gobo_res *image = resource_of(build, host->graph->import_texture(host, GOBO_DESC(gobo_texture_desc, .name = import->name, .format = gobo_format_from_vk((VkFormat)import->first.format), .width = import->first.width, .height = import->first.height), 0));
+    gobo_res *image = resource_of(
+        build, host->graph->import_texture(
+                   host,
+                   GOBO_DESC(gobo_texture_desc, .name = import->name,
+                             .format = gobo_format_from_vk((VkFormat)import->first.format),
+                             .width = import->first.width, .height = import->first.height),
+                   0));
     if (image && supplier) {
         *supplier = (gobo_supplier){import->get, import->user, import->first};
         image->supplier = supplier;
@@ -33,7 +39,9 @@ static void add_imports(gobo_build *build, const gobo_setup *setup)
 {
     for (uint32_t i = 0; i < setup->import_count; i++) {
         const gobo_import *import = &setup->imports[i];
-        gobo_res *texture = import->picture ? gobo_node_add_object(build->host, import->picture, import->name) : import_image(build, import);
+        gobo_res *texture = import->picture
+                                ? gobo_node_add_object(build->host, import->picture, import->name)
+                                : import_image(build, import);
         if (texture && import->picture)
             texture->meaning = GOBO_MEANING_COLOR;
         name_source(build, import->name, texture);
@@ -49,8 +57,14 @@ static void add_shown(gobo_build *build)
     if (!source)
         gobo_node_fail(build->host, "cannot show '%s': %s", setup->show, error.message);
     else if (source->kind != GOBO_TEXTURE)
-        gobo_node_fail(build->host, "cannot show '%s': expected a texture, but it is a %s", setup->show, gobo_kind_name(source->kind));
-    const gobo_conversion *copy = source && !build->failed ? gobo_convert(source, 0, 0, GOBO_DESC(gobo_texture_desc, .name = "shown", .format = GOBO_FORMAT_RGBA32F, .sizing = GOBO_SIZE_OUTPUT)) : NULL;
+        gobo_node_fail(build->host, "cannot show '%s': expected a texture, but it is a %s",
+                       setup->show, gobo_kind_name(source->kind));
+    const gobo_conversion *copy =
+        source && !build->failed
+            ? gobo_convert(source, 0, 0,
+                           GOBO_DESC(gobo_texture_desc, .name = "shown",
+                                     .format = GOBO_FORMAT_RGBA32F, .sizing = GOBO_SIZE_OUTPUT))
+            : NULL;
     build->shown = copy ? resource_of(build, copy->picture) : NULL;
 }
 
@@ -68,14 +82,19 @@ static void add_tap(gobo_build *build, const gobo_tap *tap)
     gobo_res *source = gobo_names_find(&build->resource_names, tap->resource);
     gobo_build_pass *after = NULL;
     for (uint32_t i = 0; i < build->passes.count; i++)
-        if (!build->passes.items[i]->dropped && strcmp(build->passes.items[i]->name, tap->pass) == 0)
+        if (!build->passes.items[i]->dropped &&
+            strcmp(build->passes.items[i]->name, tap->pass) == 0)
             after = build->passes.items[i];
     if (!source || !after || source->kind != GOBO_TEXTURE)
         return;
     source = source->samples > 1 ? source->twin : source;
     uint32_t mip = GOBO_MIN(tap->mip, source->mips - 1);
-    uint32_t layers = source->shape == GOBO_SHAPE_3D ? GOBO_MAX(source->layers >> mip, 1) : source->layers;
-    gobo_conversion *copy = gobo_convert(source, mip, GOBO_MIN(tap->layer, layers - 1), GOBO_DESC(gobo_texture_desc, .name = "tap", .format = GOBO_FORMAT_RGBA32F, .like = gobo_res_handle(source), .scale = ldexpf(1, -(int)mip)));
+    uint32_t layers =
+        source->shape == GOBO_SHAPE_3D ? GOBO_MAX(source->layers >> mip, 1) : source->layers;
+    gobo_conversion *copy =
+        gobo_convert(source, mip, GOBO_MIN(tap->layer, layers - 1),
+                     GOBO_DESC(gobo_texture_desc, .name = "tap", .format = GOBO_FORMAT_RGBA32F,
+                               .like = gobo_res_handle(source), .scale = ldexpf(1, -(int)mip)));
     if (!copy)
         return;
     copy->flags = GOBO_CONVERT_NEAREST;
@@ -98,7 +117,8 @@ static gobo_res *add_overlay(gobo_build *build, const char *id)
         gobo_node_fail(build->host, "the overlay: %s", error.message);
         return NULL;
     }
-    return node->ports[port] && node->ports[port]->kind == GOBO_TEXTURE ? node->ports[port] : build->output;
+    return node->ports[port] && node->ports[port]->kind == GOBO_TEXTURE ? node->ports[port]
+                                                                        : build->output;
 }
 
 static void record(gobo_build *build, const gobo_setup *setup, bool has_window)

@@ -7,7 +7,8 @@
 
 #include <gobo/sdk.h>
 
-gobo_build_pass *gobo_host_pass(gobo_build *build, uint32_t kind, const char *name, void (*execute)(gobo_cmd *cmd, void *user), void *user)
+gobo_build_pass *gobo_host_pass(gobo_build *build, uint32_t kind, const char *name,
+                                void (*execute)(gobo_cmd *cmd, void *user), void *user)
 {
     gobo_pass handle = gobo_add_pass(&build->host->task, .kind = kind, .name = name);
     if (!handle)
@@ -25,14 +26,18 @@ static void execute(gobo_cmd *cmd, void *user)
         float scale;
         uint32_t flags;
         int32_t slice;
-    } settings = {it->exposed ? 1 / it->engine->runtime.frame_block.pre_exposure : 1, it->flags, it->slice};
+    } settings = {it->exposed ? 1 / it->engine->runtime.frame_block.pre_exposure : 1, it->flags,
+                  it->slice};
     gobo_push(cmd, &settings);
     gobo_dispatch_over(cmd, it->picture);
 }
 
-gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer, const gobo_texture_desc *picture)
+gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
+                              const gobo_texture_desc *picture)
 {
-    static const gobo_shader *const shaders[2][2] = {{&convert_comp, &convert_integers_comp}, {&convert_slice_comp, &convert_integer_slice_comp}};
+    static const gobo_shader *const shaders[2][2] = {
+        {&convert_comp, &convert_integers_comp},
+        {&convert_slice_comp, &convert_integer_slice_comp}};
     gobo_build *build = source->node->build;
     gobo_task *host = &build->host->task;
     gobo_conversion *it = gobo_node_alloc(build->host, 1, sizeof *it);
@@ -44,11 +49,17 @@ gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer, co
     it->picture = host->graph->add_texture(host, picture);
     it->slice = (int32_t)layer;
     it->exposed = strcmp(source->meaning, GOBO_MEANING_SCENE_COLOR) == 0;
-    it->flags = (format->channels == 1 || format->family == GOBO_FORMATS_DEPTH ? GOBO_CONVERT_GREY : 0u) | (integers ? GOBO_CONVERT_NEAREST : 0u) |
-                (it->exposed || strcmp(source->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0 ? GOBO_CONVERT_STRAIGHTEN : 0u);
+    it->flags =
+        (format->channels == 1 || format->family == GOBO_FORMATS_DEPTH ? GOBO_CONVERT_GREY : 0u) |
+        (integers ? GOBO_CONVERT_NEAREST : 0u) |
+        (it->exposed || strcmp(source->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0
+             ? GOBO_CONVERT_STRAIGHTEN
+             : 0u);
 
     gobo_pass pass = gobo_handle(GOBO_TAG_PASS, build->serial, it->pass->index);
-    gobo_read(host, pass, 0, gobo_res_handle(source), .sampler = GOBO_SAMPLER_NEAREST | GOBO_SAMPLER_NEAREST_MIP, .mip = mip, .mips = 1, .layer = volume ? 0 : layer, .layers = 1);
+    gobo_read(host, pass, 0, gobo_res_handle(source),
+              .sampler = GOBO_SAMPLER_NEAREST | GOBO_SAMPLER_NEAREST_MIP, .mip = mip, .mips = 1,
+              .layer = volume ? 0 : layer, .layers = 1);
     gobo_overwrite(host, pass, 1, it->picture);
     gobo_add_pipeline(host, pass, .compute = shaders[volume][integers]);
     return build->failed ? NULL : it;

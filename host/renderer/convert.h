@@ -21,10 +21,12 @@ typedef struct gobo_conversion {
 } gobo_conversion;
 
 /* Adds a pass of the host's that calls `execute`. NULL fails the build, here and below. */
-gobo_build_pass *gobo_host_pass(gobo_build *build, uint32_t kind, const char *name, void (*execute)(gobo_cmd *cmd, void *user), void *user);
+gobo_build_pass *gobo_host_pass(gobo_build *build, uint32_t kind, const char *name,
+                                void (*execute)(gobo_cmd *cmd, void *user), void *user);
 
 /* Adds a texture and the pass of the same name that fills it from one mip and layer or slice of
  * `source`. The flags and the exposure are at first those that its format and meaning call for. */
-gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer, const gobo_texture_desc *picture);
+gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
+                              const gobo_texture_desc *picture);
 
 #endif

@@ -80,7 +80,8 @@ void gobo_draft_number(gobo_renderer *renderer, gobo_document *document)
 
 bool gobo_renderer_set_document(gobo_renderer *renderer, gobo_document *document, gobo_error *error)
 {
-    bool ok = gobo_draft_inherit(renderer, document, error) && gobo_renderer_begin_edit(renderer, error);
+    bool ok =
+        gobo_draft_inherit(renderer, document, error) && gobo_renderer_begin_edit(renderer, error);
     gobo_document_destroy(ok ? renderer->document : document);
     if (ok)
         renderer->document = document;
@@ -99,7 +100,8 @@ static bool needs_build(const gobo_node *node, const gobo_value *value)
 {
     for (uint32_t i = 0; node->params && i < node->rows.param_count; i++) {
         const gobo_param *param = &node->rows.params[i];
-        if (node->params[i] == value && (param->flags & GOBO_PARAM_REBUILD || param->type >= GOBO_PARAM_STRING))
+        if (node->params[i] == value &&
+            (param->flags & GOBO_PARAM_REBUILD || param->type >= GOBO_PARAM_STRING))
             return true;
     }
     for (const gobo_node *child = node->first_child; child; child = child->next_sibling)
@@ -110,29 +112,37 @@ static bool needs_build(const gobo_node *node, const gobo_value *value)
 
 static bool is_same_value(const gobo_value *a, const gobo_value *b)
 {
-    return a->v[0] == b->v[0] && a->v[1] == b->v[1] && a->v[2] == b->v[2] && a->v[3] == b->v[3] && a->i == b->i && strcmp(a->text, b->text) == 0;
+    return a->v[0] == b->v[0] && a->v[1] == b->v[1] && a->v[2] == b->v[2] && a->v[3] == b->v[3] &&
+           a->i == b->i && strcmp(a->text, b->text) == 0;
 }
 
 /* An instance can describe parameters of its own, which only a build finds out. */
-static bool check_unbuilt(const gobo_renderer *renderer, const gobo_entry *entry, const char *name, const char *text, gobo_error *error)
+static bool check_unbuilt(const gobo_renderer *renderer, const gobo_entry *entry, const char *name,
+                          const char *text, gobo_error *error)
 {
-    const gobo_type *type = gobo_catalog_find(gobo_modules_catalog(renderer->modules), entry->type, error);
+    const gobo_type *type =
+        gobo_catalog_find(gobo_modules_catalog(renderer->modules), entry->type, error);
     if (!type)
         return false;
     const gobo_node *node = gobo_renderer_node(renderer, entry);
-    bool may_describe = node && node->type == type ? node->instance->described : type->vtable.create || type->vtable.init;
+    bool may_describe = node && node->type == type ? node->instance->described
+                                                   : type->vtable.create || type->vtable.init;
     uint32_t index = gobo_param_index(&type->rows, name, error);
     gobo_value value;
-    return index == UINT32_MAX ? may_describe : gobo_value_parse(&type->rows.params[index], text, &value, error);
+    return index == UINT32_MAX ? may_describe
+                               : gobo_value_parse(&type->rows.params[index], text, &value, error);
 }
 
-bool gobo_renderer_set_param(gobo_renderer *renderer, gobo_entry *entry, const char *name, const char *text, gobo_error *error)
+bool gobo_renderer_set_param(gobo_renderer *renderer, gobo_entry *entry, const char *name,
+                             const char *text, gobo_error *error)
 {
     gobo_node *node = renderer->dirty ? NULL : gobo_renderer_node(renderer, entry);
     uint32_t index = node ? gobo_param_index(&node->rows, name, error) : UINT32_MAX;
     gobo_value value = {.text = ""};
     bool removes = !text && gobo_settings_find(&entry->params, name);
-    if (node ? index == UINT32_MAX || !gobo_value_parse(&node->rows.params[index], text, &value, error) : !removes && !check_unbuilt(renderer, entry, name, text, error))
+    if (node ? index == UINT32_MAX ||
+                   !gobo_value_parse(&node->rows.params[index], text, &value, error)
+             : !removes && !check_unbuilt(renderer, entry, name, text, error))
         return gobo_error_prefix(error, "task '%s' (%s): ", entry->name, entry->type);
 
     bool same = node && is_same_value(&value, &node->values[index]);
@@ -163,12 +173,14 @@ static void reconcile(gobo_node *node, gobo_entry *entry)
     for (uint32_t i = entry->params.count; i-- > 0;) {
         const gobo_setting *setting = &entry->params.items[i];
         uint32_t index = gobo_param_index(&node->rows, setting->name, NULL);
-        if (index == UINT32_MAX || !gobo_value_parse(&node->rows.params[index], setting->text, &value, NULL))
+        if (index == UINT32_MAX ||
+            !gobo_value_parse(&node->rows.params[index], setting->text, &value, NULL))
             gobo_settings_put(&entry->params, setting->name, NULL);
     }
     for (uint32_t i = 0; i < node->rows.param_count; i++) {
         const gobo_param *param = &node->rows.params[i];
-        if (!needs_build(node, &node->values[i]) && gobo_value_parse(param, gobo_settings_find(&entry->params, param->name), &value, NULL))
+        if (!needs_build(node, &node->values[i]) &&
+            gobo_value_parse(param, gobo_settings_find(&entry->params, param->name), &value, NULL))
             node->values[i] = value;
     }
 }
@@ -178,7 +190,9 @@ void gobo_draft_accept(gobo_renderer *renderer, gobo_build *build)
     for (uint32_t i = 0; i < build->tasks.count; i++) {
         gobo_node *node = build->tasks.items[i];
         if (node->entry)
-            reconcile(node, &renderer->document->entries.items[node->entry - build->document->entries.items]);
+            reconcile(
+                node,
+                &renderer->document->entries.items[node->entry - build->document->entries.items]);
     }
     forget_way_back(renderer);
 }

@@ -34,7 +34,8 @@ void gobo_draft_revert(gobo_renderer *renderer);
 void gobo_draft_accept(gobo_renderer *renderer, gobo_build *build);
 
 /* settings.c */
-bool gobo_target_read(const gobo_vulkan_target *theirs, gobo_vulkan_target *target, gobo_error *error);
+bool gobo_target_read(const gobo_vulkan_target *theirs, gobo_vulkan_target *target,
+                      gobo_error *error);
 
 /* jobs.c */
 uint32_t gobo_jobs_poll(gobo_renderer *renderer);

@@ -77,10 +77,12 @@ static bool has_read(const gobo_node *node, const gobo_proposal *proposal)
     return false;
 }
 
-static bool prepare(gobo_renderer *renderer, const gobo_proposal *proposal, gobo_recipe *recipe, gobo_error *error)
+static bool prepare(gobo_renderer *renderer, const gobo_proposal *proposal, gobo_recipe *recipe,
+                    gobo_error *error)
 {
     gobo_document *document = proposal->document ? proposal->document : renderer->document;
-    if ((proposal->document && !gobo_draft_inherit(renderer, document, error)) || !gobo_world_sync(renderer->engine.world, document->fallback_sun, &recipe->shape, error))
+    if ((proposal->document && !gobo_draft_inherit(renderer, document, error)) ||
+        !gobo_world_sync(renderer->engine.world, document->fallback_sun, &recipe->shape, error))
         return false;
     gobo_draft_number(renderer, document);
     if (!(recipe->document = gobo_document_copy(document)))
@@ -93,7 +95,8 @@ static bool prepare(gobo_renderer *renderer, const gobo_proposal *proposal, gobo
         renderer->setup.max_resolution = renderer->resolution;
     gobo_setup_copy(&recipe->setup, &renderer->setup);
     recipe->engine = &renderer->engine;
-    recipe->catalog = proposal->catalog ? proposal->catalog : gobo_modules_catalog(renderer->modules);
+    recipe->catalog =
+        proposal->catalog ? proposal->catalog : gobo_modules_catalog(renderer->modules);
     recipe->previous = renderer->live;
     recipe->lenient = !proposal->document && (proposal->catalog || proposal->changed_file_count);
     return true;
@@ -120,7 +123,8 @@ static bool start_job(gobo_renderer *renderer, const gobo_proposal *proposal, go
         return gobo_error_memory(error);
     job->edits = renderer->edits;
     job->sweeper = renderer->sweeper;
-    if (prepare(renderer, proposal, &job->recipe, error) && !(job->thread = gobo_thread_start(work, job)))
+    if (prepare(renderer, proposal, &job->recipe, error) &&
+        !(job->thread = gobo_thread_start(work, job)))
         gobo_error_format(error, "cannot start a thread to build on");
     if (!job->thread) {
         drop_job(renderer);
@@ -167,9 +171,11 @@ static bool is_same_shape(const void *a, const void *b)
 
 bool gobo_renderer_build(gobo_renderer *renderer, gobo_error *error)
 {
-    if (!gobo_world_sync(renderer->engine.world, renderer->document->fallback_sun, &renderer->shape, error))
+    if (!gobo_world_sync(renderer->engine.world, renderer->document->fallback_sun, &renderer->shape,
+                         error))
         return false;
-    if (!renderer->dirty && (is_same_shape(&renderer->shape, renderer->live->world_shape) || is_same_shape(&renderer->shape, &renderer->tried_shape)))
+    if (!renderer->dirty && (is_same_shape(&renderer->shape, renderer->live->world_shape) ||
+                             is_same_shape(&renderer->shape, &renderer->tried_shape)))
         return true;
     drop_job(renderer);
     gobo_jobs_sweep(renderer, true);
@@ -211,7 +217,9 @@ uint32_t gobo_jobs_poll(gobo_renderer *renderer)
 {
     gobo_runtime *runtime = &renderer->engine.runtime;
     gobo_jobs_sweep(renderer, false);
-    if (runtime->build_requested && gobo_renderer_propose(renderer, &(gobo_proposal){.done = on_requested_build, .user = renderer}))
+    if (runtime->build_requested &&
+        gobo_renderer_propose(renderer,
+                              &(gobo_proposal){.done = on_requested_build, .user = renderer}))
         runtime->build_requested = false;
     if (!renderer->proposal.done)
         return 0;

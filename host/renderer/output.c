@@ -15,7 +15,8 @@ static void read_when(gobo_build_pass *pass, gobo_resource source, bool (*condit
         return;
     pass->flags = GOBO_PASS_CONDITIONAL | GOBO_PASS_SIDE_EFFECT;
     pass->condition = condition;
-    gobo_pass_add_use(pass->node, pass, &(gobo_use_desc){.access = GOBO_COPY_SOURCE, .resource = source});
+    gobo_pass_add_use(pass->node, pass,
+                      &(gobo_use_desc){.access = GOBO_COPY_SOURCE, .resource = source});
 }
 
 static bool wants_picture(void *user)
@@ -27,7 +28,8 @@ static bool wants_picture(void *user)
 static bool needs_picture(void *user)
 {
     const gobo_vulkan_target *targets = ((const gobo_conversion *)user)->engine->targets;
-    return wants_picture(user) || !(targets[GOBO_TARGET_WINDOW].image || targets[GOBO_TARGET_PROGRAM].image);
+    return wants_picture(user) ||
+           !(targets[GOBO_TARGET_WINDOW].image || targets[GOBO_TARGET_PROGRAM].image);
 }
 
 static void deliver(gobo_cmd *cmd, void *user)
@@ -36,8 +38,12 @@ static void deliver(gobo_cmd *cmd, void *user)
     gobo_engine *engine = conversion->engine;
     const uint32_t *size = engine->runtime.frame_block.output;
     gobo_slice slice;
-    if (!*engine->first_failure.message && gobo_exec_download(gobo_exec_of(cmd), GOBO_REGION(conversion->picture), &slice))
-        engine->flight->picture = (gobo_image){size[0], size[1], conversion->flags & GOBO_CONVERT_ENCODE ? GOBO_IMAGE_RGBA8 : GOBO_IMAGE_RGBA32F, .pixels = slice.mapped};
+    if (!*engine->first_failure.message &&
+        gobo_exec_download(gobo_exec_of(cmd), GOBO_REGION(conversion->picture), &slice))
+        engine->flight->picture = (gobo_image){
+            size[0], size[1],
+            conversion->flags & GOBO_CONVERT_ENCODE ? GOBO_IMAGE_RGBA8 : GOBO_IMAGE_RGBA32F,
+            .pixels = slice.mapped};
 }
 
 /* A blit encodes for an sRGB format by itself, so only the other formats of 8 bits need it done. */
@@ -46,8 +52,10 @@ static bool prepare_to_present(void *user)
     const presenter *it = user;
     gobo_format format = gobo_format_from_vk((VkFormat)it->target->format);
     const gobo_format_facts *facts = &gobo_formats[format];
-    bool encodes = facts->bytes == facts->channels && format != GOBO_FORMAT_RGBA8_SRGB && format != GOBO_FORMAT_BGRA8_SRGB;
-    it->conversion->flags = (it->conversion->flags & ~(uint32_t)GOBO_CONVERT_ENCODE) | (encodes ? GOBO_CONVERT_ENCODE : 0);
+    bool encodes = facts->bytes == facts->channels && format != GOBO_FORMAT_RGBA8_SRGB &&
+                   format != GOBO_FORMAT_BGRA8_SRGB;
+    it->conversion->flags = (it->conversion->flags & ~(uint32_t)GOBO_CONVERT_ENCODE) |
+                            (encodes ? GOBO_CONVERT_ENCODE : 0);
     return it->target->image != VK_NULL_HANDLE;
 }
 
@@ -58,26 +66,39 @@ static void present(gobo_cmd *cmd, void *user)
     const gobo_vulkan_target *target = ((const presenter *)user)->target;
     const gobo_res *source = exec->pass->uses->resource;
     const VkImageSubresourceLayers whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-    VkImageBlit blit = {whole, {{0}, {(int32_t)source->width, (int32_t)source->height, 1}}, whole, {{0}, {(int32_t)target->width, (int32_t)target->height, 1}}};
+    VkImageBlit blit = {whole,
+                        {{0}, {(int32_t)source->width, (int32_t)source->height, 1}},
+                        whole,
+                        {{0}, {(int32_t)target->width, (int32_t)target->height, 1}}};
     bool scales = source->width != target->width || source->height != target->height;
-    gobo_image_change_layout(exec->engine->device, exec->commands, target->image, whole.aspectMask, target->layout_before, written);
-    exec->vk->vkCmdBlitImage(exec->commands, source->object->image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target->image, written, 1, &blit, scales ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
-    gobo_image_change_layout(exec->engine->device, exec->commands, target->image, whole.aspectMask, written, target->layout_after ? target->layout_after : VK_IMAGE_LAYOUT_GENERAL);
+    gobo_image_change_layout(exec->engine->device, exec->commands, target->image, whole.aspectMask,
+                             target->layout_before, written);
+    exec->vk->vkCmdBlitImage(exec->commands, source->object->image,
+                             VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target->image, written, 1, &blit,
+                             scales ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
+    gobo_image_change_layout(exec->engine->device, exec->commands, target->image, whole.aspectMask,
+                             written,
+                             target->layout_after ? target->layout_after : VK_IMAGE_LAYOUT_GENERAL);
 }
 
-static gobo_conversion *add_presenter(gobo_build *build, gobo_res *source, uint32_t target, const char *name, const char *pass)
+static gobo_conversion *add_presenter(gobo_build *build, gobo_res *source, uint32_t target,
+                                      const char *name, const char *pass)
 {
     presenter *it = gobo_node_alloc(build->host, 1, sizeof *it);
-    if (!it || !(it->conversion = gobo_convert(source, 0, 0, GOBO_DESC(gobo_texture_desc, .name = name, .sizing = GOBO_SIZE_OUTPUT))))
+    if (!it || !(it->conversion = gobo_convert(
+                     source, 0, 0,
+                     GOBO_DESC(gobo_texture_desc, .name = name, .sizing = GOBO_SIZE_OUTPUT))))
         return NULL;
     it->target = &it->conversion->engine->targets[target];
-    read_when(gobo_host_pass(build, GOBO_PASS_TRANSFER, pass, present, it), it->conversion->picture, prepare_to_present);
+    read_when(gobo_host_pass(build, GOBO_PASS_TRANSFER, pass, present, it), it->conversion->picture,
+              prepare_to_present);
     return it->conversion;
 }
 
 void gobo_output_add_window(gobo_build *build, gobo_res *source)
 {
-    gobo_conversion *conversion = add_presenter(build, source, GOBO_TARGET_WINDOW, "window", "present");
+    gobo_conversion *conversion =
+        add_presenter(build, source, GOBO_TARGET_WINDOW, "window", "present");
     if (conversion) /* a window shows the picture over black */
         conversion->flags &= ~(uint32_t)GOBO_CONVERT_STRAIGHTEN;
 }
@@ -85,13 +106,18 @@ void gobo_output_add_window(gobo_build *build, gobo_res *source)
 void gobo_output_add(gobo_build *build, const gobo_setup *setup)
 {
     bool bytes = setup->encoding == GOBO_PICTURE_SRGB8;
-    gobo_conversion *conversion = gobo_convert(build->output, 0, 0, GOBO_DESC(gobo_texture_desc, .name = "output", .format = bytes ? GOBO_FORMAT_RGBA8 : GOBO_FORMAT_RGBA32F, .sizing = GOBO_SIZE_OUTPUT));
+    gobo_conversion *conversion =
+        gobo_convert(build->output, 0, 0,
+                     GOBO_DESC(gobo_texture_desc, .name = "output",
+                               .format = bytes ? GOBO_FORMAT_RGBA8 : GOBO_FORMAT_RGBA32F,
+                               .sizing = GOBO_SIZE_OUTPUT));
     if (!conversion)
         return;
     conversion->flags |= bytes ? GOBO_CONVERT_ENCODE : 0;
     conversion->pass->flags = GOBO_PASS_CONDITIONAL | GOBO_PASS_SIDE_EFFECT;
     conversion->pass->condition = needs_picture;
-    read_when(gobo_host_pass(build, GOBO_PASS_TRANSFER, "deliver", deliver, conversion), conversion->picture, wants_picture);
+    read_when(gobo_host_pass(build, GOBO_PASS_TRANSFER, "deliver", deliver, conversion),
+              conversion->picture, wants_picture);
     if (setup->presents)
         add_presenter(build, build->output, GOBO_TARGET_PROGRAM, "target", "copy to target");
 }

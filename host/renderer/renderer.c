@@ -6,11 +6,6 @@
 
 #include <stdlib.h>
 
-const char *gobo_version(void)
-{
-    return GOBO_VERSION;
-}
-
 static const void *find_extension(gobo_runtime *runtime, const char *id)
 {
     (void)runtime;
@@ -37,8 +32,11 @@ static bool open_parts(gobo_renderer *renderer, const gobo_renderer_desc *desc, 
     return ((renderer->document = gobo_document_create()) || gobo_error_memory(error)) &&
            (engine->device = gobo_device_create(desc, error)) && gobo_engine_open(engine, error) &&
            (engine->world = gobo_world_create(engine, error)) &&
-           (!engine->device->surface || (renderer->window = gobo_window_create(engine->device, error))) &&
-           (renderer->modules = gobo_modules_create(desc->plugin_folders, desc->flags & GOBO_RENDERER_OWN_PLUGINS, watch, &renderer->logger, error)) &&
+           (!engine->device->surface ||
+            (renderer->window = gobo_window_create(engine->device, error))) &&
+           (renderer->modules =
+                gobo_modules_create(desc->plugin_folders, desc->flags & GOBO_RENDERER_OWN_PLUGINS,
+                                    watch, &renderer->logger, error)) &&
            (!watch || (renderer->reload = gobo_reload_create(renderer, desc, error)));
 }
 
@@ -105,7 +103,8 @@ void gobo_renderer_destroy(gobo_renderer *renderer)
 
 bool gobo_renderer_register(gobo_renderer *renderer, const gobo_plugin *plugin, gobo_error *error)
 {
-    return gobo_renderer_begin_edit(renderer, error) && gobo_modules_register(renderer->modules, plugin, error);
+    return gobo_renderer_begin_edit(renderer, error) &&
+           gobo_modules_register(renderer->modules, plugin, error);
 }
 
 bool gobo_renderer_check(gobo_renderer *renderer, gobo_error *error)
@@ -118,7 +117,8 @@ bool gobo_renderer_check(gobo_renderer *renderer, gobo_error *error)
         *engine->first_failure.message = 0;
         return false;
     }
-    return !messages || gobo_error_set(error, "Vulkan validation gave %u message%s", messages, messages == 1 ? "" : "s");
+    return !messages || gobo_error_set(error, "Vulkan validation gave %u message%s", messages,
+                                       messages == 1 ? "" : "s");
 }
 
 uint32_t gobo_renderer_poll(gobo_renderer *renderer)

@@ -79,8 +79,8 @@ struct gobo_renderer {
     double last_time;
     gobo_world_shape shape, tried_shape;
 
-    gobo_build *live; /* NULL until the first build */
-    gobo_build *retired; /* linked by next_retired */
+    gobo_build *live;       /* NULL until the first build */
+    gobo_build *retired;    /* linked by next_retired */
     gobo_proposal proposal; /* none if it has no `done` */
     struct gobo_job *job;
     gobo_thread *sweeper; /* destroys retired builds */

@@ -37,7 +37,8 @@ bool gobo_renderer_set_view(gobo_renderer *renderer, const gobo_view *theirs, go
     return true;
 }
 
-bool gobo_renderer_set_environment(gobo_renderer *renderer, uint32_t kind, const gobo_image *image, gobo_error *error)
+bool gobo_renderer_set_environment(gobo_renderer *renderer, uint32_t kind, const gobo_image *image,
+                                   gobo_error *error)
 {
     return gobo_world_set_environment(renderer->engine.world, kind, image, error);
 }
@@ -52,13 +53,19 @@ void gobo_renderer_set_vsync(gobo_renderer *renderer, bool vsync)
     renderer->vsync = vsync;
 }
 
-static bool check_size(const gobo_renderer *renderer, uint32_t width, uint32_t height, gobo_error *error)
+static bool check_size(const gobo_renderer *renderer, uint32_t width, uint32_t height,
+                       gobo_error *error)
 {
     uint32_t most = renderer->engine.runtime.most_size;
-    return (width && height && width <= most && height <= most) || gobo_error_set(error, "expected a size from 1 x 1 to this device's limit of %u x %u, but it is %u x %u", most, most, width, height);
+    return (width && height && width <= most && height <= most) ||
+           gobo_error_set(
+               error,
+               "expected a size from 1 x 1 to this device's limit of %u x %u, but it is %u x %u",
+               most, most, width, height);
 }
 
-bool gobo_renderer_set_size(gobo_renderer *renderer, uint32_t width, uint32_t height, gobo_error *error)
+bool gobo_renderer_set_size(gobo_renderer *renderer, uint32_t width, uint32_t height,
+                            gobo_error *error)
 {
     uint32_t *size = renderer->setup.size;
     if (size[0] == width && size[1] == height)
@@ -70,14 +77,17 @@ bool gobo_renderer_set_size(gobo_renderer *renderer, uint32_t width, uint32_t he
     return true;
 }
 
-bool gobo_renderer_set_resolution(gobo_renderer *renderer, float resolution, float most, gobo_error *error)
+bool gobo_renderer_set_resolution(gobo_renderer *renderer, float resolution, float most,
+                                  gobo_error *error)
 {
     if (most == 0)
         most = GOBO_MAX(resolution, renderer->setup.max_resolution);
     if (!(resolution >= 1.0f / 16 && resolution <= 4))
-        return gobo_error_set(error, "expected a resolution from 1/16 to 4, but it is %g", resolution);
+        return gobo_error_set(error, "expected a resolution from 1/16 to 4, but it is %g",
+                              resolution);
     if (!(most >= resolution && most <= 4))
-        return gobo_error_set(error, "expected a maximum resolution from %g to 4, but it is %g", resolution, most);
+        return gobo_error_set(error, "expected a maximum resolution from %g to 4, but it is %g",
+                              resolution, most);
     if (most != renderer->setup.max_resolution && !gobo_renderer_begin_edit(renderer, error))
         return false;
     renderer->setup.max_resolution = most;
@@ -91,7 +101,8 @@ bool gobo_renderer_show(gobo_renderer *renderer, const char *port, gobo_error *e
     if (strcmp(port, renderer->setup.show) == 0)
         return true;
     if (strlen(port) >= sizeof renderer->setup.show)
-        return gobo_error_set(error, "the port to show is longer than %d bytes", GOBO_NAME_BYTES - 1);
+        return gobo_error_set(error, "the port to show is longer than %d bytes",
+                              GOBO_NAME_BYTES - 1);
     if (!gobo_renderer_begin_edit(renderer, error))
         return false;
     snprintf(renderer->setup.show, sizeof renderer->setup.show, "%s", port);
@@ -109,14 +120,16 @@ bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encoding, gobo_
 }
 
 /* NULL removes it. The setup takes a reference to the picture. */
-static bool put_import(gobo_renderer *renderer, const char *name, const gobo_import *import, gobo_error *error)
+static bool put_import(gobo_renderer *renderer, const char *name, const gobo_import *import,
+                       gobo_error *error)
 {
     gobo_setup *setup = &renderer->setup;
     uint32_t index = 0;
     while (index < setup->import_count && !gobo_text_equal(setup->imports[index].name, name))
         index++;
     if (import && index == GOBO_MOST_IMPORTS)
-        return gobo_error_set(error, "more than the limit of %d imported pictures", GOBO_MOST_IMPORTS);
+        return gobo_error_set(error, "more than the limit of %d imported pictures",
+                              GOBO_MOST_IMPORTS);
     if (!gobo_renderer_begin_edit(renderer, error))
         return false;
     if (index < setup->import_count) {
@@ -132,32 +145,43 @@ static bool put_import(gobo_renderer *renderer, const char *name, const gobo_imp
     return true;
 }
 
-bool gobo_renderer_set_input(gobo_renderer *renderer, const char *name, const gobo_image *image, gobo_error *error)
+bool gobo_renderer_set_input(gobo_renderer *renderer, const char *name, const gobo_image *image,
+                             gobo_error *error)
 {
-    if (!gobo_name_check(name, error) || (image && !check_size(renderer, image->width, image->height, error)))
+    if (!gobo_name_check(name, error) ||
+        (image && !check_size(renderer, image->width, image->height, error)))
         return false;
     if (!image)
         return put_import(renderer, name, NULL, error);
     if (!image->pixels || image->format > GOBO_IMAGE_RGBA32F)
         return gobo_error_set(error, "input '%s': expected pixels, in a GOBO_IMAGE_* format", name);
-    gobo_object_desc desc = {name, image->format == GOBO_IMAGE_RGBA8 ? GOBO_FORMAT_RGBA8_SRGB : GOBO_FORMAT_RGBA32F, .width = image->width, .height = image->height};
+    gobo_object_desc desc = {
+        name, image->format == GOBO_IMAGE_RGBA8 ? GOBO_FORMAT_RGBA8_SRGB : GOBO_FORMAT_RGBA32F,
+        .width = image->width, .height = image->height};
     gobo_import import = {.picture = gobo_object_create(renderer->engine.device, &desc, error)};
-    bool ok = import.picture && gobo_object_fill(import.picture, image->pixels, NULL, error) && put_import(renderer, name, &import, error);
+    bool ok = import.picture && gobo_object_fill(import.picture, image->pixels, NULL, error) &&
+              put_import(renderer, name, &import, error);
     gobo_object_release(import.picture);
     return ok;
 }
 
-bool gobo_target_read(const gobo_vulkan_target *theirs, gobo_vulkan_target *target, gobo_error *error)
+bool gobo_target_read(const gobo_vulkan_target *theirs, gobo_vulkan_target *target,
+                      gobo_error *error)
 {
     gobo_struct_read(target, sizeof *target, theirs);
     target->size = sizeof *target;
     if (!target->image || !target->width || !target->height)
         return gobo_error_set(error, "expected an image, with its width and height");
-    return gobo_format_from_vk((VkFormat)target->format) || gobo_error_set(error, "VkFormat %u is none of gobo/format.h's", target->format);
+    return gobo_format_from_vk((VkFormat)target->format) ||
+           gobo_error_set(error, "VkFormat %u is none of gobo/format.h's", target->format);
 }
 
-bool gobo_renderer_import(gobo_renderer *renderer, const char *name, const gobo_vulkan_target *first, void (*get)(void *user, gobo_vulkan_target *image), void *user, gobo_error *error)
+bool gobo_renderer_import(gobo_renderer *renderer, const char *name,
+                          const gobo_vulkan_target *first,
+                          void (*get)(void *user, gobo_vulkan_target *image), void *user,
+                          gobo_error *error)
 {
     gobo_import import = {.get = get, .user = user};
-    return gobo_name_check(name, error) && gobo_target_read(first, &import.first, error) && put_import(renderer, name, &import, error);
+    return gobo_name_check(name, error) && gobo_target_read(first, &import.first, error) &&
+           put_import(renderer, name, &import, error);
 }

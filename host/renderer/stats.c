@@ -25,13 +25,17 @@ void gobo_renderer_stats(const gobo_renderer *renderer, gobo_stats *theirs)
     gobo_struct_write(theirs, &stats, sizeof stats);
 }
 
-bool gobo_renderer_pass_stats(const gobo_renderer *renderer, uint32_t index, gobo_pass_stats *theirs)
+bool gobo_renderer_pass_stats(const gobo_renderer *renderer, uint32_t index,
+                              gobo_pass_stats *theirs)
 {
     const gobo_build *build = renderer->live;
     if (!build || index >= build->order_count)
         return false;
     const gobo_build_pass *pass = build->order[index];
-    gobo_pass_stats stats = {sizeof stats, build->plan->fates[index] != GOBO_PLAN_RUNS, pass->name, pass->node->top->task.name, pass->gpu_ms, pass->cpu_ms, pass->gpu_start_ms, pass->cpu_start_ms};
+    gobo_pass_stats stats = {sizeof stats,       build->plan->fates[index] != GOBO_PLAN_RUNS,
+                             pass->name,         pass->node->top->task.name,
+                             pass->gpu_ms,       pass->cpu_ms,
+                             pass->gpu_start_ms, pass->cpu_start_ms};
     gobo_struct_write(theirs, &stats, sizeof stats);
     return true;
 }

@@ -44,7 +44,11 @@ static void open_renderer(void)
     gobo_error_format(&folder, "%s/lib/gobo/plugins", build ? build : GOBO_BUILD_FOLDER);
     rig.lock = rig.lock ? rig.lock : gobo_lock_create();
     REQUIRE(rig.lock);
-    RIG_OK(rig.renderer = gobo_renderer_create(GOBO_DESC(gobo_renderer_desc, .flags = GOBO_RENDERER_VALIDATE | GOBO_RENDERER_OWN_PLUGINS, .plugin_folders = GOBO_NAMES(folder.message), .log = keep_message), RIG_ERROR));
+    RIG_OK(rig.renderer = gobo_renderer_create(
+               GOBO_DESC(gobo_renderer_desc,
+                         .flags = GOBO_RENDERER_VALIDATE | GOBO_RENDERER_OWN_PLUGINS,
+                         .plugin_folders = GOBO_NAMES(folder.message), .log = keep_message),
+               RIG_ERROR));
     test_at_end(rig_end);
 }
 
@@ -76,7 +80,12 @@ gobo_renderer *rig_start(const char *graph, uint32_t width, uint32_t height)
         RIG_OK(gobo_renderer_set_input(renderer, renderer->setup.imports[0].name, NULL, RIG_ERROR));
     load("{'gobo': 1, 'tasks': []}"); /* so that no task keeps an earlier test's instance */
     load(graph);
-    RIG_OK(gobo_renderer_set_environment(renderer, GOBO_ENVIRONMENT_NONE, NULL, RIG_ERROR) && gobo_renderer_set_view(renderer, NULL, RIG_ERROR) && gobo_renderer_set_resolution(renderer, 1, 1, RIG_ERROR) && gobo_renderer_set_size(renderer, width, height, RIG_ERROR) && gobo_renderer_show(renderer, NULL, RIG_ERROR) && gobo_renderer_set_picture(renderer, GOBO_PICTURE_LINEAR, RIG_ERROR));
+    RIG_OK(gobo_renderer_set_environment(renderer, GOBO_ENVIRONMENT_NONE, NULL, RIG_ERROR) &&
+           gobo_renderer_set_view(renderer, NULL, RIG_ERROR) &&
+           gobo_renderer_set_resolution(renderer, 1, 1, RIG_ERROR) &&
+           gobo_renderer_set_size(renderer, width, height, RIG_ERROR) &&
+           gobo_renderer_show(renderer, NULL, RIG_ERROR) &&
+           gobo_renderer_set_picture(renderer, GOBO_PICTURE_LINEAR, RIG_ERROR));
     rig.frame = 0;
     rig.cut = true;
     *rig.log = 0;
@@ -116,7 +125,11 @@ static void keep_picture(void *user, int32_t number, const gobo_image *picture)
 const float *rig_render(uint32_t count, double time)
 {
     for (; count > 0; count--, rig.cut = false)
-        RIG_OK(gobo_renderer_render(rig.renderer, GOBO_DESC(gobo_frame_desc, .number = rig.frame++, .time = time, .picture = count == 1 ? keep_picture : NULL, .cut = rig.cut), RIG_ERROR));
+        RIG_OK(gobo_renderer_render(rig.renderer,
+                                    GOBO_DESC(gobo_frame_desc, .number = rig.frame++, .time = time,
+                                              .picture = count == 1 ? keep_picture : NULL,
+                                              .cut = rig.cut),
+                                    RIG_ERROR));
     RIG_OK(gobo_renderer_finish(rig.renderer, RIG_ERROR));
     REQUIRE(rig.picture.pixels);
     return rig.picture.pixels;

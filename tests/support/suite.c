@@ -4,6 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+static void (*at_end)(void);
+
+void test_at_end(void (*end)(void))
+{
+    at_end = end;
+}
+
 static bool is_named(int argc, char **argv, const char *name)
 {
     for (int i = 1; i < argc; i++)
@@ -24,6 +31,8 @@ int test_main(int argc, char **argv, const test_case *cases, size_t count)
     CU_basic_set_mode(CU_BRM_VERBOSE);
     CU_basic_run_tests();
     bool passed = CU_get_number_of_failures() == 0 && CU_get_number_of_tests_run() > 0;
+    if (at_end)
+        at_end();
     CU_cleanup_registry();
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -91,7 +91,8 @@ enum {
     GOBO_PICTURE_SRGB8,  /* RGBA, sRGB-encoded, straight alpha */
     GOBO_PICTURE_LINEAR, /* RGBA floats, unclamped, with pre-exposure divided out */
 };
-GOBO_API bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encoding, gobo_error *error);
+GOBO_API bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encoding,
+                                        gobo_error *error);
 
 /* ---- Frames ---- */
 
