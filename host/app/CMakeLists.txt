@@ -24,3 +24,6 @@ else()
     message(STATUS "Without GLFW: gobo view has no window")
     target_sources(gobo_cli PRIVATE viewer/absent.c)
 endif()
+
+install(FILES share/gobo.1 DESTINATION share/man/man1)
+install(FILES share/gobo.bash DESTINATION share/bash-completion/completions RENAME gobo)

@@ -33,7 +33,7 @@ static void print_help(FILE *stream)
           "'gobo COMMAND --help' lists a command's options, and 'gobo --version' the version.\n\n"
           "  gobo render -o demo.png\n"
           "  gobo render house.glb --graph volumetric --size 1920x1080 -o house.jpg\n"
-          "  gobo view house.glb --add vignette\n",
+          "  gobo view house.glb --add lens\n",
           stream);
 }
 
