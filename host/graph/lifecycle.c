@@ -55,9 +55,9 @@ static gobo_node *find_pending(gobo_build *build, uint32_t *next)
         gobo_status status = node->recorded && node->type->vtable.is_ready
                                  ? node->type->vtable.is_ready(&node->task)
                                  : GOBO_OK;
-        build->runtime->building = NULL;
         if (status == GOBO_PENDING)
-            return node;
+            return node; /* waiting for it counts as its time */
+        build->runtime->building = NULL;
         if (status != GOBO_OK)
             gobo_node_fail(node, "`is_ready` failed, and gave no reason");
     }
@@ -79,6 +79,7 @@ void gobo_build_await(gobo_build *build, const atomic_bool *cancel)
         else if (gobo_clock_ms() > deadline)
             gobo_node_fail(node, "it was not ready after %d s", READY_SECONDS);
     }
+    build->runtime->building = NULL;
 }
 
 static const gobo_state_api *state_of(const gobo_node *node, gobo_state_api *api)

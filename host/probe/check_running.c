@@ -1,6 +1,7 @@
 /* The checks that run a task. docs/writing-plugins.md says what each asks of a plugin. */
 #include "base/number.h"
 #include "probe/rig.h"
+#include "renderer/internal.h"
 
 #include <gobo/ext/state.h>
 
@@ -210,9 +211,7 @@ static bool measure(gobo_rig *rig, usage *now)
     for (int pass = 0; pass < 2; pass++) {
         if (!gobo_rig_render(rig, GOBO_FRAMES_IN_FLIGHT))
             return false;
-        gobo_renderer_poll(renderer);
-        gobo_thread_join(renderer->sweeper);
-        renderer->sweeper = NULL;
+        gobo_jobs_sweep(renderer, true);
     }
     gobo_stats stats = {.size = sizeof stats};
     gobo_renderer_stats(renderer, &stats);

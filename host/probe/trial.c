@@ -46,7 +46,8 @@ static _Noreturn void report_hang(gobo_trial *trial, const gobo_node *node, int 
 {
     char place[sizeof(gobo_error)] = "";
     if (node)
-        gobo_crash_locate(node, node->runtime->running_pass, place, sizeof place);
+        gobo_crash_locate(node, node == node->runtime->running ? node->runtime->running_pass : NULL,
+                          place, sizeof place);
     gobo_error why;
     if (node && node->phase == GOBO_PHASE_READY)
         gobo_error_format(&why, "the task '%s' was still not ready after %d s", node->task.name,

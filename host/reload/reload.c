@@ -144,7 +144,7 @@ static gobo_errand_state replace_scene(gobo_reload *reload, void *subject)
     gobo_change *change = subject;
     gobo_renderer *renderer = reload->renderer;
     const char *path = gobo_scene_file(renderer->scene, 0);
-    gobo_view resolved;
+    gobo_view resolved = {.size = sizeof resolved};
     if (!path || strcmp(path, change->scene_path) != 0) {
         gobo_error_format(&change->why, "another scene has taken its place");
     } else if (gobo_view_resolve(change->scene, &renderer->view, 1, &resolved, &change->why)) {

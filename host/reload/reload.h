@@ -67,6 +67,6 @@ bool gobo_reload_commit(gobo_change *change);
 /* Logs and counts change->why. */
 void gobo_reload_refuse(gobo_change *change);
 
-void gobo_reload_work(void *reload); /* the worker's thread */
+void gobo_reload_work(void *user); /* the worker's thread, given the gobo_reload */
 
 #endif

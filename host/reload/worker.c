@@ -122,16 +122,12 @@ static outcome carry_out(gobo_change *change, const gobo_snapshot *host)
     return ACCEPTED;
 }
 
-/* Only the copies of running versions stay, for debuggers and the next probe to read. */
+/* Copies that were loaded stay for debuggers to read. Being mapped, they take up room either way.
+ */
 static void clean_up(gobo_change *change)
 {
-    for (uint32_t i = 0; i < change->libraries.count; i++) {
-        const gobo_module_file *file = &change->libraries.items[i];
-        const gobo_module *old =
-            change->accepted ? gobo_catalog_module(change->base, file->path) : NULL;
-        if (old || !change->accepted)
-            gobo_module_discard(old ? &old->file : file);
-    }
+    for (uint32_t i = change->modules.count; i < change->libraries.count; i++)
+        gobo_module_discard(&change->libraries.items[i]);
     gobo_document_destroy(change->document);
     gobo_scene_release(change->scene);
     free(change->libraries.items);

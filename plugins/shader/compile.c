@@ -96,7 +96,7 @@ static bool fail_with_messages(const shader_source *shader, FILE *messages)
         length--;
     raw[length] = 0;
     text said = {0};
-    for (char *c = raw, *end; *c; c++) {
+    for (char *c = raw, *end = raw; *c; c++) {
         unsigned long file = *c == '@' ? strtoul(c + 1, &end, 10) : MOST_FILES;
         if (file < shader->file_count && *end == '@') {
             text_add(&said, "%s", shader->files[file]);

@@ -64,7 +64,7 @@ static bool read_header(image *file, gobo_error *error)
         return cut_short(file, error);
     memcpy(&file->header, file->bytes, sizeof file->header);
     const file_header *header = &file->header;
-    if (!header->e_ehsize)
+    if (!header->e_phnum || (header->e_shoff && !header->e_shnum))
         return gobo_error_set(error, "the file ends in unwritten zeros");
     if (header->e_ident[EI_CLASS] != NATIVE_CLASS || header->e_machine != __ehdr_start.e_machine)
         return gobo_error_set(error, "the library was built for another kind of processor");
