@@ -153,7 +153,7 @@ void gobo_demo_box(demo_shape *shape, vec3s low, vec3s high)
 static void add_circle(demo_shape *shape, float radius, float height, int segments)
 {
     for (int i = 0; i <= segments; i++) {
-        float angle = DEMO_TURN * (float)(i % segments) / (float)segments;
+        float angle = DEMO_TURN * (float)(i < segments ? i : 0) / (float)segments;
         gobo_demo_point(shape, demo_xyz(radius * sinf(angle), height, radius * cosf(angle)));
     }
 }
@@ -201,7 +201,7 @@ void gobo_demo_ring(demo_shape *shape, vec2s centre, float radius, int segments,
     vec2s path[MOST_SEGMENTS + 1];
     segments = GOBO_MAX(3, GOBO_MIN(segments, MOST_SEGMENTS));
     for (int i = 0; i <= segments; i++) {
-        float angle = DEMO_TURN * (float)(i % segments) / (float)segments;
+        float angle = DEMO_TURN * (float)(i < segments ? i : 0) / (float)segments;
         path[i] = (vec2s){{centre.x + radius * cosf(angle), centre.y + radius * sinf(angle)}};
     }
     gobo_demo_sweep(shape, (demo_line){path, segments + 1}, section, size);

@@ -133,6 +133,7 @@ static fog add_fog(gobo_task *task, bool temporal)
     gobo_read(task, pass, 3, temporal ? self->history : froxels);
 
     pass = air_add_pass(task, PASS_SUM, "sum", &froxel_sum_comp, made.farthest);
+    gobo_read(task, pass, 4, made.farthest, .sampler = GOBO_SAMPLER_NEAREST);
     gobo_read(task, pass, 1, froxels);
     gobo_read(task, pass, 2, filtered);
     gobo_overwrite(task, pass, 3, made.grid);
