@@ -1,0 +1,20 @@
+# Two versions of one plugin, under one file name.
+foreach(version 1 2)
+    gobo_add_plugin(app_tint_${version} SOURCES tint.c SHADERS tint.comp
+        DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tint_${version})
+    set_target_properties(app_tint_${version} PROPERTIES OUTPUT_NAME tint)
+    target_compile_definitions(app_tint_${version} PRIVATE VERSION=${version})
+endforeach()
+
+gobo_add_tests()
+
+pkg_check_modules(X11 QUIET IMPORTED_TARGET x11)
+if(X11_FOUND)
+    add_executable(app_desktop desktop.c)
+    target_link_libraries(app_desktop PRIVATE PkgConfig::X11)
+endif()
+
+add_executable(bench_sequence bench_sequence.c)
+target_compile_definitions(bench_sequence PRIVATE GOBO_COMMAND="$<TARGET_FILE:gobo_cli>")
+target_link_libraries(bench_sequence PRIVATE gobo_static)
+add_dependencies(bench_sequence gobo_cli plugins)
