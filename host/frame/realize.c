@@ -37,6 +37,8 @@ static uint64_t create_transients(gobo_build *build, gobo_device *device)
             continue;
         gobo_object_desc desc = gobo_res_object_desc(resource);
         desc.usage = usage_for(resource->accesses);
+        if (gobo_formats[desc.format].family == GOBO_FORMATS_DEPTH) /* its read layout needs it */
+            desc.usage |= VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
         desc.unbound = true;
         gobo_error error;
         if (!(resource->object = gobo_object_create(device, &desc, &error))) {

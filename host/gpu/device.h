@@ -78,6 +78,7 @@ typedef struct gobo_device {
     uint64_t completed; /* render thread */
 
     gobo_lock *lock; /* guards what follows */
+    char latest_message[160]; /* of validation: enough to tell its kind */
     struct gobo_block *blocks;
     struct gobo_object *unfilled, *graveyard;
     struct gobo_program *programs;

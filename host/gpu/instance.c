@@ -1,5 +1,6 @@
 #include "gpu/instance.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,10 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     (void)severity;
     (void)types;
     gobo_device *device = user;
+    gobo_lock_take(device->lock);
+    snprintf(device->latest_message, sizeof device->latest_message, "%s", data->pMessage);
     device->validation_messages++;
+    gobo_lock_give(device->lock);
     gobo_logger_say(&device->logger, GOBO_LOG_ERROR, "Vulkan validation: %s", data->pMessage);
     return VK_FALSE;
 }

@@ -117,8 +117,12 @@ bool gobo_renderer_check(gobo_renderer *renderer, gobo_error *error)
         *engine->first_failure.message = 0;
         return false;
     }
-    return !messages || gobo_error_set(error, "Vulkan validation gave %u message%s", messages,
-                                       messages == 1 ? "" : "s");
+    if (!messages)
+        return true;
+    gobo_lock_take(engine->device->lock);
+    gobo_error_format(error, "Vulkan validation gave %u message%s; the last begins: %s", messages, messages == 1 ? "" : "s", engine->device->latest_message);
+    gobo_lock_give(engine->device->lock);
+    return false;
 }
 
 uint32_t gobo_renderer_poll(gobo_renderer *renderer)
