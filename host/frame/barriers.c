@@ -58,8 +58,9 @@ void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
                           VkCommandBuffer commands)
 {
     const gobo_realized *realized = build->realized;
-    VkMemoryBarrier2 global = {VK_STRUCTURE_TYPE_MEMORY_BARRIER_2};
-    VkDependencyInfo batch = {VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .pMemoryBarriers = &global,
+    const gobo_device *device = gobo_engine_of(build->host)->device;
+    VkDependencyInfo batch = {VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                              .pMemoryBarriers = realized->memory_barriers,
                               .pBufferMemoryBarriers = realized->buffer_barriers,
                               .pImageMemoryBarriers = realized->image_barriers};
     for (uint32_t i = 0; i < step->barrier_count; i++) {
@@ -69,18 +70,16 @@ void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
                   from_access = translate(barrier->from_access, accesses);
         VkFlags64 to = translate(barrier->to_stages, stages),
                   to_access = translate(barrier->to_access, accesses);
-        /* The validation layer follows memory from one tenant to the next only through global
-         * barriers, so one repeats the wait wherever a first use can be. It flushes nothing. */
-        if (barrier->from_layout == GOBO_PLAN_LAYOUT_UNDEFINED) {
-            global.srcStageMask |= from;
-            global.dstStageMask |= to;
-            global.dstAccessMask |= to_access;
-            batch.memoryBarrierCount = 1;
-        }
-        if (range->resource == GOBO_PLAN_NONE) {
-            global.srcAccessMask = from_access;
+        /* Vulkan makes every barrier's wait global, but the validation layer applies it only to
+         * the range named, and so loses a chain of waits between tenants of one place. For the
+         * layer, each wait is repeated as a global barrier that flushes nothing. */
+        bool global = range->resource == GOBO_PLAN_NONE;
+        if (global || device->messenger)
+            realized->memory_barriers[batch.memoryBarrierCount++] =
+                (VkMemoryBarrier2){VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, NULL, from,
+                                   global ? from_access : 0,           to,   to_access};
+        if (global)
             continue;
-        }
         const gobo_res *resource = build->resources.items[range->resource];
         const gobo_object *object = resource->object;
         if (object && object->buffer)
@@ -112,7 +111,7 @@ void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
                                         {gobo_object_aspects(object), range->mip, range->mips,
                                          range->layer, range->layers}};
     }
-    gobo_engine_of(build->host)->device->vk.vkCmdPipelineBarrier2(commands, &batch);
+    device->vk.vkCmdPipelineBarrier2(commands, &batch);
 }
 
 void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer commands, VkImage image,

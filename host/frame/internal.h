@@ -30,6 +30,7 @@ typedef struct gobo_realized {
     float resolution; /* for which contents are set */
     bool *enabled;
     bool incomplete; /* an import is missing in this frame */
+    VkMemoryBarrier2 *memory_barriers;
     VkImageMemoryBarrier2 *image_barriers;
     VkBufferMemoryBarrier2 *buffer_barriers;
 

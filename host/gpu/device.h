@@ -21,17 +21,17 @@
     X(vkDestroyInstance)                                                                           \
     X(vkEnumeratePhysicalDevices)                                                                  \
     X(vkGetPhysicalDeviceProperties)                                                               \
-    X(vkGetPhysicalDeviceToolProperties) X(vkGetPhysicalDeviceFeatures2)                           \
-        X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceMemoryProperties)                   \
-            X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkGetPhysicalDeviceFormatProperties)     \
-                X(vkEnumerateDeviceExtensionProperties) X(vkCreateDevice) X(vkGetDeviceProcAddr)   \
-                    X(vkCreateDebugUtilsMessengerEXT) X(vkDestroyDebugUtilsMessengerEXT)           \
-                        X(vkSetDebugUtilsObjectNameEXT) X(vkCmdBeginDebugUtilsLabelEXT)            \
-                            X(vkCmdEndDebugUtilsLabelEXT) X(vkDestroySurfaceKHR)                   \
-                                X(vkGetPhysicalDeviceSurfaceSupportKHR)                            \
-                                    X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)                   \
-                                        X(vkGetPhysicalDeviceSurfaceFormatsKHR)                    \
-                                            X(vkGetPhysicalDeviceSurfacePresentModesKHR)
+    X(vkGetPhysicalDeviceToolProperties)                                                           \
+    X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceProperties2)                              \
+        X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceQueueFamilyProperties)         \
+            X(vkGetPhysicalDeviceFormatProperties) X(vkEnumerateDeviceExtensionProperties)         \
+                X(vkCreateDevice) X(vkGetDeviceProcAddr) X(vkCreateDebugUtilsMessengerEXT)         \
+                    X(vkDestroyDebugUtilsMessengerEXT) X(vkSetDebugUtilsObjectNameEXT)             \
+                        X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT)              \
+                            X(vkDestroySurfaceKHR) X(vkGetPhysicalDeviceSurfaceSupportKHR)         \
+                                X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)                       \
+                                    X(vkGetPhysicalDeviceSurfaceFormatsKHR)                        \
+                                        X(vkGetPhysicalDeviceSurfacePresentModesKHR)
 
 /* volk keeps instance functions only in globals, which two renderers cannot share. */
 typedef struct gobo_instance_table {
@@ -77,7 +77,7 @@ typedef struct gobo_device {
     _Atomic uint64_t submitted;
     uint64_t completed; /* render thread */
 
-    gobo_lock *lock; /* guards what follows */
+    gobo_lock *lock;          /* guards what follows */
     char latest_message[160]; /* of validation: enough to tell its kind */
     struct gobo_block *blocks;
     struct gobo_object *unfilled, *graveyard;

@@ -120,7 +120,8 @@ bool gobo_renderer_check(gobo_renderer *renderer, gobo_error *error)
     if (!messages)
         return true;
     gobo_lock_take(engine->device->lock);
-    gobo_error_format(error, "Vulkan validation gave %u message%s; the last begins: %s", messages, messages == 1 ? "" : "s", engine->device->latest_message);
+    gobo_error_format(error, "Vulkan validation gave %u message%s; the last begins: %s", messages,
+                      messages == 1 ? "" : "s", engine->device->latest_message);
     gobo_lock_give(engine->device->lock);
     return false;
 }

@@ -9,7 +9,10 @@
 #include <gobo/edit.h>
 #include <gobo/sdk.h>
 
-enum { ROUNDS = 41, FRAMES_PER_ROUND = 4 };
+enum {
+    ROUNDS = 41,
+    FRAMES_PER_ROUND = 4
+};
 
 static gobo_error failure;
 #define MUST(call) chain_require(call, &failure)
@@ -26,7 +29,8 @@ static frame_times plugin_frame(gobo_renderer *renderer)
 }
 
 /* The medians of the plugin, then by hand. Only a round's last frame counts: the others warm up. */
-static void measure(gobo_renderer *renderer, const hand_chain *chain, uint32_t passes, frame_times medians[2])
+static void measure(gobo_renderer *renderer, const hand_chain *chain, uint32_t passes,
+                    frame_times medians[2])
 {
     char text[16];
     snprintf(text, sizeof text, "%u", passes);
@@ -46,8 +50,10 @@ static void measure(gobo_renderer *renderer, const hand_chain *chain, uint32_t p
 int main(int argc, char **argv)
 {
     bool json = argc > 1 && strcmp(argv[1], "--json") == 0;
-    gobo_renderer *renderer = gobo_renderer_create(
-        GOBO_DESC(gobo_renderer_desc, .flags = GOBO_RENDERER_OWN_PLUGINS, .plugin_folders = GOBO_NAMES(CHAIN_FOLDER)), &failure);
+    gobo_renderer *renderer =
+        gobo_renderer_create(GOBO_DESC(gobo_renderer_desc, .flags = GOBO_RENDERER_OWN_PLUGINS,
+                                       .plugin_folders = GOBO_NAMES(CHAIN_FOLDER)),
+                             &failure);
     MUST(renderer);
     gobo_device *device = renderer->engine.device;
     bool software = device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
@@ -58,19 +64,23 @@ int main(int argc, char **argv)
     hand_chain chain = hand_chain_create(device, width, height);
 
     if (!json)
-        printf("%s, %ux%u\npasses  CPU ms: plugin  by hand  ratio  GPU ms: plugin  by hand  ratio\n",
-               device->properties.deviceName, width, height);
+        printf(
+            "%s, %ux%u\npasses  CPU ms: plugin  by hand  ratio  GPU ms: plugin  by hand  ratio\n",
+            device->properties.deviceName, width, height);
     for (uint32_t passes = 10; passes <= 1000; passes *= 10) {
         frame_times t[2];
         measure(renderer, &chain, passes, t);
         if (json)
-            printf("%s{\"passes\": %u, \"cpu_ms\": %.4f, \"hand_cpu_ms\": %.4f, \"cpu_ratio\": %.3f, "
-                   "\"gpu_ms\": %.4f, \"hand_gpu_ms\": %.4f, \"gpu_ratio\": %.3f}%s\n",
-                   passes == 10 ? "[" : " ", passes, t[0].cpu_ms, t[1].cpu_ms, t[0].cpu_ms / t[1].cpu_ms,
-                   t[0].gpu_ms, t[1].gpu_ms, t[0].gpu_ms / t[1].gpu_ms, passes == 1000 ? "]" : ",");
+            printf(
+                "%s{\"passes\": %u, \"cpu_ms\": %.4f, \"hand_cpu_ms\": %.4f, \"cpu_ratio\": %.3f, "
+                "\"gpu_ms\": %.4f, \"hand_gpu_ms\": %.4f, \"gpu_ratio\": %.3f}%s\n",
+                passes == 10 ? "[" : " ", passes, t[0].cpu_ms, t[1].cpu_ms,
+                t[0].cpu_ms / t[1].cpu_ms, t[0].gpu_ms, t[1].gpu_ms, t[0].gpu_ms / t[1].gpu_ms,
+                passes == 1000 ? "]" : ",");
         else
-            printf("%6u  %14.4f  %7.4f  %5.2f  %14.4f  %7.4f  %5.3f\n", passes, t[0].cpu_ms, t[1].cpu_ms,
-                   t[0].cpu_ms / t[1].cpu_ms, t[0].gpu_ms, t[1].gpu_ms, t[0].gpu_ms / t[1].gpu_ms);
+            printf("%6u  %14.4f  %7.4f  %5.2f  %14.4f  %7.4f  %5.3f\n", passes, t[0].cpu_ms,
+                   t[1].cpu_ms, t[0].cpu_ms / t[1].cpu_ms, t[0].gpu_ms, t[1].gpu_ms,
+                   t[0].gpu_ms / t[1].gpu_ms);
     }
     hand_chain_destroy(&chain);
     gobo_renderer_destroy(renderer);

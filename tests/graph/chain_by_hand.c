@@ -25,17 +25,24 @@ static void create_pipeline(hand_chain *c)
         {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
         {1, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1, VK_SHADER_STAGE_COMPUTE_BIT},
     };
-    VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR, .bindingCount = 2, .pBindings = bindings};
+    VkDescriptorSetLayoutCreateInfo set = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR, .bindingCount = 2,
+        .pBindings = bindings};
     MUST(c->device, vkCreateDescriptorSetLayout, &set, NULL, &c->set_layout);
     VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof CONSTANTS};
-    VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
-        .pSetLayouts = &c->set_layout, .pushConstantRangeCount = 1, .pPushConstantRanges = &push};
+    VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                         .setLayoutCount = 1, .pSetLayouts = &c->set_layout,
+                                         .pushConstantRangeCount = 1, .pPushConstantRanges = &push};
     MUST(c->device, vkCreatePipelineLayout, &layout, NULL, &c->layout);
 
-    VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = chain_link_comp.bytes, .pCode = chain_link_comp.code};
-    VkComputePipelineCreateInfo pipeline = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"},
+    VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = chain_link_comp.bytes,
+                                     .pCode = chain_link_comp.code};
+    VkComputePipelineCreateInfo pipeline = {
+        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"},
         .layout = c->layout};
     MUST(c->device, vkCreateShaderModule, &code, NULL, &pipeline.stage.module);
     MUST(c->device, vkCreateComputePipelines, VK_NULL_HANDLE, 1, &pipeline, NULL, &c->pipeline);
@@ -56,11 +63,15 @@ hand_chain hand_chain_create(gobo_device *device, uint32_t width, uint32_t heigh
     }
     create_pipeline(&c);
 
-    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, .queueFamilyIndex = device->queue_family};
+    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                    .queueFamilyIndex = device->queue_family};
     MUST(device, vkCreateCommandPool, &pool, NULL, &c.pool);
-    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = c.pool, .commandBufferCount = 1};
+    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                            .commandPool = c.pool, .commandBufferCount = 1};
     MUST(device, vkAllocateCommandBuffers, &commands, &c.commands);
-    VkQueryPoolCreateInfo clock = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    VkQueryPoolCreateInfo clock = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                   .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
     MUST(device, vkCreateQueryPool, &clock, NULL, &c.clock);
     VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     MUST(device, vkCreateFence, &fence, NULL, &c.fence);
@@ -72,25 +83,34 @@ static void record_pass(const hand_chain *c, uint32_t pass)
     const struct VolkDeviceTable *vk = &c->device->vk;
     uint32_t from = pass % 2, to = 1 - from;
     const VkImageMemoryBarrier2 barriers[] = {
-        {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, NULL, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT,
-         VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT,
-         pass ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
-         .image = c->images[from]->image, .subresourceRange = WHOLE},
+        {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, NULL, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+         VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+         VK_ACCESS_2_SHADER_SAMPLED_READ_BIT,
+         pass ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_UNDEFINED,
+         VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, .image = c->images[from]->image,
+         .subresourceRange = WHOLE},
         {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, NULL, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, 0,
          VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT,
-         VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL, .image = c->images[to]->image, .subresourceRange = WHOLE},
+         VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL, .image = c->images[to]->image,
+         .subresourceRange = WHOLE},
     };
-    vk->vkCmdPipelineBarrier2(c->commands, &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 2, .pImageMemoryBarriers = barriers});
+    vk->vkCmdPipelineBarrier2(c->commands, &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                               .imageMemoryBarrierCount = 2,
+                                                               .pImageMemoryBarriers = barriers});
     const VkDescriptorImageInfo images[] = {
         {c->sampler, c->views[from], VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL},
         {VK_NULL_HANDLE, c->views[to], VK_IMAGE_LAYOUT_GENERAL},
     };
     const VkWriteDescriptorSet writes[] = {
-        {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstBinding = 0, .descriptorCount = 1, .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .pImageInfo = &images[0]},
-        {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstBinding = 1, .descriptorCount = 1, .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .pImageInfo = &images[1]},
+        {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstBinding = 0, .descriptorCount = 1,
+         .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .pImageInfo = &images[0]},
+        {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstBinding = 1, .descriptorCount = 1,
+         .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .pImageInfo = &images[1]},
     };
-    vk->vkCmdPushDescriptorSetKHR(c->commands, VK_PIPELINE_BIND_POINT_COMPUTE, c->layout, 0, 2, writes);
-    vk->vkCmdPushConstants(c->commands, c->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof CONSTANTS, CONSTANTS);
+    vk->vkCmdPushDescriptorSetKHR(c->commands, VK_PIPELINE_BIND_POINT_COMPUTE, c->layout, 0, 2,
+                                  writes);
+    vk->vkCmdPushConstants(c->commands, c->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof CONSTANTS,
+                           CONSTANTS);
     vk->vkCmdDispatch(c->commands, (c->width + 7) / 8, (c->height + 7) / 8, 1);
 }
 
@@ -100,8 +120,10 @@ frame_times hand_chain_frame(const hand_chain *c, uint32_t passes)
     double start = gobo_clock_ms();
     MUST(c->device, vkResetFences, 1, &c->fence);
     MUST(c->device, vkResetCommandPool, c->pool, 0);
-    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    chain_require(gobo_vk_check(vk->vkBeginCommandBuffer(c->commands, &begin), "begin", &failure), &failure);
+    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    chain_require(gobo_vk_check(vk->vkBeginCommandBuffer(c->commands, &begin), "begin", &failure),
+                  &failure);
     vk->vkCmdResetQueryPool(c->commands, c->clock, 0, 2);
     vk->vkCmdWriteTimestamp2(c->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, c->clock, 0);
     vk->vkCmdBindPipeline(c->commands, VK_PIPELINE_BIND_POINT_COMPUTE, c->pipeline);
@@ -109,14 +131,19 @@ frame_times hand_chain_frame(const hand_chain *c, uint32_t passes)
         record_pass(c, pass);
     vk->vkCmdWriteTimestamp2(c->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, c->clock, 1);
     chain_require(gobo_vk_check(vk->vkEndCommandBuffer(c->commands), "end", &failure), &failure);
-    VkSubmitInfo submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &c->commands};
-    chain_require(gobo_vk_check(vk->vkQueueSubmit(c->device->queue, 1, &submit, c->fence), "submit", &failure), &failure);
+    VkSubmitInfo submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                           .pCommandBuffers = &c->commands};
+    chain_require(gobo_vk_check(vk->vkQueueSubmit(c->device->queue, 1, &submit, c->fence), "submit",
+                                &failure),
+                  &failure);
     double cpu_ms = gobo_clock_ms() - start;
 
     uint64_t ticks[2];
     MUST(c->device, vkWaitForFences, 1, &c->fence, VK_TRUE, UINT64_MAX);
-    MUST(c->device, vkGetQueryPoolResults, c->clock, 0, 2, sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT);
-    return (frame_times){cpu_ms, (double)(ticks[1] - ticks[0]) * c->device->properties.limits.timestampPeriod * 1e-6};
+    MUST(c->device, vkGetQueryPoolResults, c->clock, 0, 2, sizeof ticks, ticks, sizeof *ticks,
+         VK_QUERY_RESULT_64_BIT);
+    return (frame_times){cpu_ms, (double)(ticks[1] - ticks[0]) *
+                                     c->device->properties.limits.timestampPeriod * 1e-6};
 }
 
 void hand_chain_destroy(hand_chain *c)

@@ -3,13 +3,23 @@
 
 #include "chain_link.comp.h"
 
-enum { OUTPUT };
-enum { PASSES };
+enum {
+    OUTPUT
+};
+enum {
+    PASSES
+};
 
-static const gobo_port PORTS[] = {{.name = "output", .doc = "The last texture", .flags = GOBO_PORT_OUTPUT}};
+static const gobo_port PORTS[] = {
+    {.name = "output", .doc = "The last texture", .flags = GOBO_PORT_OUTPUT}};
 static const gobo_param PARAMS[] = {
-    {.name = "passes", .doc = "The length of the chain", .initial = "1", .min = 1, .max = 100000,
-     .type = GOBO_PARAM_INT, .flags = GOBO_PARAM_REBUILD},
+    {.name = "passes",
+     .doc = "The length of the chain",
+     .initial = "1",
+     .min = 1,
+     .max = 100000,
+     .type = GOBO_PARAM_INT,
+     .flags = GOBO_PARAM_REBUILD},
 };
 
 typedef struct chain {
@@ -44,6 +54,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 }
 
 GOBO_PLUGIN(.name = "chain", .version = "1",
-            .types = GOBO_TYPES(GOBO_TASK_TYPE(.id = "chain", .doc = "A chain of compute passes",
-                                               .tables = GOBO_TABLES(GOBO_PORTS(PORTS), GOBO_PARAMS(PARAMS)),
-                                               .build_size = sizeof(chain), .record = record, .execute = execute)))
+            .types = GOBO_TYPES(
+                GOBO_TASK_TYPE(.id = "chain", .doc = "A chain of compute passes",
+                               .tables = GOBO_TABLES(GOBO_PORTS(PORTS), GOBO_PARAMS(PARAMS)),
+                               .build_size = sizeof(chain), .record = record, .execute = execute)))

@@ -5,7 +5,10 @@
 #include "lab_sum.frag.h"
 #include "lab_sum.vert.h"
 
-enum { MOST_TYPES = 128, MOST_OPS = 256 };
+enum {
+    MOST_TYPES = 128,
+    MOST_OPS = 256
+};
 
 lab_state lab;
 
@@ -35,13 +38,18 @@ static const gobo_port PORTS[] = {
 };
 static const gobo_param PARAMS[] = {
     {.name = "amount", .doc = "To add", .initial = "0", .min = -100, .max = 100},
-    {.name = "steps", .doc = "To repeat", .initial = "1", .type = GOBO_PARAM_INT, .flags = GOBO_PARAM_REBUILD},
+    {.name = "steps",
+     .doc = "To repeat",
+     .initial = "1",
+     .type = GOBO_PARAM_INT,
+     .flags = GOBO_PARAM_REBUILD},
 };
 static const gobo_tables *const TABLES = GOBO_TABLES(GOBO_PORTS(PORTS), GOBO_PARAMS(PARAMS));
 
 static gobo_region region_of(lab_part part)
 {
-    return (gobo_region){.resource = part.resource, .mip = part.mip, .layer = part.layer, .layers = 1};
+    return (gobo_region){
+        .resource = part.resource, .mip = part.mip, .layer = part.layer, .layers = 1};
 }
 
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
@@ -58,7 +66,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
             source.width = source.height = 1;
         cmd->api->copy(cmd, &source, &target);
     } else {
-        constants pushed = {op->live_value ? *op->live_value : op->value, op->gain ? op->gain : 1, op->ramp, op->z};
+        constants pushed = {op->live_value ? *op->live_value : op->value, op->gain ? op->gain : 1,
+                            op->ramp, op->z};
         gobo_push(cmd, &pushed);
         if (op->kind == GOBO_PASS_RASTER)
             cmd->api->draw(cmd, 4, 1, 0);
@@ -88,13 +97,15 @@ static void read_inputs(gobo_task *task, gobo_pass pass, const lab_op *op)
 {
     lab_build *build = task->build;
     if (!build->no_texture) {
-        build->no_texture = gobo_create_texture(task, .name = "no texture", .width = 1, .height = 1);
+        build->no_texture =
+            gobo_create_texture(task, .name = "no texture", .width = 1, .height = 1);
         build->no_numbers = gobo_create_buffer(task, .name = "no numbers", .bytes = 16);
     }
     for (uint32_t slot = 0; slot < 2; slot++) {
         lab_part part = slot ? op->b : op->a;
-        use_part(task, pass, part.resource ? part : (lab_part){build->no_texture},
-                 (gobo_use_desc){.flags = GOBO_USE_BIND, .slot = slot, .sampler = GOBO_SAMPLER_NEAREST});
+        use_part(
+            task, pass, part.resource ? part : (lab_part){build->no_texture},
+            (gobo_use_desc){.flags = GOBO_USE_BIND, .slot = slot, .sampler = GOBO_SAMPLER_NEAREST});
     }
     gobo_read(task, pass, 2, op->numbers ? op->numbers : build->no_numbers);
 }
@@ -107,10 +118,11 @@ static void add_raster(gobo_task *task, gobo_pass pass, const lab_op *op, uint32
     use_part(task, pass, (lab_part){op->depth},
              (gobo_use_desc){.access = op->depth_read_only ? GOBO_DEPTH_TEST : GOBO_DEPTH_TARGET});
     const gobo_shader *fragment = op->second ? &lab_pair_frag : &lab_sum_frag;
-    gobo_add_pipeline(task, pass, .vertex = &lab_sum_vert, .fragment = op->out.resource ? fragment : NULL,
-                      .constant_count = 1, .constants = (uint32_t[]){op->left_half},
-                      .topology = GOBO_TRIANGLE_STRIP, .blend = op->add ? GOBO_BLEND_ADD : 0,
-                      .blend_alpha = op->add ? GOBO_BLEND(GOBO_FACTOR_ONE, GOBO_OP_MAX, GOBO_FACTOR_ONE) : 0);
+    gobo_add_pipeline(
+        task, pass, .vertex = &lab_sum_vert, .fragment = op->out.resource ? fragment : NULL,
+        .constant_count = 1, .constants = (uint32_t[]){op->left_half},
+        .topology = GOBO_TRIANGLE_STRIP, .blend = op->add ? GOBO_BLEND_ADD : 0,
+        .blend_alpha = op->add ? GOBO_BLEND(GOBO_FACTOR_ONE, GOBO_OP_MAX, GOBO_FACTOR_ONE) : 0);
 }
 
 gobo_pass lab_add(gobo_task *task, const lab_op *op)
@@ -134,14 +146,17 @@ gobo_pass lab_add(gobo_task *task, const lab_op *op)
         add_raster(task, pass, op, flags);
         return pass;
     }
-    use_part(task, pass, op->out, (gobo_use_desc){.access = GOBO_WRITE, .flags = flags | GOBO_USE_BIND, .slot = 3});
-    gobo_add_pipeline(task, pass, .compute = &lab_sum_comp, .constant_count = 1, .constants = (uint32_t[]){op->left_half});
+    use_part(task, pass, op->out,
+             (gobo_use_desc){.access = GOBO_WRITE, .flags = flags | GOBO_USE_BIND, .slot = 3});
+    gobo_add_pipeline(task, pass, .compute = &lab_sum_comp, .constant_count = 1,
+                      .constants = (uint32_t[]){op->left_half});
     return pass;
 }
 
 gobo_status lab_finish(gobo_task *task, lab_op op)
 {
-    op.out.resource = gobo_add_texture(task, .name = "result", .format = GOBO_FORMAT_RGBA32F, .sizing = GOBO_SIZE_OUTPUT);
+    op.out.resource = gobo_add_texture(task, .name = "result", .format = GOBO_FORMAT_RGBA32F,
+                                       .sizing = GOBO_SIZE_OUTPUT);
     op.overwrite = true;
     lab_add(task, &op);
     gobo_resolve(task, LAB_OUTPUT, op.out.resource);
@@ -177,7 +192,8 @@ static void define(const gobo_task_type *type)
     d->type.execute = execute;
     d->type.condition = condition;
     d->types[0] = &d->type;
-    d->plugin = (gobo_plugin){.size = sizeof d->plugin, .name = d->id, .version = "1", .types = d->types};
+    d->plugin =
+        (gobo_plugin){.size = sizeof d->plugin, .name = d->id, .version = "1", .types = d->types};
     RIG_OK(gobo_renderer_register(lab.renderer, &d->plugin, RIG_ERROR));
 }
 
@@ -268,7 +284,8 @@ json_t *lab_reported(const char *list, const char *name)
     json_t *entries = json_object_get(report, list);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const char *found = json_string_value(json_object_get(json_array_get(entries, i), "name"));
-        if (strlen(found) >= strlen(name) && strcmp(found + strlen(found) - strlen(name), name) == 0)
+        if (strlen(found) >= strlen(name) &&
+            strcmp(found + strlen(found) - strlen(name), name) == 0)
             return json_array_get(entries, i);
     }
     test_stop(name, __FILE__, __LINE__);

@@ -8,11 +8,21 @@
 
 #include <jansson.h>
 
-enum { LAB_SIZE = 16, LAB_GATES = 64 };
+enum {
+    LAB_SIZE = 16,
+    LAB_GATES = 64
+};
 
 /* The ports and parameters of a type that brings no tables. Every port is optional. */
-enum { LAB_SOURCE, LAB_TARGET, LAB_OUTPUT };
-enum { LAB_AMOUNT, LAB_STEPS }; /* "amount", a float; "steps", an int that needs a rebuild */
+enum {
+    LAB_SOURCE,
+    LAB_TARGET,
+    LAB_OUTPUT
+};
+enum {
+    LAB_AMOUNT,
+    LAB_STEPS
+}; /* "amount", a float; "steps", an int that needs a rebuild */
 
 typedef struct lab_part {
     gobo_resource resource;
@@ -57,7 +67,8 @@ void lab_define(const gobo_task_type *type);
 void lab_teach(gobo_renderer *renderer);
 
 /* Starts a graph of these tasks, in the JSON of rig_start, with all gates open. The types "paint"
- * (a new texture of `amount`) and "twice" (2 x source + amount; source while disabled) are there. */
+ * (a new texture of `amount`) and "twice" (2 x source + amount; source while disabled) are there.
+ */
 void lab_start(const char *tasks, const char *output);
 /* Starts a graph of one task, "it", whose "output" is the graph's. */
 void lab_start_one(gobo_status (*record)(gobo_task *task));

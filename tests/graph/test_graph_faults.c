@@ -1,25 +1,32 @@
 /* Faults that frame graphs are known to have shipped with, and their relatives. */
 #include "lab.h"
 
-enum { GATE_A = 1, GATE_B, GATE_C };
+enum {
+    GATE_A = 1,
+    GATE_B,
+    GATE_C
+};
 
 /* What the record function at hand varies. */
 static struct variant {
     uint32_t kind, samples;
 } variant;
 
-static const struct variant VARIANTS[] = {{GOBO_PASS_RASTER, 1}, {GOBO_PASS_RASTER, 4}, {GOBO_PASS_COMPUTE, 1}};
+static const struct variant VARIANTS[] = {
+    {GOBO_PASS_RASTER, 1}, {GOBO_PASS_RASTER, 4}, {GOBO_PASS_COMPUTE, 1}};
 
 static gobo_resource texture(gobo_task *task, const char *name)
 {
-    return gobo_add_texture(task, .name = name, .samples = variant.samples, .clear = {0.25f, 0.25f, 0.25f, 1});
+    return gobo_add_texture(task, .name = name, .samples = variant.samples,
+                            .clear = {0.25f, 0.25f, 0.25f, 1});
 }
 
 /* Fills memory that later textures reuse, so that leftovers would show. */
 static void soil_the_heap(gobo_task *task)
 {
     gobo_resource dirt = gobo_add_texture(task, .name = "dirt", .width = 256, .height = 256);
-    LAB_COMPUTE(task, .out = {dirt}, .value = 99, .overwrite = true, .flags = GOBO_PASS_SIDE_EFFECT);
+    LAB_COMPUTE(task, .out = {dirt}, .value = 99, .overwrite = true,
+                .flags = GOBO_PASS_SIDE_EFFECT);
 }
 
 static void for_each_variant(gobo_status (*record)(gobo_task *task), void (*check)(void))
@@ -37,7 +44,8 @@ static gobo_status three_writers(gobo_task *task)
     soil_the_heap(task);
     gobo_resource t = texture(task, "t");
     LAB_DRAW(task, .name = "A", .out = {t}, .value = 1, .overwrite = true, .gate = GATE_A);
-    lab_add(task, &(lab_op){"B", variant.kind, .out = {t}, .value = 2, .overwrite = true, .gate = GATE_B});
+    lab_add(task, &(lab_op){"B", variant.kind, .out = {t}, .value = 2, .overwrite = true,
+                            .gate = GATE_B});
     LAB_DRAW(task, .name = "C", .out = {t}, .value = 4, .add = true, .gate = GATE_C);
     return LAB_FINISH(task, .name = "D", .a = {t});
 }
@@ -63,7 +71,8 @@ static gobo_status only_writer(gobo_task *task)
 {
     soil_the_heap(task);
     gobo_resource t = texture(task, "t");
-    lab_add(task, &(lab_op){"A", variant.kind, .out = {t}, .value = 1, .overwrite = true, .gate = GATE_A});
+    lab_add(task, &(lab_op){"A", variant.kind, .out = {t}, .value = 1, .overwrite = true,
+                            .gate = GATE_A});
     gobo_resolve(task, LAB_OUTPUT, t);
     return GOBO_OK;
 }
@@ -91,9 +100,11 @@ static void with_no_writer_a_reader_sees_the_clear_value(void)
 static gobo_status unwritten_buffer_and_depth(gobo_task *task)
 {
     soil_the_heap(task);
-    gobo_resource t = gobo_add_texture(task, .name = "t", .format = GOBO_FORMAT_RGBA32F, .clear = {3});
+    gobo_resource t =
+        gobo_add_texture(task, .name = "t", .format = GOBO_FORMAT_RGBA32F, .clear = {3});
     gobo_resource numbers = gobo_add_buffer(task, .name = "numbers", .bytes = 16);
-    gobo_resource depth = gobo_add_texture(task, .name = "depth", .format = GOBO_FORMAT_D32F, .samples = variant.samples, .clear = {0.5f});
+    gobo_resource depth = gobo_add_texture(task, .name = "depth", .format = GOBO_FORMAT_D32F,
+                                           .samples = variant.samples, .clear = {0.5f});
     LAB_COPY(task, .a = {t}, .out = {numbers}, .overwrite = true, .gate = GATE_A);
     LAB_DRAW(task, .depth = depth, .z = 0.75f, .gate = GATE_B);
     return LAB_FINISH(task, .a = {depth}, .numbers = numbers);
@@ -136,10 +147,11 @@ static void a_pass_can_first_have_work_in_a_later_frame(void)
 static gobo_status depth_read_twice(gobo_task *task)
 {
     gobo_resource t = texture(task, "t");
-    gobo_resource depth = gobo_add_texture(task, .name = "depth", .format = GOBO_FORMAT_D32F, .samples = variant.samples);
+    gobo_resource depth = gobo_add_texture(task, .name = "depth", .format = GOBO_FORMAT_D32F,
+                                           .samples = variant.samples);
     LAB_DRAW(task, .name = "A", .depth = depth, .z = 0.5f, .left_half = true);
-    LAB_DRAW(task, .name = "B", .out = {t}, .value = 2, .depth = depth, .depth_read_only = true, .z = 0.25f,
-             .a = {variant.kind == GOBO_PASS_COMPUTE ? depth : 0});
+    LAB_DRAW(task, .name = "B", .out = {t}, .value = 2, .depth = depth, .depth_read_only = true,
+             .z = 0.25f, .a = {variant.kind == GOBO_PASS_COMPUTE ? depth : 0});
     soil_the_heap(task);
     return LAB_FINISH(task, .a = {t}, .b = {depth});
 }
@@ -151,9 +163,9 @@ static void check_depth_read_twice(void)
     /* A software driver keeps what it may discard, so the plan has to be asked. */
     size_t i;
     json_t *use;
-    json_array_foreach(json_object_get(lab_reported("passes", "B"), "uses"), i, use)
-        if (strcmp(json_string_value(json_object_get(use, "use")), "test") == 0)
-            CHECK_CONTAINS(json_string_value(json_object_get(use, "store")), "none");
+    json_array_foreach(json_object_get(lab_reported("passes", "B"), "uses"), i,
+                       use) if (strcmp(json_string_value(json_object_get(use, "use")), "test") == 0)
+        CHECK_CONTAINS(json_string_value(json_object_get(use, "store")), "none");
 }
 
 /* In the last variant, B also samples the depth that it tests against. */
@@ -166,7 +178,8 @@ static gobo_resource canvas;
 
 static gobo_status make_canvas(gobo_task *task)
 {
-    canvas = gobo_create_texture(task, .name = "canvas", .width = LAB_SIZE, .height = LAB_SIZE, .clear = {16, 16, 16, 1});
+    canvas = gobo_create_texture(task, .name = "canvas", .width = LAB_SIZE, .height = LAB_SIZE,
+                                 .clear = {16, 16, 16, 1});
     return GOBO_OK;
 }
 
@@ -179,7 +192,8 @@ static gobo_resource get_canvas(gobo_task *task, uint32_t id)
 static gobo_status two_into_an_import(gobo_task *task)
 {
     gobo_resource target = task->graph->import_texture(
-        task, GOBO_DESC(gobo_texture_desc, .name = "target", .width = LAB_SIZE, .height = LAB_SIZE), 0);
+        task, GOBO_DESC(gobo_texture_desc, .name = "target", .width = LAB_SIZE, .height = LAB_SIZE),
+        0);
     LAB_DRAW(task, .out = {target}, .value = 1, .add = true);
     LAB_DRAW(task, .out = {target}, .value = 2, .add = true, .left_half = true);
     return LAB_FINISH(task, .a = {target});
@@ -187,7 +201,8 @@ static gobo_status two_into_an_import(gobo_task *task)
 
 static void an_import_keeps_its_pixels_between_passes_and_frames(void)
 {
-    lab_start_type((gobo_task_type){.init = make_canvas, .record = two_into_an_import, .get_import = get_canvas});
+    lab_start_type((gobo_task_type){
+        .init = make_canvas, .record = two_into_an_import, .get_import = get_canvas});
     for (int frame = 1; frame <= 3; frame++) {
         CHECK_FRAME(16 + 3 * frame);
         CHECK_NEAR(lab_right(), 16 + frame, 0);
@@ -200,7 +215,8 @@ static gobo_status mip_between_reads(gobo_task *task)
     gobo_resource first = texture(task, "first"), second = texture(task, "second");
     LAB_COMPUTE(task, .out = {t}, .value = 1, .overwrite = true);
     LAB_DRAW(task, .name = "A", .a = {t, .all_mips = true}, .out = {first});
-    lab_add(task, &(lab_op){"B", variant.kind, .a = {t}, .out = {t, .mip = 1}, .value = 2, .gate = GATE_B});
+    lab_add(task, &(lab_op){"B", variant.kind, .a = {t}, .out = {t, .mip = 1}, .value = 2,
+                            .gate = GATE_B});
     LAB_DRAW(task, .name = "C", .a = {t, .all_mips = true}, .b = {first}, .out = {second});
     return LAB_FINISH(task, .a = {t, .mip = 1}, .b = {second});
 }
@@ -219,12 +235,14 @@ static void one_mip_is_written_between_reads_of_all(void)
 
 static gobo_status late_layer(gobo_task *task)
 {
-    gobo_resource t = gobo_add_texture(task, .name = "layers", .layers = 3), between = texture(task, "between");
+    gobo_resource t = gobo_add_texture(task, .name = "layers", .layers = 3),
+                  between = texture(task, "between");
     LAB_DRAW(task, .out = {t, .layer = 0}, .value = 1);
     LAB_DRAW(task, .name = "X", .out = {t, .layer = 1}, .value = 50);
     LAB_COMPUTE(task, .a = {t, .layer = 0}, .out = {between}, .value = 2);
     soil_the_heap(task);
-    LAB_DRAW(task, .name = "L", .out = {t, .layer = 2}, .value = 64, .flags = GOBO_PASS_SIDE_EFFECT);
+    LAB_DRAW(task, .name = "L", .out = {t, .layer = 2}, .value = 64,
+             .flags = GOBO_PASS_SIDE_EFFECT);
     return LAB_FINISH(task, .a = {between});
 }
 
@@ -252,15 +270,18 @@ static void a_task_can_have_over_a_hundred_passes(void)
 {
     LAB_DEFINE(.id = "chain", .record = long_chain);
     lab_start("{'name': 'one', 'type': 'chain'},"
-              "{'name': 'two', 'type': 'chain', 'inputs': {'source': 'one.output'}}", "two.output");
+              "{'name': 'two', 'type': 'chain', 'inputs': {'source': 'one.output'}}",
+              "two.output");
     CHECK_FRAME(2 * 650);
     CU_ASSERT(lab_stats().transient_bytes * 40 < lab_stats().unaliased_bytes);
 }
 
 static gobo_status two_formats(gobo_task *task)
 {
-    gobo_resource narrow = gobo_add_texture(task, .name = "narrow", .format = GOBO_FORMAT_R8, .samples = variant.samples);
-    gobo_resource wide = gobo_add_texture(task, .name = "wide", .format = GOBO_FORMAT_RGBA16F, .samples = variant.samples);
+    gobo_resource narrow = gobo_add_texture(task, .name = "narrow", .format = GOBO_FORMAT_R8,
+                                            .samples = variant.samples);
+    gobo_resource wide = gobo_add_texture(task, .name = "wide", .format = GOBO_FORMAT_RGBA16F,
+                                          .samples = variant.samples);
     gobo_resource t = texture(task, "t");
     LAB_DRAW(task, .out = {narrow}, .second = wide, .value = 0.2f);
     LAB_DRAW(task, .out = {wide}, .value = 1, .add = true);
@@ -295,9 +316,12 @@ static void note_history(gobo_task *task, gobo_cmd *cmd)
 static gobo_status accumulate(gobo_task *task)
 {
     lab.records++;
-    history = gobo_add_texture(task, .name = "sum", .keep = GOBO_KEEP_HISTORY, .format = GOBO_FORMAT_RGBA32F);
-    LAB_COMPUTE(task, .a = {gobo_previous(task, history)}, .out = {history}, .value = 1, .ramp = 1, .overwrite = true);
-    lab_add(task, &(lab_op){.kind = GOBO_PASS_CPU, .flags = GOBO_PASS_SIDE_EFFECT, .run = note_history});
+    history = gobo_add_texture(task, .name = "sum", .keep = GOBO_KEEP_HISTORY,
+                               .format = GOBO_FORMAT_RGBA32F);
+    LAB_COMPUTE(task, .a = {gobo_previous(task, history)}, .out = {history}, .value = 1, .ramp = 1,
+                .overwrite = true);
+    lab_add(task,
+            &(lab_op){.kind = GOBO_PASS_CPU, .flags = GOBO_PASS_SIDE_EFFECT, .run = note_history});
     gobo_resolve(task, LAB_OUTPUT, history);
     return GOBO_OK;
 }
@@ -314,7 +338,8 @@ static void working_in_place_on_history_is_refused(void)
     LAB_DEFINE(.id = "accumulate", .record = accumulate);
     LAB_DEFINE(.id = "in_place", .record = in_place);
     lab_start("{'name': 'owner', 'type': 'accumulate'},"
-              "{'name': 'effect', 'type': 'in_place', 'inputs': {'target': 'owner.output'}}", "effect.output");
+              "{'name': 'effect', 'type': 'in_place', 'inputs': {'target': 'owner.output'}}",
+              "effect.output");
     const char *message = rig_refusal();
     CHECK_CONTAINS(message, "effect");
     CHECK_CONTAINS(message, "owner");
@@ -330,7 +355,8 @@ static void history_is_read_across_a_change_of_resolution(void)
     CU_ASSERT(before.is_new);
     RIG_OK(gobo_renderer_set_resolution(lab.renderer, 0.5f, 1, RIG_ERROR));
     lab_frame();
-    CU_ASSERT(now.width == 8 && before.width == 16 && now.uv_scale[0] == 0.5f && before.uv_scale[0] == 1);
+    CU_ASSERT(now.width == 8 && before.width == 16 && now.uv_scale[0] == 0.5f &&
+              before.uv_scale[0] == 1);
     CHECK_NEAR(lab_right(), 2 * 2, 0.13); /* u is within a texel of 1, in each frame */
     RIG_OK(gobo_renderer_set_resolution(lab.renderer, 1, 1, RIG_ERROR));
     lab_frame();
@@ -355,13 +381,15 @@ static gobo_status equal_texel_sizes(gobo_task *task)
 {
     static const gobo_format formats[] = {GOBO_FORMAT_RGBA8, GOBO_FORMAT_R32F, GOBO_FORMAT_RG16F,
                                           GOBO_FORMAT_RGB10A2, GOBO_FORMAT_R11G11B10F};
-    gobo_resource depth = gobo_add_texture(task, .name = "depth", .format = GOBO_FORMAT_D32F, .width = 67, .height = 33);
+    gobo_resource depth = gobo_add_texture(task, .name = "depth", .format = GOBO_FORMAT_D32F,
+                                           .width = 67, .height = 33);
     gobo_resource last = depth;
     LAB_DRAW(task, .depth = depth, .z = 0.125f);
     for (uint32_t i = 0; i < GOBO_COUNT(formats); i++) {
         bool turned = i & 2;
-        gobo_resource next = gobo_add_texture(task, .name = "link", .format = formats[i],
-                                              .width = turned ? 33 : 67, .height = turned ? 67 : 33);
+        gobo_resource next =
+            gobo_add_texture(task, .name = "link", .format = formats[i], .width = turned ? 33 : 67,
+                             .height = turned ? 67 : 33);
         LAB_DRAW(task, .a = {last}, .out = {next}, .value = 0.125f, .overwrite = true);
         last = next;
     }
@@ -377,10 +405,15 @@ static void formats_share_memory_by_the_drivers_sizes(void)
     CU_ASSERT(lab_stats().transient_bytes * 2 < lab_stats().unaliased_bytes);
 }
 
-TEST_MAIN(TEST(a_skipped_middle_writer_keeps_the_first), TEST(with_no_writer_a_reader_sees_the_clear_value),
-          TEST(so_does_the_reader_of_a_buffer_or_of_depth), TEST(a_pass_can_first_have_work_in_a_later_frame),
-          TEST(read_only_depth_outlives_its_test), TEST(an_import_keeps_its_pixels_between_passes_and_frames),
-          TEST(one_mip_is_written_between_reads_of_all), TEST(a_write_to_one_layer_extends_the_whole_life),
+TEST_MAIN(TEST(a_skipped_middle_writer_keeps_the_first),
+          TEST(with_no_writer_a_reader_sees_the_clear_value),
+          TEST(so_does_the_reader_of_a_buffer_or_of_depth),
+          TEST(a_pass_can_first_have_work_in_a_later_frame),
+          TEST(read_only_depth_outlives_its_test),
+          TEST(an_import_keeps_its_pixels_between_passes_and_frames),
+          TEST(one_mip_is_written_between_reads_of_all),
+          TEST(a_write_to_one_layer_extends_the_whole_life),
           TEST(a_task_can_have_over_a_hundred_passes), TEST(targets_of_two_formats_are_used_apart),
-          TEST(working_in_place_on_history_is_refused), TEST(history_is_read_across_a_change_of_resolution),
-          TEST(history_is_new_after_a_resize), TEST(formats_share_memory_by_the_drivers_sizes))
+          TEST(working_in_place_on_history_is_refused),
+          TEST(history_is_read_across_a_change_of_resolution), TEST(history_is_new_after_a_resize),
+          TEST(formats_share_memory_by_the_drivers_sizes))

@@ -4,7 +4,13 @@
 
 #include "renderer/renderer.h"
 
-enum { GRAPHS = 100, FRAMES = 4, TASKS = 3, GATES = 8, MOST_TEXTURES = 40 };
+enum {
+    GRAPHS = 100,
+    FRAMES = 4,
+    TASKS = 3,
+    GATES = 8,
+    MOST_TEXTURES = 40
+};
 
 typedef struct pool {
     struct entry {
@@ -24,7 +30,8 @@ static uint32_t below(pool *p, uint32_t limit)
 
 static struct entry *new_texture(gobo_task *task, pool *p)
 {
-    static const gobo_format formats[] = {GOBO_FORMAT_RGBA16F, GOBO_FORMAT_RGBA8, GOBO_FORMAT_RGBA32F};
+    static const gobo_format formats[] = {GOBO_FORMAT_RGBA16F, GOBO_FORMAT_RGBA8,
+                                          GOBO_FORMAT_RGBA32F};
     struct entry *e = &p->textures[p->count++];
     bool multisampled = below(p, 6) == 0;
     *e = (struct entry){.mips = 1, .layers = 1, .drawn_only = multisampled};
@@ -32,8 +39,9 @@ static struct entry *new_texture(gobo_task *task, pool *p)
         e->mips = below(p, 3) ? 1 : 3;
         e->layers = below(p, 4) ? 1 : 2;
     }
-    gobo_texture_desc desc = {sizeof desc, formats[multisampled ? 0 : below(p, 3)], "t", .mips = e->mips,
-                              .layers = e->layers, .samples = multisampled ? 4 : 1};
+    gobo_texture_desc desc = {
+        sizeof desc,         formats[multisampled ? 0 : below(p, 3)], "t", .mips = e->mips,
+        .layers = e->layers, .samples = multisampled ? 4 : 1};
     desc.scale = 0.5f * (float)(1 + below(p, 4));
     desc.clear[0] = 0.125f * (float)below(p, 8);
     e->resource = task->graph->add_texture(task, &desc);
@@ -70,11 +78,13 @@ static void add_depth_or_numbers(gobo_task *task, pool *p, lab_op op)
         op.left_half = below(p, 2);
         lab_add(task, &op);
         gobo_resource t = gobo_add_texture(task, .name = "tested");
-        LAB_DRAW(task, .out = {t}, .value = 0.5f, .depth = p->depth, .depth_read_only = true, .z = 0.1f);
+        LAB_DRAW(task, .out = {t}, .value = 0.5f, .depth = p->depth, .depth_read_only = true,
+                 .z = 0.1f);
         p->textures[p->count++] = (struct entry){t, 1, 1};
         return;
     }
-    gobo_resource texel = gobo_add_texture(task, .name = "texel", .format = GOBO_FORMAT_RGBA32F, .width = 1, .height = 1);
+    gobo_resource texel = gobo_add_texture(task, .name = "texel", .format = GOBO_FORMAT_RGBA32F,
+                                           .width = 1, .height = 1);
     LAB_COMPUTE(task, .a = input_for(p, op.out), .out = {texel});
     LAB_COPY(task, .a = {texel}, .out = {p->numbers}, .gate = op.gate, .overwrite = true);
 }
@@ -108,9 +118,11 @@ static gobo_status record(gobo_task *task)
     p.depth = gobo_add_texture(task, .name = "depth", .format = GOBO_FORMAT_D32F);
     p.numbers = gobo_add_buffer(task, .name = "numbers", .bytes = 16 + 4000 * below(&p, 3));
     gobo_resource source = gobo_input(task, LAB_SOURCE);
-    gobo_resource history = gobo_add_texture(task, .name = "history", .keep = GOBO_KEEP_HISTORY,
-                                             .clear = {(float)(gobo_int(task, LAB_STEPS) % 1000) / 1000});
-    LAB_DRAW(task, .a = {source}, .b = {gobo_previous(task, history)}, .out = {new_texture(task, &p)->resource}, .gain = 0.5f);
+    gobo_resource history =
+        gobo_add_texture(task, .name = "history", .keep = GOBO_KEEP_HISTORY,
+                         .clear = {(float)(gobo_int(task, LAB_STEPS) % 1000) / 1000});
+    LAB_DRAW(task, .a = {source}, .b = {gobo_previous(task, history)},
+             .out = {new_texture(task, &p)->resource}, .gain = 0.5f);
     for (uint32_t passes = 3 + below(&p, 12); passes; passes--)
         add_random_pass(task, &p);
     lab_part none = {0}, kept = input_for(&p, none), last = input_for(&p, none);
@@ -152,7 +164,10 @@ static bool render_frames(gobo_renderer *renderer, uint64_t seed, uint64_t hashe
         for (int gate = 1; gate <= GATES; gate++)
             lab.closed[gate] = test_random(&seed) % 3 == 0;
         RIG_OK(gobo_graph_set_enabled(renderer, TASK_NAMES[1], test_random(&seed) % 4, RIG_ERROR));
-        ok = gobo_renderer_render(renderer, GOBO_DESC(gobo_frame_desc, .number = frame, .picture = hash_picture, .picture_user = hashes), RIG_ERROR);
+        ok = gobo_renderer_render(renderer,
+                                  GOBO_DESC(gobo_frame_desc, .number = frame,
+                                            .picture = hash_picture, .picture_user = hashes),
+                                  RIG_ERROR);
     }
     return gobo_renderer_finish(renderer, RIG_ERROR) && ok;
 }
@@ -163,7 +178,8 @@ static gobo_renderer *make_renderer(uint32_t flags)
     if (!defined)
         LAB_DEFINE(.id = "random", .record = record);
     defined = true;
-    gobo_renderer *renderer = gobo_renderer_create(GOBO_DESC(gobo_renderer_desc, .flags = flags | GOBO_RENDERER_OWN_PLUGINS), RIG_ERROR);
+    gobo_renderer *renderer = gobo_renderer_create(
+        GOBO_DESC(gobo_renderer_desc, .flags = flags | GOBO_RENDERER_OWN_PLUGINS), RIG_ERROR);
     RIG_OK(renderer);
     lab_teach(renderer);
     RIG_OK(gobo_renderer_set_size(renderer, 24, 16, RIG_ERROR));
@@ -207,12 +223,14 @@ static void validation_catches_a_removed_barrier(void)
     gobo_plan *plan = renderer->live->plan;
     gobo_plan_barrier *barrier = plan->barriers;
     while (barrier < plan->barriers + plan->barrier_count &&
-           !(barrier->from_access && barrier->to_access == GOBO_PLAN_SAMPLED_READ))
+           !(barrier->from_access == GOBO_PLAN_STORAGE_WRITE &&
+             barrier->to_access == GOBO_PLAN_SAMPLED_READ))
         barrier++;
     REQUIRE(barrier < plan->barriers + plan->barrier_count);
     barrier->from_stages = barrier->from_access = 0;
-    CU_ASSERT(!(gobo_renderer_render(renderer, GOBO_DESC(gobo_frame_desc, .number = 1), RIG_ERROR) &&
-                gobo_renderer_finish(renderer, RIG_ERROR)));
+    CU_ASSERT(
+        !(gobo_renderer_render(renderer, GOBO_DESC(gobo_frame_desc, .number = 1), RIG_ERROR) &&
+          gobo_renderer_finish(renderer, RIG_ERROR)));
     CHECK_CONTAINS(rig_error()->message, "SYNC-HAZARD");
     gobo_renderer_destroy(renderer);
 }

@@ -5,7 +5,8 @@
 
 static gobo_status record(gobo_task *task)
 {
-    gobo_resource t = gobo_add_texture(task, .name = ODD_NAME, .mips = 2), dead = gobo_add_texture(task, .name = "dead");
+    gobo_resource t = gobo_add_texture(task, .name = ODD_NAME, .mips = 2),
+                  dead = gobo_add_texture(task, .name = "dead");
     gobo_resource side = gobo_add_texture(task, .name = "side");
     LAB_DRAW(task, .name = ODD_NAME, .out = {t}, .value = 1);
     LAB_COMPUTE(task, .name = "pointless", .out = {dead});
@@ -44,7 +45,8 @@ static void json_tells_what_was_decided(void)
     bool found = false;
     const json_t *barriers = json_object_get(last, "barriers");
     for (size_t i = 0; i < json_array_size(barriers); i++) {
-        json_t *expected = json_pack("{s[s] s[s] ss}", "stages", "color", "access", "color_write", "layout", "target");
+        json_t *expected = json_pack("{s[s] s[s] ss}", "stages", "color", "access", "color_write",
+                                     "layout", "target");
         found |= json_equal(json_object_get(json_array_get(barriers, i), "from"), expected);
         json_decref(expected);
     }
@@ -52,7 +54,8 @@ static void json_tells_what_was_decided(void)
 
     const json_t *side = lab_reported("resources", "side");
     CU_ASSERT(lab_number(side, "last_pass") == lab_number(side, "first_pass") + 1);
-    CU_ASSERT(lab_number(side, "bytes") >= LAB_SIZE * LAB_SIZE * 8 && !lab_share_memory("side", ODD_NAME));
+    CU_ASSERT(lab_number(side, "bytes") >= LAB_SIZE * LAB_SIZE * 8 &&
+              !lab_share_memory("side", ODD_NAME));
 
     RIG_OK(gobo_graph_set_enabled(lab.renderer, "it", false, RIG_ERROR));
     lab_frame();

@@ -25,9 +25,11 @@ static gobo_status reasons_to_run(gobo_task *task)
     LAB_COMPUTE(task, .name = "X", .out = {dead});
     LAB_COMPUTE(task, .name = "Y", .a = {dead}, .out = {deader});
     LAB_COMPUTE(task, .name = "W", .out = {watched});
-    LAB_COMPUTE(task, .name = "S", .a = {watched}, .out = {texture(task, "spare")}, .flags = GOBO_PASS_SIDE_EFFECT, .gate = 1);
+    LAB_COMPUTE(task, .name = "S", .a = {watched}, .out = {texture(task, "spare")},
+                .flags = GOBO_PASS_SIDE_EFFECT, .gate = 1);
     LAB_COMPUTE(task, .name = "H", .out = {kept});
-    LAB_COMPUTE(task, .name = "I", .out = {gobo_create_texture(task, .name = "own", .width = 2, .height = 2)});
+    LAB_COMPUTE(task, .name = "I",
+                .out = {gobo_create_texture(task, .name = "own", .width = 2, .height = 2)});
     LAB_COMPUTE(task, .name = "A", .out = {shown}, .value = 1);
     LAB_FINISH(task, .a = {shown});
     LAB_COMPUTE(task, .name = "Z", .out = {shown}, .value = 2);
@@ -59,7 +61,8 @@ static void a_handle_names_a_texture_not_a_version(void)
     LAB_DEFINE(.id = "add", .record = add_in_place);
     lab_start("{'name': 'p', 'type': 'paint', 'params': {'amount': 1}},"
               "{'name': 'a', 'type': 'add', 'inputs': {'target': 'p.output'}},"
-              "{'name': 't', 'type': 'twice', 'inputs': {'source': 'p.output'}}", "t.output");
+              "{'name': 't', 'type': 'twice', 'inputs': {'source': 'p.output'}}",
+              "t.output");
     CHECK_FRAME(22);
     RIG_OK(gobo_renderer_show(lab.renderer, "p.output", RIG_ERROR));
     CHECK_FRAME(1);
@@ -72,7 +75,8 @@ static gobo_status partial_writers(gobo_task *task)
     gobo_resource whole = texture(task, "whole");
     LAB_DRAW(task, .out = {drawn}, .value = 10, .left_half = true);
     LAB_COMPUTE(task, .out = {stored}, .value = 20, .left_half = true);
-    LAB_COMPUTE(task, .name = "overwriter", .a = {drawn}, .b = {stored}, .out = {whole}, .overwrite = true);
+    LAB_COMPUTE(task, .name = "overwriter", .a = {drawn}, .b = {stored}, .out = {whole},
+                .overwrite = true);
     return LAB_FINISH(task, .a = {whole});
 }
 
@@ -81,7 +85,8 @@ static void the_first_writer_clears_unless_it_overwrites(void)
     lab_start_one(partial_writers);
     CHECK_FRAME(30);
     CHECK_NEAR(lab_right(), 6, 0);
-    CU_ASSERT(json_array_size(json_object_get(lab_reported("passes", "overwriter"), "clears")) == 0);
+    CU_ASSERT(json_array_size(json_object_get(lab_reported("passes", "overwriter"), "clears")) ==
+              0);
 }
 
 static VkImage image_when_allocated;
@@ -109,9 +114,11 @@ static void compare_image(gobo_task *task, gobo_cmd *cmd)
 static gobo_status mixed_kinds(gobo_task *task)
 {
     gobo_resource numbers = gobo_add_buffer(task, .name = "numbers", .bytes = 1 << 20);
-    gobo_resource texel = gobo_add_texture(task, .name = "texel", .format = GOBO_FORMAT_RGBA32F, .width = 1, .height = 1, .clear = {3});
+    gobo_resource texel = gobo_add_texture(task, .name = "texel", .format = GOBO_FORMAT_RGBA32F,
+                                           .width = 1, .height = 1, .clear = {3});
     gobo_resource small = texture(task, "small");
-    subject = gobo_add_texture(task, .name = "large", .format = GOBO_FORMAT_RGBA8, .width = 512, .height = 512);
+    subject = gobo_add_texture(task, .name = "large", .format = GOBO_FORMAT_RGBA8, .width = 512,
+                               .height = 512);
     LAB_COPY(task, .a = {texel}, .out = {numbers}, .gate = 1);
     LAB_COMPUTE(task, .numbers = numbers, .out = {small});
     LAB_DRAW(task, .out = {subject}, .value = 1);
@@ -155,7 +162,8 @@ static void bind_subject(gobo_task *task, gobo_cmd *cmd)
 static gobo_status trespass(gobo_task *task)
 {
     subject = gobo_add_texture(task, .name = "private", .mips = 2);
-    gobo_pass pass = LAB_COMPUTE(task, .name = "snoop", .run = bind_subject, .flags = GOBO_PASS_SIDE_EFFECT, .gate = 1);
+    gobo_pass pass = LAB_COMPUTE(task, .name = "snoop", .run = bind_subject,
+                                 .flags = GOBO_PASS_SIDE_EFFECT, .gate = 1);
     if (gobo_int(task, LAB_STEPS) == 2)
         gobo_use(task, pass, .resource = subject, .mips = 1);
     return LAB_FINISH(task, .a = {subject}, .value = 1);
@@ -199,14 +207,17 @@ static void look_at_subject(gobo_task *task, gobo_cmd *cmd)
 static void watch(gobo_task *task, gobo_resource resource)
 {
     subject = resource;
-    lab_add(task, &(lab_op){.kind = GOBO_PASS_CPU, .flags = GOBO_PASS_SIDE_EFFECT, .run = look_at_subject});
+    lab_add(
+        task,
+        &(lab_op){.kind = GOBO_PASS_CPU, .flags = GOBO_PASS_SIDE_EFFECT, .run = look_at_subject});
 }
 
 /* Counts frames. From steps = 10 on, its description is another. */
 static gobo_status count_frames(gobo_task *task)
 {
-    gobo_resource count = gobo_add_texture(task, .name = "count", .keep = GOBO_KEEP_HISTORY,
-                                           .format = gobo_int(task, LAB_STEPS) < 10 ? GOBO_FORMAT_RGBA16F : GOBO_FORMAT_RGBA32F);
+    gobo_resource count = gobo_add_texture(
+        task, .name = "count", .keep = GOBO_KEEP_HISTORY,
+        .format = gobo_int(task, LAB_STEPS) < 10 ? GOBO_FORMAT_RGBA16F : GOBO_FORMAT_RGBA32F);
     watch(task, gobo_previous(task, count));
     LAB_COMPUTE(task, .a = {subject}, .out = {count}, .value = 1, .overwrite = true, .gate = 1);
     return LAB_FINISH(task, .a = {count});
@@ -235,7 +246,8 @@ static void history_survives_while_its_description_does(void)
 
 static gobo_status cache(gobo_task *task)
 {
-    watch(task, gobo_add_texture(task, .name = "cache", .keep = GOBO_KEEP_PERSISTENT, .clear = {5}));
+    watch(task,
+          gobo_add_texture(task, .name = "cache", .keep = GOBO_KEEP_PERSISTENT, .clear = {5}));
     LAB_DRAW(task, .out = {subject}, .value = 1, .add = true, .gate = 1);
     return LAB_FINISH(task, .a = {subject});
 }
@@ -271,15 +283,20 @@ static void sizes_follow_the_formula(void)
         float scale;
         uint32_t width, height; /* at 101 x 50, and a resolution of 0.75 */
     } cases[] = {
-        {GOBO_SIZE_DEFAULT, 0, 0, 76, 38}, {GOBO_SIZE_SCENE, 0, 0.5f, 38, 19}, {GOBO_SIZE_OUTPUT, 0, 0.5f, 51, 25},
-        {GOBO_SIZE_SCENE, 0, 0.001f, 1, 1}, {GOBO_SIZE_DEFAULT, 7, 0, 7, 7},
+        {GOBO_SIZE_DEFAULT, 0, 0, 76, 38},   {GOBO_SIZE_SCENE, 0, 0.5f, 38, 19},
+        {GOBO_SIZE_OUTPUT, 0, 0.5f, 51, 25}, {GOBO_SIZE_SCENE, 0, 0.001f, 1, 1},
+        {GOBO_SIZE_DEFAULT, 7, 0, 7, 7},
     };
     lab_start_one(sized_ramp);
     RIG_OK(gobo_renderer_set_size(lab.renderer, 101, 50, RIG_ERROR));
     RIG_OK(gobo_renderer_set_resolution(lab.renderer, 0.75f, 1, RIG_ERROR));
     for (uint32_t i = 0; i < GOBO_COUNT(cases); i++) {
-        sized = (gobo_texture_desc){sizeof sized, .name = "t", .sizing = cases[i].sizing, .scale = cases[i].scale,
-                                    .width = cases[i].fixed, .height = cases[i].fixed};
+        sized = (gobo_texture_desc){sizeof sized,
+                                    .name = "t",
+                                    .sizing = cases[i].sizing,
+                                    .scale = cases[i].scale,
+                                    .width = cases[i].fixed,
+                                    .height = cases[i].fixed};
         rig_set("it.steps=%u", i + 2);
         lab_frame();
         CHECK_NEAR(seen.width, cases[i].width, 0);
@@ -347,7 +364,8 @@ static gobo_status cpu_passes(gobo_task *task)
     gobo_use(task, camera, .resource = subject, .access = GOBO_WRITE);
     gobo_pass chooser = lab_add(task, &(lab_op){"L", GOBO_PASS_CPU, .run = choose_nothing});
     gobo_use(task, chooser, .resource = list, .access = GOBO_WRITE);
-    gobo_pass reader = LAB_COMPUTE(task, .name = "R", .run = get_camera, .flags = GOBO_PASS_SIDE_EFFECT, .gate = 1);
+    gobo_pass reader = LAB_COMPUTE(task, .name = "R", .run = get_camera,
+                                   .flags = GOBO_PASS_SIDE_EFFECT, .gate = 1);
     gobo_use(task, reader, .resource = subject);
     gobo_use(task, reader, .resource = list);
     return LAB_FINISH(task, .value = 0);
@@ -364,10 +382,14 @@ static void cameras_and_lists_keep_their_cpu_passes(void)
     CHECK_RAN("");
 }
 
-TEST_MAIN(TEST(a_pass_runs_only_if_something_needs_it), TEST(a_handle_names_a_texture_not_a_version),
-          TEST(the_first_writer_clears_unless_it_overwrites), TEST(buffers_and_textures_share_fixed_places),
-          TEST(sampling_what_the_pass_writes_is_refused), TEST(an_undeclared_resource_fails_the_frame),
-          TEST(a_handle_of_an_earlier_build_is_refused), TEST(history_survives_while_its_description_does),
+TEST_MAIN(TEST(a_pass_runs_only_if_something_needs_it),
+          TEST(a_handle_names_a_texture_not_a_version),
+          TEST(the_first_writer_clears_unless_it_overwrites),
+          TEST(buffers_and_textures_share_fixed_places),
+          TEST(sampling_what_the_pass_writes_is_refused),
+          TEST(an_undeclared_resource_fails_the_frame),
+          TEST(a_handle_of_an_earlier_build_is_refused),
+          TEST(history_survives_while_its_description_does),
           TEST(a_persistent_texture_waits_for_its_writer), TEST(sizes_follow_the_formula),
-          TEST(resolution_rebuilds_only_above_its_maximum), TEST(samples_are_resolved_for_each_reader),
-          TEST(cameras_and_lists_keep_their_cpu_passes))
+          TEST(resolution_rebuilds_only_above_its_maximum),
+          TEST(samples_are_resolved_for_each_reader), TEST(cameras_and_lists_keep_their_cpu_passes))

@@ -18,9 +18,10 @@ static void heaps_are_within_a_twentieth_of_the_peak(void)
             RIG_OK(gobo_renderer_build(renderer, RIG_ERROR));
             gobo_stats stats = {.size = sizeof stats};
             gobo_renderer_stats(renderer, &stats);
-            double peak = (double)stats.peak_live_bytes, ratio = (double)stats.transient_bytes / peak;
-            printf("%s at %ux%u: %.3f times the peak; %.2f without aliasing\n", graph->name, sizes[i][0],
-                   sizes[i][1], ratio, (double)stats.unaliased_bytes / peak);
+            double peak = (double)stats.peak_live_bytes,
+                   ratio = (double)stats.transient_bytes / peak;
+            printf("%s at %ux%u: %.3f times the peak; %.2f without aliasing\n", graph->name,
+                   sizes[i][0], sizes[i][1], ratio, (double)stats.unaliased_bytes / peak);
             CU_ASSERT(ratio >= 1 && ratio <= 1.05);
         }
     }

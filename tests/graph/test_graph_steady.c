@@ -40,14 +40,18 @@ static unsigned allocations_in(int frames)
 {
     static int32_t number;
     for (int i = 0; i < frames; i++, number++)
-        RIG_OK(gobo_renderer_render(lab.renderer, GOBO_DESC(gobo_frame_desc, .number = number, .time = number / 60.0, .picture = ignore_picture), RIG_ERROR));
+        RIG_OK(gobo_renderer_render(lab.renderer,
+                                    GOBO_DESC(gobo_frame_desc, .number = number,
+                                              .time = number / 60.0, .picture = ignore_picture),
+                                    RIG_ERROR));
     RIG_OK(gobo_renderer_finish(lab.renderer, RIG_ERROR));
     return atomic_exchange(&allocations, 0);
 }
 
 static gobo_status record(gobo_task *task)
 {
-    gobo_resource t = gobo_add_texture(task, .name = "t", .mips = 2), samples = gobo_add_texture(task, .name = "samples", .samples = 4);
+    gobo_resource t = gobo_add_texture(task, .name = "t", .mips = 2),
+                  samples = gobo_add_texture(task, .name = "samples", .samples = 4);
     gobo_resource history = gobo_add_texture(task, .name = "history", .keep = GOBO_KEEP_HISTORY);
     LAB_DRAW(task, .a = {gobo_previous(task, history)}, .out = {samples}, .gate = 1);
     LAB_COMPUTE(task, .a = {samples}, .out = {t, .mip = 1}, .gate = 2);
@@ -60,7 +64,8 @@ static void switching_allocates_nothing(void)
 {
     LAB_DEFINE(.id = "busy", .record = record);
     lab_start("{'name': 'b', 'type': 'busy'},"
-              "{'name': 't', 'type': 'twice', 'inputs': {'source': 'b.output'}, 'disabled': true}", "t.output");
+              "{'name': 't', 'type': 'twice', 'inputs': {'source': 'b.output'}, 'disabled': true}",
+              "t.output");
     lab.closed[1] = lab.closed[2] = true;
     CU_ASSERT(allocations_in(3) > 0);
     uint32_t objects = lab_stats().gpu_objects;

@@ -71,21 +71,26 @@ static void note_destroy(gobo_task *task)
 static void start_again_and_await(const char *expected)
 {
     lab_start("{'name': 'other', 'type': 'paint'}", "other.output");
-    for (double start = gobo_clock_ms(); strlen(calls) < strlen(expected) && gobo_clock_ms() - start < 20000;) {
+    for (double start = gobo_clock_ms();
+         strlen(calls) < strlen(expected) && gobo_clock_ms() - start < 20000;) {
         lab_frame();
         gobo_renderer_poll(lab.renderer);
     }
     check_calls(expected);
 }
 
-#define NOTING .state_size = sizeof(gobo_resource), .create = note_create, .init = note_init, .declare = note_declare, \
-    .record = note_record, .allocated = note_allocated, .is_ready = note_ready, .destroy = note_destroy
+#define NOTING                                                                                     \
+    .state_size = sizeof(gobo_resource), .create = note_create, .init = note_init,                 \
+    .declare = note_declare, .record = note_record, .allocated = note_allocated,                   \
+    .is_ready = note_ready, .destroy = note_destroy
 
 static void calls_come_in_order(void)
 {
     on_render_thread = true;
     LAB_DEFINE(.id = "noting", NOTING);
-    lab_start("{'name': 'A', 'type': 'noting'}, {'name': 'B', 'type': 'noting', 'inputs': {'source': 'A.output'}}", "B.output");
+    lab_start("{'name': 'A', 'type': 'noting'}, {'name': 'B', 'type': 'noting', 'inputs': "
+              "{'source': 'A.output'}}",
+              "B.output");
     CHECK_FRAME(2);
     check_calls("ciciddrraayy");
     CHECK_RAN("AB");
@@ -111,7 +116,8 @@ static gobo_status plain(gobo_task *task)
 static void a_task_that_is_never_ready_is_named(void)
 {
     LAB_DEFINE(.id = "slow", .record = plain, .is_ready = never_ready);
-    lab_start("{'name': 'quick', 'type': 'paint'}, {'name': 'sluggard', 'type': 'slow'}", "sluggard.output");
+    lab_start("{'name': 'quick', 'type': 'paint'}, {'name': 'sluggard', 'type': 'slow'}",
+              "sluggard.output");
     const char *message = rig_refusal();
     CHECK_CONTAINS(message, "sluggard");
     CHECK_CONTAINS(message, "10 s");
@@ -122,7 +128,8 @@ static gobo_resource get_table(gobo_task *task, uint32_t id)
     gobo_resource *table = task->state;
     if (!*table) {
         note('m');
-        *table = gobo_create_texture(task, .name = "table", .width = 4, .height = 4, .clear = {(float)id});
+        *table = gobo_create_texture(task, .name = "table", .width = 4, .height = 4,
+                                     .clear = {(float)id});
     }
     note('g');
     return *table;
@@ -143,8 +150,10 @@ static gobo_status read_table(gobo_task *task)
 
 static void a_getter_runs_each_frame_and_undoes_an_unload(void)
 {
-    lab_start_type((gobo_task_type){.state_size = sizeof(gobo_resource), .record = read_table,
-                                    .get_import = get_table, .unload = drop_table});
+    lab_start_type((gobo_task_type){.state_size = sizeof(gobo_resource),
+                                    .record = read_table,
+                                    .get_import = get_table,
+                                    .unload = drop_table});
     CHECK_FRAME(7);
     CHECK_FRAME(7);
     gobo_renderer_unload(lab.renderer);
@@ -190,7 +199,10 @@ static void subscriptions_belong_to_their_task(void)
 }
 
 static const gobo_port FUSSY_PORTS[] = {
-    {.name = "depth", .doc = "Distances", .meaning = GOBO_MEANING_VIEW_DEPTH, .formats = GOBO_FORMATS_FLOAT},
+    {.name = "depth",
+     .doc = "Distances",
+     .meaning = GOBO_MEANING_VIEW_DEPTH,
+     .formats = GOBO_FORMATS_FLOAT},
     {.name = "camera", .doc = "Any camera", .kind = GOBO_CAMERA, .flags = GOBO_PORT_OPTIONAL},
     {.name = "output", .doc = "The result", .flags = GOBO_PORT_OUTPUT},
 };
@@ -222,7 +234,8 @@ static void wrong_connections_are_refused(void)
     rig_start("{'gobo': 1, 'output': 'picky.output', 'textures': {"
               "'good': {'format': 'r32f', 'meaning': 'depth.view'}, 'bytes': {'format': 'r8'},"
               "'screen': {'format': 'r32f', 'meaning': 'depth.screen'}}, 'tasks': ["
-              "{'name': 'picky', 'type': 'fussy', 'inputs': {'depth': 'good'}}, {'name': 'later', 'type': 'paint'}]}",
+              "{'name': 'picky', 'type': 'fussy', 'inputs': {'depth': 'good'}}, {'name': 'later', "
+              "'type': 'paint'}]}",
               LAB_SIZE, LAB_SIZE);
     CHECK_FRAME(1);
     CHECK_CONTAINS(wiring_fault("depth", "bytes"), "r8");
@@ -267,14 +280,16 @@ static gobo_status describe_more(gobo_task *task)
 
 static gobo_status use_more(gobo_task *task)
 {
-    return LAB_FINISH(task, .a = {gobo_input(task, LAB_OUTPUT + 1)}, .live_value = gobo_vector(task, LAB_STEPS + 1));
+    return LAB_FINISH(task, .a = {gobo_input(task, LAB_OUTPUT + 1)},
+                      .live_value = gobo_vector(task, LAB_STEPS + 1));
 }
 
 static void an_instance_describes_more_ports_and_parameters(void)
 {
     LAB_DEFINE(.id = "growing", .init = describe_more, .record = use_more);
     lab_start("{'name': 'p', 'type': 'paint', 'params': {'amount': 1}},"
-              "{'name': 'g', 'type': 'growing', 'inputs': {'extra': 'p.output'}}", "g.output");
+              "{'name': 'g', 'type': 'growing', 'inputs': {'extra': 'p.output'}}",
+              "g.output");
     CHECK_FRAME(5);
     rig_set("g.bonus=8");
     CHECK_FRAME(9);
@@ -284,7 +299,8 @@ static gobo_status custom_when_disabled(gobo_task *task)
 {
     lab.records++;
     LAB_FINISH(task, .name = "E", .a = {gobo_input(task, LAB_SOURCE)}, .value = 1);
-    LAB_DRAW(task, .name = "D", .out = {gobo_output(task, LAB_OUTPUT)}, .value = 7, .flags = GOBO_PASS_WHEN_DISABLED);
+    LAB_DRAW(task, .name = "D", .out = {gobo_output(task, LAB_OUTPUT)}, .value = 7,
+             .flags = GOBO_PASS_WHEN_DISABLED);
     return GOBO_OK;
 }
 
@@ -292,7 +308,8 @@ static void disabled_passes_take_over_with_no_record(void)
 {
     LAB_DEFINE(.id = "custom", .record = custom_when_disabled);
     lab_start("{'name': 'c', 'type': 'custom'},"
-              "{'name': 't', 'type': 'twice', 'inputs': {'source': 'c.output'}, 'disabled': true}", "t.output");
+              "{'name': 't', 'type': 'twice', 'inputs': {'source': 'c.output'}, 'disabled': true}",
+              "t.output");
     CHECK_FRAME(1);
     CHECK_RAN("E");
     RIG_OK(gobo_graph_set_enabled(lab.renderer, "c", false, RIG_ERROR));
@@ -311,7 +328,8 @@ static const gobo_tables *const LOPSIDED = GOBO_TABLES(GOBO_PORTS(TWO_OUTPUTS));
 
 static gobo_status lopsided(gobo_task *task)
 {
-    gobo_resource one = gobo_add_texture(task, .name = "one"), two = gobo_add_texture(task, .name = "two");
+    gobo_resource one = gobo_add_texture(task, .name = "one"),
+                  two = gobo_add_texture(task, .name = "two");
     gobo_resolve(task, 0, one);
     gobo_resolve(task, 1, two);
     LAB_DRAW(task, .out = {one}, .second = two);
@@ -344,7 +362,8 @@ static const gobo_task *inner;
 
 static gobo_status composite(gobo_task *task)
 {
-    gobo_task *first = gobo_subtask(task, "first", "noting"), *second = gobo_subtask(task, "second", "twice");
+    gobo_task *first = gobo_subtask(task, "first", "noting"),
+              *second = gobo_subtask(task, "second", "twice");
     gobo_connect(task, second, "source", gobo_record_subtask(task, first));
     gobo_forward(task, LAB_AMOUNT, second, "amount");
     gobo_resolve(task, LAB_OUTPUT, gobo_record_subtask(task, second));
@@ -361,7 +380,8 @@ static void a_composite_leads_its_private_tasks(void)
     CU_ASSERT(polls_left == 0);
     CU_ASSERT_STRING_EQUAL(inner->name, "it - second");
     CU_ASSERT_PTR_NULL(gobo_graph_task_type(lab.renderer, "it - second"));
-    CU_ASSERT_STRING_EQUAL(json_string_value(json_object_get(lab_reported("passes", "first"), "task")), "it");
+    CU_ASSERT_STRING_EQUAL(
+        json_string_value(json_object_get(lab_reported("passes", "first"), "task")), "it");
     rig_set("it.amount=10");
     CHECK_FRAME(12);
     check_calls("");
@@ -400,8 +420,10 @@ static void a_cycle_of_composites_is_an_error(void)
 }
 
 TEST_MAIN(TEST(calls_come_in_order), TEST(a_task_that_is_never_ready_is_named),
-          TEST(a_getter_runs_each_frame_and_undoes_an_unload), TEST(subscriptions_belong_to_their_task),
-          TEST(wrong_connections_are_refused), TEST(only_some_parameters_need_a_build),
-          TEST(an_instance_describes_more_ports_and_parameters), TEST(disabled_passes_take_over_with_no_record),
+          TEST(a_getter_runs_each_frame_and_undoes_an_unload),
+          TEST(subscriptions_belong_to_their_task), TEST(wrong_connections_are_refused),
+          TEST(only_some_parameters_need_a_build),
+          TEST(an_instance_describes_more_ports_and_parameters),
+          TEST(disabled_passes_take_over_with_no_record),
           TEST(disabled_passes_must_leave_every_output), TEST(passes_are_made_only_in_record),
           TEST(a_composite_leads_its_private_tasks), TEST(a_cycle_of_composites_is_an_error))

@@ -12,19 +12,22 @@ static gobo_status draw_scene(gobo_task *task)
 
 static gobo_status read_defaults(gobo_task *task)
 {
-    return LAB_FINISH(task, .a = {task->graph->find(task, "default_color")}, .b = {task->graph->find(task, "default_depth")});
+    return LAB_FINISH(task, .a = {task->graph->find(task, "default_color")},
+                      .b = {task->graph->find(task, "default_depth")});
 }
 
 static void scene_handles_are_the_default_ones_unless_chosen(void)
 {
     LAB_DEFINE(.id = "draw_scene", .record = draw_scene);
     LAB_DEFINE(.id = "read_defaults", .record = read_defaults);
-#define TASKS "'tasks': [{'name': 'd', 'type': 'draw_scene'}, {'name': 'r', 'type': 'read_defaults'}]"
+#define TASKS                                                                                      \
+    "'tasks': [{'name': 'd', 'type': 'draw_scene'}, {'name': 'r', 'type': 'read_defaults'}]"
     rig_start("{'gobo': 1, " TASKS "}", LAB_SIZE, LAB_SIZE);
     CHECK_FRAME(1);
     RIG_OK(gobo_graph_set_output(lab.renderer, "r.output", RIG_ERROR));
     CHECK_FRAME(1.5);
-    rig_start("{'gobo': 1, 'textures': {'hdr': {'format': 'rgba16f'}}, 'scene_color': 'hdr', 'output': 'r.output', " TASKS "}",
+    rig_start("{'gobo': 1, 'textures': {'hdr': {'format': 'rgba16f'}}, 'scene_color': 'hdr', "
+              "'output': 'r.output', " TASKS "}",
               LAB_SIZE, LAB_SIZE);
     CHECK_FRAME(0.5);
     RIG_OK(gobo_graph_set_output(lab.renderer, "hdr", RIG_ERROR));
@@ -37,10 +40,12 @@ static gobo_status scene_pass(gobo_task *task)
     gobo_resource color = gobo_add_texture(task, .name = "color"), extra = 0;
     gobo_scene_output wanted = {.size = sizeof wanted};
     if (task->graph->wanted_scene_output(task, 0, &wanted)) {
-        extra = gobo_add_texture(task, .name = wanted.name, .format = wanted.format, .meaning = wanted.meaning, .clear = {wanted.clear[0]});
+        extra = gobo_add_texture(task, .name = wanted.name, .format = wanted.format,
+                                 .meaning = wanted.meaning, .clear = {wanted.clear[0]});
         task->graph->provide_scene_output(task, wanted.name, extra);
     }
-    LAB_DRAW(task, .out = {color}, .second = gobo_int(task, LAB_STEPS) == 1 ? extra : 0, .value = 1, .left_half = true);
+    LAB_DRAW(task, .out = {color}, .second = gobo_int(task, LAB_STEPS) == 1 ? extra : 0, .value = 1,
+             .left_half = true);
     gobo_resolve(task, LAB_OUTPUT, color);
     return GOBO_OK;
 }
@@ -48,7 +53,9 @@ static gobo_status scene_pass(gobo_task *task)
 static gobo_status require_heat(gobo_task *task)
 {
     const char *meaning = gobo_int(task, LAB_STEPS) == 1 ? "kelvin" : "celsius";
-    task->graph->require_scene_output(task, GOBO_DESC(gobo_scene_output, .name = "heat", .format = GOBO_FORMAT_R16F, .meaning = meaning, .clear = {7}));
+    task->graph->require_scene_output(task, GOBO_DESC(gobo_scene_output, .name = "heat",
+                                                      .format = GOBO_FORMAT_R16F,
+                                                      .meaning = meaning, .clear = {7}));
     return GOBO_OK;
 }
 
@@ -62,7 +69,8 @@ static void scene_outputs_are_made_on_demand(void)
     LAB_DEFINE(.id = "scene_pass", .record = scene_pass);
     LAB_DEFINE(.id = "needs_heat", .declare = require_heat, .record = read_heat_if_there);
     LAB_DEFINE(.id = "likes_heat", .record = read_heat_if_there);
-    lab_start("{'name': 'scene', 'type': 'scene_pass'}, {'name': 'asker', 'type': 'likes_heat'}", "asker.output");
+    lab_start("{'name': 'scene', 'type': 'scene_pass'}, {'name': 'asker', 'type': 'likes_heat'}",
+              "asker.output");
     CHECK_FRAME(0);
     RIG_OK(gobo_graph_add_task(lab.renderer, "first", "needs_heat", NULL, RIG_ERROR));
     RIG_OK(gobo_graph_add_task(lab.renderer, "second", "needs_heat", NULL, RIG_ERROR));
@@ -113,7 +121,8 @@ static void a_global_binding_is_a_read_of_the_pass(void)
 {
     LAB_DEFINE(.id = "provide_glow", .record = provide_glow);
     LAB_DEFINE(.id = "read_glow", .declare = require_glow, .record = read_glow);
-    lab_start("{'name': 'lamp', 'type': 'provide_glow'}, {'name': 'moth', 'type': 'read_glow'}", "moth.output");
+    lab_start("{'name': 'lamp', 'type': 'provide_glow'}, {'name': 'moth', 'type': 'read_glow'}",
+              "moth.output");
     CHECK_FRAME(3);
     CHECK_RAN("PR");
     lab.closed[1] = true;
@@ -130,7 +139,8 @@ static void a_global_binding_is_a_read_of_the_pass(void)
 /* Appends `amount` to the source as a decimal digit. */
 static gobo_status append_digit(gobo_task *task)
 {
-    return LAB_FINISH(task, .a = {gobo_input(task, LAB_SOURCE)}, .gain = 10, .live_value = gobo_vector(task, LAB_AMOUNT));
+    return LAB_FINISH(task, .a = {gobo_input(task, LAB_SOURCE)}, .gain = 10,
+                      .live_value = gobo_vector(task, LAB_AMOUNT));
 }
 
 static void insert_digit(const char *name, const char *type, const char *stage, int digit)
@@ -142,11 +152,14 @@ static void insert_digit(const char *name, const char *type, const char *stage, 
 static void stages_order_by_priority_then_by_insertion(void)
 {
     LAB_DEFINE(.id = "digit", .record = append_digit, .stage = GOBO_STAGE_AFTER_OPAQUE);
-    LAB_DEFINE(.id = "early_digit", .record = append_digit, .stage = GOBO_STAGE_AFTER_OPAQUE, .priority = -5);
+    LAB_DEFINE(.id = "early_digit", .record = append_digit, .stage = GOBO_STAGE_AFTER_OPAQUE,
+               .priority = -5);
     lab_start("{'name': 'p', 'type': 'paint', 'params': {'amount': 1}},"
               "{'stage': 'after_opaque', 'input': 'p.output'},"
-              "{'name': 'mid', 'type': 'digit', 'inputs': {'source': 'after_opaque'}, 'params': {'amount': 5}},"
-              "{'stage': 'after_tonemap', 'input': 'mid.output'}", "after_tonemap");
+              "{'name': 'mid', 'type': 'digit', 'inputs': {'source': 'after_opaque'}, 'params': "
+              "{'amount': 5}},"
+              "{'stage': 'after_tonemap', 'input': 'mid.output'}",
+              "after_tonemap");
     CHECK_FRAME(15);
     insert_digit("last", "digit", GOBO_STAGE_AFTER_TONEMAP, 6);
     insert_digit("z", "digit", NULL, 3);
@@ -162,8 +175,10 @@ static void stages_order_by_priority_then_by_insertion(void)
 
 static void tasks_are_edited_between_frames(void)
 {
-    lab_start("{'name': 'p', 'type': 'paint', 'params': {'amount': 1}},"
-              "{'name': 'a', 'type': 'twice', 'inputs': {'source': 'p.output'}, 'params': {'amount': 1}}", "a.output");
+    lab_start(
+        "{'name': 'p', 'type': 'paint', 'params': {'amount': 1}},"
+        "{'name': 'a', 'type': 'twice', 'inputs': {'source': 'p.output'}, 'params': {'amount': 1}}",
+        "a.output");
     CHECK_FRAME(3);
     RIG_OK(gobo_graph_add_task(lab.renderer, "b", "twice", NULL, RIG_ERROR));
     RIG_OK(gobo_graph_connect(lab.renderer, "b", "source", "a.output", RIG_ERROR));
@@ -192,7 +207,8 @@ static gobo_status fail_at_once(gobo_task *task)
 
 static void a_failed_build_leaves_the_graph_running(void)
 {
-    static const char *const types[] = {"f.create", "f.init", "f.declare", "f.record", "f.allocated", "f.ready"};
+    static const char *const types[] = {"f.create", "f.init",      "f.declare",
+                                        "f.record", "f.allocated", "f.ready"};
     LAB_DEFINE(.id = types[0], .record = draw_scene, .create = fail_at_once);
     LAB_DEFINE(.id = types[1], .record = draw_scene, .init = fail_at_once);
     LAB_DEFINE(.id = types[2], .record = draw_scene, .declare = fail_if_asked);
@@ -212,6 +228,7 @@ static void a_failed_build_leaves_the_graph_running(void)
     }
 }
 
-TEST_MAIN(TEST(scene_handles_are_the_default_ones_unless_chosen), TEST(scene_outputs_are_made_on_demand),
-          TEST(a_global_binding_is_a_read_of_the_pass), TEST(stages_order_by_priority_then_by_insertion),
-          TEST(tasks_are_edited_between_frames), TEST(a_failed_build_leaves_the_graph_running))
+TEST_MAIN(TEST(scene_handles_are_the_default_ones_unless_chosen),
+          TEST(scene_outputs_are_made_on_demand), TEST(a_global_binding_is_a_read_of_the_pass),
+          TEST(stages_order_by_priority_then_by_insertion), TEST(tasks_are_edited_between_frames),
+          TEST(a_failed_build_leaves_the_graph_running))
