@@ -44,6 +44,25 @@ bool gobo_pipeline_check(const gobo_pipeline_desc *desc, gobo_error *error)
            gobo_error_set(error, "its blend is no GOBO_BLEND()");
 }
 
+/* lavapipe 22.3 corrupts a pipeline whose shader branches on a value in its fourth uniform block.
+ * This many unused blocks, after the slots, keep the host's and a material's out of that place. */
+static uint32_t uniform_padding(const gobo_program *program)
+{
+    const uint32_t fourth = 4;
+    const gobo_reflection *reflection = &program->reflection;
+    uint32_t all = program->source->extras.sets[0] != VK_NULL_HANDLE, own = 0;
+    for (uint32_t i = 0; i < reflection->binding_count; i++) {
+        bool uniform = reflection->bindings[i].type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+        all += uniform;
+        own += uniform && reflection->bindings[i].number < GOBO_SLOTS;
+    }
+    bool needed = program->device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+                  all >= fourth && own < fourth;
+    return needed && reflection->binding_count + fourth - own <= GOBO_MOST_DESCRIPTORS
+               ? fourth - own
+               : 0;
+}
+
 static bool create_layouts(gobo_program *program, gobo_error *error)
 {
     const gobo_reflection *reflection = &program->reflection;
@@ -53,10 +72,13 @@ static bool create_layouts(gobo_program *program, gobo_error *error)
         bindings[i] = (VkDescriptorSetLayoutBinding){
             binding->number, (VkDescriptorType)binding->type, 1, binding->stages};
     }
-    VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                           NULL,
-                                           VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR,
-                                           reflection->binding_count, bindings};
+    uint32_t count = reflection->binding_count, padding = uniform_padding(program);
+    if (padding)
+        bindings[count++] = (VkDescriptorSetLayoutBinding){
+            GOBO_SLOTS, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, padding, VK_SHADER_STAGE_ALL};
+    VkDescriptorSetLayoutCreateInfo set = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL,
+        VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR, count, bindings};
     if (!GOBO_VK(program->device, error, vkCreateDescriptorSetLayout, &set, NULL,
                  &program->set_layout))
         return false;
