@@ -18,11 +18,16 @@ enum {
     IDLE_FRAMES = 9,
 };
 
-static double clock_ms(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static double clock_ms(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 static int compare(const void *a, const void *b)
@@ -69,20 +74,23 @@ static workload workload_of(char **arguments)
 }
 
 /* Frames follow each other with no wait between batches, so this is the steady rate. */
-static double frame_ms(player *self, int32_t *frame)
+static void time_frames(player *self, int32_t *frame, json_t *report)
 {
-    double start = clock_ms(), batches[BATCHES];
+    double start = clock_ms(), batches[BATCHES], busy[BATCHES];
     int32_t count = 0;
     for (; count < LEAST_WARM_UP_FRAMES || clock_ms() - start < WARM_UP_MS; count++)
         player_draw(self, (*frame)++, NULL);
     count = 2 + count * BATCH_MS / (int32_t)(clock_ms() - start);
     for (int batch = 0; batch < BATCHES; batch++) {
         start = clock_ms();
+        busy[batch] = read_clock(CLOCK_PROCESS_CPUTIME_ID);
         for (int32_t i = 0; i < count; i++)
             player_draw(self, (*frame)++, NULL);
         batches[batch] = (clock_ms() - start) / count;
+        busy[batch] = (read_clock(CLOCK_PROCESS_CPUTIME_ID) - busy[batch]) / count;
     }
-    return play_median(batches, BATCHES);
+    json_object_set_new(report, "frame_ms", json_real(play_median(batches, BATCHES)));
+    json_object_set_new(report, "busy_ms", json_real(play_median(busy, BATCHES)));
 }
 
 /* What a frame costs the calling thread when it has nothing to wait for. */
@@ -122,7 +130,7 @@ int main(int argc, char **argv)
     json_t *report = json_pack("{s:f}", "first_picture_at_ms", clock_ms());
     if (!work.start_only) {
         int32_t frame = 1;
-        json_object_set_new(report, "frame_ms", json_real(frame_ms(self, &frame)));
+        time_frames(self, &frame, report);
         json_object_set_new(report, "cpu_ms", json_real(cpu_ms(self, &frame)));
         player_draw(self, 0, pixels); /* posed alike in each player */
     }

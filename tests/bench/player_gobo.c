@@ -33,7 +33,8 @@ static const char plain_graph[] =
     "  {'name': 'sky', 'type': 'sky', 'inputs': {'target': 'scene.output'}},"
     "  {'stage': 'after_opaque', 'input': 'sky.output'},"
     "  {'stage': 'before_tonemap', 'input': 'after_opaque'},"
-    "  {'name': 'tonemap', 'type': 'tonemap', 'inputs': {'source': 'before_tonemap'}},"
+    "  {'name': 'tonemap', 'type': 'tonemap', 'inputs': {'source': 'before_tonemap'},"
+    "   'params': {'exposure': 1.666667}},"
     "  {'stage': 'after_tonemap', 'input': 'tonemap.output'},"
     "  {'name': 'fxaa', 'type': 'fxaa', 'stage': 'after_tonemap'}]}";
 

@@ -16,13 +16,15 @@ enum {
 enum {
     FRAME,
     CPU,
+    BUSY,
     PEAK,
     START,
     MEASURES
 };
 
 static const char *const programs[PLAYERS] = {"bench_play_gobo", "bench_play_filament"};
-static const char *const measures[MEASURES] = {"frame_ms", "cpu_ms", "peak_mb", "start_ms"};
+static const char *const measures[MEASURES] = {"frame_ms", "cpu_ms", "busy_ms", "peak_mb",
+                                               "start_ms"};
 
 typedef struct text {
     char is[PATH_MAX + 64];
@@ -148,6 +150,8 @@ void rows_sponza(bench *self)
     add_versus(self, "sun, shadow, ambient, tone curve, FXAA", &plain, FRAME,
                self->software ? 1 : 1 / 2.5);
     add_versus(self, "  on the calling thread", &plain, CPU, 0);
+    if (self->software)
+        add_versus(self, "  processor time of all threads", &plain, BUSY, 1);
     score full = play_match(self, (match){"sponza_full", {file.is, "graph=full"}, .alone = true});
     table_add(self,
               (figure){"with volumetrics, occlusion, bloom and TAA", "ms", full.of[GOBO][FRAME],
