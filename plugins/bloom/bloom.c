@@ -50,6 +50,7 @@ typedef struct build {
 typedef struct settings {
     float intensity, threshold;
     float smaller_weight;
+    uint32_t straight;
 } settings;
 
 static gobo_resource add_level(gobo_task *task, const char *name, uint32_t level)
@@ -104,8 +105,9 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     const build *b = task->build;
     settings s = {.intensity = gobo_float(task, INTENSITY)};
     if (id == 0 || id == b->chain.count - 1) {
-        float stored = gobo_exposure_of(task, gobo_input(task, GOBO_EFFECT_SOURCE));
-        s.threshold = gobo_float(task, THRESHOLD) * stored;
+        gobo_resource source = gobo_input(task, GOBO_EFFECT_SOURCE);
+        s.threshold = gobo_float(task, THRESHOLD) * gobo_exposure_of(task, source);
+        s.straight = gobo_is_straight(task, source);
     } else if (id >= b->levels) {
         uint32_t level = 2 * b->levels - 2 - id;
         float total = weight_from(task, level);

@@ -34,7 +34,7 @@ enum {
 typedef struct settings {
     uint32_t points[2];
     float sigma[2];
-    uint32_t axis;
+    uint32_t axis, straight;
 } settings;
 
 static gobo_status record(gobo_task *task)
@@ -74,6 +74,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     float sigma = gobo_float(task, RADIUS) * gobo_texels_per_pixel(task, source);
     settings s = plan(sigma, (const uint32_t[]){info.width, info.height});
     s.axis = id == PASS_Y;
+    s.straight = id != PASS_Y && gobo_is_straight(task, source);
     gobo_push(cmd, &s);
 
     uint32_t width = id == PASS_ENLARGE ? info.width : s.points[0];

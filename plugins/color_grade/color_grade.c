@@ -59,7 +59,7 @@ typedef struct settings {
     domain curve, lattice;
     float tint[3];
     float strength, contrast, saturation;
-    uint32_t linear;
+    uint32_t linear, straight;
 } settings;
 
 typedef struct state {
@@ -128,6 +128,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         .contrast = gobo_float(task, CONTRAST),
         .saturation = gobo_float(task, SATURATION),
         .linear = (uint32_t)gobo_int(task, SPACE),
+        .straight = gobo_is_straight(task, gobo_input(task, GOBO_EFFECT_SOURCE)),
     };
     memcpy(pushed.tint, gobo_vector(task, TINT), sizeof pushed.tint);
     gobo_push(cmd, &pushed);

@@ -23,6 +23,12 @@ static const gobo_param params[] = {
      .doc = "How much details of a single pixel are blended away"},
 };
 
+/* Matches shaders/fxaa/fxaa.comp. */
+typedef struct settings {
+    float threshold, softness;
+    uint32_t straight;
+} settings;
+
 static gobo_status record(gobo_task *task)
 {
     gobo_effect_record(task, &fxaa_comp, GOBO_COUNT(ports));
@@ -32,8 +38,12 @@ static gobo_status record(gobo_task *task)
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 {
     (void)id;
-    float settings[] = {gobo_float(task, THRESHOLD), gobo_float(task, SOFTNESS)};
-    gobo_push(cmd, &settings);
+    settings s = {
+        .threshold = gobo_float(task, THRESHOLD),
+        .softness = gobo_float(task, SOFTNESS),
+        .straight = gobo_is_straight(task, gobo_input(task, GOBO_EFFECT_SOURCE)),
+    };
+    gobo_push(cmd, &s);
     gobo_effect_dispatch(task, cmd);
 }
 

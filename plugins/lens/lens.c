@@ -29,6 +29,12 @@ static const gobo_param params[] = {
      .doc = "Raises the contrast of fine detail, without halos"},
 };
 
+/* Matches shaders/lens/lens.comp. */
+typedef struct settings {
+    float amounts[GOBO_COUNT(params)];
+    uint32_t straight;
+} settings;
+
 static gobo_status record(gobo_task *task)
 {
     gobo_effect_record(task, &lens_comp, GOBO_COUNT(ports));
@@ -38,10 +44,10 @@ static gobo_status record(gobo_task *task)
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 {
     (void)id;
-    float settings[GOBO_COUNT(params)];
+    settings s = {.straight = gobo_is_straight(task, gobo_input(task, GOBO_EFFECT_SOURCE))};
     for (uint32_t i = 0; i < GOBO_COUNT(params); i++)
-        settings[i] = gobo_float(task, i);
-    gobo_push(cmd, &settings);
+        s.amounts[i] = gobo_float(task, i);
+    gobo_push(cmd, &s);
     gobo_effect_dispatch(task, cmd);
 }
 

@@ -78,7 +78,7 @@ enum {
     SLOT_ADAPTED
 };
 enum {
-    BINS = 128,
+    BINS = 256,
     METER_GROUPS = 16
 };
 
@@ -87,7 +87,7 @@ typedef struct settings {
     float auto_speed;
     float exposure, to_light;
     int32_t curve;
-    uint32_t automatic, is_new, dither;
+    uint32_t automatic, is_new, dither, straight;
 } settings;
 
 enum {
@@ -154,6 +154,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         .automatic = b->adapted != 0,
         .is_new = b->adapted && gobo_info(task, b->adapted).is_new,
         .dither = gobo_int(task, DITHER),
+        .straight = gobo_is_straight(task, gobo_input(task, GOBO_EFFECT_SOURCE)),
     };
     gobo_push(cmd, &s);
 

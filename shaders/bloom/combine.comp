@@ -6,8 +6,8 @@ GOBO_TEXTURE(2, glow)
 
 void main()
 {
-    vec4 color = gobo_finite(source_load(gobo_pixel()));
+    vec4 color = gobo_premultiplied(gobo_finite(source_load(gobo_pixel())), straight);
     vec3 spread = gobo_smooth_at(glow, gobo_rect(2), result_uv(gobo_pixel())).rgb;
     color.rgb += intensity * (spread - glowing(color.rgb));
-    result_store(gobo_pixel(), min(color, GOBO_HALF_MAX));
+    result_store(gobo_pixel(), min(gobo_straightened(color, straight), GOBO_HALF_MAX));
 }

@@ -6,6 +6,7 @@ layout(push_constant) uniform Settings {
     float intensity;
     float threshold;      // 0 in the passes that do not read the picture itself
     float smaller_weight; // of all smaller levels, against the one being enlarged into
+    bool straight;        // false where `threshold` is left out
 };
 
 // The part of a colour that glows.

@@ -13,7 +13,7 @@ vec2 tent_area(vec2 x)
 vec3 glowing_between(vec2 position)
 {
     if (threshold == 0.0)
-        return glowing(gobo_harmless_bilinear(source, gobo_rect(0), position).rgb);
+        return glowing(gobo_harmless_bilinear(source, gobo_rect(0), position, straight).rgb);
     // The threshold must see single texels, as it does when their glow is taken from them.
     ivec2 corner = ivec2(floor(position - 0.5));
     vec2 f = fract(position - 0.5);
@@ -21,7 +21,8 @@ vec3 glowing_between(vec2 position)
     for (int i = 0; i < 4; i++) {
         ivec2 side = ivec2(i & 1, i >> 1);
         vec2 share = mix(1.0 - f, f, vec2(side));
-        sum += share.x * share.y * glowing(gobo_harmless(source_load(corner + side)).rgb);
+        vec4 color = gobo_premultiplied(gobo_harmless(source_load(corner + side)), straight);
+        sum += share.x * share.y * glowing(color.rgb);
     }
     return sum;
 }

@@ -25,7 +25,7 @@ void main()
         vec4 color = source_load(axis == 0 ? ivec2(mirrored, texel.y) : ivec2(texel.x, mirrored));
         float weight = exp(falloff * (float(i) - centre) * (float(i) - centre));
         if (gobo_is_finite(color)) {
-            sum += weight * color;
+            sum += weight * gobo_premultiplied(color, straight);
             total += weight;
         }
     }

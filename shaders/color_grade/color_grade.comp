@@ -20,6 +20,7 @@ layout(push_constant) uniform Settings {
     float contrast;
     float saturation;
     bool linear;
+    bool straight;
 };
 
 const float MIDDLE_GREY = 0.18;
@@ -84,7 +85,7 @@ vec3 looked(vec3 color)
 void main()
 {
     vec4 own = gobo_finite(source_load(gobo_pixel()));
-    float coverage = own.a > 0.0 ? own.a : 1.0;
+    float coverage = own.a > 0.0 && !straight ? own.a : 1.0;
     vec3 color = own.rgb / coverage;
     // A look that lifts black must not light up a transparent background.
     if (own.a > 0.0)

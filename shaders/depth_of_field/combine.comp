@@ -9,14 +9,12 @@ GOBO_TEXTURE(6, back)
 GOBO_TEXTURE(7, front)
 GOBO_TEXTURE(8, cover)
 
-const vec2 BLURRED = vec2(0.35, 1.0); // radii over which the blurred layer takes over
-
 void main()
 {
     vec2 uv = result_uv(gobo_pixel());
     vec4 sharp = gobo_finite(source_load(gobo_pixel()));
     float own = circle_at(uv) * float(back_size().y);
-    float blurred = smoothstep(BLURRED.x, BLURRED.y, abs(own));
+    float blurred = blurriness(own);
 
     // Both layers are relative to a texel's own depth, so only texels like this pixel count.
     vec2 place = uv * vec2(back_size()) - 0.5;

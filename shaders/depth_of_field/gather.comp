@@ -47,11 +47,12 @@ vec4 color_at(vec2 offset)
 }
 
 // The nearest circle among the texels that color_at blends.
-float circle_near(vec2 offset)
+float circle_near(Disc disc, vec2 offset)
 {
-    vec2 position = vec2(gobo_pixel()) + offset;
-    ivec2 low = ivec2(floor(position)), high = ivec2(ceil(position));
-    return min(circles_load(low).x, circles_load(high).x);
+    if (disc.width > 0)
+        return circles_load(gobo_pixel() + ivec2(offset)).x;
+    vec4 four = textureGather(circles, gobo_rect_uv(gobo_rect(4), vec2(gobo_pixel()) + 0.5 + offset));
+    return min(min(four.x, four.y), min(four.z, four.w));
 }
 
 float in_front(float own, float other)
@@ -72,7 +73,7 @@ vec4 gather_back(float own)
     float total = 1e-4;
     for (int i = 0; i < disc.count; i++) {
         vec2 offset = disc_point(disc, i);
-        float weight = inside(own, offset) * (1.0 - in_front(own, circle_near(offset)));
+        float weight = inside(own, offset) * (1.0 - in_front(own, circle_near(disc, offset)));
         sum += weight * color_at(offset);
         total += weight;
     }
@@ -88,8 +89,8 @@ vec4 gather_front(float own, float nearest, out float covered)
     Disc disc = make_disc(max(-nearest, own));
     for (int i = 0; i < disc.count; i++) {
         vec2 offset = disc_point(disc, i);
-        float other = circle_near(offset);
-        float weight = inside(other, offset) * in_front(own, other) * disc.area /
+        float other = circle_near(disc, offset);
+        float weight = inside(other, offset) * in_front(own, other) * blurriness(other) * disc.area /
                        max(PI * other * other, 2.0 * disc.area);
         sum += weight * color_at(offset);
         covered += weight;

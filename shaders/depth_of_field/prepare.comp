@@ -1,6 +1,6 @@
 #version 450
-// The picture and its circles at the size of the gather. Where a texel spans a depth edge, it
-// stands for the nearer side alone, so that no sharp colour leaks into the blur behind it.
+// The picture and its circles at the size of the gather. Where a texel spans the edge of
+// something in focus, it stands for that alone, so that no sharp colour leaks into the blur behind.
 #include "settings.glsl"
 
 #include "lens.glsl"
@@ -20,7 +20,7 @@ void main()
     vec4 sum = vec4(0.0);
     float total = 0.0;
     for (int i = 0; i < 4; i++) {
-        float weight = likeness(nearest, found[i]);
+        float weight = mix(likeness(nearest, found[i]), 1.0, blurriness(nearest));
         sum += weight * gobo_harmless(source_load(ivec2(uvs[i] * vec2(source_size()))));
         total += weight;
     }

@@ -17,6 +17,12 @@ layout(push_constant) uniform Settings {
     bool is_new;
 };
 
+// From 0 for what is in focus, to 1 for what the blurred layers show alone.
+float blurriness(float circle)
+{
+    return smoothstep(0.35, 1.0, abs(circle));
+}
+
 // How alike two circles are, from 1 down to almost 0.
 float likeness(float circle, float other)
 {

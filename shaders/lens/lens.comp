@@ -8,6 +8,7 @@ layout(push_constant) uniform Settings {
     float grain;
     float chromatic_aberration;
     float sharpen;
+    bool straight;
 };
 
 const int MOST_BANDS = 15;
@@ -18,7 +19,7 @@ vec3 sharpened(vec3 color)
     const ivec2 SIDES[4] = ivec2[](ivec2(-1, 0), ivec2(1, 0), ivec2(0, -1), ivec2(0, 1));
     vec3 low = color, high = color, mean = vec3(0.0);
     for (int i = 0; i < 4; i++) {
-        vec4 side = source_load(gobo_pixel() + SIDES[i]);
+        vec4 side = gobo_premultiplied(source_load(gobo_pixel() + SIDES[i]), straight);
         side.rgb = gobo_is_finite(side) ? side.rgb : color;
         low = min(low, side.rgb);
         high = max(high, side.rgb);
@@ -38,7 +39,7 @@ vec3 dispersed(vec2 from_centre)
         float band = 3.0 * (float(i) + 0.5) / float(bands) - 1.5; // red is at -1, blue at 1
         vec3 response = max(1.0 - abs(band - vec3(-1.0, 0.0, 1.0)), 0.0);
         vec2 position = vec2(gobo_pixel()) + 0.5 + band * spread;
-        sum += response * gobo_harmless_bilinear(source, gobo_rect(0), position).rgb;
+        sum += response * gobo_harmless_bilinear(source, gobo_rect(0), position, straight).rgb;
         total += response;
     }
     return sum / total;
@@ -65,7 +66,7 @@ void main()
 {
     vec2 half_size = 0.5 * vec2(source_size());
     vec2 from_centre = vec2(gobo_pixel()) + 0.5 - half_size;
-    vec4 own = gobo_finite(source_load(gobo_pixel()));
+    vec4 own = gobo_premultiplied(gobo_finite(source_load(gobo_pixel())), straight);
     vec3 color = own.rgb;
     if (chromatic_aberration > 0.0)
         color = dispersed(from_centre);
@@ -74,5 +75,5 @@ void main()
     color *= transmitted(dot(from_centre, from_centre) / dot(half_size, half_size));
     if (grain > 0.0 && own.a > 0.0)
         color = grainy(color / own.a) * own.a;
-    result_store(gobo_pixel(), gobo_finite(vec4(color, own.a)));
+    result_store(gobo_pixel(), gobo_finite(gobo_straightened(vec4(color, own.a), straight)));
 }

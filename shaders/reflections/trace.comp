@@ -75,8 +75,7 @@ float march(vec3 start, vec3 slope, vec3 direction, vec3 own_normal)
 vec3 color_at(vec2 position, int level)
 {
     vec4 rect = vec4(max(source_size() >> level, 1), 1.0 / vec2(textureSize(source, level)));
-    vec2 texel = clamp(position / float(1 << level), vec2(0.5), rect.xy - 0.5);
-    return textureLod(source, texel * rect.zw, float(level)).rgb;
+    return textureLod(source, gobo_rect_uv(rect, position / float(1 << level)), float(level)).rgb;
 }
 
 vec4 reflect_from(ivec2 texel, float own_depth, float roughness)

@@ -113,7 +113,7 @@ void start_afresh(vec2 position, vec2 density, float brightest)
         position = vec2(gobo_pixel()) + 0.5;
     local_light = max(brightest, 1e-9);
     position += gobo_edge_offset(ivec2(position), 0.125, 0.25);
-    store(gobo_harmless_bilinear(source, gobo_rect(0), position),
+    store(gobo_harmless_bilinear(source, gobo_rect(0), position, false),
           FIRST_WEIGHT * min(density.x * density.y, 1.0), 0.0);
 }
 

@@ -5,7 +5,7 @@
 
 #include "settings.glsl"
 
-layout(local_size_x = 16, local_size_y = 16) in; // one invocation for each bin
+layout(local_size_x = 16, local_size_y = 16) in; // one invocation for each bin of a histogram
 layout(constant_id = 0) const bool HAS_DEPTH = true;
 
 GOBO_TEXTURE(0, source)
@@ -22,7 +22,7 @@ shared uint counts[2 * BINS];
 
 void count(vec2 uv)
 {
-    vec4 color = source_load(ivec2(uv * vec2(source_size())));
+    vec4 color = gobo_premultiplied(source_load(ivec2(uv * vec2(source_size()))), straight);
     if (!gobo_is_finite(color) || color.a < LEAST_COVERAGE)
         return;
     // Luminance alone would overexpose pure red and blue.
@@ -42,10 +42,11 @@ void count(vec2 uv)
 void main()
 {
     uint bin = gl_LocalInvocationIndex;
-    counts[bin] = 0u;
+    counts[SUBJECT + bin] = counts[BACKGROUND + bin] = 0u;
     barrier();
     count((vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(gl_NumWorkGroups.xy * gl_WorkGroupSize.xy));
     barrier();
-    if (counts[bin] != 0u)
-        atomicAdd(histogram[bin], counts[bin]);
+    for (; bin < 2 * BINS; bin += BINS)
+        if (counts[bin] != 0u)
+            atomicAdd(histogram[bin], counts[bin]);
 }

@@ -9,9 +9,10 @@ layout(push_constant) uniform Settings {
     bool automatic;
     bool is_new;
     bool dither;
+    bool straight;
 };
 
 // Two histograms of log2 brightness, as stored: of what has depth, and of the background.
-const int BINS = 128;
+const int BINS = 256;
 const int SUBJECT = 0, BACKGROUND = BINS;
-const float LOWEST_STOP = -22.0, STOPS_PER_BIN = 0.375;
+const float LOWEST_STOP = -22.0, STOPS_PER_BIN = 0.1875;

@@ -34,7 +34,7 @@ void main()
 
     // The curve applies to a surface's own colour, before its coverage. Light with no coverage,
     // such as a glow over a transparent background, stays additive.
-    vec4 color = source_load(gobo_pixel());
+    vec4 color = gobo_premultiplied(source_load(gobo_pixel()), straight);
     float alpha = clamp(gobo_finite(color).a, 0.0, 1.0);
     float coverage = alpha > 0.0 ? alpha : 1.0;
     vec3 light = max(gobo_finite(color * (gain / coverage)).rgb, 0.0);

@@ -67,6 +67,13 @@ static inline gobo_pass gobo_effect_record(gobo_task *task, const gobo_shader *s
     return pass;
 }
 
+/* [record and later] Whether a texture's colour is not multiplied by its alpha, as in an imported
+ * picture. Scene and display colour are. */
+static inline bool gobo_is_straight(gobo_task *task, gobo_resource texture)
+{
+    return strcmp(gobo_info(task, texture).meaning, GOBO_MEANING_COLOR) == 0;
+}
+
 /* [execute] One invocation for each texel of the output. */
 static inline void gobo_effect_dispatch(gobo_task *task, gobo_cmd *cmd)
 {

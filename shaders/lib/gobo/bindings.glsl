@@ -22,11 +22,20 @@ bool gobo_is_provided(int binding)
     return gobo_rect(binding).x > 0.0;
 }
 
-// From a UV over the content to one over the texture, from which filtering stays in the content.
+// From a position in texels to a UV over the texture, from which filtering stays in the content.
+// It stops just short of the last texel's centre: a NaN beyond would get in even with no weight.
+vec2 gobo_rect_uv(vec4 rect, vec2 position)
+{
+    const float WHOLE = 0.99995, INSET = 1.0 / 256.0;
+    vec2 last = rect.xy - 0.5 - INSET * step(rect.xy * rect.zw, vec2(WHOLE));
+    return min(max(position, 0.5), last) * rect.zw;
+}
+
+// Likewise, from a UV over the content.
 vec2 gobo_content_uv(int binding, vec2 uv)
 {
     vec4 rect = gobo_rect(binding);
-    return clamp(uv * rect.xy, vec2(0.5), rect.xy - 0.5) * rect.zw;
+    return gobo_rect_uv(rect, uv * rect.xy);
 }
 
 // GOBO_TEXTURE(2, glow) declares the sampler `glow`, and:

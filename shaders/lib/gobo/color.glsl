@@ -23,6 +23,17 @@ vec3 gobo_from_srgb(vec3 encoded)
     return mix(curve, encoded / 12.92, lessThanEqual(encoded, vec3(0.04045)));
 }
 
+// To and from premultiplied alpha, for a texture of which gobo_is_straight said `straight`.
+vec4 gobo_premultiplied(vec4 color, bool straight)
+{
+    return straight ? vec4(color.rgb * color.a, color.a) : color;
+}
+
+vec4 gobo_straightened(vec4 color, bool straight)
+{
+    return straight && color.a > 0.0 ? vec4(color.rgb / color.a, color.a) : color;
+}
+
 // NaN becomes 0, and the rest is held to what half floats store. It tests bits, because a driver
 // may assume that floats are numbers.
 vec4 gobo_finite(vec4 value)

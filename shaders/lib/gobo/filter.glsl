@@ -3,6 +3,7 @@
 #ifndef GOBO_FILTER_GLSL
 #define GOBO_FILTER_GLSL
 
+#include <gobo/bindings.glsl>
 #include <gobo/color.glsl>
 
 bool gobo_is_finite(vec4 value)
@@ -21,14 +22,14 @@ vec4 gobo_harmless(vec4 value)
 // Bilinear, at a position in texels.
 vec4 gobo_bilinear(sampler2D image, vec4 rect, vec2 position)
 {
-    return textureLod(image, clamp(position, vec2(0.5), rect.xy - 0.5) * rect.zw, 0.0);
+    return textureLod(image, gobo_rect_uv(rect, position), 0.0);
 }
 
-// Likewise, as if every texel had been through gobo_harmless.
-vec4 gobo_harmless_bilinear(sampler2D image, vec4 rect, vec2 position)
+// Likewise, as if every texel had been through gobo_harmless and gobo_premultiplied.
+vec4 gobo_harmless_bilinear(sampler2D image, vec4 rect, vec2 position, bool straight)
 {
     vec4 value = gobo_bilinear(image, rect, position);
-    if (gobo_is_finite(value))
+    if (gobo_is_finite(value) && (!straight || value.a == 1.0))
         return clamp(value, -GOBO_HALF_MAX, GOBO_HALF_MAX);
 
     vec2 corner = clamp(position, vec2(0.5), rect.xy - 0.5) - 0.5;
@@ -37,8 +38,8 @@ vec4 gobo_harmless_bilinear(sampler2D image, vec4 rect, vec2 position)
     for (int i = 0; i < min(4, int(rect.x) * 4); i++) {
         vec2 texel = floor(corner) + vec2(i & 1, i >> 1);
         vec2 share = 1.0 - abs(texel - corner);
-        value += share.x * share.y *
-                 gobo_harmless(texelFetch(image, ivec2(min(texel, rect.xy - 1.0)), 0));
+        vec4 found = gobo_harmless(texelFetch(image, ivec2(min(texel, rect.xy - 1.0)), 0));
+        value += share.x * share.y * gobo_premultiplied(found, straight);
     }
     return value;
 }
