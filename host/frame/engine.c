@@ -79,7 +79,8 @@ static void deliver(gobo_engine *engine, gobo_flight *flight)
 {
     engine->device->completed = flight->frame;
     flight->frame = 0;
-    gobo_timings_read(engine, flight);
+    if (!flight->overlay_only)
+        gobo_timings_read(engine, flight);
     for (uint32_t i = 0; i < flight->readbacks.count; i++) {
         const gobo_readback *readback = &flight->readbacks.items[i];
         gobo_node *node = readback->node;
@@ -129,6 +130,7 @@ bool gobo_engine_begin(gobo_engine *engine, gobo_error *error)
         return false;
     engine->began_ms = gobo_clock_ms();
     engine->flight = flight;
+    flight->overlay_only = false;
     flight->readbacks.count = 0;
     flight->picture = (gobo_image){0};
     gobo_ring_reset(&flight->uploads);
@@ -183,7 +185,10 @@ bool gobo_engine_submit(gobo_engine *engine, gobo_error *error)
         return false;
     gobo_fills_end(device, engine->fills, true);
     engine->fills = NULL;
-    engine->runtime.frame = flight->frame = ++device->submitted;
+    flight->frame = ++device->submitted;
+    if (flight->overlay_only)
+        return true;
+    engine->runtime.frame++;
     gobo_kept_end_frame(flight->build);
     engine->cpu_ms = gobo_clock_ms() - engine->began_ms;
     return true;

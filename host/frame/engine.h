@@ -48,6 +48,7 @@ typedef struct gobo_flight {
     GOBO_ARRAY(gobo_readback) readbacks;
     uint64_t frame;    /* 0 once its results are delivered */
     gobo_build *build; /* that it ran */
+    bool overlay_only; /* such a frame is not timed, and history does not see it */
     gobo_frame_desc desc;
     gobo_image picture; /* no pixels: none to deliver */
 } gobo_flight;
@@ -113,6 +114,8 @@ bool gobo_engine_begin(gobo_engine *engine, gobo_error *error);
 /* Records a build, once the runtime's blocks are filled in. `events` has a bit for each
  * GOBO_EVENT_* that applies. A task that fails is skipped for the rest of the frame. */
 bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events, gobo_error *error);
+/* Records only the overlay's passes, of the build that the previous frame ran. */
+bool gobo_engine_record_overlay(gobo_engine *engine, gobo_build *build, gobo_error *error);
 bool gobo_engine_submit(gobo_engine *engine, gobo_error *error);
 /* If a frame that was begun is not submitted: forgets what was recorded. */
 void gobo_engine_abandon(gobo_engine *engine);

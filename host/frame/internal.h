@@ -29,7 +29,8 @@ typedef struct gobo_realized {
 
     float resolution; /* for which contents are set */
     bool *enabled;
-    bool incomplete; /* an import is missing in this frame */
+    uint8_t *graph_fates; /* room to keep the plan's while only the overlay runs */
+    bool incomplete;      /* an import is missing in this frame */
     VkMemoryBarrier2 *memory_barriers;
     VkImageMemoryBarrier2 *image_barriers;
     VkBufferMemoryBarrier2 *buffer_barriers;

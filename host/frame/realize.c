@@ -98,6 +98,7 @@ static void set_room_aside(gobo_build *build)
     gobo_realized *realized = build->realized;
     gobo_node *host = build->host;
     realized->enabled = gobo_node_alloc(host, build->order_count, sizeof(bool));
+    realized->graph_fates = gobo_node_alloc(host, build->order_count, 1);
     realized->memory_barriers =
         gobo_node_alloc(host, build->plan->most_barriers, sizeof(VkMemoryBarrier2));
     realized->image_barriers =

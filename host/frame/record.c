@@ -81,10 +81,9 @@ static bool upload(gobo_engine *engine, const void *block, size_t bytes, gobo_sl
     return true;
 }
 
-bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events, gobo_error *error)
+static bool begin_build(gobo_engine *engine, gobo_build *build, gobo_error *error)
 {
     gobo_runtime *runtime = &engine->runtime;
-    VkCommandBuffer commands = engine->flight->commands;
     if (!upload(engine, &runtime->frame_block, sizeof runtime->frame_block, &engine->frame_slice,
                 error) ||
         !upload(engine, &runtime->camera, sizeof runtime->camera, &engine->camera_slice, error))
@@ -92,19 +91,51 @@ bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events,
     engine->flight->build = build;
     for (uint32_t i = 0; i < build->tasks.count; i++)
         build->tasks.items[i]->broken = false;
-    set_contents(build);
-    gobo_kept_begin_frame(build);
-    tell_tasks(engine, build, events);
-    choose_passes(engine, build);
+    return true;
+}
+
+static void record_passes(gobo_engine *engine, gobo_build *build)
+{
+    VkCommandBuffer commands = engine->flight->commands;
     build->realized->incomplete = !gobo_imports_fetch(build, commands);
     engine->fills = gobo_fills_record(engine->device, commands);
 
     /* The one barrier between frames, which plan.h counts on. */
     gobo_memory_barrier(engine->device, commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
                         VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
-    if (engine->timings)
+    if (engine->timings && !engine->flight->overlay_only)
         gobo_timings_begin(engine, build);
     gobo_steps_record(engine, build);
+}
+
+bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events, gobo_error *error)
+{
+    if (!begin_build(engine, build, error))
+        return false;
+    set_contents(build);
+    gobo_kept_begin_frame(build);
+    tell_tasks(engine, build, events);
+    choose_passes(engine, build);
+    record_passes(engine, build);
+    return true;
+}
+
+/* The overlay and the statistics go on describing the graph's latest frame, so its fates stay. */
+bool gobo_engine_record_overlay(gobo_engine *engine, gobo_build *build, gobo_error *error)
+{
+    if (!begin_build(engine, build, error))
+        return false;
+    gobo_realized *realized = build->realized;
+    gobo_plan *plan = build->plan;
+    for (uint32_t i = 0; i < build->order_count; i++)
+        realized->enabled[i] = build->order[i]->index >= build->first_overlay_pass &&
+                               plan->fates[i] != GOBO_PLAN_NEVER_NEEDED &&
+                               is_enabled(engine, build->order[i]);
+    memcpy(realized->graph_fates, plan->fates, build->order_count);
+    gobo_plan_derive(plan, realized->enabled);
+    memcpy(plan->fates, realized->graph_fates, build->order_count);
+    engine->flight->overlay_only = true;
+    record_passes(engine, build);
     return true;
 }
 

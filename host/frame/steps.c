@@ -92,7 +92,7 @@ void gobo_steps_record(gobo_engine *engine, gobo_build *build)
         run_pass(&exec, pass);
         if (device->labels)
             device->instance_vk.vkCmdEndDebugUtilsLabelEXT(exec.commands);
-        if (engine->timings)
+        if (engine->timings && !engine->flight->overlay_only)
             gobo_timings_mark(engine, build, step->pass, began_ms);
     }
     engine->exec = NULL;

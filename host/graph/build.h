@@ -173,6 +173,9 @@ struct gobo_build {
     uint32_t output_size[2];
     float max_resolution;
     bool lenient; /* parameters that no longer fit are dropped with a warning */
+
+    /* Passes from this index on draw the overlay, and can run without the others. 0: none. */
+    uint32_t first_overlay_pass;
     bool failed;
     gobo_error error;
 

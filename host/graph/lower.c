@@ -155,7 +155,8 @@ void gobo_build_compile(gobo_build *build)
         gobo_build_pass *pass = build->order[i];
         uint32_t first = use_count;
         use_count = lower_pass(pass, uses, first);
-        bool conditional = pass->node != host || pass->flags & GOBO_PASS_CONDITIONAL;
+        bool conditional =
+            pass->node != host || pass->flags & GOBO_PASS_CONDITIONAL || build->first_overlay_pass;
         passes[i] = (gobo_plan_pass){first, use_count - first,
                                      (pass->flags & GOBO_PASS_SIDE_EFFECT) != 0, conditional};
     }

@@ -20,7 +20,8 @@ typedef struct gobo_inspect {
     gobo_overlay_desc desc; /* without `type` */
 
     GOBO_ARRAY(gobo_input_event) events;
-    uint64_t events_frame; /* the frame that they are for */
+    uint64_t events_frame;   /* the frame that they are for */
+    uint64_t graph_listened; /* runtime->frame after a task of the graph last asked for them */
     float cursor[2];
     gobo_input_area areas[GOBO_MOST_AREAS];
     uint32_t area_count;

@@ -79,7 +79,7 @@ bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event)
         return false;
     gobo_input_event ours;
     gobo_struct_read(&ours, sizeof ours, event);
-    uint64_t frame = renderer->engine.runtime.frame;
+    uint64_t frame = renderer->engine.device->submitted;
     if (inspect->events_frame != frame)
         inspect->events.count = 0;
     inspect->events_frame = frame;
@@ -96,11 +96,20 @@ bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event)
            is_claimed(inspect, ours.type);
 }
 
+bool gobo_graph_reads_input(const gobo_renderer *renderer)
+{
+    const gobo_inspect *inspect = renderer->inspect;
+    return inspect && inspect->graph_listened &&
+           inspect->graph_listened == renderer->engine.runtime.frame;
+}
+
 static gobo_bool get_event(gobo_task *task, uint32_t index, gobo_input_event *event)
 {
     const gobo_renderer *renderer = gobo_inspect_caller(task, "event");
-    const gobo_inspect *inspect = renderer ? renderer->inspect : NULL;
-    if (!inspect || inspect->events_frame != renderer->engine.runtime.frame ||
+    gobo_inspect *inspect = renderer ? renderer->inspect : NULL;
+    if (inspect && gobo_node_of(task)->top->entry)
+        inspect->graph_listened = renderer->engine.runtime.frame + 1;
+    if (!inspect || inspect->events_frame != renderer->engine.device->submitted ||
         index >= inspect->events.count)
         return false;
     gobo_struct_write(event, &inspect->events.items[index], sizeof *event);
@@ -113,8 +122,8 @@ static void claim(gobo_task *task, const gobo_input_area *areas, uint32_t count,
     gobo_inspect *inspect = renderer ? renderer->inspect : NULL;
     if (!inspect)
         return;
-    if (inspect->claims_frame != renderer->engine.runtime.frame) {
-        inspect->claims_frame = renderer->engine.runtime.frame;
+    if (inspect->claims_frame != renderer->engine.device->submitted) {
+        inspect->claims_frame = renderer->engine.device->submitted;
         inspect->area_count = 0;
         inspect->keyboard_claimed = false;
     }

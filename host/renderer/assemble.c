@@ -94,7 +94,8 @@ static void add_tap(gobo_build *build, const gobo_tap *tap)
     gobo_conversion *copy =
         gobo_convert(source, mip, GOBO_MIN(tap->layer, layers - 1),
                      GOBO_DESC(gobo_texture_desc, .name = "tap", .format = GOBO_FORMAT_RGBA32F,
-                               .like = gobo_res_handle(source), .scale = ldexpf(1, -(int)mip)));
+                               .keep = GOBO_KEEP_PERSISTENT, .like = gobo_res_handle(source),
+                               .scale = ldexpf(1, -(int)mip)));
     if (!copy)
         return;
     copy->flags = GOBO_CONVERT_NEAREST;
@@ -102,14 +103,23 @@ static void add_tap(gobo_build *build, const gobo_tap *tap)
     name_source(build, "tap", resource_of(build, copy->picture));
 }
 
-/* Returns what the window shows. */
+/* Returns what the window shows. The overlay reads a copy of the picture that outlives the frame,
+ * as the tap does, so that it can be drawn again alone. */
 static gobo_res *add_overlay(gobo_build *build, const char *id)
 {
+    gobo_conversion *held = gobo_convert(
+        build->output, 0, 0,
+        GOBO_DESC(gobo_texture_desc, .name = "held", .sizing = GOBO_SIZE_OUTPUT,
+                  .meaning = GOBO_MEANING_DISPLAY_COLOR, .keep = GOBO_KEEP_PERSISTENT));
+    if (!held)
+        return NULL;
+    held->flags &= ~(uint32_t)GOBO_CONVERT_STRAIGHTEN;
+    build->first_overlay_pass = build->passes.count;
     gobo_error error;
     const gobo_type *type = gobo_catalog_find(build->catalog, id, &error);
     gobo_node *node = type ? gobo_build_add_task(build, type, id) : NULL;
     if (node)
-        gobo_build_record_task(node, build->output);
+        gobo_build_record_task(node, resource_of(build, held->picture));
     if (type && build->failed)
         return NULL;
     uint32_t port = node ? gobo_port_index(&node->rows, "output", true, &error) : UINT32_MAX;

@@ -4,6 +4,8 @@
 #include "scene/scene.h"
 #include "window/window.h"
 
+#include <gobo/overlay.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -129,10 +131,26 @@ static bool record_and_submit(gobo_renderer *renderer, const gobo_frame_desc *de
     return false;
 }
 
+static bool acquire(gobo_renderer *renderer, gobo_error *error)
+{
+    const uint32_t *size = renderer->live->output_size;
+    return gobo_engine_begin(&renderer->engine, error) &&
+           (!renderer->window ||
+            gobo_window_acquire(renderer->window, size[0], size[1], renderer->vsync,
+                                &renderer->engine.targets[GOBO_TARGET_WINDOW], error));
+}
+
+static bool present(gobo_renderer *renderer, bool submitted, gobo_error *error)
+{
+    bool presented = !renderer->engine.targets[GOBO_TARGET_WINDOW].image ||
+                     gobo_window_present(renderer->window, submitted, submitted ? error : NULL);
+    gobo_jobs_sweep(renderer, false);
+    return submitted && presented && gobo_renderer_check(renderer, error);
+}
+
 bool gobo_renderer_render(gobo_renderer *renderer, const gobo_frame_desc *theirs, gobo_error *error)
 {
     gobo_engine *engine = &renderer->engine;
-    gobo_vulkan_target *window = &engine->targets[GOBO_TARGET_WINDOW];
     gobo_frame_desc desc;
     gobo_struct_read(&desc, sizeof desc, theirs);
     if (!isfinite(desc.time))
@@ -145,19 +163,36 @@ bool gobo_renderer_render(gobo_renderer *renderer, const gobo_frame_desc *theirs
         return false;
     double scene_ms = before == renderer->live ? gobo_clock_ms() - began_ms : 0;
 
-    const uint32_t *size = renderer->live->output_size;
-    if (!gobo_engine_begin(engine, error) ||
-        (renderer->window &&
-         !gobo_window_acquire(renderer->window, size[0], size[1], renderer->vsync, window, error)))
+    if (!acquire(renderer, error))
         return false;
     bool submitted = record_and_submit(renderer, &desc, error);
-    bool presented = !window->image ||
-                     gobo_window_present(renderer->window, submitted, submitted ? error : NULL);
+    renderer->drawn_build = submitted ? renderer->live->serial : 0;
     renderer->cut = !submitted;
     renderer->last_time = desc.time;
     engine->cpu_ms += scene_ms;
-    gobo_jobs_sweep(renderer, false);
-    return submitted && presented && gobo_renderer_check(renderer, error);
+    return present(renderer, submitted, error);
+}
+
+bool gobo_overlay_can_render(const gobo_renderer *renderer)
+{
+    const gobo_build *build = renderer->live;
+    return build && build->first_overlay_pass && build->serial == renderer->drawn_build &&
+           !renderer->dirty;
+}
+
+bool gobo_overlay_render(gobo_renderer *renderer, gobo_error *error)
+{
+    gobo_engine *engine = &renderer->engine;
+    if (!gobo_overlay_can_render(renderer))
+        return gobo_error_set(error, "there is no overlay, or the graph has not been drawn yet");
+    if (!take_target(renderer, NULL, error) || !acquire(renderer, error))
+        return false;
+    engine->flight->desc = (gobo_frame_desc){0};
+    bool submitted = gobo_engine_record_overlay(engine, renderer->live, error) &&
+                     gobo_engine_submit(engine, error);
+    if (!submitted)
+        gobo_engine_abandon(engine);
+    return present(renderer, submitted, error);
 }
 
 bool gobo_renderer_finish(gobo_renderer *renderer, gobo_error *error)

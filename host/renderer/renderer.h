@@ -77,6 +77,7 @@ struct gobo_renderer {
     float resolution;
     bool transparent, vsync, cut;
     double last_time;
+    uint64_t drawn_build; /* the serial of the build that the latest frame ran; 0 if it failed */
     gobo_world_shape shape, tried_shape;
 
     gobo_build *live;       /* NULL until the first build */

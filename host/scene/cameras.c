@@ -121,3 +121,12 @@ const char *gobo_scene_camera_name(const gobo_scene *scene, uint32_t index)
     return index % 2 && camera != GOBO_NO_INDEX ? name_of_camera(scene, camera)
                                                 : name_of_node(scene, position);
 }
+
+const char *gobo_scene_camera_label(const gobo_scene *scene, uint32_t index)
+{
+    if (!scene || index >= scene->cameras.count)
+        return NULL;
+    const gobo_node *node = carrier_from(scene, index);
+    bool named = node && node->camera == index && node->name && *node->name;
+    return named ? node->name : name_of_camera(scene, index);
+}

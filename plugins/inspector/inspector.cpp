@@ -133,11 +133,10 @@ gobo_status record(gobo_task *task)
 
 void draw_backdrop(gobo_task *task, gobo_cmd *cmd, const TextureView &view)
 {
-    Backdrop push = {{}, 0, gobo_exposure_of(task, gobo_input(task, PORT_SOURCE)), CHANNEL_PICTURE};
+    Backdrop push = {{}, 0, 1, CHANNEL_PICTURE};
     if (view.open && view.size[0] && view.place.width > 0) {
         const float high = view.range[1] != view.range[0] ? view.range[1] : view.range[0] + 1;
-        push = {view.place, view.range[0] * view.exposure, high * view.exposure, view.channel,
-                view.is_color};
+        push = {view.place, view.range[0], high, view.channel, view.is_color};
         const gobo_region tap = {build_of(task).tap};
         cmd->api->bind(cmd, SLOT_BACKDROP, &tap, GOBO_SAMPLER_NEAREST);
     }

@@ -32,7 +32,6 @@ struct TextureView {
     float range[2] = {0, 1};
     bool is_color = true;
     uint32_t size[2] = {};   // of this build's tap; 0 if it has none
-    float exposure = 1;      // what its colours were multiplied by
     gobo_input_area place{}; // where it is drawn
     int texel[2] = {-1, -1}; // under the cursor
     float value[4] = {};
@@ -41,7 +40,8 @@ struct TextureView {
 struct Panels {
     bool show_tasks = true, show_frame = true, hidden = false, show_help = false;
     bool show_idle_passes = false;
-    std::string selected; // a task or a stage
+    std::map<std::string, bool> unfolded; // tasks in the list of passes, where the user chose
+    std::string selected;                 // a task or a stage
     std::string new_type;
     std::map<std::string, std::string> new_wires;
     bool in_gesture = false; // the widget that is held has edited already

@@ -10,6 +10,8 @@ namespace
 
 constexpr float LANE_WIDTH = 0.42f, TIME_WIDTH = 3.1f; // in lines of text
 constexpr float LANES_SHARE = 0.22f;                   // of the panel's width, at most
+constexpr size_t MOST_OPEN = 6;                        // a task with more passes starts folded
+constexpr ImU32 COLOR_BAR = IM_COL32(74, 58, 36, 255);
 
 // One written state of a resource. Positions are rows.
 struct Flow {
@@ -19,8 +21,27 @@ struct Flow {
     size_t lane = 0;
 };
 
+// A pass, or the heading of a task that has several, with their sums.
+struct Row {
+    enum Kind {
+        ALONE,
+        MEMBER,
+        OPEN,
+        FOLDED
+    } kind;
+    uint32_t pass;
+    const char *text;
+    bool runs;
+    double gpu_ms, cpu_ms;
+
+    bool is_heading() const
+    {
+        return kind == OPEN || kind == FOLDED;
+    }
+};
+
 struct Diagram {
-    std::vector<uint32_t> rows; // passes
+    std::vector<Row> rows;
     std::vector<Flow> flows;
     size_t lanes = 0;
 };
@@ -38,28 +59,79 @@ void assign_lanes(Diagram &diagram)
     diagram.lanes = busy_until.size();
 }
 
-Diagram make_diagram(const Model &model, bool with_idle)
+// Links the row to those that wrote what the pass uses. `latest` has a flow for each resource.
+void add_flows(Diagram &diagram, const Pass &pass, std::vector<size_t> &latest)
+{
+    const size_t row = diagram.rows.size() - 1;
+    for (const gobo_inspect_use &use : pass.uses) {
+        size_t &flow = latest[use.resource];
+        if (pass.fate != GOBO_FATE_RUNS || (flow != SIZE_MAX && diagram.flows[flow].writer == row))
+            continue;
+        if (flow != SIZE_MAX)
+            diagram.flows[flow].readers.push_back(row);
+        if (use.writes) {
+            flow = diagram.flows.size();
+            diagram.flows.push_back({use.resource, row});
+        }
+    }
+}
+
+// The passes to list, in runs that each belong to one task.
+std::vector<std::vector<uint32_t>> group_passes(const Model &model, bool with_idle)
+{
+    std::vector<std::vector<uint32_t>> groups;
+    for (uint32_t index = 0; index < model.passes.size(); index++) {
+        const Pass &pass = model.passes[index];
+        if (pass.task == GOBO_INSPECT_NONE ||
+            (pass.fate != GOBO_FATE_RUNS && !with_idle && pass.flags & GOBO_PASS_WHEN_DISABLED))
+            continue;
+        if (groups.empty() || model.passes[groups.back()[0]].task != pass.task)
+            groups.emplace_back();
+        groups.back().push_back(index);
+    }
+    return groups;
+}
+
+Row row_of(const Model &model, uint32_t index, Row::Kind kind)
+{
+    const Pass &pass = model.passes[index];
+    const std::string prefix = std::string(model.tasks[pass.task].name) + " - ";
+    const bool shorten =
+        kind == Row::MEMBER && std::strncmp(pass.name, prefix.c_str(), prefix.size()) == 0;
+    return {kind,
+            index,
+            pass.name + (shorten ? prefix.size() : 0),
+            pass.fate == GOBO_FATE_RUNS,
+            pass.gpu_ms,
+            pass.cpu_ms};
+}
+
+Row heading_of(const Panels &panels, const Model &model, const std::vector<uint32_t> &group)
+{
+    const char *task = model.tasks[model.passes[group[0]].task].name;
+    const auto chosen = panels.unfolded.find(task);
+    const bool open = chosen != panels.unfolded.end() ? chosen->second : group.size() <= MOST_OPEN;
+    Row row = {open ? Row::OPEN : Row::FOLDED, group[0], task};
+    for (uint32_t index : group) {
+        const Pass &pass = model.passes[index];
+        if (pass.fate == GOBO_FATE_RUNS)
+            row = {row.kind, index, task, true, row.gpu_ms + pass.gpu_ms, row.cpu_ms + pass.cpu_ms};
+    }
+    return row;
+}
+
+Diagram make_diagram(const Panels &panels, const Model &model)
 {
     Diagram diagram;
     std::vector<size_t> latest(model.resources.size(), SIZE_MAX);
-    for (uint32_t index = 0; index < model.passes.size(); index++) {
-        const Pass &pass = model.passes[index];
-        const bool runs = pass.fate == GOBO_FATE_RUNS;
-        if (pass.task == GOBO_INSPECT_NONE ||
-            (!runs && !with_idle && pass.flags & GOBO_PASS_WHEN_DISABLED))
-            continue;
-        const size_t row = diagram.rows.size();
-        diagram.rows.push_back(index);
-        for (const gobo_inspect_use &use : pass.uses) {
-            size_t &flow = latest[use.resource];
-            if (!runs || (flow != SIZE_MAX && diagram.flows[flow].writer == row))
-                continue;
-            if (flow != SIZE_MAX)
-                diagram.flows[flow].readers.push_back(row);
-            if (use.writes) {
-                flow = diagram.flows.size();
-                diagram.flows.push_back({use.resource, row});
-            }
+    for (const std::vector<uint32_t> &group : group_passes(model, panels.show_idle_passes)) {
+        diagram.rows.push_back(group.size() > 1 ? heading_of(panels, model, group)
+                                                : row_of(model, group[0], Row::ALONE));
+        const bool open = diagram.rows.back().kind == Row::OPEN;
+        for (uint32_t index : group) {
+            if (open)
+                diagram.rows.push_back(row_of(model, index, Row::MEMBER));
+            add_flows(diagram, model.passes[index], latest);
         }
     }
     diagram.flows.erase(std::remove_if(diagram.flows.begin(), diagram.flows.end(),
@@ -116,37 +188,75 @@ void describe(const Model &model, const Pass &pass)
         ImGui::SameLine(em(4));
         ImGui::TextColored(ImColor(color_of(name)), "%s", name);
     }
-    ImGui::TextDisabled("Double-click to see its texture");
+    if (pass.fate == GOBO_FATE_RUNS)
+        ImGui::TextDisabled("Double-click to see its texture");
     ImGui::EndTooltip();
 }
 
 void draw_time(double milliseconds, float right, float top)
 {
     char text[32];
-    std::snprintf(text, sizeof text, milliseconds < 10 ? "%.3f" : "%.1f", milliseconds);
+    std::snprintf(text, sizeof text,
+                  milliseconds < 1    ? "%.3f"
+                  : milliseconds < 10 ? "%.2f"
+                                      : "%.1f",
+                  milliseconds);
     ImGui::GetWindowDrawList()->AddText({right - ImGui::CalcTextSize(text).x, top},
                                         ImGui::GetColorU32(ImGuiCol_TextDisabled), text);
 }
 
-void draw_row(const Pass &pass, float node, float middle, double slowest)
+void draw_arrow(ImVec2 centre, bool open, ImU32 color)
+{
+    const float x = centre.x, y = centre.y, r = em(0.24f);
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    if (open)
+        list->AddTriangleFilled({x - r, y - r / 2}, {x + r, y - r / 2}, {x, y + r}, color);
+    else
+        list->AddTriangleFilled({x - r / 2, y - r}, {x + r, y}, {x - r / 2, y + r}, color);
+}
+
+void draw_row(const Row &row, float node, float middle, double slowest)
 {
     ImDrawList *list = ImGui::GetWindowDrawList();
-    const bool runs = pass.fate == GOBO_FATE_RUNS;
-    const float left = node + em(0.7f), top = middle - em(0.5f);
+    const float left = node + em(row.kind == Row::MEMBER ? 2.0f : 1.3f), top = middle - em(0.5f);
     const float right = ImGui::GetWindowPos().x + ImGui::GetContentRegionMax().x - em(0.2f);
-    const float end = runs ? right - 2 * em(TIME_WIDTH) : right;
-    const ImU32 color = runs ? ImGui::GetColorU32(ImGuiCol_Text) : IM_COL32(92, 97, 108, 255);
-    if (runs) {
-        const float bar = static_cast<float>(pass.gpu_ms / slowest) * (right - left);
-        list->AddRectFilled({left, top + em(1.05f)}, {left + bar, top + em(1.17f)}, COLOR_ACCENT);
+    const float end = row.runs ? right - 2 * em(TIME_WIDTH) : right;
+    const ImU32 color = row.runs ? ImGui::GetColorU32(ImGuiCol_Text) : IM_COL32(92, 97, 108, 255);
+    if (row.is_heading())
+        draw_arrow({node + em(0.8f), middle}, row.kind == Row::OPEN,
+                   ImGui::GetColorU32(ImGuiCol_TextDisabled));
+    if (row.kind != Row::OPEN && row.runs) {
+        const float bar = static_cast<float>(row.gpu_ms / slowest) * 2 * em(TIME_WIDTH);
+        list->AddRectFilled({end, top}, {end + bar, top + em(1.05f)}, COLOR_BAR, em(0.12f));
         list->AddCircleFilled({node, middle}, em(0.22f), color);
-        draw_time(pass.gpu_ms, right - em(TIME_WIDTH), top);
-        draw_time(pass.cpu_ms, right, top);
-    } else {
+        draw_time(row.gpu_ms, right - em(TIME_WIDTH), top);
+        draw_time(row.cpu_ms, right, top);
+    } else if (row.kind != Row::OPEN) {
         list->AddCircle({node, middle}, em(0.2f), color);
     }
-    const ImVec4 clip = {left, top, end, top + em(1.2f)};
-    list->AddText(nullptr, 0, {left, top}, color, pass.name, nullptr, 0, &clip);
+    const ImVec4 clip = {left, top, row.kind == Row::OPEN ? right : end + em(0.4f), top + em(1.2f)};
+    list->AddText(nullptr, 0, {left, top}, color, row.text, nullptr, 0, &clip);
+}
+
+// Returns whether the mouse is over it.
+bool touch_row(Panels &panels, const Model &model, const Row &row)
+{
+    const char *task = model.tasks[model.passes[row.pass].task].name;
+    if (ImGui::Selectable("", panels.selected == task)) {
+        panels.selected = task;
+        if (row.is_heading())
+            panels.unfolded[task] = row.kind == Row::FOLDED;
+    }
+    if (!ImGui::IsItemHovered())
+        return false;
+    if (row.is_heading())
+        return true;
+    describe(model, model.passes[row.pass]);
+    if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && row.runs) {
+        choose_pass(panels.texture, model, row.pass);
+        panels.texture.reveal = true;
+    }
+    return true;
 }
 
 // The rows that are in view take the mouse. Returns the one under it, or SIZE_MAX.
@@ -157,22 +267,13 @@ size_t touch_rows(Panels &panels, const Model &model, const Diagram &diagram,
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(diagram.rows.size()), ImGui::GetTextLineHeightWithSpacing());
     while (clipper.Step()) {
-        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; row++) {
-            const uint32_t index = diagram.rows[static_cast<size_t>(row)];
-            const char *task = model.tasks[model.passes[index].task].name;
-            visible.push_back(static_cast<size_t>(row));
-            ImGui::PushID(row);
-            if (ImGui::Selectable("", panels.selected == task))
-                panels.selected = task;
+        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; index++) {
+            visible.push_back(static_cast<size_t>(index));
+            const Row &row = diagram.rows[visible.back()];
+            ImGui::PushID(index);
+            if (touch_row(panels, model, row) && row.kind != Row::OPEN)
+                hovered = visible.back();
             ImGui::PopID();
-            if (!ImGui::IsItemHovered())
-                continue;
-            hovered = visible.back();
-            describe(model, model.passes[index]);
-            if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-                choose_pass(panels.texture, model, index);
-                panels.texture.reveal = true;
-            }
         }
     }
     return hovered;
@@ -182,7 +283,9 @@ size_t touch_rows(Panels &panels, const Model &model, const Diagram &diagram,
 
 void draw_passes(Panels &panels, const Model &model)
 {
-    ImGui::Checkbox("Stand-ins", &panels.show_idle_passes);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+    ImGui::Checkbox(" Stand-ins", &panels.show_idle_passes);
+    ImGui::PopStyleVar();
     tooltip("Also list the passes that run only while their task is switched off");
     const float right = ImGui::GetContentRegionMax().x - em(0.2f);
     text_at_right("GPU ms", right - em(TIME_WIDTH));
@@ -190,7 +293,7 @@ void draw_passes(Panels &panels, const Model &model)
 
     ImGui::BeginChild("passes");
     ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(48, 43, 37, 255));
-    const Diagram diagram = make_diagram(model, panels.show_idle_passes);
+    const Diagram diagram = make_diagram(panels, model);
     const auto lanes = static_cast<float>(diagram.lanes) + 0.5f;
     const float lane = std::min(em(LANE_WIDTH), ImGui::GetWindowWidth() * LANES_SHARE / lanes);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -206,11 +309,11 @@ void draw_passes(Panels &panels, const Model &model)
                         !std::binary_search(flow.readers.begin(), flow.readers.end(), hovered)))
                 draw_flow(model, flow, grid, dim);
     double slowest = 1e-6;
-    for (uint32_t index : diagram.rows)
-        if (model.passes[index].fate == GOBO_FATE_RUNS)
-            slowest = std::max(slowest, model.passes[index].gpu_ms);
+    for (const Row &row : diagram.rows)
+        if (row.runs && row.kind != Row::OPEN)
+            slowest = std::max(slowest, row.gpu_ms);
     for (size_t row : visible)
-        draw_row(model.passes[diagram.rows[row]], grid.first.x, grid.y(row), slowest);
+        draw_row(diagram.rows[row], grid.first.x, grid.y(row), slowest);
     ImGui::PopStyleColor();
     ImGui::EndChild();
 }

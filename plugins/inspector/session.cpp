@@ -27,9 +27,6 @@ void map_keys(ImGuiIO &io)
         {ImGuiKey_Enter, GOBO_KEY_ENTER},
         {ImGuiKey_Escape, GOBO_KEY_ESCAPE},
         {ImGuiKey_A, 'A'},
-        {ImGuiKey_C, 'C'},
-        {ImGuiKey_V, 'V'},
-        {ImGuiKey_X, 'X'},
         {ImGuiKey_Y, 'Y'},
         {ImGuiKey_Z, 'Z'},
     };

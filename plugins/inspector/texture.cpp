@@ -118,7 +118,7 @@ void draw_value(const TextureView &view)
     static const char *const names[] = {"R", "G", "B", "A"};
     for (int i = 0; i < 4; i++) {
         label(names[i]);
-        ImGui::Text("%.7g", view.value[i] / (i < 3 ? view.exposure : 1));
+        ImGui::Text("%.7g", view.value[i]);
     }
 }
 
@@ -151,8 +151,6 @@ void draw_texture(TextureView &view, const Model &model, const gobo_input_area &
     if (index == GOBO_INSPECT_NONE)
         return;
     const gobo_inspect_resource &texture = model.resources[index];
-    const bool exposed = std::strcmp(texture.meaning, GOBO_MEANING_SCENE_COLOR) == 0;
-    view.exposure = exposed ? model.self->frame->pre_exposure : 1;
     draw_settings(view, texture);
     if (view.size[0]) {
         place_texture(view, room);

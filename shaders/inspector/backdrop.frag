@@ -34,6 +34,6 @@ vec3 inspected()
 
 void main()
 {
-    vec3 color = channel == PICTURE ? gobo_finite(source_at(uv)).rgb / high : inspected();
+    vec3 color = channel == PICTURE ? gobo_finite(source_load(ivec2(gl_FragCoord.xy))).rgb : inspected();
     result = vec4(clamp(color, 0.0, 1.0), 1.0);
 }

@@ -153,7 +153,7 @@ static void print_view_options(const gobo_viewer *viewer)
     else if (viewer->clips.count > 2)
         fprintf(stderr, " --clip %s", viewer->clips.names[viewer->clips.chosen]);
     if (!viewer->view_is_free && viewer->cameras.chosen)
-        fprintf(stderr, " --camera %u\n", viewer->cameras.chosen - 1);
+        fprintf(stderr, " --camera %s\n", viewer->camera_index);
     else
         fprintf(stderr, " --eye %.12g,%.12g,%.12g --target %.12g,%.12g,%.12g --fov %.9g\n",
                 view.eye[0], view.eye[1], view.eye[2], view.target[0], view.target[1],
@@ -170,6 +170,11 @@ bool gobo_viewer_save(gobo_viewer *viewer, const char *path)
         return false;
     print_view_options(viewer);
     gobo_viewer_say(viewer, GOBO_LOG_INFO, "Saved %s", path);
+    /* From now on, the graph is that file's, and follows it. */
+    gobo_renderer *renderer = viewer->session.renderer;
+    gobo_viewer_check(
+        viewer, gobo_graph_load(renderer, path, &error) && gobo_renderer_build(renderer, &error),
+        &error);
     remember(&viewer->graph_path, path);
     gobo_viewer_note_graph(viewer, true);
     return true;

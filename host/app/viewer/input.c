@@ -6,6 +6,7 @@
 #define SUN_DEGREES_PER_HEIGHT 120.0
 #define FLY_RADII_PER_SECOND 0.35
 #define FLY_HURRY 4.0
+#define LONGEST_PASTE 1024
 #define SHORTEST_TAP 0.05 /* seconds */
 
 /* By their place on the keyboard: minus and plus for right, up and forward. */
@@ -22,6 +23,8 @@ static bool send(gobo_viewer *viewer, gobo_input_event event)
     event.size = sizeof event;
     event.time = glfwGetTime();
     event.flags |= viewer->modifiers;
+    if (gobo_graph_reads_input(viewer->session.renderer))
+        gobo_viewer_redraw(viewer);
     return gobo_overlay_input(viewer->session.renderer, &event);
 }
 
@@ -137,6 +140,22 @@ static uint32_t code_of(int key, int scancode)
     }
 }
 
+/* The input extension has no clipboard, so pasted text is typed. */
+static void paste(gobo_viewer *viewer)
+{
+    const unsigned char *text = (const unsigned char *)glfwGetClipboardString(viewer->window);
+    uint32_t modifiers = viewer->modifiers;
+    viewer->modifiers = 0;
+    for (size_t i = 0; text && text[i] && i < LONGEST_PASTE;) {
+        uint32_t code = text[i++], more = code >= 0xF0 ? 3 : code >= 0xE0 ? 2 : code >= 0xC0;
+        code &= more ? 0x3Fu >> more : 0x7F;
+        for (; more && (text[i] & 0xC0) == 0x80; more--)
+            code = code << 6 | (text[i++] & 0x3F);
+        send(viewer, (gobo_input_event){.type = GOBO_INPUT_TEXT, .code = code});
+    }
+    viewer->modifiers = modifiers;
+}
+
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int mods)
 {
     gobo_viewer *viewer = viewer_of(window);
@@ -154,6 +173,8 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
                                                    .code = code,
                                                    .flags = down ? GOBO_INPUT_DOWN : 0u});
     gobo_viewer_redraw_panels(viewer);
+    if (claimed && down && code == 'V' && viewer->modifiers == GOBO_INPUT_CONTROL)
+        paste(viewer);
     bool pressed = action == GLFW_PRESS && !claimed;
     for (uint32_t i = 0; i < sizeof fly_keys / sizeof *fly_keys; i++) {
         uint32_t bit = key == fly_keys[i] ? 1u << i : 0;

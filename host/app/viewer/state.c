@@ -8,8 +8,6 @@
 #include <string.h>
 
 enum {
-    /* One frame shows a change, and the next its timings and readbacks. */
-    PANEL_FRAMES = 2,
     NOTICE_SECONDS = 5,
     ERROR_SECONDS = 20,
     /* The timeline's length where no clip gives one: shaders and the demo move with time too. */
@@ -18,14 +16,14 @@ enum {
 
 void gobo_viewer_redraw_panels(gobo_viewer *viewer)
 {
-    viewer->frames_due = GOBO_MAX(viewer->frames_due, PANEL_FRAMES);
+    viewer->panels_due = true;
 }
 
 void gobo_viewer_redraw(gobo_viewer *viewer)
 {
-    if (gobo_graph_has_history(viewer->session.renderer))
-        viewer->frames_due = GOBO_USUAL_WARMUP + 1;
-    gobo_viewer_redraw_panels(viewer);
+    viewer->frames_due =
+        gobo_graph_has_history(viewer->session.renderer) ? GOBO_USUAL_WARMUP + 1 : 1;
+    viewer->changed = true;
 }
 
 void gobo_viewer_say(gobo_viewer *viewer, uint32_t level, const char *format, ...)
@@ -50,11 +48,11 @@ bool gobo_viewer_check(gobo_viewer *viewer, bool ok, const gobo_error *error)
 static void show_title(const gobo_viewer *viewer)
 {
     gobo_error title;
-    gobo_error_format(&title, "%s - %s%s - Gobo",
-                      viewer->scene_path ? gobo_file_name_of(viewer->scene_path) : "Demo",
-                      viewer->graph_path ? gobo_file_name_of(viewer->graph_path)
-                                         : viewer->session.graph,
-                      viewer->modified ? "*" : "");
+    gobo_error_format(
+        &title, "%s%s%s%s - Gobo", viewer->scene_path ? gobo_file_name_of(viewer->scene_path) : "",
+        viewer->scene_path ? " - " : "",
+        viewer->graph_path ? gobo_file_name_of(viewer->graph_path) : viewer->session.graph,
+        viewer->modified ? "*" : "");
     glfwSetWindowTitle(viewer->window, title.message);
 }
 
@@ -95,15 +93,17 @@ void gobo_viewer_apply_view(gobo_viewer *viewer)
     gobo_viewer_redraw(viewer);
 }
 
-/* The first choice is the view that the viewer started with; "Camera N" ends with its index. */
+/* The first choice is the view that the viewer started with. */
 void gobo_viewer_choose_camera(gobo_viewer *viewer, uint32_t choice)
 {
     const gobo_options *options = viewer->session.options;
     bool first_scene = viewer->scene == viewer->session.posed;
     viewer->view = first_scene && !choice ? gobo_options_view(options)
                                           : (gobo_view){.size = sizeof(gobo_view)};
+    snprintf(viewer->camera_index, sizeof viewer->camera_index, "%u",
+             viewer->cameras.indices[choice]);
     if (choice)
-        viewer->view.camera = strrchr(viewer->cameras.names[choice], ' ') + 1;
+        viewer->view.camera = viewer->camera_index;
     viewer->cameras.chosen = choice;
     viewer->view_is_free = false;
     viewer->cut = true;
@@ -145,6 +145,7 @@ static void add_choice(gobo_choices *choices, const char *name, const char *kind
         snprintf(text, GOBO_CHOICE_BYTES, "%s", name);
     else
         snprintf(text, GOBO_CHOICE_BYTES, "%s %u", kind, index);
+    choices->indices[choices->count] = index;
     choices->names[choices->count++] = text;
     choices->names[choices->count] = NULL;
 }
@@ -155,12 +156,14 @@ static void list_cameras(gobo_viewer *viewer)
     cameras->count = 0;
     add_choice(cameras, "Starting view", NULL, 0);
     for (uint32_t i = 0; cameras->count < GOBO_MOST_CHOICES; i++) {
+        const char *label = gobo_scene_camera_label(viewer->scene, i);
+        if (!label)
+            break;
         char index[16];
         snprintf(index, sizeof index, "%u", i);
         gobo_view view = {.size = sizeof view, .camera = index};
-        if (!gobo_view_resolve(viewer->scene, &view, 1, &view, NULL))
-            break;
-        add_choice(cameras, "", "Camera", i);
+        if (gobo_view_resolve(viewer->scene, &view, 1, &view, NULL)) /* it may be on no node */
+            add_choice(cameras, label, "Camera", i);
     }
 }
 

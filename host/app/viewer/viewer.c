@@ -191,7 +191,7 @@ static void apply_edits(gobo_viewer *viewer)
     gobo_viewer_check(viewer, !(done & GOBO_OVERLAY_REJECTED), &error);
 }
 
-static bool draw(gobo_viewer *viewer, gobo_error *error)
+static bool draw_graph(gobo_viewer *viewer, gobo_error *error)
 {
     gobo_frame_desc frame = {
         .size = sizeof frame,
@@ -202,11 +202,30 @@ static bool draw(gobo_viewer *viewer, gobo_error *error)
         .cut = viewer->cut,
     };
     viewer->frame = viewer->frame < INT32_MAX ? viewer->frame + 1 : 0;
-    viewer->cut = viewer->screenshot_due = false;
+    viewer->cut = viewer->screenshot_due = viewer->changed = false;
     viewer->frames_due -= viewer->frames_due > 0;
-    /* While nothing plays, waiting costs nothing, and the next frame has this one's results. */
-    return gobo_trace_render(&viewer->trace, &viewer->session, &frame, error) &&
-           (viewer->playing || gobo_renderer_finish(viewer->session.renderer, error));
+    return gobo_trace_render(&viewer->trace, &viewer->session, &frame, error);
+}
+
+static bool is_due(const gobo_viewer *viewer)
+{
+    return viewer->playing || viewer->frames_due || viewer->screenshot_due || viewer->panels_due ||
+           viewer->results_due;
+}
+
+/* While the picture only settles, the panels come first, since they alone are quick to draw. While
+ * nothing plays, waiting for a frame costs nothing, and the next has its timings and readbacks. */
+static bool draw(gobo_viewer *viewer, gobo_error *error)
+{
+    gobo_renderer *renderer = viewer->session.renderer;
+    bool asked = viewer->panels_due;
+    bool whole = viewer->playing || viewer->changed || viewer->screenshot_due ||
+                 (viewer->frames_due && !asked) || !gobo_overlay_can_render(renderer);
+    viewer->panels_due = false;
+    bool ok = (whole ? draw_graph(viewer, error) : gobo_overlay_render(renderer, error)) &&
+              (viewer->playing || gobo_renderer_finish(renderer, error));
+    viewer->results_due = ok && (whole || asked) && gobo_overlay_can_render(renderer);
+    return ok;
 }
 
 /* A task that fails in a frame can be mended while the viewer runs. Nothing else can. */
@@ -235,7 +254,7 @@ static bool loop(gobo_viewer *viewer, gobo_error *error)
         }
         bool busy = follow_files(viewer);
         gobo_viewer_fly(viewer, fmin(seconds, LONGEST_STEP));
-        if (!follow_window(viewer) || !(viewer->playing || viewer->frames_due)) {
+        if (!follow_window(viewer) || !is_due(viewer)) {
             glfwWaitEventsTimeout(busy ? BUSY_SECONDS : IDLE_SECONDS);
             continue;
         }
@@ -244,9 +263,9 @@ static bool loop(gobo_viewer *viewer, gobo_error *error)
         if (!draw(viewer, error) && !survive(viewer, error))
             return false;
         apply_edits(viewer);
-        if (!viewer->frames_due && !viewer->playing && !gobo_stats_write(&viewer->session, error))
-            return false;
         glfwPollEvents();
+        if (!is_due(viewer) && !gobo_stats_write(&viewer->session, error))
+            return false;
     }
     return gobo_renderer_finish(viewer->session.renderer, error) &&
            gobo_stats_write(&viewer->session, error);

@@ -20,6 +20,7 @@ enum {
 typedef struct gobo_choices {
     const char *names[GOBO_MOST_CHOICES + 1];
     char text[GOBO_MOST_CHOICES][GOBO_CHOICE_BYTES];
+    uint32_t indices[GOBO_MOST_CHOICES]; /* in the scene */
     uint32_t count, chosen;
 } gobo_choices;
 
@@ -47,13 +48,16 @@ typedef struct gobo_viewer {
 
     int32_t frame;
     uint32_t frames_due; /* before the picture stops changing */
+    bool changed;        /* none of those has been drawn yet */
+    bool panels_due, results_due;
     bool cut, screenshot_due;
     bool playing;
     double time, duration;
 
     gobo_scene *scene; /* a reference to the scene that `cameras` and `clips` are of */
     gobo_view view;
-    bool view_is_free; /* it has left the scene's camera, and has an eye and a target */
+    char camera_index[16]; /* what view.camera can point to */
+    bool view_is_free;     /* it has left the scene's camera, and has an eye and a target */
     gobo_choices cameras, clips;
     double sun[2]; /* degrees turned and raised */
     float resolution;

@@ -31,6 +31,14 @@ GOBO_API bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc 
  * should not act on it as well. */
 GOBO_API bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event);
 
+/* Draws the overlay again over the latest frame's picture, which is cheap: the graph does not run,
+ * and its history and timings stay. That needs a frame of the build that is running. */
+GOBO_API bool gobo_overlay_can_render(const gobo_renderer *renderer);
+GOBO_API bool gobo_overlay_render(gobo_renderer *renderer, gobo_error *error);
+/* Whether a task of the graph read the input in the latest frame, and so needs a whole frame after
+ * every event. */
+GOBO_API bool gobo_graph_reads_input(const gobo_renderer *renderer);
+
 /* What gobo_overlay_update did. */
 enum {
     GOBO_OVERLAY_REDRAW = 1 << 0,

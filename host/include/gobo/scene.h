@@ -243,6 +243,9 @@ GOBO_API gobo_scene_id gobo_scene_add_camera(gobo_scene *scene, const gobo_scene
                                              gobo_error *error);
 GOBO_API bool gobo_scene_set_camera(gobo_scene *scene, gobo_scene_id id,
                                     const gobo_scene_camera *camera, gobo_error *error);
+/* What to call the index-th camera in a menu: its node's name, or its own, or "". NULL past the
+ * last. */
+GOBO_API const char *gobo_scene_camera_label(const gobo_scene *scene, uint32_t index);
 
 /* ---- Nodes ---- */
 
