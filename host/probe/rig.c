@@ -8,6 +8,20 @@
 
 #define TOLERANCE 2e-3f /* two steps of a half float */
 
+/* Enough of a scene for its depth and outputs, and much quicker to start than a shipped graph. */
+static const char small_scene[] =
+    "{\"gobo\": 1, \"scene_color\": \"color\", \"scene_depth\": \"depth\","
+    " \"textures\": {\"color\": {\"meaning\": \"color.scene\", \"clear\": [0.1, 0.2, 0.4, 1]},"
+    "  \"depth\": {\"format\": \"d32f\", \"meaning\": \"depth.screen\"}},"
+    " \"tasks\": [{\"stage\": \"before_opaque\", \"input\": \"color\"},"
+    "  {\"name\": \"scene\", \"type\": \"object_renderer\","
+    "   \"inputs\": {\"target\": \"before_opaque\", \"depth\": \"depth\"}},"
+    "  {\"stage\": \"after_opaque\", \"input\": \"scene.output\"},"
+    "  {\"stage\": \"after_transparent\", \"input\": \"after_opaque\"},"
+    "  {\"stage\": \"before_tonemap\", \"input\": \"after_transparent\"},"
+    "  {\"stage\": \"after_tonemap\", \"input\": \"before_tonemap\"}],"
+    " \"output\": \"after_tonemap\"}";
+
 static bool starts_with(const char *text, const char *start)
 {
     return text && strncmp(text, start, strlen(start)) == 0;
@@ -51,6 +65,32 @@ static bool supply(gobo_rig *rig, const char *task, const gobo_port *port)
            gobo_graph_connect(rig->renderer, painter, "target", name, &rig->why);
 }
 
+static const gobo_port *output_of_kind(const gobo_type *type, uint32_t kind)
+{
+    for (uint32_t i = 0; i < type->rows.port_count; i++)
+        if (type->rows.ports[i].kind == kind && type->rows.ports[i].flags & GOBO_PORT_OUTPUT)
+            return &type->rows.ports[i];
+    return NULL;
+}
+
+/* Wires the required inputs, other than the view's camera, to a task of the feeder's type. */
+static bool feed(gobo_rig *rig, const char *task)
+{
+    char feeder[GOBO_NAME_BYTES];
+    snprintf(feeder, sizeof feeder, "%s_feeder", task);
+    bool ok = gobo_graph_add_task(rig->renderer, feeder, rig->feeder->vtable.id, task, &rig->why);
+    for (uint32_t i = 0; ok && i < rig->type->rows.port_count; i++) {
+        const gobo_port *port = &rig->type->rows.ports[i];
+        const gobo_port *output = output_of_kind(rig->feeder, port->kind);
+        if (!output || port->flags || port->fallback || strcmp(port->name, "camera") == 0)
+            continue;
+        gobo_error source;
+        gobo_error_format(&source, "%s.%s", feeder, output->name);
+        ok = gobo_graph_connect(rig->renderer, task, port->name, source.message, &rig->why);
+    }
+    return ok;
+}
+
 /* A stage wires the colour, and fallbacks are left to do their work. */
 static bool supply_inputs(gobo_rig *rig, const char *task, bool staged)
 {
@@ -92,7 +132,7 @@ bool gobo_rig_add_twin(gobo_rig *rig, const char *name)
     }
     return (rig->graph ? gobo_graph_insert_task(rig->renderer, name, id, NULL, &rig->why)
                        : gobo_graph_add_task(rig->renderer, name, id, NULL, &rig->why)) &&
-           supply_inputs(rig, name, rig->graph != NULL);
+           (rig->feeder ? feed(rig, name) : supply_inputs(rig, name, rig->graph != NULL));
 }
 
 static bool find_task(gobo_rig *rig)
@@ -115,7 +155,8 @@ bool gobo_rig_reset(gobo_rig *rig)
     rig->frame = 0;
     /* Tasks keep their instance and history only if the draft before had them too. */
     if (!gobo_graph_parse(renderer, "{\"gobo\": 1, \"tasks\": []}", why) ||
-        (rig->graph && !gobo_graph_load(renderer, rig->graph, why)))
+        (rig->graph && !(rig->graph == small_scene ? gobo_graph_parse(renderer, rig->graph, why)
+                                                   : gobo_graph_load(renderer, rig->graph, why))))
         return false;
     if (!find_task(rig)) {
         snprintf(rig->task, sizeof rig->task, "first");
@@ -155,21 +196,37 @@ static bool try_graph(gobo_rig *rig, const char *graph)
     return gobo_rig_reset(rig) && gobo_rig_build(rig);
 }
 
+/* A task may need a camera other than the view's, with a texture that was drawn through it. */
+static bool try_feeders(gobo_rig *rig)
+{
+    const gobo_catalog *catalog = gobo_modules_catalog(rig->renderer->modules);
+    for (uint32_t i = 0; i < catalog->count; i++) {
+        rig->feeder = catalog->types[i];
+        if (output_of_kind(rig->feeder, GOBO_CAMERA) && try_graph(rig, NULL))
+            return true;
+    }
+    rig->feeder = NULL;
+    return false;
+}
+
 bool gobo_rig_open(gobo_rig *rig, const gobo_type *type)
 {
     rig->type = type;
+    rig->feeder = NULL;
     gobo_renderer_set_picture(rig->renderer, GOBO_PICTURE_LINEAR, NULL);
     if (rig->user_graph)
         return try_graph(rig, rig->user_graph);
     if (try_graph(rig, NULL))
         return true;
     gobo_error alone = rig->why;
-    if (try_graph(rig, "studio") || try_graph(rig, "default"))
+    if (type->vtable.stage && (try_graph(rig, small_scene) || try_graph(rig, "default")))
         return true;
-    return gobo_error_set(&rig->why,
-                          "it builds neither alone nor in a shipped graph (--graph "
-                          "takes another): %s",
-                          type->vtable.stage ? rig->why.message : alone.message);
+    gobo_error staged = rig->why;
+    return try_feeders(rig) ||
+           gobo_error_set(&rig->why,
+                          "it builds neither alone nor in the default graph (--graph takes "
+                          "another): %s",
+                          type->vtable.stage ? staged.message : alone.message);
 }
 
 static size_t value_count(const gobo_image *picture)

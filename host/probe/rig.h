@@ -16,6 +16,7 @@ typedef struct gobo_rig {
 
     const char *graph;          /* that holds or takes the task; NULL: it stands alone */
     char task[GOBO_NAME_BYTES]; /* its name there */
+    const gobo_type *feeder;    /* whose outputs are its inputs, or NULL */
     const char *shown;          /* the output that pictures show, or NULL */
     int32_t frame;
     gobo_image picture; /* linear floats, of the last frame */

@@ -1,7 +1,7 @@
 # Users' shaders are compiled at run time, so the GLSL that they can include is embedded as text.
 set(rows "")
 foreach(stem lib/gobo/bindings lib/gobo/blocks lib/gobo/color lib/gobo/effect lib/gobo/filter
-        lib/gobo/noise lib/gobo/screen shader/image_head shader/image_main shader/identity)
+        lib/gobo/noise lib/gobo/screen shader/image_head shader/image_main)
     set(file ${PROJECT_SOURCE_DIR}/shaders/${stem}.glsl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} hex HEX)

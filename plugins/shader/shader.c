@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "channel.comp.h"
+#include "identity.comp.h"
 
 /* The file's textures and uniforms follow these. */
 enum {
@@ -53,6 +54,10 @@ static gobo_status init(gobo_task *task)
 {
     state *self = task->state;
     shader_source *shader = &self->shader;
+    if (!*gobo_text(task, PATH)) {
+        self->spirv = identity_comp;
+        return GOBO_OK;
+    }
     text code = {0};
     shader->task = task;
     bool ok = source_read(shader, gobo_text(task, PATH), &code) &&

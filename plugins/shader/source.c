@@ -166,16 +166,10 @@ static bool add_file(shader_source *shader, const char *path, const char *conten
     return ok;
 }
 
-static bool add_body(shader_source *shader, const char *path, text *out)
-{
-    return *path ? add_users_file(shader, path, out)
-                 : add_built_in(shader, "shader/identity.glsl", out);
-}
-
 bool source_read(shader_source *shader, const char *path, text *code)
 {
     /* What goes in front depends on the kind of shader, which a first reading finds out. */
-    bool ok = add_body(shader, path, code);
+    bool ok = add_users_file(shader, path, code);
     if (ok && !shader->is_image && !shader->has_main)
         return !gobo_fail(shader->task, "%s has neither a main() nor a mainImage()", path);
     shader_source kind = {.task = shader->task,
@@ -193,7 +187,7 @@ bool source_read(shader_source *shader, const char *path, text *code)
     const char *head = kind.is_image  ? "shader/image_head.glsl"
                        : kind.is_bare ? "gobo/bindings.glsl"
                                       : "gobo/effect.glsl";
-    ok = ok && add_built_in(shader, head, code) && add_body(shader, path, code) &&
+    ok = ok && add_built_in(shader, head, code) && add_users_file(shader, path, code) &&
          (!kind.is_image || add_built_in(shader, "shader/image_main.glsl", code));
     shader->channels = kind.is_image ? kind.channels : 0;
     return ok && (!code->failed || !gobo_fail(shader->task, "out of memory"));

@@ -41,7 +41,7 @@ typedef struct shader_source {
     uint32_t file_count, uniform_count, texture_count;
 } shader_source;
 
-/* Reads `path`, or if that is empty a shader that changes nothing. `code` starts as zeros. */
+/* `code` starts as zeros. */
 bool source_read(shader_source *shader, const char *path, text *code);
 
 /* One line of a file, without its line end. */

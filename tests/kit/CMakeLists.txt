@@ -40,6 +40,15 @@ target_link_libraries(kit_dependent PRIVATE kit_libhelper)
 set_target_properties(kit_dependent PROPERTIES
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/../libraries")
 
+# The examples are tested as an install builds them. This holds them to the tree's warnings.
+file(GLOB example_sources ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.c)
+file(GLOB example_shaders
+    ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.comp ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.frag)
+add_library(kit_examples OBJECT ${example_sources})
+gobo_add_shaders(kit_examples ${example_shaders})
+target_link_libraries(kit_examples PRIVATE Gobo::sdk)
+target_include_directories(kit_examples SYSTEM PRIVATE ${GOBO_VULKAN_DIR})
+
 # ---- Tests and benchmarks ----
 
 add_library(kit_support STATIC subject.c host.c)
