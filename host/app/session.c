@@ -55,7 +55,9 @@ bool gobo_session_pose_scene(gobo_session *session, gobo_error *error)
     if (options->sun.given)
         gobo_scene_turn_sun(scene, (float)(options->sun.v[0] * GOBO_RADIANS_PER_DEGREE),
                             (float)(options->sun.v[1] * GOBO_RADIANS_PER_DEGREE));
-    return !options->clip || gobo_scene_play(scene, options->clip, error);
+    bool at_rest = options->subject && options->command == GOBO_COMMAND_RENDER &&
+                   !options->frames.given && !options->time.given;
+    return (!options->clip && !at_rest) || gobo_scene_play(scene, options->clip, error);
 }
 
 bool gobo_session_set_env(gobo_renderer *renderer, const char *env, gobo_error *error)

@@ -34,10 +34,11 @@ enum {
 enum {
     PANORAMA_WIDTH = 64,
     PANORAMA_HEIGHT = 128,
-    SKY_CUBE_SIZE = 64,
-    LARGEST_CUBE_SIZE = 256,
-    LAST_MIP_SIZE = 8, /* GOBO_ENVIRONMENT_LEAST_SIZE */
-    SKY_SAMPLES = 48,  /* enough for a smooth sky, which a moving sun changes every frame */
+    SMALL_CUBE_SIZE = 64,
+    SMALL_CUBE_MIPS = 4,
+    LARGE_CUBE_SIZE = 256,
+    LARGE_CUBE_MIPS = 5, /* with one more, diffuse light from small lamps would be 5% out */
+    SKY_SAMPLES = 48,    /* enough for a smooth sky, which a moving sun changes every frame */
     MOST_SAMPLES = 1024,
 };
 
@@ -147,11 +148,9 @@ static gobo_status record(gobo_task *task)
 
     gobo_resource source =
         sky == GOBO_SKY_IMAGE ? task->graph->find(task, "scene_environment") : add_sky(task);
-    uint32_t size = SKY_CUBE_SIZE;
-    while (size < LARGEST_CUBE_SIZE && size * 4 < gobo_info(task, source).width)
-        size *= 2;
-    while (size >> self->mips >= LAST_MIP_SIZE)
-        self->mips++;
+    bool is_smooth = gobo_info(task, source).width <= 4 * SMALL_CUBE_SIZE;
+    uint32_t size = is_smooth ? SMALL_CUBE_SIZE : LARGE_CUBE_SIZE;
+    self->mips = is_smooth ? SMALL_CUBE_MIPS : LARGE_CUBE_MIPS;
     add_capture(task, source, size);
     add_prefilter(task, size);
     task->graph->provide_global(task, "environment", self->cube, 0);

@@ -8,7 +8,7 @@ layout(set = 0, binding = 0) uniform samplerCube source;
 
 void main()
 {
-    const float GOLDEN_ANGLE = 2.39996323, MIP_BIAS = 0.75;
+    const float GOLDEN_ANGLE = 2.39996323, MIP_BIAS = 0.5;
     vec3 normal = cube_direction(vec2(0.5));
     vec4 sharp = textureLod(source, normal, 0.0);
     if (samples == 0u) {

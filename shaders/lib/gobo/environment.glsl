@@ -9,14 +9,11 @@
 
 layout(set = 0, binding = GOBO_ENVIRONMENT_BINDING) uniform samplerCube gobo_environment;
 
-// The last mip is this wide. Mip m of n is for a roughness of (m / (n - 1)) ^ 1.5.
-const float GOBO_ENVIRONMENT_LEAST_SIZE = 8.0;
-
 // What a surface of that roughness reflects from around `direction`, times the pre-exposure.
 vec3 gobo_environment_radiance(vec3 direction, float roughness)
 {
-    float size = max(gobo_rect(GOBO_ENVIRONMENT_BINDING).x, GOBO_ENVIRONMENT_LEAST_SIZE);
-    float mip = log2(size / GOBO_ENVIRONMENT_LEAST_SIZE) * pow(max(roughness, 1e-6), 2.0 / 3.0);
+    // Mip m of n is for a roughness of (m / (n - 1)) ^ 1.5.
+    float mip = float(textureQueryLevels(gobo_environment) - 1) * pow(max(roughness, 1e-6), 2.0 / 3.0);
     vec4 texel = textureLod(gobo_environment, direction, mip);
     return texel.rgb * (texel.a * gobo_frame.pre_exposure);
 }

@@ -35,7 +35,8 @@ struct gobo_lobes {
     vec3 to_eye, normal, coat_normal;
     float n_dot_v, coat_n_dot_v;
     vec3 diffuse, transmitted;
-    vec3 f0, f90, specular_albedo;
+    vec3 f0, f90;
+    vec3 first_bounce, later_bounces; // the specular albedo
     vec3 sheen;
     float sheen_albedo, coat_albedo;
     float under_coat;
@@ -98,7 +99,9 @@ gobo_lobes gobo_lobes_of(gobo_surface s)
     vec3 metal_gain = gobo_bounce_gain(metal_f0, 1.0, sum);
     b.f0 = base * mix(f0 * gain, metal_f0 * metal_gain, s.metallic);
     b.f90 = base * mix(s.specular * gain, metal_gain, s.metallic);
-    b.specular_albedo = b.f0 * sum.x + b.f90 * sum.y;
+    b.first_bounce =
+        base * (mix(f0, metal_f0, s.metallic) * sum.x + mix(s.specular, 1.0, s.metallic) * sum.y);
+    b.later_bounces = b.f0 * sum.x + b.f90 * sum.y - b.first_bounce;
 
     vec3 reflected = (f0 * sum.x + s.specular * sum.y) * gain;
     float entering = 1.0 - max(reflected.r, max(reflected.g, reflected.b));
@@ -172,8 +175,9 @@ vec3 gobo_direct_light(gobo_surface s, gobo_lobes b)
 vec3 gobo_ambient_light(gobo_surface s, gobo_lobes b)
 {
     vec3 mirror = gobo_reflection(b.to_eye, b.normal, s.roughness);
-    vec3 sum = (b.diffuse + b.sheen * b.sheen_albedo) * gobo_environment_diffuse(b.normal) +
-               b.specular_albedo * gobo_environment_radiance(mirror, s.roughness);
+    vec3 scattered = b.diffuse + b.later_bounces + b.sheen * b.sheen_albedo;
+    vec3 sum = scattered * gobo_environment_diffuse(b.normal) +
+               b.first_bounce * gobo_environment_radiance(mirror, s.roughness);
     if (s.clearcoat > 0.0) {
         mirror = gobo_reflection(b.to_eye, b.coat_normal, s.clearcoat_roughness);
         sum += b.coat_albedo * gobo_environment_radiance(mirror, s.clearcoat_roughness);
