@@ -156,4 +156,4 @@ static const gobo_task_type ambient_occlusion = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "ambient_occlusion", .types = GOBO_TYPES(&ambient_occlusion))
+GOBO_PLUGIN(.name = "ambient_occlusion", .version = "1.0", .types = GOBO_TYPES(&ambient_occlusion))

@@ -129,4 +129,4 @@ static const gobo_task_type bloom = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "bloom", .types = GOBO_TYPES(&bloom))
+GOBO_PLUGIN(.name = "bloom", .version = "1.0", .types = GOBO_TYPES(&bloom))

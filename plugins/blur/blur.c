@@ -94,4 +94,4 @@ static const gobo_task_type blur = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "blur", .types = GOBO_TYPES(&blur))
+GOBO_PLUGIN(.name = "blur", .version = "1.0", .types = GOBO_TYPES(&blur))

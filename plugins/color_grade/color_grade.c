@@ -148,4 +148,4 @@ static const gobo_task_type color_grade = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "color_grade", .types = GOBO_TYPES(&color_grade))
+GOBO_PLUGIN(.name = "color_grade", .version = "1.0", .types = GOBO_TYPES(&color_grade))

@@ -47,7 +47,8 @@ static gobo_status record(gobo_task *task)
     return GOBO_OK;
 }
 
-GOBO_PLUGIN(.name = "cull_objects", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+GOBO_PLUGIN(.name = "cull_objects", .version = "1.0",
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(
                 GOBO_TASK_TYPE(.id = "cull_objects",
                                .doc = "Keeps the objects of a list that a camera can see",

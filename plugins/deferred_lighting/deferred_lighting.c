@@ -96,7 +96,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     gobo_dispatch_over(cmd, gobo_input(task, TARGET));
 }
 
-GOBO_PLUGIN(.name = "deferred_lighting", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+GOBO_PLUGIN(.name = "deferred_lighting", .version = "1.0",
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
                     .id = "deferred_lighting", .stage = GOBO_STAGE_AFTER_OPAQUE, .priority = -400,
                     .doc = "Lights the scene's geometry outputs in compute, with clustered lights",

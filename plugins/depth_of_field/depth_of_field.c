@@ -170,4 +170,4 @@ static const gobo_task_type depth_of_field = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "depth_of_field", .types = GOBO_TYPES(&depth_of_field))
+GOBO_PLUGIN(.name = "depth_of_field", .version = "1.0", .types = GOBO_TYPES(&depth_of_field))

@@ -230,7 +230,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     }
 }
 
-GOBO_PLUGIN(.name = "environment", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+GOBO_PLUGIN(.name = "environment", .version = "1.0",
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
                     .id = "environment", .stage = GOBO_STAGE_BEFORE_OPAQUE,
                     .doc = "Lights later materials with the environment image or a built-in sky",

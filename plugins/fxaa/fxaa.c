@@ -57,4 +57,4 @@ static const gobo_task_type fxaa = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "fxaa", .types = GOBO_TYPES(&fxaa))
+GOBO_PLUGIN(.name = "fxaa", .version = "1.0", .types = GOBO_TYPES(&fxaa))

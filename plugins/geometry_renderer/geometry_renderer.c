@@ -222,7 +222,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     self->scene->draw(cmd, self->drawing);
 }
 
-GOBO_PLUGIN(.name = "geometry_renderer", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+GOBO_PLUGIN(.name = "geometry_renderer", .version = "1.0",
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
                     .id = "geometry_renderer", .stage = GOBO_STAGE_BEFORE_OPAQUE,
                     .doc = "Draws depth, and whichever of normals, albedo, material, velocity and "

@@ -23,6 +23,13 @@ enum {
 };
 
 enum {
+    READ_TEXEL,
+    READ_ROW,
+    READ_LAST_ROW
+};
+constexpr uint32_t SAMPLED_ROWS = 48; // to fit the range
+
+enum {
     SLOT_BACKDROP = 0,
     SLOT_FONT = 1,
     SLOT_VERTICES = 3
@@ -177,6 +184,8 @@ void draw_panels(gobo_task *task, gobo_cmd *cmd)
     view.size[0] = tap ? gobo_info(task, tap).width : 0;
     view.size[1] = tap ? gobo_info(task, tap).height : 0;
 
+    view.shown = view.asked;
+
     const Current current(session.context);
     const ImDrawData &data = session.update(task);
     draw_backdrop(task, cmd, view);
@@ -188,14 +197,24 @@ void draw_panels(gobo_task *task, gobo_cmd *cmd)
 
 void probe(gobo_task *task, gobo_cmd *cmd)
 {
-    const TextureView &view = state_of(task).session->panels.texture;
+    TextureView &view = state_of(task).session->panels.texture;
+    if (view.open && view.fit_due && view.shown == view.wanted) {
+        view.fit_due = false;
+        for (uint32_t i = 0; i < SAMPLED_ROWS; i++) {
+            gobo_region row = {build_of(task).tap};
+            row.y = (2 * i + 1) * view.size[1] / (2 * SAMPLED_ROWS);
+            row.width = view.size[0];
+            row.height = 1;
+            cmd->api->read_back(cmd, &row, i + 1 < SAMPLED_ROWS ? READ_ROW : READ_LAST_ROW);
+        }
+    }
     if (!view.open || view.texel[0] < 0)
         return;
     gobo_region texel = {build_of(task).tap};
     texel.x = static_cast<uint32_t>(view.texel[0]);
     texel.y = static_cast<uint32_t>(view.texel[1]);
     texel.width = texel.height = 1;
-    cmd->api->read_back(cmd, &texel, 0);
+    cmd->api->read_back(cmd, &texel, READ_TEXEL);
 }
 
 void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
@@ -203,11 +222,19 @@ void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     guarded(task, [=] { (id == PASS_PANELS ? draw_panels : probe)(task, cmd); });
 }
 
-void event(gobo_task *task, uint32_t, const gobo_event *readback)
+void event(gobo_task *task, uint32_t id, const gobo_event *readback)
 {
     TextureView &view = state_of(task).session->panels.texture;
-    if (readback->bytes >= sizeof view.value)
-        memcpy(view.value, readback->data, sizeof view.value);
+    const auto *values = static_cast<const float *>(readback->data);
+    guarded(task, [&] {
+        if (id == READ_TEXEL)
+            std::copy_n(values, GOBO_COUNT(view.value), view.value);
+        else
+            view.samples.insert(view.samples.end(), values,
+                                values + readback->bytes / sizeof(float));
+        if (id == READ_LAST_ROW)
+            fit_range(view);
+    });
 }
 
 constexpr gobo_port ports[] = {
@@ -236,7 +263,7 @@ constexpr gobo_task_type describe_type()
 constexpr gobo_task_type type = describe_type();
 constexpr const gobo_task_type *types[] = {&type, nullptr};
 constexpr const char *extensions[] = {GOBO_EXT_INPUT, GOBO_EXT_INSPECT, nullptr};
-constexpr gobo_plugin plugin = {sizeof plugin, 0, "inspector", "1.0.0", types, extensions};
+constexpr gobo_plugin plugin = {sizeof plugin, 0, "inspector", "1.0", types, extensions};
 
 } // namespace
 

@@ -25,7 +25,7 @@ struct Tap {
 };
 
 struct TextureView {
-    Tap wanted, asked;
+    Tap wanted, asked, shown;
     bool open = false;   // its tab is in view
     bool reveal = false; // bring its tab into view
     int channel = 0;     // RGB, R, G, B, A
@@ -35,6 +35,8 @@ struct TextureView {
     gobo_input_area place{}; // where it is drawn
     int texel[2] = {-1, -1}; // under the cursor
     float value[4] = {};
+    bool fit_due = false;       // the range is to follow the contents
+    std::vector<float> samples; // RGBA, gathered for that
 };
 
 struct Panels {
@@ -66,6 +68,8 @@ void draw_menus(Panels &panels, Model &model);
 void draw_timeline(Model &model);
 void draw_dialogs(Panels &panels, Model &model);
 
+// Sets the range from the samples, and drops them.
+void fit_range(TextureView &view);
 // Shows a texture that the pass writes.
 void choose_pass(TextureView &view, const Model &model, uint32_t pass);
 

@@ -15,7 +15,6 @@ constexpr double LONGEST_STEP = 1;
 void map_keys(ImGuiIO &io)
 {
     const std::pair<ImGuiKey, int> keys[] = {
-        {ImGuiKey_Tab, GOBO_KEY_TAB},
         {ImGuiKey_LeftArrow, GOBO_KEY_LEFT},
         {ImGuiKey_RightArrow, GOBO_KEY_RIGHT},
         {ImGuiKey_UpArrow, GOBO_KEY_UP},
@@ -90,6 +89,8 @@ void Session::step(Model &model, double seconds)
 {
     ImGuiIO &io = ImGui::GetIO();
     io.DeltaTime = static_cast<float>(std::clamp(seconds, INSTANT, LONGEST_STEP));
+    // Tab hides the panels, unless it leads from one field to the next.
+    io.KeyMap[ImGuiKey_Tab] = io.WantTextInput ? GOBO_KEY_TAB : -1;
     ImGui::NewFrame();
     draw_window(panels, model);
     ImGui::EndFrame();

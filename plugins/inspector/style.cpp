@@ -23,7 +23,7 @@ void set_colors(ImVec4 *colors)
             colors[index] = ImColor(color);
     };
     set(IM_COL32(222, 224, 230, 255), {ImGuiCol_Text});
-    set(IM_COL32(134, 140, 153, 255), {ImGuiCol_TextDisabled});
+    set(IM_COL32(142, 148, 161, 255), {ImGuiCol_TextDisabled});
     set(IM_COL32(26, 28, 33, 255), {ImGuiCol_WindowBg, ImGuiCol_Tab});
     set(IM_COL32(33, 35, 42, 255), {ImGuiCol_PopupBg, ImGuiCol_TableHeaderBg});
     set(COLOR_SUNKEN, {ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
@@ -32,7 +32,7 @@ void set_colors(ImVec4 *colors)
     set(IM_COL32(60, 64, 76, 255),
         {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
          ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
-    set(IM_COL32(84, 66, 40, 255), {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabActive,
+    set(IM_COL32(72, 57, 36, 255), {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabActive,
                                     ImGuiCol_ButtonActive, ImGuiCol_TextSelectedBg});
     set(IM_COL32(150, 110, 52, 255), {ImGuiCol_SliderGrab});
     set(COLOR_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_DragDropTarget});

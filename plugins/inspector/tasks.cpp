@@ -102,12 +102,21 @@ void add_task(Panels &panels, const Model &model, const gobo_inspect_type &type,
     panels.selected = name;
 }
 
+// A task that is wired by hand cannot stand between two such.
+bool share_stage(const Task &a, const Task &b)
+{
+    return a.stage && b.stage && std::strcmp(a.stage, b.stage) == 0;
+}
+
 void draw_new_task(Panels &panels, const Model &model, const gobo_inspect_type &type)
 {
     const bool at_stage = type.stage && index_of(model.stages, type.stage) != GOBO_INSPECT_NONE;
     const uint32_t selected = index_of(model.tasks, panels.selected);
-    const size_t position =
+    size_t position =
         at_stage || selected == GOBO_INSPECT_NONE ? model.tasks.size() : size_t{selected} + 1;
+    while (position < model.tasks.size() &&
+           share_stage(model.tasks[position - 1], model.tasks[position]))
+        position++;
     heading(type.id);
     note(type.doc);
     ImGui::Spacing();
@@ -122,7 +131,7 @@ void draw_new_task(Panels &panels, const Model &model, const gobo_inspect_type &
     if (at_stage)
         action = std::string("Insert at ") + type.stage;
     else if (position < model.tasks.size())
-        action = "Add after " + panels.selected;
+        action = std::string("Add after ") + model.tasks[position - 1].name;
     if (ImGui::Button(action.c_str(), {-FLT_MIN, 0})) {
         add_task(panels, model, type, at_stage,
                  position < model.tasks.size() ? model.tasks[position].name : nullptr);

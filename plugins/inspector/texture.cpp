@@ -8,6 +8,8 @@
 namespace
 {
 
+constexpr size_t UNCLIPPED_PERCENT = 98;
+
 bool is_listed(const Pass &pass)
 {
     return pass.task != GOBO_INSPECT_NONE && pass.fate == GOBO_FATE_RUNS;
@@ -28,6 +30,9 @@ void choose_texture(TextureView &view, const gobo_inspect_resource &texture)
     view.channel = is_depth ? 1 : 0;
     view.range[0] = is_signed ? -1 : 0;
     view.range[1] = 1;
+    view.fit_due = is_depth || starts_with(texture.meaning, "depth") ||
+                   starts_with(texture.meaning, GOBO_MEANING_VELOCITY) ||
+                   starts_with(texture.meaning, GOBO_MEANING_SCENE_COLOR);
 }
 
 void choose_last_pass(TextureView &view, const Model &model)
@@ -66,10 +71,11 @@ void draw_level(const char *name, int *level, uint32_t count)
     const int last = std::max(static_cast<int>(count), 1) - 1;
     *level = std::min(*level, last);
     ImGui::PushID(name);
-    ImGui::BeginDisabled(last == 0);
     label(name);
-    ImGui::SliderInt("##level", level, 0, last, "%d", ImGuiSliderFlags_AlwaysClamp);
-    ImGui::EndDisabled();
+    if (last)
+        ImGui::SliderInt("##level", level, 0, last, "%d", ImGuiSliderFlags_AlwaysClamp);
+    else
+        ImGui::TextDisabled("only one");
     ImGui::PopID();
 }
 
@@ -80,10 +86,13 @@ void draw_settings(TextureView &view, const gobo_inspect_resource &texture)
     heading("Display");
     label("channel");
     ImGui::Combo("##channel", &view.channel, "RGB\0R\0G\0B\0A\0");
-    label("range", "The values that are shown as black and as white");
+    label("range", "The values that are shown as black and as white", em(2.4f));
     ImGui::DragFloat2("##range", view.range,
                       std::max(std::fabs(view.range[1] - view.range[0]), 1e-4f) * 0.01f, 0, 0,
-                      "%.4g", ImGuiSliderFlags_NoRoundToFormat);
+                      "%.3g", ImGuiSliderFlags_NoRoundToFormat);
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    view.fit_due |= ImGui::Button("Fit", {-FLT_MIN, 0});
+    tooltip("Set the range from the contents");
     label("sRGB curve", "On for colour, off for data");
     ImGui::Checkbox("##curve", &view.is_color);
     draw_level("mip", &view.wanted.mip, texture.mips);
@@ -100,7 +109,7 @@ void place_texture(TextureView &view, const gobo_input_area &room)
     const ImVec2 mouse = ImGui::GetIO().MousePos;
     const float x = (mouse.x + 0.5f - view.place.x) / zoom,
                 y = (mouse.y + 0.5f - view.place.y) / zoom;
-    if (x >= 0 && y >= 0 && x < width && y < height) {
+    if (!ImGui::GetIO().WantCaptureMouse && x >= 0 && y >= 0 && x < width && y < height) {
         view.texel[0] = static_cast<int>(x);
         view.texel[1] = static_cast<int>(y);
     }
@@ -123,6 +132,29 @@ void draw_value(const TextureView &view)
 }
 
 } // namespace
+
+// Colour starts at black, and a few highlights may clip.
+void fit_range(TextureView &view)
+{
+    std::vector<float> values;
+    for (size_t i = 0; i < view.samples.size(); i++) {
+        const auto channel = static_cast<int>(i % 4);
+        if ((view.channel ? channel + 1 == view.channel : channel < 3) &&
+            std::isfinite(view.samples[i]))
+            values.push_back(view.samples[i]);
+    }
+    view.samples = {};
+    std::sort(values.begin(), values.end());
+    if (values.empty())
+        return;
+    const float low = view.is_color ? 0 : values.front();
+    const float bright = values[values.size() * UNCLIPPED_PERCENT / 100];
+    const float high = view.is_color && bright > 0 ? bright : values.back();
+    if (low < high) {
+        view.range[0] = low;
+        view.range[1] = high;
+    }
+}
 
 void choose_pass(TextureView &view, const Model &model, uint32_t pass)
 {

@@ -2,6 +2,8 @@
 #include "panels.h"
 #include "style.h"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -123,7 +125,10 @@ void read_keys(Panels &panels)
         return;
     panels.hidden ^= ImGui::IsKeyPressed(GOBO_KEY_TAB, false);
     panels.show_help ^= ImGui::IsKeyPressed('H', false) || ImGui::IsKeyPressed(GOBO_KEY_F1, false);
-    panels.show_help &= !ImGui::IsKeyPressed(GOBO_KEY_ESCAPE, false);
+    if (ImGui::IsKeyPressed(GOBO_KEY_ESCAPE, false)) {
+        panels.show_help = false;
+        ImGui::ClosePopupsExceptModals();
+    }
 }
 
 } // namespace
@@ -141,6 +146,6 @@ void draw_window(Panels &panels, Model &model)
     draw_dialogs(panels, model);
 
     panels.in_gesture &= ImGui::IsAnyItemActive();
-    if (panels.texture.open || panels.show_help || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+    if (panels.show_help || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
         panels.claimed = {{0, 0, size.x, size.y}};
 }

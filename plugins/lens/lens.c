@@ -62,4 +62,4 @@ static const gobo_task_type lens = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "lens", .types = GOBO_TYPES(&lens))
+GOBO_PLUGIN(.name = "lens", .version = "1.0", .types = GOBO_TYPES(&lens))

@@ -80,7 +80,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     cmd->api->dispatch(cmd, self->tiles_x, self->tiles_y, self->batches);
 }
 
-GOBO_PLUGIN(.name = "light_clusters", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+GOBO_PLUGIN(.name = "light_clusters", .version = "1.0",
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(
                 GOBO_TASK_TYPE(.id = "light_clusters", .stage = GOBO_STAGE_BEFORE_OPAQUE,
                                .doc = "Finds the lights that reach each part of the view",

@@ -102,4 +102,4 @@ static const gobo_task_type motion_blur = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "motion_blur", .types = GOBO_TYPES(&motion_blur))
+GOBO_PLUGIN(.name = "motion_blur", .version = "1.0", .types = GOBO_TYPES(&motion_blur))

@@ -332,7 +332,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         self->scene->draw(cmd, self->drawings[id][i]);
 }
 
-GOBO_PLUGIN(.name = "object_renderer", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+GOBO_PLUGIN(.name = "object_renderer", .version = "1.0",
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
                     .id = "object_renderer", .stage = GOBO_STAGE_AFTER_OPAQUE, .priority = -400,
                     .doc = "Draws objects, lit, with their glTF materials or a given one",

@@ -108,4 +108,4 @@ static const gobo_task_type outline = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "outline", .types = GOBO_TYPES(&outline))
+GOBO_PLUGIN(.name = "outline", .version = "1.0", .types = GOBO_TYPES(&outline))

@@ -174,4 +174,4 @@ static const gobo_task_type reflections = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "reflections", .types = GOBO_TYPES(&reflections))
+GOBO_PLUGIN(.name = "reflections", .version = "1.0", .types = GOBO_TYPES(&reflections))

@@ -351,7 +351,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     }
 }
 
-GOBO_PLUGIN(.name = "shadow_map", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+GOBO_PLUGIN(.name = "shadow_map", .version = "1.0",
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
                     .id = "shadow_map",
                     .doc = "Shadows of the sun, in stable cascades, and of point and spot lights",

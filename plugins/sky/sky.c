@@ -109,7 +109,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         cmd->api->draw(cmd, 3, 1, 0);
 }
 
-GOBO_PLUGIN(.name = "sky", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+GOBO_PLUGIN(.name = "sky", .version = "1.0", .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(
                 GOBO_TASK_TYPE(.id = "sky", .stage = GOBO_STAGE_AFTER_OPAQUE, .priority = -350,
                                .doc = "Draws the environment behind the opaque objects",

@@ -124,4 +124,4 @@ static const gobo_task_type taa = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "taa", .types = GOBO_TYPES(&taa))
+GOBO_PLUGIN(.name = "taa", .version = "1.0", .types = GOBO_TYPES(&taa))

@@ -182,4 +182,4 @@ static const gobo_task_type tonemap = {
     .execute = execute,
 };
 
-GOBO_PLUGIN(.name = "tonemap", .types = GOBO_TYPES(&tonemap))
+GOBO_PLUGIN(.name = "tonemap", .version = "1.0", .types = GOBO_TYPES(&tonemap))

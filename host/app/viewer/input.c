@@ -68,11 +68,9 @@ static void on_move(GLFWwindow *window, double x, double y)
     viewer->cursor[0] = to_x;
     viewer->cursor[1] = to_y;
 
-    bool over_panel =
-        send(viewer, (gobo_input_event){.type = GOBO_INPUT_MOVE, .x = to_x, .y = to_y});
-    if (over_panel || viewer->over_panel || viewer->drag)
+    send(viewer, (gobo_input_event){.type = GOBO_INPUT_MOVE, .x = to_x, .y = to_y});
+    if (viewer->has_inspector)
         gobo_viewer_redraw_panels(viewer);
-    viewer->over_panel = over_panel;
 }
 
 static gobo_drag drag_for(int button, uint32_t modifiers)

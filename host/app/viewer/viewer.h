@@ -66,7 +66,6 @@ typedef struct gobo_viewer {
     uint32_t modifiers; /* GOBO_INPUT_* */
     gobo_drag drag;
     int drag_button;
-    bool over_panel;
     uint32_t held, tapped; /* a bit for each key that flies; `tapped` since the last frame */
 
     /* On the heap, or NULL. */
