@@ -1,8 +1,11 @@
 /* The first search for plugins. */
 #include "modules/module.h"
+#include "platform/probe_protocol.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define BUNDLED_FOLDER "lib/gobo/plugins"
 
 static bool add_place(gobo_modules *modules, const char *path, gobo_error *error)
 {
@@ -42,7 +45,7 @@ static bool add_usual_places(gobo_modules *modules, gobo_error *error)
             return false;
         list = end ? end + 1 : NULL;
     }
-    const char *installed = gobo_path_installed(&modules->arena, "lib/gobo/plugins");
+    const char *installed = gobo_path_installed(&modules->arena, BUNDLED_FOLDER);
     return installed ? add_place(modules, installed, error)
                      : gobo_error_set(error, "cannot find where Gobo is installed");
 }
@@ -56,13 +59,32 @@ static bool shelve(gobo_modules *modules, const gobo_module *module, gobo_error 
     return catalog != NULL;
 }
 
-/* False only if memory ran out. */
-static bool try_library(gobo_modules *modules, const char *path, uint32_t rank)
+/* Loads the library in a child first, so that one whose constructor crashes or hangs is skipped
+ * like any other bad one. The child serves for the next library too. */
+static bool vet(gobo_process **child, const gobo_module_file *file, gobo_error *why)
+{
+    if (!*child && !(*child = gobo_probe_start((const char *[]){NULL, "vet", NULL}, NULL)))
+        return true; /* a program that never swaps need not ship the probe */
+    size_t first = strlen(file->copy) + 1, second = strlen(file->path) + 1;
+    char *request = malloc(first + second);
+    if (!request)
+        return gobo_error_memory(why);
+    memcpy(request, file->copy, first);
+    memcpy(request + first, file->path, second);
+    gobo_process_send(*child, request, first + second);
+    free(request);
+    return gobo_probe_await(child, NULL, why) == GOBO_ANSWER_PASSED;
+}
+
+/* `child` is NULL for a library that needs no vetting. False only if memory ran out. */
+static bool try_library(gobo_modules *modules, const char *path, uint32_t rank,
+                        gobo_process **child)
 {
     gobo_sighting sighting = {.path = path, .stamp = gobo_stamp_of(path), .rank = rank};
     gobo_module_file file;
     gobo_error why;
     if (!gobo_module_fetch(modules, path, rank, &file, &why) ||
+        (child && !vet(child, &file, &why)) ||
         !shelve(modules, gobo_module_load(modules, &file, &why), &why)) {
         gobo_module_discard(&file);
         sighting.refusal = gobo_arena_print(&modules->arena, "%s", why.message);
@@ -75,7 +97,10 @@ static bool try_library(gobo_modules *modules, const char *path, uint32_t rank)
 
 static bool load_places(gobo_modules *modules, gobo_error *error)
 {
-    bool ok = true;
+    const char *bundled = gobo_path_installed(&modules->arena, BUNDLED_FOLDER);
+    bundled = bundled ? gobo_path_absolute(&modules->arena, bundled) : NULL;
+    bool ok = bundled || gobo_error_set(error, "cannot find where Gobo is installed");
+    gobo_process *child = NULL;
     gobo_paths paths = {0};
     for (uint32_t place = 0; ok && place < modules->places.count; place++) {
         const char *folder = modules->places.items[place];
@@ -85,9 +110,11 @@ static bool load_places(gobo_modules *modules, gobo_error *error)
             !gobo_modules_search(folder, &modules->arena, &paths, &why))
             gobo_logger_say(&modules->logger, GOBO_LOG_WARNING, "%s", why.message);
         for (uint32_t i = 0; ok && i < paths.count; i++)
-            ok = try_library(modules, paths.items[i], GOBO_RANK_FIRST_PLACE + place) ||
+            ok = try_library(modules, paths.items[i], GOBO_RANK_FIRST_PLACE + place,
+                             strcmp(folder, bundled) == 0 ? NULL : &child) ||
                  gobo_error_memory(error);
     }
+    gobo_process_end(child, NULL, NULL);
     free(paths.items);
     return ok;
 }

@@ -1,7 +1,10 @@
 /* What a host and the gobo-probe program say to each other.
  *
  * A request is a run of fields, each a letter and then a string with its zero. It states all that
- * the probe should be running, so either side can start afresh. An answer is one such field. */
+ * the probe should be running, so either side can start afresh. An answer is one such field.
+ *
+ * To "gobo-probe vet", a request is two strings: a library to load, and the file that it is a copy
+ * of. It passes if loading does no harm, whether or not that succeeds. */
 #ifndef GOBO_PLATFORM_PROBE_PROTOCOL_H
 #define GOBO_PLATFORM_PROBE_PROTOCOL_H
 

@@ -19,6 +19,8 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     if (strcmp(argv[1], "check") == 0)
         gobo_trial_check(&trial, argc - 2, argv + 2);
+    else if (strcmp(argv[1], "vet") == 0)
+        gobo_trial_vet(&trial);
     else
         gobo_trial_serve(&trial);
     /* A host that was killed has left its copies of libraries behind. */

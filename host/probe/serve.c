@@ -125,6 +125,32 @@ static bool render_frames(gobo_trial *trial, gobo_error *why)
     return gobo_renderer_finish(trial->renderer, why);
 }
 
+static bool is_new(const gobo_type *type, const gobo_catalog *before)
+{
+    return gobo_catalog_find(before, type->vtable.id, NULL) != type;
+}
+
+/* A version that crashes in `save` or `destroy` could never be swapped out again, so its instances
+ * are replaced once here. */
+static bool try_leaving(gobo_trial *trial, const gobo_catalog *before, gobo_error *why)
+{
+    gobo_renderer *renderer = trial->renderer;
+    const gobo_build *live = renderer->live;
+    bool any = false;
+    for (uint32_t i = 0; before->count && i < live->nodes.count; i++) {
+        const gobo_node *node = live->nodes.items[i];
+        if (!node->top->entry || !is_new(node->type, before))
+            continue;
+        if (!any && !gobo_renderer_begin_edit(renderer, why))
+            return false;
+        any = true;
+        renderer->document->entries.items[node->top->entry - live->document->entries.items]
+            .revision++;
+    }
+    gobo_trial_stage(trial, "while being replaced");
+    return !any || (gobo_renderer_build(renderer, why) && gobo_renderer_finish(renderer, why));
+}
+
 static gobo_answer respond(gobo_trial *trial, const request *asked, gobo_error *why)
 {
     bool validate = field(asked, GOBO_ASK_VALIDATE, NULL) != NULL;
@@ -135,6 +161,7 @@ static gobo_answer respond(gobo_trial *trial, const request *asked, gobo_error *
         gobo_error_prepend(why, "the probe has no renderer: ");
         return GOBO_ANSWER_FAILED;
     }
+    const gobo_catalog *before = gobo_modules_catalog(trial->renderer->modules);
     const gobo_catalog *catalog = load_libraries(trial, asked, why);
     if (!catalog)
         return GOBO_ANSWER_UNLOADED;
@@ -142,7 +169,26 @@ static gobo_answer respond(gobo_trial *trial, const request *asked, gobo_error *
         match_surroundings(trial, asked, why) ? read_graph(trial->renderer, asked, why) : NULL;
     if (!document || !gobo_trial_switch(trial, catalog, document, why))
         return GOBO_ANSWER_UNBUILT;
-    return render_frames(trial, why) ? GOBO_ANSWER_PASSED : GOBO_ANSWER_FAILED;
+    return render_frames(trial, why) && try_leaving(trial, before, why) ? GOBO_ANSWER_PASSED
+                                                                        : GOBO_ANSWER_FAILED;
+}
+
+void gobo_trial_vet(gobo_trial *trial)
+{
+    const char *path;
+    size_t size;
+    while (gobo_process_receive(trial->parent, -1, &path, &size) == GOBO_RECEIVED) {
+        gobo_arena arena = {0};
+        gobo_error why;
+        gobo_trial_stage(trial, "while being loaded");
+        trial->loading = true;
+        gobo_plugin_entry_fn entry = gobo_library_load(path, path + strlen(path) + 1, &why);
+        if (entry)
+            gobo_module_describe(entry(GOBO_ABI), &(gobo_module_file){.path = path}, &arena, &why);
+        trial->loading = false;
+        gobo_arena_free(&arena);
+        gobo_trial_answer(trial, GOBO_ANSWER_PASSED, "");
+    }
 }
 
 void gobo_trial_serve(gobo_trial *trial)

@@ -1,4 +1,4 @@
-/* What both of gobo-probe's jobs need: a small renderer, a watchdog, and the line to the parent. */
+/* What gobo-probe's jobs share: a small renderer, a watchdog, and the line to the parent. */
 #ifndef GOBO_PROBE_TRIAL_H
 #define GOBO_PROBE_TRIAL_H
 
@@ -43,7 +43,8 @@ const gobo_catalog *gobo_trial_load(gobo_trial *trial, const gobo_catalog *catal
 bool gobo_trial_switch(gobo_trial *trial, const gobo_catalog *catalog, gobo_document *document,
                        gobo_error *error);
 
-void gobo_trial_serve(gobo_trial *trial);                          /* until the parent hangs up */
+void gobo_trial_serve(gobo_trial *trial); /* until the parent hangs up */
+void gobo_trial_vet(gobo_trial *trial);   /* likewise, but it only loads libraries */
 void gobo_trial_check(gobo_trial *trial, int count, char **words); /* as checks.h has them */
 
 #endif

@@ -56,13 +56,17 @@ static void bad_libraries_do_not_stop_the_good(void)
     blob_write("mixed/plain.so", blob_built("libhelper"));
     blob_write("mixed/unbound.so", blob_built("missing_symbol"));
     subject_write("mixed/future.so", 1, "newer_abi");
+    subject_write("mixed/crashing.so", 1, "crash_constructor");
+    subject_write("mixed/exiting.so", 1, "exit_constructor");
     test_write_text("mixed/text.so", "not a library at all");
     test_write_text("mixed/notes.txt", "");
     blob_write("mixed/wrapper.so", blob_built("wrapper"));
 
     gobo_plugins *plugins = open_folders(GOBO_RENDERER_OWN_PLUGINS, GOBO_NAMES("mixed"));
     REQUIRE(plugins);
-    CU_ASSERT_EQUAL(gobo_plugins_refused(plugins), 5);
+    CU_ASSERT_EQUAL(gobo_plugins_refused(plugins), 7);
+    CHECK_CONTAINS(said.message, "crashing.so: it crashed (Segmentation fault) while being loaded");
+    CHECK_CONTAINS(said.message, "exiting.so: it exited with status 3 while being loaded");
     CHECK_CONTAINS(said.message, "cut.so: the file is cut short");
     CHECK_CONTAINS(said.message, "plain.so: not a plugin");
     CHECK_CONTAINS(said.message, "text.so: not a plugin");

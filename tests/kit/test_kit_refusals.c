@@ -63,6 +63,8 @@ static void crashes(void)
     refuse_trait("crash_create", "task 'task', during `open`, `create` or `init`");
     refuse_trait("crash_record", "task 'task', during `record`");
     refuse_trait("crash_load", "while the graph was being built");
+    refuse_trait("crash_save", "while being replaced");
+    refuse_trait("crash_destroy", "task 'task', during `destroy`");
     refuse_trait("crash_frame", "task 'task', pass '");
 }
 

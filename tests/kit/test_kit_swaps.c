@@ -17,7 +17,7 @@ static host *start(const char *type)
     return host_start(type);
 }
 
-static void write_in_chunks(host *self, blob library)
+static void write_in_chunks(host *self, blob library, bool reopening)
 {
     enum {
         CHUNKS = 4
@@ -27,7 +27,13 @@ static void write_in_chunks(host *self, blob library)
         size_t from = library.size * i / CHUNKS, to = library.size * (i + 1) / CHUNKS;
         fwrite(library.bytes + from, 1, to - from, file);
         fflush(file);
-        host_idle(self, 100);
+        if (reopening) {
+            fclose(file);
+            host_idle(self, i + 1 < CHUNKS ? 50 : 0);
+            file = fopen(SUBJECT, "ab");
+            continue;
+        }
+        host_idle(self, i + 1 < CHUNKS ? 100 : 0);
     }
     free(library.bytes);
     REQUIRE(file && fclose(file) == 0);
@@ -42,8 +48,10 @@ static void ways_of_writing_the_file(void)
     EXPECT_TAKEN(self, 2);
     CU_ASSERT(host_stats(self).last_swap_ms > 0);
 
-    write_in_chunks(self, blob_subject("subject", 3, "sound"));
-    EXPECT_TAKEN(self, 3);
+    for (int reopening = 0; reopening < 2; reopening++) {
+        write_in_chunks(self, blob_subject("subject", 30 + reopening, "sound"), reopening);
+        EXPECT_TAKEN(self, 30 + reopening);
+    }
 
     subject_write("older.so", 4, "sound");
     REQUIRE(utimes("older.so", (struct timeval[2]){{.tv_sec = 1000}, {.tv_sec = 1000}}) == 0);
@@ -52,7 +60,7 @@ static void ways_of_writing_the_file(void)
 
     REQUIRE(chmod(SUBJECT, 0755) == 0);
     host_idle(self, 200);
-    CU_ASSERT_EQUAL(host_stats(self).swaps_accepted, 3);
+    CU_ASSERT_EQUAL(host_stats(self).swaps_accepted, 4);
 
     for (int version = 5; version <= 9; version++) {
         subject_write(SUBJECT, version, "sound");

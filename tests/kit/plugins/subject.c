@@ -66,6 +66,12 @@ static gobo_status create(gobo_task *task)
     return GOBO_OK;
 }
 
+static void destroy(gobo_task *task)
+{
+    (void)task;
+    misbehave("destroy");
+}
+
 static gobo_status init(gobo_task *task)
 {
     static void *volatile lost;
@@ -148,6 +154,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t pass)
 /* Version 2 saves twice the count, and can read version 1. */
 static uint64_t save(gobo_task *task, void *data, uint64_t capacity)
 {
+    misbehave("save");
     uint32_t saved = ((const state *)task->state)->frames * (is("state_2") ? 2 : 1);
     if (capacity >= sizeof saved)
         memcpy(data, &saved, sizeof saved);
@@ -185,6 +192,7 @@ static gobo_task_type type = {.size = sizeof type,
                               .build_size = sizeof(gobo_resource),
                               .create = create,
                               .init = init,
+                              .destroy = destroy,
                               .record = record,
                               .is_ready = is_ready,
                               .execute = execute,
