@@ -85,10 +85,10 @@ static void swap_once(bench *self, const char *path, int version, bool counted)
 {
     double rest = gobo_clock_ms();
     /* The old version is destroyed in the first frames after a swap. */
-    for (double now = rest; now < rest + REST_MS; now = gobo_clock_ms())
-        draw(self, !counted                    ? NULL
-                   : now < rest + REST_MS / 3. ? &self->busy_frames
-                                               : &self->quiet_frames);
+    while (gobo_clock_ms() < rest + REST_MS / 3.)
+        draw(self, counted ? &self->busy_frames : NULL);
+    while (gobo_clock_ms() < rest + REST_MS)
+        draw(self, counted ? &self->quiet_frames : NULL);
     write_version(path, version);
     double start = gobo_clock_ms();
     uint32_t news = 0;
