@@ -59,7 +59,7 @@ static settings plan(float sigma, const uint32_t size[2])
     for (int axis = 0; axis < 2; axis++) {
         float length = (float)size[axis];
         float own = fminf(sigma, 2 * length); /* by then the picture is flat */
-        s.points[axis] = (uint32_t)fminf(ceilf(2 * length / own), length);
+        s.points[axis] = (uint32_t)fminf(fmaxf(ceilf(2 * length / own), 2), length);
         /* The interpolating spline adds a variance of its own. */
         float spacing = length / (float)s.points[axis];
         s.sigma[axis] = sqrtf(own * own - spacing * spacing / 3);

@@ -2,6 +2,8 @@
  * are gathered in a history of the output's size, whatever the scene's `resolution` is. */
 #include <gobo/effect.h>
 
+#include "meter.comp.h"
+#include "resize.comp.h"
 #include "taa.comp.h"
 
 enum {
@@ -10,14 +12,16 @@ enum {
     SLOT_OLD_COLOR,
     SLOT_OLD_TRUST,
     SLOT_COLOR,
-    SLOT_TRUST
+    SLOT_TRUST,
+    SLOT_METER
 };
 
 static const gobo_port ports[] = {GOBO_EFFECT_PORTS, GOBO_DEPTH_PORT, GOBO_VELOCITY_PORT};
 
 enum {
     FRAMES,
-    FILTER_WIDTH
+    FILTER_WIDTH,
+    TAME_HIGHLIGHTS
 };
 
 static const gobo_param params[] = {
@@ -31,6 +35,16 @@ static const gobo_param params[] = {
      .min = 0.5,
      .max = 2,
      .doc = "The size of a pixel's footprint: less is sharper, more is smoother"},
+    {.name = "tame_highlights",
+     .type = GOBO_PARAM_BOOL,
+     .initial = "true",
+     .doc = "Keeps edges smooth against light far above white; false conserves all energy"},
+};
+
+enum {
+    PASS_METER,
+    PASS_BLEND,
+    PASS_RESIZE
 };
 
 typedef struct build {
@@ -41,7 +55,7 @@ typedef struct build {
 typedef struct settings {
     float frames, filter_width;
     float history_gain;
-    uint32_t has_history;
+    uint32_t has_history, tame_highlights;
 } settings;
 
 static gobo_status declare(gobo_task *task)
@@ -67,6 +81,26 @@ static gobo_resource add_upscaled(gobo_task *task, const char *name, gobo_format
     return task->graph->add_texture(task, &desc);
 }
 
+static gobo_resource record_meter(gobo_task *task)
+{
+    gobo_resource meter = gobo_add_buffer(task, .name = "white", .bytes = sizeof(float[4]));
+    gobo_pass pass = gobo_add_pass(task, .name = "meter", .id = PASS_METER);
+    gobo_read(task, pass, GOBO_EFFECT_SOURCE, gobo_input(task, GOBO_EFFECT_SOURCE));
+    gobo_read(task, pass, DEPTH, gobo_input(task, DEPTH));
+    gobo_overwrite(task, pass, SLOT_METER, meter);
+    gobo_add_pipeline(task, pass, .compute = &meter_comp);
+    return meter;
+}
+
+static void record_disabled(gobo_task *task, gobo_resource output)
+{
+    gobo_pass pass = gobo_add_pass(task, .name = "pass through", .id = PASS_RESIZE,
+                                   .flags = GOBO_PASS_WHEN_DISABLED);
+    gobo_read(task, pass, GOBO_EFFECT_SOURCE, gobo_input(task, GOBO_EFFECT_SOURCE));
+    gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, output);
+    gobo_add_pipeline(task, pass, .compute = &resize_comp);
+}
+
 static gobo_status record(gobo_task *task)
 {
     build *b = task->build;
@@ -79,9 +113,11 @@ static gobo_status record(gobo_task *task)
     b->history = add_upscaled(task, "history", GOBO_FORMAT_RGBA16F, meaning, GOBO_KEEP_HISTORY);
     gobo_resource trust = add_upscaled(task, "trust", GOBO_FORMAT_RG16F, NULL, GOBO_KEEP_HISTORY);
     gobo_resolve(task, GOBO_EFFECT_OUTPUT, output);
-    gobo_pass_through(task, source, output);
+    record_disabled(task, output);
 
-    gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE);
+    gobo_resource meter = record_meter(task);
+    gobo_pass pass = gobo_add_pass(task, .id = PASS_BLEND);
+    gobo_read(task, pass, SLOT_METER, meter);
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, source);
     gobo_read(task, pass, DEPTH, gobo_input(task, DEPTH));
     gobo_read(task, pass, VELOCITY, gobo_input(task, VELOCITY));
@@ -94,9 +130,8 @@ static gobo_status record(gobo_task *task)
     return GOBO_OK;
 }
 
-static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
+static void push_settings(gobo_task *task, gobo_cmd *cmd)
 {
-    (void)id;
     const build *b = task->build;
     const gobo_frame_block *frame = task->frame;
     gobo_resource_info history = gobo_info(task, b->history);
@@ -106,9 +141,19 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         .filter_width = gobo_float(task, FILTER_WIDTH),
         .history_gain = pre_exposed ? frame->pre_exposure / frame->previous_pre_exposure : 1.0f,
         .has_history = !history.is_new && !(frame->flags & GOBO_FRAME_CUT),
+        .tame_highlights = gobo_int(task, TAME_HIGHLIGHTS),
     };
     gobo_push(cmd, &s);
-    gobo_effect_dispatch(task, cmd);
+}
+
+static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
+{
+    if (id == PASS_BLEND)
+        push_settings(task, cmd);
+    if (id == PASS_METER)
+        cmd->api->dispatch(cmd, 1, 1, 1);
+    else
+        gobo_effect_dispatch(task, cmd);
 }
 
 static const gobo_task_type taa = {

@@ -12,12 +12,16 @@ GOBO_TEXTURE(4, old_color)
 GOBO_TEXTURE(5, old_trust)
 GOBO_IMAGE(6, new_color)
 GOBO_IMAGE(7, new_trust) // x: the weight gathered so far; y: the contrast seen lately, if at rest
+layout(set = 0, binding = 8, std430) readonly buffer Meter {
+    float white;
+};
 
 layout(push_constant) uniform Settings {
     float frames;
     float filter_width;
     float history_gain;
     bool has_history;
+    bool tame_highlights;
 };
 
 const float PIXEL_SIGMA = 0.33;  // of the Gaussian that stands for a pixel
@@ -25,6 +29,7 @@ const float STILL_FRAMES = 64.0; // with more, half floats would round each fram
 const float DEVIATIONS = 1.25;
 const float AT_REST = 0.01, MOVING = 0.5; // pixels per frame
 const float CONTRAST_DECAY = 0.9;
+const float SUPERSAMPLED = 1.5; // texels across a pixel, from which one frame is smooth enough
 const float FIRST_WEIGHT = 0.5; // of the guess that stands in for missing history
 
 // The scene's exposure is not known yet, so edges are judged against the local light.
@@ -36,6 +41,28 @@ float gobo_edge_brightness(vec4 color)
 }
 
 #include <gobo/edge.glsl>
+
+float peak_of(vec4 color)
+{
+    return max(max(color.r, color.g), max(color.b, 1e-9));
+}
+
+// In a plain mean, a sliver of a bright window would white out its whole pixel. So light above
+// `knee` is blended on a curve that levels off at twice that.
+float knee;
+
+vec4 tamed(vec4 color)
+{
+    float share = min(knee / peak_of(color), 1.0);
+    return vec4(color.rgb * share * (2.0 - share), color.a);
+}
+
+vec4 untamed(vec4 color, float brightest)
+{
+    float peak = peak_of(color);
+    float restored = min(knee / max(2.0 - peak / knee, 1e-7), max(brightest, peak));
+    return vec4(color.rgb * (peak > knee ? restored / peak : 1.0), color.a);
+}
 
 // Bounds in YCoCg fit real neighbourhoods more tightly than in RGB.
 vec4 to_ycocg(vec4 c)
@@ -51,20 +78,22 @@ vec4 to_rgb(vec4 c)
 struct Neighbourhood {
     vec4 sum; // weighted by nearness to the pixel
     float weight;
+    float brightest; // before taming
     vec4 low, high, mean, deviation;
 };
 
 // `position` is the pixel's centre in the source's texels, of which `density` make a pixel.
-Neighbourhood gather(vec2 position, vec2 density)
+Neighbourhood gather(vec2 position, vec2 density, float sigma)
 {
-    Neighbourhood n = Neighbourhood(vec4(0.0), 0.0, vec4(GOBO_HALF_MAX), vec4(-GOBO_HALF_MAX),
+    Neighbourhood n = Neighbourhood(vec4(0.0), 0.0, 0.0, vec4(GOBO_HALF_MAX), vec4(-GOBO_HALF_MAX),
                                     vec4(0.0), vec4(0.0));
     int reach = density.y > 2.0 ? 2 : 1;
-    vec2 to_sigmas = 1.0 / (density * PIXEL_SIGMA * filter_width);
+    vec2 to_sigmas = 1.0 / (density * sigma);
     for (int y = -reach; y <= reach; y++) {
         for (int x = -reach; x <= reach; x++) {
             vec2 texel = floor(position) + vec2(x, y);
-            vec4 color = to_ycocg(gobo_harmless(source_load(ivec2(texel))));
+            vec4 light = gobo_harmless(source_load(ivec2(texel))), color = to_ycocg(tamed(light));
+            n.brightest = max(n.brightest, peak_of(light));
             vec2 apart = (texel + 0.5 - position) * to_sigmas;
             float weight = exp(-0.5 * dot(apart, apart));
             n.sum += weight * color;
@@ -122,19 +151,27 @@ void main()
     vec2 uv = result_uv(gobo_pixel());
     vec2 density = vec2(source_size()) / vec2(result_size());
     vec2 position = (uv + gobo_camera.jitter.xy) * vec2(source_size());
-    Neighbourhood n = gather(position, density);
+    knee = tame_highlights ? white : GOBO_HALF_MAX;
+    // Fewer samples fall near a pixel when upscaling, so it takes them from a little farther.
+    float sigma = PIXEL_SIGMA * filter_width * pow(min(density.y, 1.0), -0.4);
+    Neighbourhood n = gather(position, density, sigma);
 
     vec2 motion = nearest_motion(uv + gobo_camera.jitter.xy);
     vec2 old_uv = uv - motion;
     if (!has_history || any(greaterThan(abs(old_uv - 0.5), vec2(0.5)))) {
-        start_afresh(position, density, n.high.x);
+        if (density.y >= SUPERSAMPLED)
+            store(untamed(to_rgb(n.sum / n.weight), n.brightest), n.weight, 0.0);
+        else
+            start_afresh(position, density, n.brightest);
         return;
     }
 
     float speed = length(motion * vec2(result_size()));
     bool resting = speed < AT_REST;
     vec4 old = resting ? old_color_load(gobo_pixel()) : gobo_sharp_at(old_color, gobo_rect(4), old_uv);
-    old = to_ycocg(gobo_harmless(old * vec4(vec3(history_gain), 1.0)));
+    old = gobo_harmless(old * vec4(vec3(history_gain), 1.0));
+    float brightest = max(n.brightest, peak_of(old));
+    old = to_ycocg(tamed(old));
     vec2 trust = old_trust_load(ivec2(old_uv * vec2(old_trust_size()))).xy;
 
     // A detail thinner than a texel is missing from some frames. While time is held, contrast that
@@ -149,11 +186,11 @@ void main()
     vec4 kept = min(max(old, low), high);
 
     // Resampling blurs, so moving history is kept for a shorter time; so is any that was wrong.
-    float per_frame = 6.2832 * pow(PIXEL_SIGMA * filter_width, 2.0) * max(density.x * density.y, 0.4);
+    float per_frame = 6.2832 * sigma * sigma * max(density.x * density.y, 0.4);
     float most = per_frame * (still ? STILL_FRAMES : frames * (1.0 - 0.4 * moving));
     float wrong = abs(kept.x - old.x) / max(max(kept.x, old.x), 1e-9);
     float weight = max(min(trust.x, most) * (1.0 - min(2.0 * wrong, 0.9)), 1e-3);
 
     float total = weight + n.weight;
-    store(to_rgb((kept * weight + n.sum) / total), total, contrast);
+    store(untamed(to_rgb((kept * weight + n.sum) / total), brightest), total, contrast);
 }

@@ -57,6 +57,17 @@ static void taa_converges_to_the_supersampled_picture(void)
     CHECK_NEAR(error / error_without_taa(), 0, 0.25);
 }
 
+static void a_higher_resolution_is_averaged_with_or_without_taa(void)
+{
+    start_bars();
+    double aliased = error_without_taa();
+    start_bars();
+    RIG_OK(gobo_renderer_set_resolution(stage_renderer(), 4, 4, RIG_ERROR));
+    rig_render(1, 0);
+    CHECK_NEAR(picture_mean_difference(&truth) / aliased, 0, 0.3);
+    CHECK_NEAR(error_without_taa() / aliased, 0, 0.2);
+}
+
 static void taa_upscales_while_the_resolution_changes(void)
 {
     start_bars();
@@ -70,11 +81,26 @@ static void taa_upscales_while_the_resolution_changes(void)
     CHECK_NEAR(error / error_without_taa(), 0, 0.5);
 }
 
+/* Half of each pixel of a column sees a window a thousand times as bright as the wall. */
+static void taa_smooths_the_edge_of_a_bright_window(void)
+{
+    stage_scene("taa", SIZE, SIZE);
+    stage_card(0, 0, -2, 2, 2, 0.25f);
+    stage_card(0, 0, -1, 2.5f / SIZE, 0.125f, 250);
+    rig_render(32, 0);
+    CHECK_NEAR(rig_pixel(32, 32)[0], 250, 2);
+    CHECK_NEAR(rig_pixel(34, 32)[0], 1.25, 0.5); /* near white, at four times the wall's light */
+    rig_set("fx.tame_highlights=false");
+    rig_render(128, 0);
+    CHECK_NEAR(rig_pixel(34, 32)[0], 125, 25);
+}
+
 static void taa_leaves_no_trail(void)
 {
     stage_scene("taa", SIZE, SIZE);
     stage_card(0, 0, -2, 2, 2, 0.25f);
     gobo_scene_id card = stage_card(0, 0, -1, 0.125f, 0.125f, 4);
+    rig_set("fx.tame_highlights=false");
     for (int frame = -12; frame <= 0; frame++) {
         stage_move(card, frame * 2.3 / SIZE, 0, 0);
         rig_render(1, (12 + frame) * frame_time);
@@ -130,5 +156,7 @@ static void the_sky_streaks_when_the_camera_turns(void)
 }
 
 TEST_MAIN(TEST(taa_converges_to_the_supersampled_picture),
-          TEST(taa_upscales_while_the_resolution_changes), TEST(taa_leaves_no_trail),
+          TEST(a_higher_resolution_is_averaged_with_or_without_taa),
+          TEST(taa_upscales_while_the_resolution_changes),
+          TEST(taa_smooths_the_edge_of_a_bright_window), TEST(taa_leaves_no_trail),
           TEST(streaks_are_as_long_as_the_velocity), TEST(the_sky_streaks_when_the_camera_turns))
