@@ -16,6 +16,10 @@ static gobo_resource_info info_of(const gobo_node *node, const gobo_res *resourc
     bool in_frame = node->phase == GOBO_PHASE_FRAME;
     uint32_t width = GOBO_MAX(resource->width, 1), height = GOBO_MAX(resource->height, 1);
     uint32_t content[2] = {GOBO_MAX(resource->content[0], 1), GOBO_MAX(resource->content[1], 1)};
+    bool blank = !in_frame && resource->origin == GOBO_ORIGIN_GRAPH &&
+                 resource->keep == GOBO_KEEP_TRANSIENT && !resource->declared;
+    for (int i = 0; i < 4; i++)
+        blank = blank && resource->clear[i] == 0;
     return (gobo_resource_info){
         .kind = resource->kind,
         .name = resource->name,
@@ -37,6 +41,7 @@ static gobo_resource_info info_of(const gobo_node *node, const gobo_res *resourc
         .allocated_height = height,
         .uv_scale = {(float)content[0] / (float)width, (float)content[1] / (float)height},
         .is_new = in_frame && resource->is_new,
+        .is_blank = blank,
     };
 }
 

@@ -57,6 +57,7 @@ typedef struct gobo_res {
     uint32_t import_id;
     struct gobo_supplier *supplier;
     uint32_t accesses; /* a bit for each GOBO_READ and so on that any pass declares */
+    bool declared;     /* by any pass so far; `accesses` is filled in only once all have recorded */
 
     /* Of a list, camera, light or material. `refresh`, if set, runs before each frame's events. */
     void *value;

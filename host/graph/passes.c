@@ -224,6 +224,7 @@ gobo_pass_use *gobo_pass_add_use(gobo_node *node, gobo_build_pass *pass, const g
         make_single(pass, resource);
     *(pass->last_use ? &pass->last_use->next : &pass->uses) = use;
     pass->last_use = use;
+    resource->declared = true;
     return use;
 }
 

@@ -152,18 +152,21 @@ static uint32_t cull_keys(const drawer *it, uint32_t count)
     return count;
 }
 
-/* Blended objects come last, the furthest centre first. */
+/* By kind. Blended objects go from the furthest centre to the nearest. The others go the other way,
+ * to hide what follows them, in steps of 1/16 of the distance within which instances join. */
 static uint64_t key_of(const drawer *it, uint32_t object, const gobo_camera_block *camera)
 {
+    const uint32_t fine_bits = 19;
     const gobo_groups *groups = &it->world->groups;
     gobo_member member = groups->members.items[object];
-    if (groups->groups.items[member.group].variant.kind != GOBO_KIND_BLENDED)
-        return member.batch;
+    uint64_t kind = groups->groups.items[member.group].variant.kind;
     const gobo_box *box = &it->world->data->instances.items[object].bounds;
-    float z = 0;
+    float z = camera->view[14];
     for (size_t i = 0; i < 3; i++)
-        z += camera->view[4 * i + 2] * (box->min[i] + box->max[i]);
-    return (uint64_t)1 << 32 | gobo_order_key(z);
+        z += camera->view[4 * i + 2] * (box->min[i] + box->max[i]) / 2;
+    if (kind == GOBO_KIND_BLENDED)
+        return kind << 48 | gobo_order_key(z);
+    return kind << 48 | (uint64_t)(gobo_order_key(-z) >> fine_bits) << 32 | member.batch;
 }
 
 static uint32_t offer(const drawer *it, uint32_t object, uint32_t count)

@@ -70,11 +70,14 @@ static gobo_status record(gobo_task *task)
     if (!emissive)
         emissive = task->graph->find(task, "scene_emissive");
     gobo_resource ambient = make_ambient(task, target);
-    uint32_t constants[] = {gobo_prepare_lighting(task, camera), emissive != 0};
+    uint32_t constants[] = {gobo_prepare_lighting(task, camera), emissive != 0, size.is_blank};
 
     gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE);
     gobo_use(task, pass, .resource = camera);
-    gobo_write(task, pass, TARGET, target);
+    if (size.is_blank)
+        gobo_overwrite(task, pass, TARGET, target);
+    else
+        gobo_write(task, pass, TARGET, target);
     for (uint32_t port = DEPTH; port <= MATERIAL; port++)
         gobo_read(task, pass, port, gobo_input(task, port), .sampler = GOBO_SAMPLER_NEAREST);
     /* A slot needs a texture even where the shader has been told not to read it. */

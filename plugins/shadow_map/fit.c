@@ -6,6 +6,8 @@
 static const float nearly_all = 0.6f;
 /* Each cascade reaches this many times as far as the one before. */
 static const float least_ratio = 2.5f, most_ratio = 8;
+/* The most texels from a cascade's front to its back: 16 bits then tell a quarter of one. */
+static const float cascade_depth = 16384;
 static const float widest_spot = 1.4f; /* radians from the axis; it is lit beyond */
 
 typedef struct span {
@@ -69,14 +71,17 @@ static float steady(float width)
 
 /* A view of the part of the scene within `radius` of `centre`, as the light sees it. It moves by
  * whole texels, so edges do not crawl (Valient, "Stable Rendering of Cascaded Shadow Maps", 2008).
+ * It is at most `most_depth` texels deep.
  */
 static shadow_lens orthographic(light_space *space, const float centre[3], float radius,
-                                uint32_t texels)
+                                uint32_t texels, float most_depth)
 {
     shadow_lens lens = {.orthographic = true};
     float widths[2], eye[3];
+    float needed = fminf(2 * radius, space->scene[2].high - space->scene[2].low);
     for (int i = 0; i < 2; i++)
-        widths[i] = steady(fminf(2 * radius, space->scene[i].high - space->scene[i].low));
+        widths[i] = steady(fmaxf(fminf(2 * radius, space->scene[i].high - space->scene[i].low),
+                                 needed * (float)texels / most_depth));
     for (int i = 0; i < 2; i++) {
         span scene = space->scene[i];
         /* A scene that is flat from here must not get a width that floats cannot tell apart. */
@@ -90,9 +95,12 @@ static shadow_lens orthographic(light_space *space, const float centre[3], float
         lens.projection[5 * i] = (i ? -2 : 2) / (texel * (float)texels);
         lens.texel = fmaxf(lens.texel, texel);
     }
-    float depth = space->scene[2].high - space->scene[2].low,
+    span scene = space->scene[2];
+    float depth = fminf(scene.high - scene.low, most_depth * lens.texel),
           padding = depth / 64 + 16 * lens.texel;
-    eye[2] = space->scene[2].high + padding;
+    float step = depth / 16 + lens.texel,
+          top = ceilf((dot3(centre, space->axes[2]) + depth / 2) / step) * step;
+    eye[2] = fminf(fmaxf(top, scene.low + depth), scene.high) + padding;
     lens.far_plane = depth + 2 * padding;
     lens.projection[10] = 1 / lens.far_plane;
     lens.projection[14] = lens.projection[15] = 1;
@@ -135,7 +143,8 @@ uint32_t fit_cascades(const fit_subject *subject, uint32_t most, shadow_lens *le
             (span){slice.high, nearest + (furthest - nearest) / powf(ratio, (float)(most - 1 - i))};
         float radius = sphere_around(camera, slice, centre);
         bool all = 2 * radius >= nearly_all * whole || (i + 1 == most && subject->distance == 0);
-        lenses[i] = orthographic(&space, centre, all ? INFINITY : radius, subject->texels);
+        lenses[i] =
+            orthographic(&space, centre, all ? INFINITY : radius, subject->texels, cascade_depth);
         if (all)
             return i + 1;
     }
@@ -150,7 +159,7 @@ shadow_lens fit_surroundings(const fit_subject *subject)
         camera->orthographic ? hypotf(1 / camera->projection[0], 1 / camera->projection[5]) : 0;
     return orthographic(&space, camera->position,
                         subject->distance > 0 ? subject->distance + spread : INFINITY,
-                        subject->texels);
+                        subject->texels, INFINITY);
 }
 
 static shadow_lens perspective(const fit_subject *subject, const float direction[3], float slope)

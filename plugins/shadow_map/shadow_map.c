@@ -125,9 +125,11 @@ typedef struct shadow_build {
  * gets out of a bulb that is modelled around it. */
 static gobo_resource add_material(gobo_task *task, bool for_sun, float slope_bias)
 {
+    /* What lies in front of a cascade is flattened onto it. */
+    uint32_t flags = for_sun ? GOBO_RASTER_DEPTH_CLAMP : 0;
     return gobo_add_material(
         task, .name = "depth", .flags = for_sun ? GOBO_MATERIAL_OWN_CULLING : 0,
-        .pipeline = GOBO_DESC(gobo_pipeline_desc, .depth_slope_bias = slope_bias));
+        .pipeline = GOBO_DESC(gobo_pipeline_desc, .flags = flags, .depth_slope_bias = slope_bias));
 }
 
 static gobo_drawing add_layer_pass(gobo_task *task, uint32_t index, gobo_resource objects,
@@ -156,6 +158,7 @@ static void record_layers(gobo_task *task, bool for_sun, uint32_t first_view, ui
         return;
     gobo_resource objects =
         gobo_add_list(task, .name = for_sun ? "sun casters" : "lamp casters",
+                      .flags = for_sun ? GOBO_LIST_KEEP_NEAR : 0,
                       .source = gobo_input(task, OBJECTS), .filter = casters,
                       .cameras = &self->cameras[first_view], .camera_count = end_view - first_view);
     gobo_resource material = add_material(task, for_sun, -1);
@@ -182,9 +185,11 @@ static void record_globals(gobo_task *task)
         return;
     atlas->lights = task->host->alloc(task, atlas->light_capacity * sizeof *atlas->lights);
     self->can_cache = gobo_input(task, OBJECTS) == task->graph->find(task, "scene_objects");
-    self->maps = gobo_add_texture(task, .name = "maps", .format = GOBO_FORMAT_D32F,
-                                  .width = atlas->size, .height = atlas->size,
-                                  .layers = atlas->layers, .keep = GOBO_KEEP_PERSISTENT);
+    /* Cascades draw faster with 16 bits, but perspective needs floats. */
+    gobo_format format = atlas->layers > atlas->whole_layers ? GOBO_FORMAT_D32F : GOBO_FORMAT_D16;
+    self->maps = gobo_add_texture(task, .name = "maps", .format = format, .width = atlas->size,
+                                  .height = atlas->size, .layers = atlas->layers,
+                                  .keep = GOBO_KEEP_PERSISTENT);
     /* While the task is disabled this holds zeros, which say that no light has a shadow. */
     self->views = gobo_add_buffer(task, .name = "views",
                                   .bytes = sizeof(gobo_shadow_block) +

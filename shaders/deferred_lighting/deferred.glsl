@@ -3,6 +3,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(constant_id = 0) const uint PARTS = 0u;
 layout(constant_id = 1) const bool HAS_EMISSIVE = false;
+layout(constant_id = 2) const bool TARGET_IS_BLANK = false;
 #define GOBO_LIGHTING_PARTS PARTS
 
 #include <gobo/lighting.glsl>
@@ -36,6 +37,8 @@ void main()
             surface.emissive = emissive_load(pixel).rgb / gobo_frame.pre_exposure;
         shading = gobo_shade(surface);
         target_store(pixel, vec4(shading.color, 1.0));
+    } else if (TARGET_IS_BLANK) {
+        target_store(pixel, vec4(0.0));
     }
 #ifdef WITH_AMBIENT
     ambient_store(pixel, vec4(shading.ambient, 1.0));

@@ -52,7 +52,7 @@ struct player {
     // The driver's thread reads these some time after it is given them.
     cube_mesh cube;
     math::short4 frames[CUBE_VERTICES];
-    math::float4 sky[6];
+    math::ubyte4 sky[6];
 };
 
 namespace
@@ -165,13 +165,13 @@ void add_daylight(player *self)
         .shadowOptions(shadows)
         .build(engine, add_entity(self));
 
-    std::fill(std::begin(self->sky), std::end(self->sky), math::float4(1));
+    std::fill(std::begin(self->sky), std::end(self->sky), math::ubyte4(255));
     Texture *cube = Texture::Builder()
                         .sampler(Texture::Sampler::SAMPLER_CUBEMAP)
-                        .format(Texture::InternalFormat::RGBA32F)
+                        .format(Texture::InternalFormat::RGBA8)
                         .build(engine);
     cube->setImage(engine, 0,
-                   {self->sky, sizeof self->sky, Texture::Format::RGBA, Texture::Type::FLOAT},
+                   {self->sky, sizeof self->sky, Texture::Format::RGBA, Texture::Type::UBYTE},
                    Texture::FaceOffsets(sizeof *self->sky));
     const float3 irradiance(1);
     self->scene->setIndirectLight(IndirectLight::Builder()

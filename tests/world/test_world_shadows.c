@@ -201,6 +201,17 @@ static void cascades_are_sharp_near_and_far(void)
     check_shadows(&it);
 }
 
+/* The cloud is far in front of the near cascades, and the pit far behind them. */
+static void cascades_reach_all_depths(void)
+{
+    yard it = start_yard(400);
+    add_box(&it, (box){{{100, 800, -100}}, {{1, 1, 1}}});
+    add_box(&it, (box){{{0, -900, 0}}, {{1, 1, 1}}});
+    add_light(&it, GOBO_SCENE_DIRECTIONAL, (vector){{1, 8, -1.03}});
+    rig_set("shadows.distance=100");
+    check_shadows(&it);
+}
+
 static void a_spot(void)
 {
     yard it = start_yard(6);
@@ -249,7 +260,7 @@ static void maps_are_kept_until_something_changes(void)
     CU_ASSERT(!stage_pass_ran(it.on, "shadows", "cascade 0") &&
               !stage_pass_ran(it.on, "shadows", "lamps 0"));
 
-    it.lights[1] = (vector){{-2, 5, 1}};
+    it.lights[1] = (vector){{-2, 5, 2.5}};
     stage_move(it.on, spot, gobo_scene_look_at(it.lights[1].at, (double[3]){0}));
     check_shadows(&it);
     CU_ASSERT(!stage_pass_ran(it.on, "shadows", "cascade 0") &&
@@ -319,6 +330,6 @@ static void edges_stay_put_as_the_view_moves(void)
 }
 
 TEST_MAIN(TEST(the_sun), TEST(a_low_sun_and_one_overhead), TEST(cascades_are_sharp_near_and_far),
-          TEST(a_spot), TEST(a_point_light_in_all_six_directions),
+          TEST(cascades_reach_all_depths), TEST(a_spot), TEST(a_point_light_in_all_six_directions),
           TEST(all_kinds_at_once_among_many_objects), TEST(maps_are_kept_until_something_changes),
           TEST(masks_cut_holes_in_shadows), TEST(edges_stay_put_as_the_view_moves))

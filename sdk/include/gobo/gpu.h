@@ -104,7 +104,9 @@ typedef struct gobo_resource_info {
     /* [frame] A persistent resource holds only its clear value, or a history resource has no last
      * frame: it is newly made, or was not written then. */
     gobo_bool is_new;
-    uint32_t reserved;
+    /* [record] A transient that clears to zeros, and that no pass has declared so far. A pass that
+     * would write part of it can write zeros to the rest, which saves the clear. */
+    gobo_bool is_blank;
 } gobo_resource_info;
 
 /* ---- Samplers ---- */

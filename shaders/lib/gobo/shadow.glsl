@@ -51,9 +51,9 @@ uint gobo_shadow_view_at(uint light, vec3 position, out float share)
     }
     uint last = views.x + views.y - 1;
     for (uint view = views.x; view < last; view++) {
-        vec2 clip = abs((gobo_shadows.views[view].matrix * vec4(position, 1.0)).xy);
-        float inside = gobo_shadows.views[view].limit - SLACK - max(clip.x, clip.y);
-        if (inside > 0.0) {
+        vec3 clip = (gobo_shadows.views[view].matrix * vec4(position, 1.0)).xyz;
+        float inside = gobo_shadows.views[view].limit - SLACK - max(abs(clip.x), abs(clip.y));
+        if (inside > 0.0 && abs(clip.z - 0.5) < 0.5 - SLACK / 8.0) {
             share = min(inside / RIM, 1.0);
             return view;
         }
