@@ -102,7 +102,7 @@ void gobo_scene_turn_sun(gobo_scene *scene, float azimuth, float elevation)
 void gobo_scene_lend_sun(gobo_scene *scene)
 {
     /* High, and over the left shoulder of the default view. */
-    double direction[3] = {0.3, -1, -0.25};
+    double direction[3] = {0.45, -1, -0.25};
     gobo_normalize(direction);
     aim_sun(scene, direction);
 }

@@ -79,6 +79,7 @@ typedef struct build {
 typedef struct push {
     float luminance, intensity, roughness;
     uint32_t samples;
+    float fading;
 } push;
 
 static gobo_pass add_pass(gobo_task *task, uint32_t id, const char *name, const gobo_shader *shader)
@@ -191,12 +192,16 @@ static gobo_bool has_work(gobo_task *task, uint32_t id)
 /* A wider lobe needs more samples, and its smaller mip can afford them. */
 static void prefilter(const build *self, gobo_cmd *cmd)
 {
+    /* In a scene, much of the shade's light has bounced off something, and is less blue than the
+     * sky that a mirror shows. */
+    const float sky_fading = 0.7f;
     for (uint32_t mip = 0; mip < self->mips; mip++) {
         uint32_t samples = self->panorama ? SKY_SAMPLES : MOST_SAMPLES >> (self->mips - 1 - mip);
         push blur = {.roughness = powf((float)mip / (float)(self->mips - 1), 1.5f),
                      .samples = mip == 0   ? 0
                                 : mip == 1 ? samples / 4
                                            : samples};
+        blur.fading = self->panorama ? sky_fading * blur.roughness : 0;
         cmd->api->bind(cmd, RESULT_SLOT, GOBO_REGION(self->cube, .mip = mip), 0);
         gobo_push(cmd, &blur);
         cmd->api->dispatch_over(cmd, self->cube, mip);

@@ -19,13 +19,10 @@ vec4 from_image()
 
 vec4 from_sky()
 {
-    // In a scene, much of the shade's light has bounced off something, and is less blue than sky.
-    const float SATURATION = 0.55;
     // Without a sun to give them form, objects get a soft light from where it would be.
     const float KEY_SHARPNESS = 40.0, KEY_RADIANCE = 14.0;
     vec3 direction = cube_direction(vec2(0.5));
     vec4 sky = textureLod(source, gobo_sky_uv(direction), 0.0);
-    sky.rgb = mix(vec3(gobo_luminance(sky.rgb)), sky.rgb, SATURATION);
     if (gobo_lights.sun == GOBO_NO_LIGHT)
         sky.rgb += (luminance > 0.0 ? luminance : 1.0) / sky.a * KEY_RADIANCE *
                    exp(KEY_SHARPNESS * (dot(direction, gobo_to_sun()) - 1.0));

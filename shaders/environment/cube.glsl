@@ -11,6 +11,7 @@ layout(push_constant) uniform Push {
     float intensity;
     float roughness;
     uint samples;
+    float fading; // the share of its colour that blurred light loses
 };
 
 float cube_size()

@@ -32,5 +32,6 @@ void main()
         vec3 direction = frame * vec3(sine * cos(angle), sine * sin(angle), cosine);
         sum += vec4(textureLod(source, direction, mip).rgb, 1.0) * cosine;
     }
-    cube_store(vec4(sum.rgb / sum.a, sharp.a));
+    vec3 mean = sum.rgb / sum.a;
+    cube_store(vec4(mix(mean, vec3(gobo_luminance(mean)), fading), sharp.a));
 }

@@ -5,10 +5,10 @@
 #include <gobo/blocks.glsl>
 #include <gobo/surface.glsl>
 
-// A jittered picture is on its way to being enlarged, and needs the detail of the output's size.
+// Jittered frames add up to a picture of the output's size, with several samples to a pixel.
 #ifndef GOBO_MAP_BIAS
 #define GOBO_MAP_BIAS \
-    (gobo_camera.jitter != vec4(0.0) ? min(log2(gobo_frame.resolution), 0.0) : 0.0)
+    (gobo_camera.jitter != vec4(0.0) ? min(log2(gobo_frame.resolution), 0.0) - 0.5 : 0.0)
 #endif
 #include <gobo/material.glsl>
 
