@@ -8,7 +8,7 @@
 namespace
 {
 
-constexpr float LANE_WIDTH = 0.42f, TIME_WIDTH = 3.1f; // in lines of text
+constexpr float LANE_WIDTH = 0.42f, TIME_WIDTH = 2.9f; // in lines of text
 constexpr float LANES_SHARE = 0.22f;                   // of the panel's width, at most
 constexpr size_t MOST_OPEN = 6;                        // a task with more passes starts folded
 constexpr ImU32 COLOR_BAR = IM_COL32(74, 58, 36, 255);
@@ -196,11 +196,8 @@ void describe(const Model &model, const Pass &pass)
 void draw_time(double milliseconds, float right, float top)
 {
     char text[32];
-    std::snprintf(text, sizeof text,
-                  milliseconds < 1    ? "%.3f"
-                  : milliseconds < 10 ? "%.2f"
-                                      : "%.1f",
-                  milliseconds);
+    const int decimals = (milliseconds < 1) + (milliseconds < 10) + (milliseconds < 100);
+    std::snprintf(text, sizeof text, "%.*f", decimals, milliseconds);
     ImGui::GetWindowDrawList()->AddText({right - ImGui::CalcTextSize(text).x, top},
                                         ImGui::GetColorU32(ImGuiCol_TextDisabled), text);
 }
@@ -234,7 +231,7 @@ void draw_row(const Row &row, float node, float middle, double slowest)
     } else if (row.kind != Row::OPEN) {
         list->AddCircle({node, middle}, em(0.2f), color);
     }
-    const ImVec4 clip = {left, top, row.kind == Row::OPEN ? right : end + em(0.4f), top + em(1.2f)};
+    const ImVec4 clip = {left, top, row.kind == Row::OPEN ? right : end + em(0.2f), top + em(1.2f)};
     list->AddText(nullptr, 0, {left, top}, color, row.text, nullptr, 0, &clip);
 }
 

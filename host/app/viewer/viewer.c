@@ -209,8 +209,8 @@ static bool draw_graph(gobo_viewer *viewer, gobo_error *error)
 
 static bool is_due(const gobo_viewer *viewer)
 {
-    return viewer->playing || viewer->frames_due || viewer->screenshot_due || viewer->panels_due ||
-           viewer->results_due;
+    return viewer->events.count || viewer->playing || viewer->frames_due ||
+           viewer->screenshot_due || viewer->panels_due || viewer->results_due;
 }
 
 /* While the picture only settles, the panels come first, since they alone are quick to draw. While
@@ -253,6 +253,7 @@ static bool loop(gobo_viewer *viewer, gobo_error *error)
             gobo_viewer_redraw_panels(viewer);
         }
         bool busy = follow_files(viewer);
+        gobo_viewer_take_input(viewer);
         gobo_viewer_fly(viewer, fmin(seconds, LONGEST_STEP));
         if (!follow_window(viewer) || !is_due(viewer)) {
             glfwWaitEventsTimeout(busy ? BUSY_SECONDS : IDLE_SECONDS);
@@ -277,6 +278,7 @@ static void destroy(gobo_viewer *viewer)
     gobo_scene_release(viewer->scene);
     glfwTerminate();
     gobo_free(viewer->saved_text);
+    free(viewer->events.items);
     free(viewer->scene_path);
     free(viewer->graph_path);
     free(viewer->plugin_path);

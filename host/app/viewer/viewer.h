@@ -39,6 +39,12 @@ typedef enum gobo_drag {
     GOBO_DRAG_SUN,
 } gobo_drag;
 
+typedef struct gobo_viewer_event {
+    gobo_input_event event; /* a key's code is 0 if only its modifiers matter */
+    uint32_t flies;         /* its bit of gobo_viewer's `held`, or 0 */
+    bool repeats;
+} gobo_viewer_event;
+
 typedef struct gobo_viewer {
     gobo_session session;
     GLFWwindow *window;
@@ -62,10 +68,12 @@ typedef struct gobo_viewer {
     double sun[2]; /* degrees turned and raised */
     float resolution;
 
+    GOBO_ARRAY(gobo_viewer_event) events; /* not yet acted on */
+    uint32_t latest_modifiers;            /* after those */
     float cursor[2];
     uint32_t modifiers; /* GOBO_INPUT_* */
     gobo_drag drag;
-    int drag_button;
+    uint32_t drag_button;
     uint32_t held, tapped; /* a bit for each key that flies; `tapped` since the last frame */
 
     /* On the heap, or NULL. */
@@ -123,6 +131,11 @@ void gobo_viewer_shortcut(gobo_viewer *viewer, uint32_t key, uint32_t modifiers)
 /* ---- input.c ---- */
 
 void gobo_viewer_listen(gobo_viewer *viewer);
+
+/* ---- gestures.c ---- */
+
+/* Call before each frame. It can leave events for the next. */
+void gobo_viewer_take_input(gobo_viewer *viewer);
 void gobo_viewer_fly(gobo_viewer *viewer, double seconds);
 
 #endif
