@@ -22,11 +22,25 @@ enum {
 
 typedef GOBO_ARRAY(double) samples;
 
+typedef enum phase {
+    PROBING,
+    BUILDING,
+    SWITCHING,
+    SWEEPING, /* the old version is destroyed in the first frames after a swap */
+    QUIET,
+    PHASES
+} phase;
+
+static const char *const phase_names[PHASES] = {"probing", "building", "switching", "sweeping",
+                                                "quiet"};
+
 typedef struct bench {
     gobo_renderer *renderer;
     gobo_error error;
     int32_t frame;
-    samples latencies, busy_frames, quiet_frames;
+    bool counting;
+    samples latencies;
+    samples frames[PHASES], calls[PHASES]; /* until the GPU is done, and until the calls return */
 } bench;
 
 static void require(const bench *self, bool ok)
@@ -52,15 +66,18 @@ static double quantile(samples *values, double share)
 
 /* Notes the time from the poll until the GPU has finished the frame. gobo_renderer_finish would
  * also wait for old builds to be destroyed, which a window never does. */
-static uint32_t draw(bench *self, samples *times)
+static uint32_t draw(bench *self, phase now)
 {
     double start = gobo_clock_ms();
     uint32_t news = gobo_renderer_poll(self->renderer);
+    now = news & GOBO_POLL_CHANGED ? SWITCHING : self->renderer->job ? BUILDING : now;
     gobo_frame_desc frame = {.size = sizeof frame, .number = self->frame++};
-    require(self, gobo_renderer_render(self->renderer, &frame, &self->error) &&
-                      gobo_engine_collect(&self->renderer->engine, true, &self->error));
+    require(self, gobo_renderer_render(self->renderer, &frame, &self->error));
+    double calls = gobo_clock_ms() - start;
+    require(self, gobo_engine_collect(&self->renderer->engine, true, &self->error));
     double took = gobo_clock_ms() - start;
-    require(self, !times || GOBO_PUSH(*times, took));
+    if (self->counting)
+        require(self, GOBO_PUSH(self->frames[now], took) && GOBO_PUSH(self->calls[now], calls));
     if (took < FRAME_MS && !(news & GOBO_POLL_CHANGED))
         gobo_sleep_ms(FRAME_MS - took);
     return news;
@@ -81,20 +98,19 @@ static void write_version(const char *path, int version)
     blob_write(path, library);
 }
 
-static void swap_once(bench *self, const char *path, int version, bool counted)
+static void swap_once(bench *self, const char *path, int version)
 {
     double rest = gobo_clock_ms();
-    /* The old version is destroyed in the first frames after a swap. */
     while (gobo_clock_ms() < rest + REST_MS / 3.)
-        draw(self, counted ? &self->busy_frames : NULL);
+        draw(self, SWEEPING);
     while (gobo_clock_ms() < rest + REST_MS)
-        draw(self, counted ? &self->quiet_frames : NULL);
+        draw(self, QUIET);
     write_version(path, version);
     double start = gobo_clock_ms();
     uint32_t news = 0;
     while (!(news & (GOBO_POLL_CHANGED | GOBO_POLL_REFUSED)))
-        news = draw(self, counted ? &self->busy_frames : NULL);
-    require(self, !counted || GOBO_PUSH(self->latencies, gobo_clock_ms() - start));
+        news = draw(self, PROBING);
+    require(self, !self->counting || GOBO_PUSH(self->latencies, gobo_clock_ms() - start));
     gobo_stats stats = {.size = sizeof stats};
     gobo_renderer_stats(self->renderer, &stats);
     gobo_error_format(&self->error, "%s", stats.last_refusal ? stats.last_refusal : "");
@@ -106,8 +122,10 @@ static void report(bench *self, const char *graph, uint32_t width, uint32_t heig
     gobo_stats stats = {.size = sizeof stats};
     gobo_renderer_stats(self->renderer, &stats);
     double median = quantile(&self->latencies, 0.5), worst = quantile(&self->latencies, 1);
-    double usual = quantile(&self->quiet_frames, 0.5), quiet = quantile(&self->quiet_frames, 1);
-    double busy = quantile(&self->busy_frames, 1);
+    double usual = quantile(&self->frames[QUIET], 0.5), quiet = quantile(&self->frames[QUIET], 1);
+    double busy = 0;
+    for (int i = 0; i < QUIET; i++)
+        busy = GOBO_MAX(busy, quantile(&self->frames[i], 1));
     if (as_json) {
         json_t *figures =
             json_pack("{ss ss s[ii] si sf sf sf sf sf}", "device", stats.device, "graph", graph,
@@ -122,9 +140,13 @@ static void report(bench *self, const char *graph, uint32_t width, uint32_t heig
     printf("%s, graph %s, %ux%u, %u swaps\n", stats.device, graph, width, height,
            self->latencies.count);
     printf("file complete to new picture: median %.1f ms, worst %.1f ms\n", median, worst);
-    printf("frames between swaps: median %.2f ms, worst %.2f ms\n", usual, quiet);
-    printf("frames around swaps: 99th percentile %.2f ms, worst %.2f ms: held up by %.2f ms\n",
-           quantile(&self->busy_frames, 0.99), busy, busy - usual);
+    printf("%-10s %7s %19s %23s\n", "while", "frames", "ms: median, worst",
+           "in calls: median, worst");
+    for (int i = 0; i < PHASES; i++)
+        printf("%-10s %7u %11.2f %7.2f %15.2f %7.2f\n", phase_names[i], self->frames[i].count,
+               quantile(&self->frames[i], 0.5), quantile(&self->frames[i], 1),
+               quantile(&self->calls[i], 0.5), quantile(&self->calls[i], 1));
+    printf("a swap holds up a frame by %.2f ms at most\n", busy - usual);
 }
 
 static uint32_t argument(int argc, char **argv, int index, uint32_t otherwise)
@@ -157,15 +179,19 @@ int main(int argc, char **argv)
             scene && gobo_renderer_set_size(self.renderer, width, height, &self.error) &&
                 gobo_graph_load(self.renderer, graph, &self.error) &&
                 gobo_graph_insert_task(self.renderer, "my_effect", "my_effect", NULL, &self.error));
-    draw(&self, NULL);
-    for (int i = 1; i <= WARM_UP_SWAPS + (int)argument(argc, argv, 4, 21); i++)
-        swap_once(&self, path.message, i, i > WARM_UP_SWAPS);
+    draw(&self, QUIET);
+    for (int i = 1; i <= WARM_UP_SWAPS + (int)argument(argc, argv, 4, 21); i++) {
+        self.counting = i > WARM_UP_SWAPS;
+        swap_once(&self, path.message, i);
+    }
 
     report(&self, graph, width, height, as_json);
     gobo_renderer_destroy(self.renderer);
     gobo_scratch_folder_destroy(scratch);
     free(self.latencies.items);
-    free(self.busy_frames.items);
-    free(self.quiet_frames.items);
+    for (int i = 0; i < PHASES; i++) {
+        free(self.frames[i].items);
+        free(self.calls[i].items);
+    }
     return EXIT_SUCCESS;
 }
