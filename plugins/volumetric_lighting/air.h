@@ -45,8 +45,7 @@ enum {
     PASS_LIGHT,
     PASS_FILTER,
     PASS_SUM,
-    PASS_APPLY,
-    PASS_COUNT
+    PASS_APPLY
 };
 
 /* The noise repeats after this many of its cells. */
@@ -75,22 +74,20 @@ typedef struct air_settings {
 /* The specialisation constants of froxels.glsl. */
 typedef struct air_grid {
     uint32_t columns, rows, slices, samples, lamp_words;
-    gobo_bool uneven, source_is_exposed;
+    gobo_bool uneven, noisy, source_is_exposed;
 } air_grid;
 
 typedef struct air_build {
     const gobo_scene_api *scene;
     air_settings settings;
     air_grid grid;
-    gobo_resource
-        covered[PASS_COUNT]; /* the texture that each pass has an invocation per texel of */
-    gobo_resource history;   /* last frame's froxels, or 0 */
-    gobo_value map_size;     /* for the sub-tasks */
+    gobo_resource screen;  /* what the last compute pass writes */
+    gobo_resource history; /* last frame's froxels, or 0 */
+    gobo_value map_size;   /* for the sub-tasks */
 } air_build;
 
 /* [record] A compute pass that reads the depth at slot 0. */
-gobo_pass air_add_pass(gobo_task *task, uint32_t id, const char *name, const gobo_shader *shader,
-                       gobo_resource covered);
+gobo_pass air_add_pass(gobo_task *task, uint32_t id, const char *name, const gobo_shader *shader);
 
 /* [record] Each method fills `output`. */
 gobo_status air_record_volume(gobo_task *task, gobo_resource output);
@@ -98,7 +95,7 @@ void air_record_froxels(gobo_task *task, gobo_resource output);
 /* [record] Only the globals, lit by directional lights, for transparent surfaces beside volumes. */
 void air_record_fog_globals(gobo_task *task);
 
-/* [execute] */
-void air_dispatch_lamps(const air_grid *grid, gobo_cmd *cmd);
+/* [execute] For the passes that work on the grid. */
+void air_dispatch_froxels(const air_grid *grid, gobo_cmd *cmd, uint32_t id);
 
 #endif

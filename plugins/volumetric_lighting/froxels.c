@@ -14,20 +14,21 @@
 typedef struct preset {
     float columns;      /* at most, over the whole picture */
     float least_pixels; /* along a column's side */
-    uint32_t slices, samples;
+    uint32_t slices;    /* a multiple of RUN */
+    uint32_t samples;
 } preset;
 
 static const preset presets[] = {
-    [QUALITY_LOW] = {160 * 90, 4, 48, 3},
-    [QUALITY_MEDIUM] = {240 * 135, 2, 64, 4},
-    [QUALITY_HIGH] = {480 * 270, 1, 96, 6},
+    [QUALITY_LOW] = {160 * 90, 2, 48, 2},
+    [QUALITY_MEDIUM] = {240 * 135, 1, 64, 3},
+    [QUALITY_HIGH] = {480 * 270, 1, 96, 4},
 };
 
 /* As in froxels.glsl. */
 enum {
     GROUP = 8,
     CLUSTER_WIDTH = 8,
-    CLUSTER_DEPTH = 4,
+    RUN = 4,
     LAMPS_PER_WORD = 32
 };
 
@@ -82,20 +83,24 @@ static gobo_resource create_noise(gobo_task *task)
 static gobo_resource add_lamp_lists(gobo_task *task, const air_grid *grid)
 {
     uint64_t clusters = (uint64_t)groups(grid->columns, CLUSTER_WIDTH) *
-                        groups(grid->rows, CLUSTER_WIDTH) * groups(grid->slices, CLUSTER_DEPTH);
+                        groups(grid->rows, CLUSTER_WIDTH) * groups(grid->slices, RUN);
     uint64_t words = grid->lamp_words ? clusters * grid->lamp_words : 1;
     gobo_resource lamps = gobo_add_buffer(task, .name = "lamps", .bytes = words * sizeof(uint32_t));
     if (grid->lamp_words)
-        gobo_overwrite(task, air_add_pass(task, PASS_LAMPS, "lamps", &froxel_lamps_comp, 0), 1,
-                       lamps);
+        gobo_overwrite(task, air_add_pass(task, PASS_LAMPS, "lamps", &froxel_lamps_comp), 1, lamps);
     return lamps;
 }
 
-void air_dispatch_lamps(const air_grid *grid, gobo_cmd *cmd)
+void air_dispatch_froxels(const air_grid *grid, gobo_cmd *cmd, uint32_t id)
 {
-    cmd->api->dispatch(cmd, groups(grid->columns, CLUSTER_WIDTH * GROUP),
-                       groups(grid->rows, CLUSTER_WIDTH * GROUP),
-                       groups(grid->slices, CLUSTER_DEPTH) * grid->lamp_words);
+    uint32_t width = GROUP, depth = groups(grid->slices, RUN);
+    if (id == PASS_LAMPS) {
+        width *= CLUSTER_WIDTH;
+        depth *= grid->lamp_words;
+    } else if (id == PASS_COLUMNS || id == PASS_SUM) {
+        depth = 1;
+    }
+    cmd->api->dispatch(cmd, groups(grid->columns, width), groups(grid->rows, width), depth);
 }
 
 static fog add_fog(gobo_task *task, bool temporal)
@@ -115,25 +120,23 @@ static fog add_fog(gobo_task *task, bool temporal)
                                       temporal ? GOBO_KEEP_HISTORY : GOBO_KEEP_TRANSIENT);
     self->history = temporal ? gobo_previous(task, filtered) : 0;
 
-    gobo_pass pass =
-        air_add_pass(task, PASS_COLUMNS, "columns", &froxel_columns_comp, made.farthest);
+    gobo_pass pass = air_add_pass(task, PASS_COLUMNS, "columns", &froxel_columns_comp);
     gobo_overwrite(task, pass, 1, made.farthest);
     gobo_overwrite(task, pass, 2, made.settings);
     gobo_resource lamps = add_lamp_lists(task, grid);
 
-    pass = air_add_pass(task, PASS_LIGHT, "light", &froxel_light_comp, froxels);
+    pass = air_add_pass(task, PASS_LIGHT, "light", &froxel_light_comp);
     gobo_read(task, pass, 1, made.farthest, .sampler = GOBO_SAMPLER_NEAREST);
     gobo_overwrite(task, pass, 2, froxels);
     gobo_read(task, pass, 3, create_noise(task), .sampler = GOBO_SAMPLER_REPEAT);
     gobo_read(task, pass, 4, lamps);
 
-    pass = air_add_pass(task, PASS_FILTER, "filter", &froxel_filter_comp, filtered);
+    pass = air_add_pass(task, PASS_FILTER, "filter", &froxel_filter_comp);
     gobo_read(task, pass, 1, froxels);
     gobo_overwrite(task, pass, 2, filtered);
     gobo_read(task, pass, 3, temporal ? self->history : froxels);
 
-    pass = air_add_pass(task, PASS_SUM, "sum", &froxel_sum_comp, made.farthest);
-    gobo_read(task, pass, 4, made.farthest, .sampler = GOBO_SAMPLER_NEAREST);
+    pass = air_add_pass(task, PASS_SUM, "sum", &froxel_sum_comp);
     gobo_read(task, pass, 1, froxels);
     gobo_read(task, pass, 2, filtered);
     gobo_overwrite(task, pass, 3, made.grid);
@@ -160,7 +163,8 @@ void air_record_froxels(gobo_task *task, gobo_resource output)
         strcmp(gobo_info(task, source).meaning, GOBO_MEANING_SCENE_COLOR) == 0;
     fog made = add_fog(task, gobo_int(task, TEMPORAL));
 
-    gobo_pass pass = air_add_pass(task, PASS_APPLY, "apply", &froxel_apply_comp, output);
+    gobo_pass pass = air_add_pass(task, PASS_APPLY, "apply", &froxel_apply_comp);
+    self->screen = output;
     gobo_read(task, pass, 1, made.farthest, .sampler = GOBO_SAMPLER_NEAREST);
     gobo_read(task, pass, 2, source);
     gobo_overwrite(task, pass, 3, output);

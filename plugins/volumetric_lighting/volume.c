@@ -89,7 +89,8 @@ gobo_status air_record_volume(gobo_task *task, gobo_resource output)
         add_screen_texture(task, "scattered", GOBO_FORMAT_RGBA16F, GOBO_MEANING_SCENE_COLOR);
     gobo_resource transmittance =
         add_screen_texture(task, "transmittance", GOBO_FORMAT_RGBA16F, NULL);
-    gobo_pass total = air_add_pass(task, PASS_TOTAL, "total", &volume_total_comp, scattered);
+    gobo_pass total = air_add_pass(task, PASS_TOTAL, "total", &volume_total_comp);
+    self->screen = scattered;
     gobo_read(task, total, 1, sum, .sampler = GOBO_SAMPLER_NEAREST);
     gobo_overwrite(task, total, 2, scattered);
     gobo_overwrite(task, total, 3, transmittance);

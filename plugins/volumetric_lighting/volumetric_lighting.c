@@ -88,23 +88,25 @@ static const gobo_param params[] = {
                   .flags = GOBO_PARAM_REBUILD},
 };
 
-/* The weight of history while the lights rest, and while they change. */
-static const float STEADY_HISTORY = 0.8f, CHANGING_HISTORY = 0.4f;
+/* How many frames history stands for at most: while the lights rest, and while they change. */
+enum {
+    STEADY_FRAMES = 15,
+    CHANGING_FRAMES = 1
+};
 
 /* What the last frame left for the next. */
 typedef struct state {
     uint64_t lights_version;
     air_slices slices;
     float eye[4];
+    uint32_t frames; /* that history stands for */
 } state;
 
-gobo_pass air_add_pass(gobo_task *task, uint32_t id, const char *name, const gobo_shader *shader,
-                       gobo_resource covered)
+gobo_pass air_add_pass(gobo_task *task, uint32_t id, const char *name, const gobo_shader *shader)
 {
     air_build *self = task->build;
     uint32_t constants[sizeof self->grid / sizeof(uint32_t)];
     memcpy(constants, &self->grid, sizeof constants);
-    self->covered[id] = covered;
     gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE, .id = id, .name = name);
     gobo_read(task, pass, 0, gobo_input(task, DEPTH), .sampler = GOBO_SAMPLER_NEAREST);
     gobo_add_pipeline(task, pass, .compute = shader, .globals = AIR_GLOBALS, .constants = constants,
@@ -125,6 +127,7 @@ static gobo_status record(gobo_task *task)
 
     if (method == METHOD_FROXEL || (method == METHOD_AUTO && (has_lamps || uneven))) {
         self->grid.uneven = uneven;
+        self->grid.noisy = gobo_float(task, NOISE) > 0;
         air_record_froxels(task, output);
         return GOBO_OK;
     }
@@ -177,9 +180,8 @@ static void event(gobo_task *task, uint32_t id, const gobo_event *frame)
     memcpy(air->previous_eye, last->eye, sizeof last->eye);
     bool related = !(task->frame->flags & GOBO_FRAME_CUT) &&
                    air->slices.knee == last->slices.knee && air->slices.reach == last->slices.reach;
-    air->history_weight = !related || !self->history                      ? 0
-                          : scene->lights_version == last->lights_version ? STEADY_HISTORY
-                                                                          : CHANGING_HISTORY;
+    uint32_t most = scene->lights_version == last->lights_version ? STEADY_FRAMES : CHANGING_FRAMES;
+    last->frames = !related ? 0 : last->frames < most ? last->frames : most;
 
     last->lights_version = scene->lights_version;
     last->slices = air->slices;
@@ -191,13 +193,18 @@ static void event(gobo_task *task, uint32_t id, const gobo_event *frame)
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 {
     air_build *self = task->build;
-    if (id == PASS_FILTER && self->history && gobo_info(task, self->history).is_new)
-        self->settings.history_weight = 0;
+    if (id == PASS_FILTER && self->history) {
+        state *last = task->state;
+        if (gobo_info(task, self->history).is_new)
+            last->frames = 0;
+        self->settings.history_weight = (float)last->frames / (float)(last->frames + 1);
+        last->frames++;
+    }
     gobo_push(cmd, &self->settings);
-    if (id == PASS_LAMPS)
-        air_dispatch_lamps(&self->grid, cmd);
+    if (id == PASS_TOTAL || id == PASS_APPLY)
+        gobo_dispatch_over(cmd, self->screen);
     else
-        gobo_dispatch_over(cmd, self->covered[id]);
+        air_dispatch_froxels(&self->grid, cmd, id);
 }
 
 GOBO_PLUGIN(.name = "volumetric_lighting", .version = "1.0",

@@ -44,12 +44,18 @@ vec3 dimmed_length(vec3 extinction, float away)
     return away * mix((1.0 - exp(-x)) / max(x, 1e-9), series, lessThan(x, vec3(0.1)));
 }
 
-// The length of the ray through a pixel, to its surface or to where the air ends.
-float ray_length(ivec2 pixel)
+// Along the ray through a pixel. Where that meets nothing, it is where the air ends.
+float surface_distance(ivec2 pixel)
 {
     float screen_depth = depth_load(pixel).r;
     vec2 uv = (vec2(pixel) + 0.5) / vec2(depth_size());
-    return screen_depth == 0.0 ? air.slices.reach : min(gobo_ray_length(gobo_view_position(uv, screen_depth)), air.slices.reach);
+    return screen_depth == 0.0 ? air.slices.reach : gobo_ray_length(gobo_view_position(uv, screen_depth));
+}
+
+// The length of air that a pixel looks through.
+float ray_length(ivec2 pixel)
+{
+    return min(surface_distance(pixel), air.slices.reach);
 }
 
 ivec2 pixel_at(vec2 uv)

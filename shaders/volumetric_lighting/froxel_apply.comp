@@ -9,7 +9,7 @@ GOBO_TEXTURE(1, farthest)
 GOBO_TEXTURE(2, source)
 GOBO_IMAGE(3, result)
 
-layout(constant_id = 6) const bool SOURCE_IS_EXPOSED = true;
+layout(constant_id = 7) const bool SOURCE_IS_EXPOSED = true;
 
 // Beside a depth edge, the slice in which a surface lies also holds air from behind it. There, the
 // last stretch may be no brighter than the slice before.

@@ -10,9 +10,16 @@ layout(constant_id = 2) const int SLICES = 1;
 layout(constant_id = 3) const int SAMPLES = 1;    // of each light's shadow, along a froxel
 layout(constant_id = 4) const int LAMP_WORDS = 0; // that hold a bit for each point and spot light
 layout(constant_id = 5) const bool UNEVEN = false;
+layout(constant_id = 6) const bool NOISY = false;
+
+// The slices that one invocation lights or filters.
+const int RUN = 4;
 
 // Froxels share a list of lamps in clusters of this size.
-const ivec3 CLUSTER = ivec3(8, 8, 4);
+const ivec3 CLUSTER = ivec3(8, 8, RUN);
+
+// Along a side of the noise texture.
+const float NOISE_CELLS = 32.0;
 
 // The density of a froxel that no pixel sees.
 const float HIDDEN = -1.0;
@@ -35,6 +42,12 @@ int first_lamp_word(ivec3 cluster)
 vec2 column_uv(ivec2 column)
 {
     return (vec2(column) + 0.5) / vec2(COLUMNS, ROWS);
+}
+
+// At that distance from the camera, in the middle of the picture.
+float column_width(float away)
+{
+    return 2.0 / (abs(gobo_camera.projection[1][1]) * float(ROWS)) * (gobo_camera.orthographic != 0u ? 1.0 : away);
 }
 
 float slice_start(float slice)
