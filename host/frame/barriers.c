@@ -80,6 +80,9 @@ void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
                                    global ? from_access : 0,           to,   to_access};
         if (global)
             continue;
+        /* The layer also wants a transition to name an access of the chain that it continues.
+         * Reads in a source mask mean nothing to Vulkan. */
+        from_access |= device->messenger ? VK_ACCESS_2_MEMORY_READ_BIT : 0;
         const gobo_res *resource = build->resources.items[range->resource];
         const gobo_object *object = resource->object;
         if (object && object->buffer)

@@ -98,7 +98,7 @@ bool gobo_exec_prepare(gobo_exec *exec)
     if (exec->push_stale && program->reflection.push) {
         if (!exec->push_bytes)
             memset(exec->push, 0, sizeof exec->push);
-        exec->vk->vkCmdPushConstants(exec->commands, program->layout, VK_SHADER_STAGE_ALL, 0,
+        exec->vk->vkCmdPushConstants(exec->commands, program->layout, program->push_stages, 0,
                                      exec->push_bytes ? exec->push_bytes : GOBO_PUSH_BYTES,
                                      exec->push);
         exec->push_stale = false;

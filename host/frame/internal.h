@@ -22,7 +22,7 @@ typedef GOBO_ARRAY(gobo_res *) gobo_res_list;
 
 /* What a build has on the GPU, and the room in which its frames are worked out. */
 typedef struct gobo_realized {
-    gobo_allocation *heaps;
+    struct gobo_heap **heaps;
     gobo_res_list kept, imports, refreshed;
     GOBO_ARRAY(gobo_kept_write) kept_writes;
     gobo_names kept_by_key;
@@ -79,6 +79,10 @@ bool gobo_own_describe(gobo_node *node, gobo_resource own, gobo_res *resource, c
 
 /* gpu_table.c */
 extern const gobo_gpu_api gobo_gpu_table;
+
+/* transients.c */
+bool gobo_transients_realize(gobo_build *build, gobo_error *error);
+void gobo_transients_destroy(gobo_build *build);
 
 /* kept.c */
 gobo_object_desc gobo_res_object_desc(const gobo_res *resource);

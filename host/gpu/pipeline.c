@@ -90,7 +90,7 @@ static bool create_layouts(gobo_program *program, gobo_error *error)
                                     : 1,
         .pSetLayouts = (VkDescriptorSetLayout[]){program->set_layout, more[0], more[1]},
         .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, GOBO_PUSH_BYTES},
+        .pPushConstantRanges = &(VkPushConstantRange){program->push_stages, 0, GOBO_PUSH_BYTES},
     };
     return GOBO_VK(program->device, error, vkCreatePipelineLayout, &layout, NULL, &program->layout);
 }

@@ -132,6 +132,9 @@ static gobo_program *create(gobo_device *device, const gobo_program_source *sour
                               .bind_point = source->shaders[GOBO_SHADER_COMPUTE].size
                                                 ? VK_PIPELINE_BIND_POINT_COMPUTE
                                                 : VK_PIPELINE_BIND_POINT_GRAPHICS};
+    program->push_stages = program->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE
+                               ? VK_SHADER_STAGE_COMPUTE_BIT
+                               : VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
     if (take_source(program, error))
         return program;
     destroy(program);

@@ -26,6 +26,7 @@ typedef struct gobo_program_targets {
 typedef struct gobo_program {
     gobo_reflection reflection;
     VkPipelineBindPoint bind_point;
+    VkShaderStageFlags push_stages;
     VkPipeline pipeline; /* null until compiled */
     VkPipelineLayout layout;
 

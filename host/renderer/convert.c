@@ -22,6 +22,8 @@ gobo_build_pass *gobo_host_pass(gobo_build *build, uint32_t kind, const char *na
 static void execute(gobo_cmd *cmd, void *user)
 {
     const gobo_conversion *it = user;
+    if (it->idle)
+        return;
     struct {
         float scale;
         uint32_t flags;

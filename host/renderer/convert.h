@@ -17,6 +17,7 @@ typedef struct gobo_conversion {
     gobo_resource picture;
     uint32_t flags; /* frame */
     int32_t slice;
+    bool idle;    /* frame: the pass only keeps the source needed */
     bool exposed; /* the pre-exposure is divided out */
 } gobo_conversion;
 

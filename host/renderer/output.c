@@ -27,8 +27,10 @@ static bool wants_picture(void *user)
 /* A frame that goes nowhere is still drawn, as a warm-up or to be timed. */
 static bool needs_picture(void *user)
 {
-    const gobo_vulkan_target *targets = ((const gobo_conversion *)user)->engine->targets;
-    return wants_picture(user) ||
+    gobo_conversion *conversion = user;
+    const gobo_vulkan_target *targets = conversion->engine->targets;
+    conversion->idle = !wants_picture(user);
+    return !conversion->idle ||
            !(targets[GOBO_TARGET_WINDOW].image || targets[GOBO_TARGET_PROGRAM].image);
 }
 

@@ -151,7 +151,7 @@ void gobo_kernel_run(const gobo_world *world, VkCommandBuffer commands, uint32_t
 {
     const gobo_program *program = world->kernels[kernel];
     uint32_t groups = (threads + program->reflection.group[0] - 1) / program->reflection.group[0];
-    world->device->vk.vkCmdPushConstants(commands, program->layout, VK_SHADER_STAGE_ALL, 0,
+    world->device->vk.vkCmdPushConstants(commands, program->layout, program->push_stages, 0,
                                          push_bytes, push);
     world->device->vk.vkCmdDispatch(commands, GOBO_MIN(groups, GROUPS_PER_LAYER), rows,
                                     (groups + GROUPS_PER_LAYER - 1) / GROUPS_PER_LAYER);
