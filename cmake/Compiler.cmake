@@ -15,10 +15,13 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(GOBO_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/gobo/plugins)
 
 if(MSVC)
-    add_compile_options(/W4 /utf-8 $<$<BOOL:${GOBO_WERROR}>:/WX>)
+    add_compile_options(/W4 /utf-8 $<$<BOOL:${GOBO_WERROR}>:/WX>
+        $<$<COMPILE_LANGUAGE:C>:/experimental:c11atomics>)
+    add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
 else()
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings
-        -Wno-missing-field-initializers -Wfloat-conversion
+        -Wno-missing-field-initializers
+        $<$<NOT:$<BOOL:${MINGW}>>:-Wfloat-conversion> # which MinGW's own isnan() sets off
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
         $<$<BOOL:${GOBO_WERROR}>:-Werror>)
 endif()

@@ -15,7 +15,7 @@ endif()
 
 install(DIRECTORY sdk/include/ host/include/ DESTINATION include)
 install(DIRECTORY shaders/lib/ DESTINATION share/gobo/shaders)
-install(DIRECTORY sdk/template sdk/examples sdk/embedding host/graphs DESTINATION share/gobo
+install(DIRECTORY sdk/template sdk/examples sdk/embedding sdk/embedding host/graphs DESTINATION share/gobo
     OPTIONAL PATTERN build EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/gobo)
 install(FILES host/app/share/gobo.1 DESTINATION share/man/man1)

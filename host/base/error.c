@@ -3,11 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *gobo_version(void)
-{
-    return GOBO_VERSION;
-}
-
 /* Cuts a truncated message back to a whole UTF-8 character, since messages end up in JSON. */
 static void end_on_character(char *text, size_t capacity)
 {

@@ -79,8 +79,6 @@ static void deliver(gobo_engine *engine, gobo_flight *flight)
 {
     engine->device->completed = flight->frame;
     flight->frame = 0;
-    if (!flight->overlay_only)
-        gobo_timings_read(engine, flight);
     for (uint32_t i = 0; i < flight->readbacks.count; i++) {
         const gobo_readback *readback = &flight->readbacks.items[i];
         gobo_node *node = readback->node;
@@ -108,7 +106,8 @@ static bool collect(gobo_engine *engine, uint64_t needed, gobo_error *error)
                 : device->vk.vkGetFenceStatus(device->handle, flight->done);
         if (result == VK_NOT_READY)
             break;
-        if (!gobo_vk_check(result, "waiting for a frame", error))
+        if (!gobo_vk_check(result, "waiting for a frame", error) ||
+            (!flight->overlay_only && !gobo_timings_read(engine, flight, error)))
             return false;
         deliver(engine, flight);
     }
@@ -194,8 +193,9 @@ bool gobo_engine_submit(gobo_engine *engine, gobo_error *error)
     return true;
 }
 
-void gobo_engine_abandon(gobo_engine *engine)
+void gobo_engine_abandon(gobo_engine *engine, gobo_build *build)
 {
+    gobo_kept_lose_frame(build);
     gobo_fills_end(engine->device, engine->fills, false);
     engine->fills = NULL;
 }

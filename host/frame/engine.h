@@ -118,7 +118,7 @@ bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events,
 bool gobo_engine_record_overlay(gobo_engine *engine, gobo_build *build, gobo_error *error);
 bool gobo_engine_submit(gobo_engine *engine, gobo_error *error);
 /* If a frame that was begun is not submitted: forgets what was recorded. */
-void gobo_engine_abandon(gobo_engine *engine);
+void gobo_engine_abandon(gobo_engine *engine, gobo_build *build);
 /* Between frames: calls each task's `unload`. */
 void gobo_engine_unload(gobo_engine *engine, gobo_build *build);
 /* The table of GOBO_EXT_VULKAN for that id, else NULL. */

@@ -90,6 +90,7 @@ void gobo_kept_realize(gobo_build *build);
 void gobo_kept_release(gobo_kept *kept);
 void gobo_kept_begin_frame(gobo_build *build);
 void gobo_kept_end_frame(gobo_build *build); /* once runtime->frame has advanced */
+void gobo_kept_lose_frame(gobo_build *build);
 
 /* imports.c: gives each import its object. False if one has none. */
 bool gobo_imports_fetch(gobo_build *build, VkCommandBuffer commands);
@@ -129,7 +130,7 @@ bool gobo_descriptors_push(gobo_exec *exec);
 void gobo_timings_realize(gobo_build *build);
 void gobo_timings_begin(gobo_engine *engine, gobo_build *build);
 void gobo_timings_mark(gobo_engine *engine, gobo_build *build, uint32_t pass, double began_ms);
-void gobo_timings_read(gobo_engine *engine, const gobo_flight *flight);
+bool gobo_timings_read(gobo_engine *engine, const gobo_flight *flight, gobo_error *error);
 
 /* transfer.c */
 void gobo_cmd_copy(gobo_cmd *cmd, const gobo_region *source, const gobo_region *target);

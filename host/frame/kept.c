@@ -134,3 +134,13 @@ void gobo_kept_end_frame(gobo_build *build)
         memcpy(kept->content, write.resource->content, sizeof kept->content);
     }
 }
+
+/* Tasks believe that they wrote what the GPU never ran, and would not write it again. */
+void gobo_kept_lose_frame(gobo_build *build)
+{
+    for (uint32_t i = 0; i < build->realized->kept_writes.count; i++) {
+        gobo_kept_write write = build->realized->kept_writes.items[i];
+        if (build->plan->derived && build->plan->fates[write.pass] == GOBO_PLAN_RUNS)
+            write.resource->kept->written = 0;
+    }
+}

@@ -54,10 +54,10 @@ void gobo_timings_mark(gobo_engine *engine, gobo_build *build, uint32_t pass, do
 }
 
 static bool read_clock(const gobo_device *device, VkQueryPool clock, uint32_t count,
-                       uint64_t *ticks)
+                       uint64_t *ticks, gobo_error *error)
 {
-    return clock && GOBO_VK(device, NULL, vkGetQueryPoolResults, clock, 0, count,
-                            count * sizeof *ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT);
+    return GOBO_VK(device, error, vkGetQueryPoolResults, clock, 0, count, count * sizeof *ticks,
+                   ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT);
 }
 
 static double between(const gobo_device *device, uint64_t start, uint64_t end)
@@ -66,18 +66,22 @@ static double between(const gobo_device *device, uint64_t start, uint64_t end)
                        : 0;
 }
 
-void gobo_timings_read(gobo_engine *engine, const gobo_flight *flight)
+bool gobo_timings_read(gobo_engine *engine, const gobo_flight *flight, gobo_error *error)
 {
     const gobo_device *device = engine->device;
     const gobo_build *build = flight->build;
     const gobo_realized *realized = build->realized;
     uint32_t index = index_of(engine, flight), count = realized->timed_count[index];
     uint64_t frame[2];
-    if (!read_clock(device, flight->clock, 2, frame))
-        return;
+    if (!flight->clock)
+        return true;
+    if (!read_clock(device, flight->clock, 2, frame, error))
+        return false;
     engine->gpu_ms = between(device, frame[0], frame[1]);
-    if (!read_clock(device, realized->clocks[index], count + 1, realized->ticks))
-        return;
+    if (!realized->clocks[index])
+        return true;
+    if (!read_clock(device, realized->clocks[index], count + 1, realized->ticks, error))
+        return false;
     for (uint32_t i = 0; i < build->order_count; i++)
         build->order[i]->gpu_ms = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -85,4 +89,5 @@ void gobo_timings_read(gobo_engine *engine, const gobo_flight *flight)
         pass->gpu_start_ms = between(device, frame[0], realized->ticks[i]);
         pass->gpu_ms = between(device, realized->ticks[i], realized->ticks[i + 1]);
     }
+    return true;
 }

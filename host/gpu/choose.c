@@ -12,18 +12,20 @@ enum {
     MOST_FAMILIES = 32
 };
 
-static bool has_push_descriptors(const gobo_device *device, VkPhysicalDevice physical)
+/* What the device lacks, or NULL. */
+static const char *check_extensions(const gobo_instance_table *vk, VkPhysicalDevice physical)
 {
     uint32_t count = 0;
-    device->instance_vk.vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL);
-    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
-    bool found = false;
-    if (all &&
-        device->instance_vk.vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all) >= 0)
-        for (uint32_t i = 0; i < count; i++)
-            found |= strcmp(all[i].extensionName, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME) == 0;
+    bool counted = vk->vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL) >= 0;
+    VkExtensionProperties *all = counted ? calloc(count + 1, sizeof *all) : NULL;
+    bool listed = all && vk->vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all) >= 0;
+    const char *lack =
+        listed ? VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME : "the memory to list its extensions";
+    for (uint32_t i = 0; listed && lack && i < count; i++)
+        if (strcmp(all[i].extensionName, lack) == 0)
+            lack = NULL;
     free(all);
-    return found;
+    return lack;
 }
 
 static bool find_family(const gobo_device *device, VkPhysicalDevice physical, uint32_t *family)
@@ -49,8 +51,9 @@ static const char *find_lack(const gobo_device *device, VkPhysicalDevice physica
 {
     if (properties->apiVersion < VK_API_VERSION_1_3)
         return "Vulkan 1.3";
-    if (!has_push_descriptors(device, physical))
-        return VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
+    const char *lack = check_extensions(&device->instance_vk, physical);
+    if (lack)
+        return lack;
     if (!find_family(device, physical, family))
         return device->surface ? "a queue that can draw to the window" : "a graphics queue";
     gobo_features features;
@@ -87,7 +90,10 @@ bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *e
 {
     VkPhysicalDevice all[MOST_DEVICES];
     uint32_t count = MOST_DEVICES;
-    if (device->instance_vk.vkEnumeratePhysicalDevices(device->instance, &count, all) < 0 || !count)
+    VkResult result = device->instance_vk.vkEnumeratePhysicalDevices(device->instance, &count, all);
+    if (result < 0 && result != VK_ERROR_INITIALIZATION_FAILED)
+        return gobo_vk_check(result, "vkEnumeratePhysicalDevices", error);
+    if (result < 0 || !count)
         return gobo_error_set(error, "no Vulkan driver has a device: install your GPU's driver, or "
                                      "for software rendering mesa-vulkan-drivers");
     gobo_error list = {""};

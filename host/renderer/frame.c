@@ -126,7 +126,7 @@ static bool record_and_submit(gobo_renderer *renderer, const gobo_frame_desc *de
         gobo_engine_record(engine, renderer->live, events, error) &&
         gobo_engine_submit(engine, error))
         return true;
-    gobo_engine_abandon(engine);
+    gobo_engine_abandon(engine, renderer->live);
     gobo_world_frame_lost(engine->world);
     return false;
 }
@@ -159,7 +159,7 @@ bool gobo_renderer_render(gobo_renderer *renderer, const gobo_frame_desc *theirs
     if (renderer->scene)
         gobo_scene_set_time(renderer->scene, desc.time);
     const gobo_build *before = renderer->live;
-    if (!take_target(renderer, desc.target, error) || !gobo_renderer_build(renderer, error))
+    if (!take_target(renderer, desc.target, error) || !gobo_jobs_build(renderer, false, error))
         return false;
     double scene_ms = before == renderer->live ? gobo_clock_ms() - began_ms : 0;
 
@@ -191,7 +191,7 @@ bool gobo_overlay_render(gobo_renderer *renderer, gobo_error *error)
     bool submitted = gobo_engine_record_overlay(engine, renderer->live, error) &&
                      gobo_engine_submit(engine, error);
     if (!submitted)
-        gobo_engine_abandon(engine);
+        gobo_engine_abandon(engine, renderer->live);
     return present(renderer, submitted, error);
 }
 

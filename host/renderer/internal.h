@@ -38,6 +38,8 @@ bool gobo_target_read(const gobo_vulkan_target *theirs, gobo_vulkan_target *targ
                       gobo_error *error);
 
 /* jobs.c */
+/* With `retry`, also for a scene that the running graph has already failed to build for. */
+bool gobo_jobs_build(gobo_renderer *renderer, bool retry, gobo_error *error);
 uint32_t gobo_jobs_poll(gobo_renderer *renderer);
 /* Destroys the retired builds that no frame uses: with `now` on this thread, else on another. */
 void gobo_jobs_sweep(gobo_renderer *renderer, bool now);

@@ -125,7 +125,7 @@ static bool start_job(gobo_renderer *renderer, const gobo_proposal *proposal, go
     job->sweeper = renderer->sweeper;
     if (prepare(renderer, proposal, &job->recipe, error) &&
         !(job->thread = gobo_thread_start(work, job)))
-        gobo_error_format(error, "cannot start a thread to build on");
+        gobo_error_format(error, "cannot start a build: out of memory or threads");
     if (!job->thread) {
         drop_job(renderer);
         return false;
@@ -169,13 +169,13 @@ static bool is_same_shape(const void *a, const void *b)
     return memcmp(a, b, sizeof(gobo_world_shape)) == 0;
 }
 
-bool gobo_renderer_build(gobo_renderer *renderer, gobo_error *error)
+bool gobo_jobs_build(gobo_renderer *renderer, bool retry, gobo_error *error)
 {
     if (!gobo_world_sync(renderer->engine.world, renderer->document->fallback_sun, &renderer->shape,
                          error))
         return false;
     if (!renderer->dirty && (is_same_shape(&renderer->shape, renderer->live->world_shape) ||
-                             is_same_shape(&renderer->shape, &renderer->tried_shape)))
+                             (!retry && is_same_shape(&renderer->shape, &renderer->tried_shape))))
         return true;
     drop_job(renderer);
     gobo_jobs_sweep(renderer, true);
@@ -186,6 +186,11 @@ bool gobo_renderer_build(gobo_renderer *renderer, gobo_error *error)
         memcpy(&renderer->tried_shape, &renderer->shape, sizeof renderer->shape);
     gobo_draft_revert(renderer);
     return false;
+}
+
+bool gobo_renderer_build(gobo_renderer *renderer, gobo_error *error)
+{
+    return gobo_jobs_build(renderer, true, error);
 }
 
 bool gobo_renderer_propose(gobo_renderer *renderer, const gobo_proposal *proposal)

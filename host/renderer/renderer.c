@@ -6,6 +6,11 @@
 
 #include <stdlib.h>
 
+const char *gobo_version(void)
+{
+    return GOBO_VERSION;
+}
+
 static const void *find_extension(gobo_runtime *runtime, const char *id)
 {
     (void)runtime;

@@ -19,8 +19,8 @@ extern char **environ;
 #endif
 
 enum {
-    INPUT,
-    OUTPUT,
+    SOURCE,
+    RESULT,
     MESSAGES,
     STREAMS
 };
@@ -45,8 +45,8 @@ static bool run_glslc(bool fragment, FILE *const streams[STREAMS])
              fragment ? "frag" : "comp");
     STARTUPINFOA start = {.cb = sizeof start,
                           .dwFlags = STARTF_USESTDHANDLES,
-                          .hStdInput = (HANDLE)_get_osfhandle(_fileno(streams[INPUT])),
-                          .hStdOutput = (HANDLE)_get_osfhandle(_fileno(streams[OUTPUT])),
+                          .hStdInput = (HANDLE)_get_osfhandle(_fileno(streams[SOURCE])),
+                          .hStdOutput = (HANDLE)_get_osfhandle(_fileno(streams[RESULT])),
                           .hStdError = (HANDLE)_get_osfhandle(_fileno(streams[MESSAGES]))};
     PROCESS_INFORMATION child;
     if (!CreateProcessA(NULL, command, NULL, NULL, TRUE, CREATE_NO_WINDOW, NULL, NULL, &start,
@@ -114,18 +114,18 @@ static bool compile(shader_source *shader, const text *code, FILE *const streams
                     gobo_shader *spirv)
 {
     gobo_task *task = shader->task;
-    if (!streams[INPUT] || !streams[OUTPUT] || !streams[MESSAGES] ||
-        fwrite(code->bytes, 1, code->length, streams[INPUT]) != code->length ||
-        fflush(streams[INPUT]) != 0 || fseek(streams[INPUT], 0, SEEK_SET) != 0)
+    if (!streams[SOURCE] || !streams[RESULT] || !streams[MESSAGES] ||
+        fwrite(code->bytes, 1, code->length, streams[SOURCE]) != code->length ||
+        fflush(streams[SOURCE]) != 0 || fseek(streams[SOURCE], 0, SEEK_SET) != 0)
         return !gobo_fail(task, "cannot write a temporary file: %s", strerror(errno));
     if (!run_glslc(shader->is_image, streams))
         return !gobo_fail(task, "cannot run glslc, which compiles shaders; is it on the PATH?");
-    long size = fseek(streams[OUTPUT], 0, SEEK_END) == 0 ? ftell(streams[OUTPUT]) : 0;
+    long size = fseek(streams[RESULT], 0, SEEK_END) == 0 ? ftell(streams[RESULT]) : 0;
     if (size <= 0)
         return fail_with_messages(shader, streams[MESSAGES]);
     uint32_t *words = task->host->alloc(task, (uint64_t)size);
-    rewind(streams[OUTPUT]);
-    if (!words || fread(words, 1, (size_t)size, streams[OUTPUT]) != (size_t)size)
+    rewind(streams[RESULT]);
+    if (!words || fread(words, 1, (size_t)size, streams[RESULT]) != (size_t)size)
         return !gobo_fail(task, "cannot read what glslc wrote");
     *spirv = (gobo_shader){sizeof *spirv, (uint32_t)size, words};
     return true;

@@ -97,7 +97,8 @@ GOBO_API bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encodi
 /* ---- Frames ---- */
 
 /* Waits until the draft is running, if it differs. On failure, the running graph goes on, and the
- * draft's graph, size, inputs and shown port return to its. If none runs yet, the draft stays. */
+ * draft's graph, size, inputs and shown port return to its. If none runs yet, the draft stays.
+ * A build that failed for a changed scene is tried again here, but not by each frame. */
 GOBO_API bool gobo_renderer_build(gobo_renderer *renderer, gobo_error *error);
 
 /* `picture` belongs to the renderer, and is valid until this returns. */

@@ -101,8 +101,8 @@ typedef struct gobo_resource_info {
     uint32_t width, height;
     uint32_t allocated_width, allocated_height;
     float uv_scale[2]; /* content over allocated */
-    /* [frame] A persistent resource holds only its clear value, or a history resource has no last
-     * frame: it is newly made, or was not written then. */
+    /* [frame] A persistent resource holds nothing of use, or a history resource has no last frame:
+     * it is newly made, the frame that wrote it failed, or that frame did not write it. */
     gobo_bool is_new;
     /* [record] A transient that clears to zeros, and that no pass has declared so far. A pass that
      * would write part of it can write zeros to the rest, which saves the clear. */

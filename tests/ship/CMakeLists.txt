@@ -1,0 +1,32 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    return()
+endif()
+
+add_subdirectory(plugins)
+
+# ---- Faults ----
+
+file(READ ${GOBO_VULKAN_DIR}/vulkan/vulkan_core.h header)
+string(REGEX MATCHALL "typedef VkResult \\(VKAPI_PTR \\*PFN_[A-Za-z0-9]+\\)\\([^)]*\\)" functions
+    "${header}")
+set(rows "")
+foreach(function IN LISTS functions)
+    string(REGEX MATCH "PFN_([A-Za-z0-9]+)\\)\\((.*)\\)" matched "${function}")
+    set(row "${CMAKE_MATCH_1}, (${CMAKE_MATCH_2})")
+    string(REGEX REPLACE "[^,]*[ *]([A-Za-z0-9]+)(,|$)" "\\1\\2" arguments "${CMAKE_MATCH_2}")
+    string(APPEND rows "FALLIBLE(${row}, (${arguments}))\n")
+endforeach()
+file(CONFIGURE OUTPUT fallible.inc CONTENT "${rows}")
+
+add_library(ship_faults OBJECT faults.c faults_vulkan.c patient.c)
+target_include_directories(ship_faults SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(ship_faults PUBLIC _GNU_SOURCE
+    MARKERS="${CMAKE_CURRENT_BINARY_DIR}/plugins")
+target_link_libraries(ship_faults PUBLIC test_support)
+foreach(name malloc calloc realloc free gobo_arena_alloc gobo_arena_print)
+    target_link_options(ship_faults INTERFACE LINKER:--wrap=${name})
+endforeach()
+add_dependencies(ship_faults marker_1 marker_2 marker_3 gobo_probe)
+gobo_add_tests(ship_faults)
+
+add_subdirectory(embedding)

@@ -1,0 +1,286 @@
+/* What a program can do with libgobo. */
+#include "program.h"
+#include "suite.h"
+
+#include <gobo/edit.h>
+#include <gobo/interop.h>
+#include <gobo/sdk.h>
+
+#include <fcntl.h>
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define OK(call) ((call) ? test_pass() : test_stop(error.message, __FILE__, __LINE__))
+
+#define PAINT                                                                                      \
+    "{\"gobo\": 1, \"textures\": {\"color\": {}}, \"output\": \"paint.output\", \"tasks\": ["      \
+    "{\"name\": \"paint\", \"type\": \"clear\", \"inputs\": {\"target\": \"color\"}}]}"
+#define DRAW                                                                                       \
+    "{\"gobo\": 1, \"output\": \"scene.output\", \"tasks\": [{\"name\": \"scene\", \"type\": "     \
+    "\"object_renderer\", \"inputs\": {\"target\": \"default_color\", \"depth\": "                 \
+    "\"default_depth\"}}]}"
+
+static void print(void *user, uint32_t level, const char *message)
+{
+    (void)user, (void)level;
+    puts(message);
+}
+
+static gobo_renderer *make(const gobo_vulkan_desc *vulkan, gobo_error *error)
+{
+    return gobo_renderer_create(GOBO_DESC(gobo_renderer_desc, .flags = GOBO_RENDERER_VALIDATE,
+                                          .log = print, .vulkan = vulkan),
+                                error);
+}
+
+static gobo_vulkan_desc lend(const program *own)
+{
+    return *GOBO_DESC(gobo_vulkan_desc, .get_instance_proc_addr = vkGetInstanceProcAddr,
+                      .instance = own->instance, .physical_device = own->physical,
+                      .device = own->device, .queue = own->queue, .features = &own->features);
+}
+
+static void open_validated(program *own)
+{
+    setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", 1);
+    setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 1);
+    program_open(own);
+    unsetenv("VK_INSTANCE_LAYERS");
+    unsetenv("VK_LAYER_ENABLES");
+}
+
+static gobo_vulkan_target image_of(const program *own, VkImageLayout before)
+{
+    return *GOBO_DESC(gobo_vulkan_target, .image = own->image, .format = VK_FORMAT_R8G8B8A8_UNORM,
+                      .width = PROGRAM_WIDTH, .height = PROGRAM_HEIGHT, .layout_before = before,
+                      .layout_after = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+}
+
+static const uint8_t *draw_into(gobo_renderer *renderer, const program *own)
+{
+    gobo_error error;
+    gobo_vulkan_target target = image_of(own, VK_IMAGE_LAYOUT_UNDEFINED);
+    target.signal = own->drawn;
+    OK(gobo_renderer_render(renderer, GOBO_DESC(gobo_frame_desc, .target = &target), &error));
+    return program_read_image(own);
+}
+
+/* The middle of a linear picture. False if it could not be made. */
+static bool sample(gobo_renderer *renderer, float color[4], gobo_error *error)
+{
+    gobo_image picture;
+    if (!gobo_renderer_set_picture(renderer, GOBO_PICTURE_LINEAR, error) ||
+        !gobo_renderer_capture(renderer, 0, 0, &picture, error))
+        return false;
+    size_t middle = picture.height / 2 * picture.width + picture.width / 2;
+    memcpy(color, (const float *)picture.pixels + 4 * middle, 4 * sizeof *color);
+    gobo_image_free(&picture);
+    return true;
+}
+
+static float green_of(gobo_renderer *renderer)
+{
+    gobo_error error;
+    float color[4];
+    OK(sample(renderer, color, &error));
+    return color[1];
+}
+
+static void get_image(void *own, gobo_vulkan_target *image)
+{
+    *image = image_of(own, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+}
+
+static void draws_into_and_reads_from_the_programs_image(void)
+{
+    program own;
+    open_validated(&own);
+    gobo_error error;
+    gobo_vulkan_desc vulkan = lend(&own);
+    gobo_renderer *painter = make(&vulkan, &error), *reader = make(&vulkan, &error);
+    OK(painter && reader);
+    gobo_vulkan_target first = image_of(&own, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    OK(gobo_graph_parse(painter, PAINT, &error) && gobo_renderer_set_size(painter, 8, 4, &error));
+    OK(gobo_renderer_import(reader, "theirs", &first, get_image, &own, &error) &&
+       gobo_graph_set_output(reader, "theirs", &error) &&
+       gobo_renderer_set_size(reader, 8, 4, &error));
+
+    /* Linear values, and what the sRGB curve makes of them. */
+    static const struct {
+        const char *color;
+        int encoded;
+    } greens[] = {{"0,0.5,0", 188}, {"0,0.05,0", 63}, {"0,1,0", 255}};
+    for (size_t i = 0; i < GOBO_COUNT(greens); i++) {
+        OK(gobo_graph_set_param(painter, "paint", "color", greens[i].color, &error));
+        const uint8_t *pixels = draw_into(painter, &own);
+        CHECK_NEAR(pixels[1], greens[i].encoded, 1);
+        CHECK_NEAR(pixels[PROGRAM_WIDTH * PROGRAM_HEIGHT * 4 - 3], greens[i].encoded, 1);
+        CHECK_NEAR(green_of(reader), pixels[1] / 255.0, 1e-3);
+    }
+    gobo_renderer_destroy(painter);
+    gobo_renderer_destroy(reader);
+    program_close(&own);
+}
+
+static void the_documented_features_are_enough_and_needed(void)
+{
+    program own;
+    open_validated(&own);
+    gobo_error error;
+    gobo_vulkan_desc vulkan = lend(&own);
+    own.features.features.depthClamp = VK_FALSE;
+    CU_ASSERT_PTR_NULL(make(&vulkan, &error));
+    CHECK_CONTAINS(error.message, "depthClamp");
+    own.features.features.depthClamp = VK_TRUE;
+
+    gobo_renderer *renderer = make(&vulkan, &error);
+    gobo_scene *scene = gobo_scene_demo(&error);
+    OK(renderer && scene);
+    gobo_renderer_set_scene(renderer, scene);
+    gobo_scene_release(scene);
+    OK(gobo_graph_load(renderer, "demo", &error) &&
+       gobo_renderer_set_size(renderer, PROGRAM_WIDTH, PROGRAM_HEIGHT, &error));
+    const uint8_t *pixels = draw_into(renderer, &own);
+    int darkest = 255, brightest = 0;
+    for (size_t i = 0; i < PROGRAM_WIDTH * PROGRAM_HEIGHT; i++) {
+        darkest = pixels[4 * i] < darkest ? pixels[4 * i] : darkest;
+        brightest = pixels[4 * i] > brightest ? pixels[4 * i] : brightest;
+    }
+    CU_ASSERT(brightest > darkest + 100);
+    OK(gobo_renderer_finish(renderer, &error));
+    gobo_renderer_destroy(renderer);
+    program_close(&own);
+}
+
+static void a_scene_changes_in_every_frame(void)
+{
+    gobo_error error;
+    gobo_renderer *renderer = make(NULL, &error);
+    gobo_scene *scene = gobo_scene_create(&error);
+    OK(renderer && scene);
+    float corners[] = {-1, -1, 0, 1, -1, 0, 0, 1, 0};
+    /* With no specular term, it is Lambert's: albedo x lux x cosine / pi. */
+    gobo_scene_material paint = {sizeof paint, GOBO_SCENE_EXACT, .base_color = {1, 1, 1, 1},
+                                 .roughness = 1, .ior = 1.5f};
+    gobo_scene_light lamp = {sizeof lamp, GOBO_SCENE_DIRECTIONAL, .intensity = (float)M_PI};
+    gobo_scene_id material = gobo_scene_add_material(scene, &paint, &error);
+    gobo_scene_primitive shape = {sizeof shape, .vertex_count = 3, .material = material,
+                                  .positions = corners};
+    gobo_scene_id mesh = gobo_scene_add_mesh(scene, &shape, &error);
+    gobo_scene_id light = gobo_scene_add_light(scene, &lamp, &error);
+    gobo_scene_id node =
+        gobo_scene_add_node(scene, GOBO_DESC(gobo_scene_node, .mesh = mesh), &error);
+    gobo_scene_id sun =
+        gobo_scene_add_node(scene, GOBO_DESC(gobo_scene_node, .light = light), &error);
+    OK(material && mesh && light && node && sun);
+    gobo_renderer_set_scene(renderer, scene);
+    OK(gobo_graph_parse(renderer, DRAW, &error) && gobo_renderer_set_size(renderer, 9, 9, &error) &&
+       gobo_renderer_set_environment(renderer, GOBO_ENVIRONMENT_NONE, NULL, &error) &&
+       gobo_renderer_set_view(renderer, GOBO_DESC(gobo_view, .eye = {0, 0, 3}), &error));
+    CHECK_NEAR(green_of(renderer), 1, 0.01);
+
+    paint.base_color[1] = 0.5f;
+    OK(gobo_scene_set_material(scene, material, &paint, &error));
+    CHECK_NEAR(green_of(renderer), 0.5, 0.01);
+
+    lamp.intensity *= 4;
+    OK(gobo_scene_set_light(scene, light, &lamp, &error));
+    CHECK_NEAR(green_of(renderer), 2, 0.02);
+
+    gobo_scene_transform aslant = gobo_scene_look_at((double[]){sqrt(3), 0, 1}, (double[3]){0});
+    OK(gobo_scene_set_transform(scene, sun, &aslant, &error));
+    CHECK_NEAR(green_of(renderer), 1, 0.01);
+
+    OK(gobo_scene_set_transform(scene, node, &(gobo_scene_transform){.translation = {5}}, &error));
+    CHECK_NEAR(green_of(renderer), 0, 0);
+
+    for (size_t i = 0; i < GOBO_COUNT(corners); i += 3)
+        corners[i] -= 5;
+    OK(gobo_scene_set_primitive(scene, mesh, 0, &shape, &error));
+    CHECK_NEAR(green_of(renderer), 1, 0.01);
+
+    OK(gobo_scene_remove_node(scene, node, &error));
+    CHECK_NEAR(green_of(renderer), 0, 0);
+    gobo_scene_release(scene);
+    gobo_renderer_destroy(renderer);
+}
+
+typedef struct easel {
+    int offset, right;
+    gobo_error error;
+} easel;
+
+enum {
+    STROKES = 20
+};
+
+static void *paint_alone(void *user)
+{
+    easel *self = user;
+    gobo_renderer *renderer = gobo_renderer_create(NULL, &self->error);
+    bool ok = renderer && gobo_graph_parse(renderer, PAINT, &self->error);
+    for (int i = 0; ok && i < STROKES; i++) {
+        char text[32];
+        float color[4];
+        snprintf(text, sizeof text, "0,%d,0", self->offset + i);
+        ok = gobo_graph_set_param(renderer, "paint", "color", text, &self->error) &&
+             gobo_renderer_set_size(renderer, 4 + (uint32_t)i, 4, &self->error) &&
+             sample(renderer, color, &self->error);
+        self->right += ok && color[1] == (float)(self->offset + i);
+    }
+    gobo_renderer_destroy(renderer);
+    return NULL;
+}
+
+static void two_renderers_run_side_by_side(void)
+{
+    easel easels[2] = {{.offset = 0}, {.offset = 100}};
+    pthread_t other;
+    REQUIRE(pthread_create(&other, NULL, paint_alone, &easels[1]) == 0);
+    paint_alone(&easels[0]);
+    pthread_join(other, NULL);
+    for (size_t i = 0; i < 2; i++)
+        if (easels[i].right != STROKES)
+            test_stop(easels[i].error.message, __FILE__, __LINE__);
+}
+
+static void it_prints_nothing_and_leaves_signals_alone(void)
+{
+    struct sigaction before[NSIG] = {0}, during[NSIG] = {0};
+    for (int number = 1; number < SIGRTMIN; number++)
+        sigaction(number, NULL, &before[number]);
+    test_write_text("broken.so", "no library");
+    int kept[] = {dup(STDOUT_FILENO), dup(STDERR_FILENO)};
+    int printed = open("printed", O_CREAT | O_WRONLY, 0600);
+    dup2(printed, STDOUT_FILENO);
+    dup2(printed, STDERR_FILENO);
+
+    gobo_error error, refusal = {""};
+    float color[4];
+    gobo_renderer *renderer =
+        gobo_renderer_create(GOBO_DESC(gobo_renderer_desc, .flags = GOBO_RENDERER_WATCH,
+                                       .plugin_folders = GOBO_NAMES(".")),
+                             &error);
+    bool ok = renderer && gobo_graph_parse(renderer, PAINT, &error) &&
+              gobo_renderer_set_size(renderer, 2, 2, &error) && sample(renderer, color, &error) &&
+              gobo_graph_connect(renderer, "paint", "target", "nothing", &error) &&
+              !gobo_renderer_build(renderer, &refusal);
+    for (int number = 1; number < SIGRTMIN; number++)
+        sigaction(number, NULL, &during[number]);
+    gobo_renderer_destroy(renderer);
+
+    dup2(kept[0], STDOUT_FILENO);
+    dup2(kept[1], STDERR_FILENO);
+    OK(ok);
+    CHECK_CONTAINS(refusal.message, "nothing");
+    CU_ASSERT_EQUAL(lseek(printed, 0, SEEK_END), 0);
+    for (int number = 1; number < SIGRTMIN; number++)
+        CU_ASSERT(before[number].sa_handler == during[number].sa_handler);
+}
+
+TEST_MAIN(TEST(it_prints_nothing_and_leaves_signals_alone),
+          TEST(draws_into_and_reads_from_the_programs_image),
+          TEST(the_documented_features_are_enough_and_needed), TEST(a_scene_changes_in_every_frame),
+          TEST(two_renderers_run_side_by_side))
