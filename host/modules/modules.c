@@ -46,8 +46,9 @@ static bool add_usual_places(gobo_modules *modules, gobo_error *error)
         list = end ? end + 1 : NULL;
     }
     const char *installed = gobo_path_installed(&modules->arena, BUNDLED_FOLDER);
-    return installed ? add_place(modules, installed, error)
-                     : gobo_error_set(error, "cannot find where Gobo is installed");
+    return installed
+               ? add_place(modules, installed, error)
+               : gobo_error_set(error, "cannot find where Gobo is installed, or out of memory");
 }
 
 static bool shelve(gobo_modules *modules, const gobo_module *module, gobo_error *error)
@@ -99,7 +100,8 @@ static bool load_places(gobo_modules *modules, gobo_error *error)
 {
     const char *bundled = gobo_path_installed(&modules->arena, BUNDLED_FOLDER);
     bundled = bundled ? gobo_path_absolute(&modules->arena, bundled) : NULL;
-    bool ok = bundled || gobo_error_set(error, "cannot find where Gobo is installed");
+    bool ok =
+        bundled || gobo_error_set(error, "cannot find where Gobo is installed, or out of memory");
     gobo_process *child = NULL;
     gobo_paths paths = {0};
     for (uint32_t place = 0; ok && place < modules->places.count; place++) {
