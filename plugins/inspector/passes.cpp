@@ -249,9 +249,9 @@ bool touch_row(Panels &panels, const Model &model, const Row &row)
     if (row.is_heading())
         return true;
     describe(model, model.passes[row.pass]);
-    if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && row.runs) {
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && row.runs) {
         choose_pass(panels.texture, model, row.pass);
-        panels.texture.reveal = true;
+        panels.texture.reveal = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
     }
     return true;
 }

@@ -55,6 +55,7 @@ Session::Session()
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     io.ConfigInputTextCursorBlink = false; // frames are drawn only when something changes
     io.ConfigDragClickToInputText = true;
+    io.MouseDoubleClickTime = 0.5f;
     map_keys(io);
     add_fonts(*io.Fonts);
 }

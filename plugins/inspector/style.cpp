@@ -34,8 +34,9 @@ void set_colors(ImVec4 *colors)
          ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
     set(IM_COL32(72, 57, 36, 255), {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabActive,
                                     ImGuiCol_ButtonActive, ImGuiCol_TextSelectedBg});
-    set(IM_COL32(150, 110, 52, 255), {ImGuiCol_SliderGrab});
-    set(COLOR_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_DragDropTarget});
+    set(IM_COL32(118, 88, 44, 255), {ImGuiCol_SliderGrab});
+    set(IM_COL32(156, 114, 52, 255), {ImGuiCol_SliderGrabActive});
+    set(COLOR_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_DragDropTarget});
     set(IM_COL32(0, 0, 0, 0), {ImGuiCol_ScrollbarBg, ImGuiCol_ModalWindowDimBg});
 }
 

@@ -42,7 +42,7 @@ template <typename Draw> void tab(const char *name, bool reveal, Draw draw)
 
 void draw_frame_tabs(Panels &panels, const Model &model)
 {
-    if (!ImGui::BeginTabBar("tabs"))
+    if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip))
         return;
     tab("Passes", false, [&] { draw_passes(panels, model); });
     tab("Texture", panels.texture.reveal,

@@ -43,6 +43,15 @@ static void on_move(GLFWwindow *window, double x, double y)
                                                         .y = (float)(y * pixels / units)}});
 }
 
+/* A cursor that has left is over nothing, unless it is dragging. */
+static void on_enter(GLFWwindow *window, int entered)
+{
+    for (int button = 0; button <= GLFW_MOUSE_BUTTON_MIDDLE; button++)
+        entered |= glfwGetMouseButton(window, button) == GLFW_PRESS;
+    if (!entered)
+        on_move(window, -1, -1);
+}
+
 static void on_button(GLFWwindow *window, int button, int action, int mods)
 {
     note_modifiers(viewer_of(window), mods);
@@ -148,6 +157,7 @@ void gobo_viewer_listen(gobo_viewer *viewer)
     GLFWwindow *window = viewer->window;
     glfwSetWindowUserPointer(window, viewer);
     glfwSetCursorPosCallback(window, on_move);
+    glfwSetCursorEnterCallback(window, on_enter);
     glfwSetMouseButtonCallback(window, on_button);
     glfwSetScrollCallback(window, on_wheel);
     glfwSetKeyCallback(window, on_key);
