@@ -21,6 +21,7 @@ static int print_graph(const gobo_options *options)
     gobo_frame_desc frame = {
         .size = sizeof frame, .time = options->time.v[0], .picture = drop_picture};
     bool ok = gobo_session_open(&session, options, NULL, &error) &&
+              gobo_session_build(&session, &error) &&
               gobo_renderer_render(session.renderer, &frame, &error) &&
               gobo_renderer_finish(session.renderer, &error) && gobo_stats_write(&session, &error);
     char *report = ok ? gobo_renderer_report(session.renderer, options->format, &error) : NULL;

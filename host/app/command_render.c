@@ -196,7 +196,7 @@ static bool prepare(sequence *run, gobo_error *error)
         return false;
     run->encoder =
         gobo_encoder_create(raw || run->first == run->last ? 1 : gobo_cpu_count(), error);
-    return run->encoder != NULL;
+    return run->encoder && gobo_session_build(&run->session, error);
 }
 
 static int render(const gobo_options *options)

@@ -45,8 +45,10 @@ static int run(int argc, char **argv)
             return commands[i].run(argc, argv);
         gobo_suggestion_offer(&nearest, commands[i].name);
     }
+    bool lacks_command = argv[0][0] == '-' || strchr(argv[0], '.');
     fprintf(stderr, "gobo: unknown command '%s'%s (see 'gobo --help')\n", argv[0],
-            gobo_suggestion_hint(&nearest));
+            lacks_command ? "; start with one, such as 'gobo view' or 'gobo render'"
+                          : gobo_suggestion_hint(&nearest));
     return GOBO_EXIT_USAGE;
 }
 

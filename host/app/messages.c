@@ -1,22 +1,31 @@
 #include "app/messages.h"
 
 #include "app/commands.h"
+#include "base/text.h"
 #include "platform/console.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     STATUS_WIDTH = 72
 };
 
-/* Each line is one call, so that threads do not interleave within it. */
+/* Each line is one call, so that threads do not interleave within it. A message can quote a file,
+ * which must not get to steer the terminal. */
 void gobo_print_log(void *quiet, uint32_t level, const char *message)
 {
     if (quiet && level == GOBO_LOG_INFO)
         return;
     gobo_print_status("%s", "");
-    fprintf(stderr, "gobo: %s%s\n", level == GOBO_LOG_WARNING ? "warning: " : "", message);
+    char *plain = gobo_text_copy(message);
+    for (char *c = plain; c && *c; c++)
+        if ((unsigned char)*c < ' ' && *c != '\n' && *c != '\t')
+            *c = '?';
+    fprintf(stderr, "gobo: %s%s\n", level == GOBO_LOG_WARNING ? "warning: " : "",
+            plain ? plain : message);
+    free(plain);
 }
 
 int gobo_report_failure(const gobo_error *error)

@@ -116,7 +116,9 @@ static bool set(gobo_renderer *renderer, const char *argument, gobo_arena *arena
     if (!task)
         return gobo_error_memory(error);
     char *value = strchr(task, '=');
-    *value++ = 0;
+    for (char *end = value++; *end == '=' || *end == ' '; end--) /* a dot comes before them */
+        *end = 0;
+    value += strspn(value, " ");
     char *param = strrchr(task, '.');
     *param++ = 0;
     return gobo_graph_set_param(renderer, task, param, value, error);
@@ -146,15 +148,22 @@ static bool edit_graph(gobo_renderer *renderer, const gobo_options *options, gob
 
 /* ---- Opening ---- */
 
+/* Returns the path of NAME=IMAGE. */
+static const char *split_input(const char *argument, char name[NAME_BYTES + 1])
+{
+    const char *equals = strchr(argument, '=');
+    snprintf(name, NAME_BYTES + 1, "%.*s",
+             equals ? (int)GOBO_MIN(equals - argument, NAME_BYTES) : NAME_BYTES,
+             equals ? argument : IMAGE_TEXTURE);
+    return equals ? equals + 1 : argument;
+}
+
 /* Without a scene, the first picture gives the size, and is what the graph `image` works on. */
 static bool import(gobo_session *session, const char *argument, bool first, gobo_error *error)
 {
-    const char *equals = strchr(argument, '=');
-    char name[NAME_BYTES + 1] = IMAGE_TEXTURE;
-    if (equals)
-        snprintf(name, sizeof name, "%.*s", (int)GOBO_MIN(equals - argument, NAME_BYTES), argument);
+    char name[NAME_BYTES + 1];
     gobo_image image;
-    bool ok = gobo_image_load(equals ? equals + 1 : argument, &image, error) &&
+    bool ok = gobo_image_load(split_input(argument, name), &image, error) &&
               gobo_renderer_set_input(session->renderer, name, &image, error);
     if (ok && first && gobo_text_equal(session->graph, IMAGE_GRAPH) &&
         !gobo_text_equal(name, IMAGE_TEXTURE))
@@ -245,6 +254,9 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
         make_scene(&job);
     session->renderer = make_renderer(options, vulkan, error);
     gobo_thread_join(thread);
+    if (!job.scene && options->subject && gobo_image_can_save(options->subject, NULL, NULL))
+        return gobo_error_set(error, "%s is no scene; to work on a picture, give it to --input",
+                              options->subject);
     if (!job.scene)
         return gobo_error_set(error, "%s", job.error.message);
     if (session->renderer) {
@@ -253,6 +265,23 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
     }
     gobo_scene_release(job.scene);
     return session->renderer && configure(session, error);
+}
+
+bool gobo_session_build(gobo_session *session, gobo_error *error)
+{
+    if (!gobo_renderer_build(session->renderer, error))
+        return false;
+    const gobo_words *inputs = &session->options->inputs;
+    for (uint32_t i = gobo_text_equal(session->graph, IMAGE_GRAPH); i < inputs->count; i++) {
+        char name[NAME_BYTES + 1];
+        split_input(inputs->items[i], name);
+        gobo_error warning;
+        gobo_error_format(&warning, "--input: nothing in the picture comes from the texture '%s'",
+                          name);
+        if (!gobo_graph_uses_texture(session->renderer, name))
+            gobo_print_log(NULL, GOBO_LOG_WARNING, warning.message);
+    }
+    return true;
 }
 
 void gobo_session_close(gobo_session *session)

@@ -22,6 +22,8 @@ typedef struct gobo_session {
 /* The graph is not yet built. `vulkan` may be NULL. Close the session even if this fails. */
 bool gobo_session_open(gobo_session *session, const gobo_options *options,
                        const struct gobo_vulkan_desc *vulkan, gobo_error *error);
+/* The first build. It warns of an --input that nothing reads. */
+bool gobo_session_build(gobo_session *session, gobo_error *error);
 void gobo_session_close(gobo_session *session);
 
 /* `index` is as in gobo_scene_options. */

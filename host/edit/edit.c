@@ -77,6 +77,13 @@ bool gobo_graph_has_history(const gobo_renderer *renderer)
 
 /* ---- Textures ---- */
 
+bool gobo_graph_uses_texture(const gobo_renderer *renderer, const char *name)
+{
+    const gobo_build *build = renderer->live;
+    const gobo_res *texture = build ? gobo_names_find(&build->sources, name) : NULL;
+    return texture && build->plan->spans[texture->index].first_pass != GOBO_PLAN_NONE;
+}
+
 /* A graph file must be able to hold the texture, so its reader is the judge. */
 static bool check_texture(gobo_texture_desc *desc, gobo_error *error)
 {

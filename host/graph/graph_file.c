@@ -355,9 +355,9 @@ static bool read_entries(gobo_document *document, const json_t *tasks, gobo_name
     for (size_t i = 0; ok && i < json_array_size(tasks); i++) {
         json_t *object = json_array_get(tasks, i);
         ok = read_entry(document, object, &entries, sources, error);
-        if (!ok && json_is_string(member(object, "name")))
-            gobo_error_prepend(error, "tasks[%zu] '%.255s': ", i,
-                               json_string_value(member(object, "name")));
+        const char *name = json_string_value(member(object, "name"));
+        if (!ok && name && gobo_name_check(name, NULL))
+            gobo_error_prepend(error, "tasks[%zu] '%s': ", i, name);
         else if (!ok)
             gobo_error_prepend(error, "tasks[%zu]: ", i);
     }
@@ -399,6 +399,19 @@ static bool read_root(gobo_document *document, json_t *root, gobo_error *error)
     return ok;
 }
 
+/* For what other dialects allow. The reader stopped after `length` bytes. */
+static const char *syntax_hint(const char *text, size_t length)
+{
+    if (!length)
+        return "";
+    char last = text[--length];
+    while (length && strchr(" \t\r\n", text[length - 1]))
+        length--;
+    if ((last == '}' || last == ']') && length && text[length - 1] == ',')
+        return "; JSON allows no comma after the last item";
+    return last == '/' || last == '#' ? "; JSON has no comments" : "";
+}
+
 gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *origin,
                                      gobo_error *error)
 {
@@ -411,8 +424,9 @@ gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *
     json_error_t problem;
     json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
     if (!root) {
-        gobo_error_format(error, "%s:%d:%d: expected JSON in UTF-8: %s", origin, problem.line,
-                          problem.column, problem.text[0] ? problem.text : "out of memory");
+        gobo_error_format(error, "%s:%d:%d: expected JSON in UTF-8: %s%s", origin, problem.line,
+                          problem.column, problem.text[0] ? problem.text : "out of memory",
+                          syntax_hint(text + mark, (size_t)problem.position));
         return NULL;
     }
     gobo_document *document = gobo_document_create();

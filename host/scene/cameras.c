@@ -86,6 +86,12 @@ static const char *name_of_node(const gobo_scene *scene, uint32_t position)
     return name ? name : "";
 }
 
+static const char *any_name_of_camera(const gobo_scene *scene, uint32_t index)
+{
+    const char *own = name_of_camera(scene, index);
+    return *own ? own : gobo_scene_camera_label(scene, index);
+}
+
 bool gobo_scene_find_camera(const gobo_scene *scene, const char *wanted, const gobo_node **node,
                             gobo_error *error)
 {
@@ -104,7 +110,7 @@ bool gobo_scene_find_camera(const gobo_scene *scene, const char *wanted, const g
         return true;
     }
     uint32_t camera =
-        gobo_scene_choose(scene, "camera", wanted, scene->cameras.count, name_of_camera, error);
+        gobo_scene_choose(scene, "camera", wanted, scene->cameras.count, any_name_of_camera, error);
     if (camera == GOBO_NO_INDEX)
         return false;
     *node = carrier_from(scene, camera);

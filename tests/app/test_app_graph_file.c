@@ -89,6 +89,8 @@ static void mistakes_are_named(void)
 {
     static const char *const cases[][2] = {
         {"{'gobo': 1,\n 'tasks': [,]}", "g.json:2:12:"},
+        {"{'gobo': 1,\n}", "no comma after the last item"},
+        {"// mine\n{'gobo': 1}", "JSON has no comments"},
         {"[]", "not a graph file"},
         {"{'gobo': 2, 'future': 1}", "version 2 needs a newer Gobo"},
         {"{'gobo': 1, 'taks': []}", "did you mean 'tasks'?"},

@@ -4,7 +4,7 @@ needs jq convert
 
 # Linear 0.5 is 188 in sRGB, 0.25 is 137 and 0.75 is 225.
 equal "$("${flat[@]}" --validate -o - | bytes)" "0 0 255 255"
-equal "$("${flat[@]}" --set "back.color=0.25, 0.5, 1" -o - | bytes)" "137 188 255 255"
+equal "$("${flat[@]}" --set "back.color = 0.25, 0.5, 1" -o - | bytes)" "137 188 255 255"
 equal "$("${flat[@]}" --add tint --add tint@before_tonemap --set tint.amount=0.5 \
     --set TINT_2.amount=0.5 -o - | bytes)" "225 0 137 255"
 equal "$("${flat[@]}" --add tint --set tint.amount=1 --disable tint -o - | bytes)" "0 0 255 255"
@@ -28,6 +28,11 @@ equal "$(jq '[.traceEvents[] | select(.ph == "X" and .cat == "tint")] | length' 
 "$gobo" graph "$here/blocks.gltf" --graph "$here/flat.json" --size 8x8 --format dot >graph.dot
 grep -q digraph graph.dot || fail "gobo graph"
 
+# A picture that replaces nothing is likely a slip.
+refused 0 "comes from the texture 'colour'" "${flat[@]}" --input "colour=café 1.png" -o slip.png
+refused 1 "--input" "$gobo" render "café 1.png" -o slip.png
+refused 1 "task 'a?[2J'" "${flat[@]}" --disable $'a\e[2J' -o slip.png
+
 echo precious >kept.png
 refused 1 "did you mean 'back'?" "${flat[@]}" --disable bakc -o kept.png
 refused 1 "did you mean 'color'?" "${flat[@]}" --set back.colour=1 -o kept.png
@@ -35,6 +40,7 @@ refused 1 "expected 0 to 1, found 7" "${flat[@]}" --add tint --set tint.amount=7
 refused 1 "did you mean 'tint'?" "${flat[@]}" --add tnit -o kept.png
 refused 1 "no stage 'later'" "${flat[@]}" --add tint@later -o kept.png
 refused 1 "did you mean 'studio'?" "${flat[@]}" --graph stuido -o kept.png
+refused 1 "1 'Side'" "${flat[@]}" --camera Back -o kept.png
 refused 1 "absent.glb" "$gobo" render absent.glb -o kept.png
 refused 1 "Vulkan" env VK_ICD_FILENAMES=absent.json VK_DRIVER_FILES=absent.json "${flat[@]}" -o kept.png
 

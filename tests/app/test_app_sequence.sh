@@ -1,6 +1,6 @@
 # Sequences: numbers and times, resuming, ending early, and watching.
 source "$GOBO_SOURCE/tests/app/common.sh"
-needs jq
+needs jq script
 
 # The frames that the graph saw, as [NUMBER TIME].
 frames() {
@@ -28,6 +28,13 @@ kill -INT $!
 wait $! && fail "an interrupted sequence succeeded"
 grep -q "interrupted before frame" interrupt.txt || fail "$(cat interrupt.txt)"
 equal "$(find long -type f -exec cksum {} + | cut -d' ' -f1,2 | uniq | wc -l)" 1
+
+# A terminal shows progress.
+SHELL=$BASH script -qfc "exec $(printf '%q ' "${flat[@]}" --frames 0:1000000 -o long/%d.png)" terminal.txt \
+    </dev/null >/dev/null 2>&1 &
+eventually grep -qsE 'frame [0-9]+ +[0-9]+% +[0-9.]+ frames/s +[0-9:]+ left' terminal.txt
+kill $!
+wait
 
 # An edit of the graph file is drawn with the command line's edits on top; a broken one is not.
 "${flat[@]}" --set back.color=0,1,0 --add tint --set tint.amount=0.5 -o expected.png

@@ -116,7 +116,7 @@ static bool start(gobo_viewer *viewer, gobo_error *error)
     }
     viewer->vsync = !options->no_vsync;
     gobo_renderer_set_vsync(renderer, viewer->vsync);
-    if (!gobo_renderer_build(renderer, error))
+    if (!gobo_session_build(&viewer->session, error))
         return false;
 
     const char *graph = viewer->session.graph;

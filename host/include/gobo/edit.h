@@ -57,6 +57,8 @@ GOBO_API bool gobo_graph_set_enabled(gobo_renderer *renderer, const char *task, 
                                      gobo_error *error);
 /* The type of the draft's task by that name, or NULL. It lasts until the next edit. */
 GOBO_API const char *gobo_graph_task_type(const gobo_renderer *renderer, const char *task);
+/* Whether any pass of the running graph can use the texture by that name, such as an input. */
+GOBO_API bool gobo_graph_uses_texture(const gobo_renderer *renderer, const char *name);
 /* Whether an enabled task of the running graph reads earlier frames, and so needs a warm-up. */
 GOBO_API bool gobo_graph_has_history(const gobo_renderer *renderer);
 
