@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 /* The sun starts low behind the left wall, and swings to and fro. In radians and seconds. */
-#define SUN_AZIMUTH 0.78
-#define SUN_ELEVATION 0.47
-#define SUN_SWING 0.22
+#define SUN_AZIMUTH 0.76
+#define SUN_ELEVATION 0.505
+#define SUN_SWING 0.16
 #define SUN_PERIOD 60.0
 
 typedef struct moving_nodes {
@@ -43,14 +43,14 @@ static gobo_scene_id add_sun(demo_builder *builder)
 {
     gobo_scene_id light = DEMO_ADD(
         builder, gobo_scene_add_light,
-        DEMO_NEW(gobo_scene_light, .name = "sun", .color = {1, 0.72f, 0.44f}, .intensity = 22));
+        DEMO_NEW(gobo_scene_light, .name = "sun", .color = {1, 0.64f, 0.32f}, .intensity = 60));
     return DEMO_ADD(builder, gobo_scene_add_node,
                     DEMO_NEW(gobo_scene_node, .name = "sun", .light = light));
 }
 
 static void add_camera(demo_builder *builder)
 {
-    const double eye[3] = {1.3, 1.6, 26.2}, target[3] = {-0.6, 4.1, 12};
+    const double eye[3] = {2.6, 1.5, 25.2}, target[3] = {-3.3, 3.9, 12};
     gobo_scene_id camera =
         DEMO_ADD(builder, gobo_scene_add_camera,
                  DEMO_NEW(gobo_scene_camera, .name = "nave", .fov = glm_rad(54)));

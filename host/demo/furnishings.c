@@ -10,6 +10,34 @@ static const vec2s band[] = {{{1, -1}},  {{1, 1}},   {{1, 1}},  {{-1, 1}}, {{-1,
                              {{-1, -1}}, {{-1, -1}}, {{1, -1}}, {{1, -1}}};
 static const vec2s wire[] = {{{1, 0}}, {{0, 1}}, {{-1, 0}}, {{0, -1}}, {{1, 0}}};
 
+typedef struct lamp {
+    const char *name;
+    vec3s at, color;
+    float candela;
+} lamp;
+
+/* Blended surfaces cast no shadow, so the light gets out of its globe. */
+static void add_globe(demo_builder *builder, gobo_scene_id parent, const lamp *light, float radius)
+{
+    const float nits = 4, range = 5;
+    vec3s color = light->color, glow = glms_vec3_scale(color, nits);
+    demo_shape shape = gobo_demo_shape(builder);
+    gobo_demo_ball(&shape, radius, 32);
+    gobo_demo_paint(
+        &shape, DEMO_ADD(builder, gobo_scene_add_material,
+                         DEMO_NEW(gobo_scene_material, .name = light->name,
+                                  .alpha_mode = GOBO_SCENE_BLEND, .base_color = {0, 0, 0, 0.95f},
+                                  .roughness = 0.2f, .emissive = {glow.x, glow.y, glow.z})));
+    gobo_scene_id source =
+        DEMO_ADD(builder, gobo_scene_add_light,
+                 DEMO_NEW(gobo_scene_light, .name = light->name, .type = GOBO_SCENE_POINT,
+                          .color = {color.x, color.y, color.z}, .intensity = light->candela,
+                          .range = range));
+    gobo_scene_id mesh = gobo_demo_finish(&shape);
+    DEMO_ADD(builder, gobo_scene_add_node,
+             DEMO_NEW(gobo_scene_node, .parent = parent, .mesh = mesh, .light = source));
+}
+
 /* One metre high. */
 static void add_pedestal(demo_shape *shape)
 {
@@ -30,11 +58,12 @@ static void add_hoop(demo_shape *shape, float radius, float width, float depth)
 static gobo_scene_id make_rings(demo_builder *builder)
 {
     const float radius = 1.0f, tropic = glm_rad(23.4f);
-    static const vec2s axle[] = {{{0, -1.45f}},    {{0.035f, -1.3f}}, {{0.018f, -1.2f}},
-                                 {{0.018f, 1.3f}}, {{0.05f, 1.36f}},  {{0, 1.62f}}};
+    static const vec2s pivot[] = {
+        {{0, 0.9f}}, {{0.02f, 0.95f}}, {{0.02f, 1.3f}}, {{0.05f, 1.36f}}, {{0, 1.62f}}};
     demo_shape shape = gobo_demo_shape(builder);
-    gobo_demo_lathe(&shape, DEMO_LINE(axle), 10);
     for (int i = 0; i < 2; i++) {
+        gobo_demo_pose(&shape, glms_vec3_zero(), (float)i * GLM_PIf, FORWARD);
+        gobo_demo_lathe(&shape, DEMO_LINE(pivot), 10);
         gobo_demo_pose(&shape, glms_vec3_zero(), (float)i * GLM_PI_2f, UP);
         add_hoop(&shape, radius, 0.03f, 0.018f);
     }
@@ -46,8 +75,6 @@ static gobo_scene_id make_rings(demo_builder *builder)
     gobo_demo_pose(&shape, glms_vec3_zero(), GLM_PI_2f - tropic, SIDEWAYS);
     add_hoop(&shape, radius + 0.045f, 0.01f, 0.1f);
     gobo_demo_paint(&shape, builder->materials[DEMO_BRASS]);
-    gobo_demo_ball(&shape, 0.33f, 40);
-    gobo_demo_paint(&shape, builder->materials[DEMO_SILVER]);
     return gobo_demo_finish(&shape);
 }
 
@@ -58,7 +85,7 @@ static gobo_scene_id add_armillary(demo_builder *builder, vec3s at)
                                  {{0.07f, 0.45f}}};
     static const vec2s dais[] = {{{1.5f, 0}},     {{1.5f, 0.15f}}, {{1.5f, 0.15f}}, {{1.1f, 0.15f}},
                                  {{1.1f, 0.15f}}, {{1.1f, 0.3f}},  {{1.1f, 0.3f}},  {{0, 0.3f}}};
-    const float centre = 2.9f, tilt = 0.5f;
+    const float centre = 2.9f, tilt = 0.5f, scale = 1.12f;
     demo_shape shape = gobo_demo_shape(builder);
     gobo_demo_lathe(&shape, DEMO_LINE(dais), 48);
     shape.transform =
@@ -69,13 +96,19 @@ static gobo_scene_id add_armillary(demo_builder *builder, vec3s at)
     gobo_demo_pose(&shape, demo_xyz(0, centre, 0), 0, UP);
     add_hoop(&shape, 1.17f, 0.055f, 0.025f);
     gobo_demo_paint(&shape, builder->materials[DEMO_BRASS]);
-    gobo_scene_id stand = gobo_demo_place(builder, gobo_demo_finish(&shape), at, 0.2f);
+    gobo_scene_id mesh = gobo_demo_finish(&shape);
+    gobo_scene_id stand = DEMO_ADD(
+        builder, gobo_scene_add_node,
+        DEMO_NEW(gobo_scene_node, .mesh = mesh,
+                 .transform = {.translation = {at.x, at.y, at.z}, .scale = {scale, scale, scale}}));
 
     gobo_scene_id axis =
         DEMO_ADD(builder, gobo_scene_add_node,
                  DEMO_NEW(gobo_scene_node, .parent = stand,
                           .transform = {.translation = {0, centre, 0},
                                         .rotation = {0, 0, -sinf(tilt / 2), cosf(tilt / 2)}}));
+    add_globe(builder, axis, &(lamp){"little sun", .color = {{1, 0.55f, 0.18f}}, .candela = 12},
+              0.26f);
     gobo_scene_id rings = make_rings(builder);
     return DEMO_ADD(builder, gobo_scene_add_node,
                     DEMO_NEW(gobo_scene_node, .name = "rings", .parent = axis, .mesh = rings));
@@ -116,22 +149,14 @@ static gobo_scene_id make_banner(demo_builder *builder)
     return gobo_demo_finish(&shape);
 }
 
-typedef struct lantern {
-    const char *name;
-    vec3s at, color;
-    float candela;
-} lantern;
-
-static void add_lantern(demo_builder *builder, const lantern *lamp)
+static void add_lantern(demo_builder *builder, const lamp *light)
 {
     static const vec2s cap[] = {{{0, 0.24f}},     {{0.15f, 0.24f}}, {{0.15f, 0.24f}},
                                 {{0.11f, 0.31f}}, {{0.04f, 0.37f}}, {{0.05f, 0.43f}},
                                 {{0, 0.5f}}};
     static const vec2s drop[] = {
         {{0, -0.44f}}, {{0.035f, -0.37f}}, {{0.015f, -0.32f}}, {{0.06f, -0.27f}}, {{0, -0.27f}}};
-    const vec2s chain[] = {{{0.011f, 0.45f}}, {{0.011f, DEMO_SPRING + DEMO_RISE - lamp->at.y}}};
-    const float glow = 9;
-    vec3s color = lamp->color;
+    const vec2s chain[] = {{{0.011f, 0.45f}}, {{0.011f, DEMO_SPRING + DEMO_RISE - light->at.y}}};
 
     demo_shape shape = gobo_demo_shape(builder);
     gobo_demo_lathe(&shape, DEMO_LINE(cap), 16);
@@ -143,31 +168,16 @@ static void add_lantern(demo_builder *builder, const lantern *lamp)
                        (vec2s){{0.012f, 0.016f}});
     }
     gobo_demo_paint(&shape, builder->materials[DEMO_BRASS]);
-    /* Blended surfaces cast no shadow, so the light gets out of its globe. */
-    gobo_demo_ball(&shape, 0.21f, 24);
-    gobo_demo_paint(
-        &shape,
-        DEMO_ADD(builder, gobo_scene_add_material,
-                 DEMO_NEW(gobo_scene_material, .name = lamp->name, .alpha_mode = GOBO_SCENE_BLEND,
-                          .base_color = {0, 0, 0, 0.85f}, .roughness = 0.2f,
-                          .emissive = {glow * color.x, glow * color.y, glow * color.z})));
-
-    gobo_scene_id node = gobo_demo_place(builder, gobo_demo_finish(&shape), lamp->at, 0.3f);
-    gobo_scene_id light = DEMO_ADD(
-        builder, gobo_scene_add_light,
-        DEMO_NEW(gobo_scene_light, .name = lamp->name, .type = GOBO_SCENE_POINT,
-                 .color = {color.x, color.y, color.z}, .intensity = lamp->candela, .range = 9));
-    DEMO_ADD(builder, gobo_scene_add_node,
-             DEMO_NEW(gobo_scene_node, .parent = node, .light = light));
+    add_globe(builder, gobo_demo_place(builder, gobo_demo_finish(&shape), light->at, 0.3f), light,
+              0.21f);
 }
 
 gobo_scene_id gobo_demo_add_furnishings(demo_builder *builder)
 {
-    static const lantern lanterns[] = {
-        {"amber", {{-6, 3.4f, 20.25f}}, {{1, 0.45f, 0.1f}}, 14},
-        {"teal", {{4, 3.6f, 20.25f}}, {{0.05f, 0.7f, 1}}, 14},
-        {"rose", {{4, 3.6f, 15.75f}}, {{1, 0.12f, 0.3f}}, 16},
-        {"violet", {{4, 3.6f, 6.75f}}, {{0.35f, 0.25f, 1}}, 18},
+    static const lamp lanterns[] = {
+        {"teal", {{2.9f, 3.9f, 19.4f}}, {{0.04f, 0.5f, 1}}, 13},
+        {"rose", {{3.1f, 3.4f, 11.25f}}, {{1, 0.08f, 0.25f}}, 14},
+        {"violet", {{-1.3f, 7.6f, 11.25f}}, {{0.25f, 0.2f, 1}}, 16},
     };
     for (int i = 0; i < DEMO_COUNT(lanterns); i++)
         add_lantern(builder, &lanterns[i]);
@@ -175,9 +185,9 @@ gobo_scene_id gobo_demo_add_furnishings(demo_builder *builder)
     gobo_scene_id banner = make_banner(builder);
     for (int bay = 1; bay < DEMO_BAYS - 2; bay++) {
         float z = (float)bay * DEMO_BAY, y = DEMO_SPRING - 0.17f;
-        gobo_demo_place(builder, banner, demo_xyz(DEMO_NAVE, y, z), GLM_PIf);
+        gobo_demo_place(builder, banner, demo_xyz(-DEMO_NAVE, y, z), 0);
     }
-    add_orb(builder, demo_xyz(-2.4f, 0, 19.2f), 0.36f, DEMO_LACQUER);
-    add_orb(builder, demo_xyz(2.6f, 0, 19.2f), 0.36f, DEMO_SILVER);
+    add_orb(builder, demo_xyz(-2.3f, 0, 20.2f), 0.36f, DEMO_SILVER);
+    add_orb(builder, demo_xyz(2.7f, 0, 18.6f), 0.36f, DEMO_LACQUER);
     return add_armillary(builder, demo_xyz(0, 0, 15.75f));
 }

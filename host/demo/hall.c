@@ -8,6 +8,7 @@
 #define TOP (DEMO_SPRING + DEMO_RISE + 0.3f)
 #define AISLE (DEMO_WALL - DEMO_NAVE)
 #define LENGTH (DEMO_BAYS * DEMO_BAY)
+#define SUNNY_BAYS 4 /* beams from nearer windows would veil the camera */
 #define UP demo_xyz(0, 1, 0)
 
 static const vec2s lozenge[] = {{{1, 0}},       {{0.35f, 1}},  {{-0.35f, 1}}, {{-1, 0}},
@@ -208,10 +209,28 @@ static void add_pane(demo_shape *shape, vec2s centre, float radius)
     }
 }
 
-/* One window: `lights` lancets in two tiers, under a rose. */
-static gobo_scene_id make_wall(demo_builder *builder, float half_width, float half_span, int lights)
+/* Fills the wall's opening. UVs count lancets across, and as many units up from the sill. */
+static void add_glazing(demo_shape *shape, arch window, int lights)
 {
-    const float sill = 2.9f, crown = DEMO_SPRING + DEMO_RISE - 0.9f, transom = 5.7f;
+    float width = 2 * window.half_span / (float)lights;
+    for (int i = 0; i < 2 * ARCH_POINTS; i++) {
+        vec2s unit = arch_point(i % ARCH_POINTS);
+        float y = i < ARCH_POINTS ? window.foot : window.spring + unit.y * window.rise;
+        gobo_demo_point(shape, demo_xyz(unit.x * window.half_span, y, -0.03f));
+    }
+    gobo_demo_patch(shape, ARCH_POINTS);
+    for (uint32_t i = 0; i < shape->uvs.count; i++) {
+        vec3s p = shape->positions.items[i];
+        shape->uvs.items[i] =
+            (vec2s){{(p.x + window.half_span) / width, (window.foot - p.y) / width}};
+    }
+}
+
+/* One window: `lights` lancets in two tiers, under a rose. */
+static gobo_scene_id make_wall(demo_builder *builder, float half_width, float half_span, int lights,
+                               int glass)
+{
+    const float sill = 2.9f, crown = DEMO_SPRING + DEMO_RISE - 0.9f;
     arch window = {0, half_span, sill, crown - EQUILATERAL * half_span, EQUILATERAL * half_span};
     demo_shape shape = gobo_demo_shape(builder);
     add_masonry(&shape, half_width, window);
@@ -229,15 +248,14 @@ static gobo_scene_id make_wall(demo_builder *builder, float half_width, float ha
         float x = (float)(2 * i + 1) * half_light - half_span;
         add_arch(&shape, (arch){x, half_light, sill, head, rise}, DEMO_LINE(lozenge), 0.09f, 0.12f);
     }
-    if (head > transom + 1)
-        gobo_demo_box(&shape, demo_xyz(-half_span, transom, -0.14f),
-                      demo_xyz(half_span, transom + 0.5f, 0.14f));
     add_rose(&shape, rose, radius, lights > 3 ? 12 : 5);
     gobo_demo_paint(&shape, builder->materials[DEMO_LIMESTONE]);
 
+    add_glazing(&shape, window, lights);
+    gobo_demo_paint(&shape, builder->materials[glass]);
     if (lights > 3) {
         add_pane(&shape, rose, radius);
-        gobo_demo_paint(&shape, builder->materials[DEMO_STAINED_GLASS]);
+        gobo_demo_paint(&shape, builder->materials[DEMO_ROSE_GLASS]);
     }
     return gobo_demo_finish(&shape);
 }
@@ -264,9 +282,10 @@ void gobo_demo_add_hall(demo_builder *builder)
 {
     gobo_scene_id column = make_column(builder);
     gobo_scene_id nave = make_vault(builder, DEMO_NAVE), aisle = make_vault(builder, AISLE / 2);
-    gobo_scene_id side_wall = make_wall(builder, DEMO_BAY / 2, 1.15f, 2);
-    gobo_scene_id aisle_end = make_wall(builder, AISLE / 2, 0.8f, 2);
-    gobo_scene_id nave_end = make_wall(builder, DEMO_NAVE, 2.7f, 5);
+    gobo_scene_id sunny_wall = make_wall(builder, DEMO_BAY / 2, 1.15f, 2, DEMO_PIERCED_GLASS);
+    gobo_scene_id shady_wall = make_wall(builder, DEMO_BAY / 2, 1.15f, 2, DEMO_LANCET_GLASS);
+    gobo_scene_id aisle_end = make_wall(builder, AISLE / 2, 0.8f, 2, DEMO_LANCET_GLASS);
+    gobo_scene_id nave_end = make_wall(builder, DEMO_NAVE, 2.7f, 5, DEMO_LANCET_GLASS);
     gobo_demo_place(builder, make_floor_and_roof(builder), glms_vec3_zero(), 0);
 
     for (int bay = 0; bay < DEMO_BAYS; bay++)
@@ -280,7 +299,7 @@ void gobo_demo_add_hall(demo_builder *builder)
             gobo_demo_place(builder, column, demo_xyz(sign * DEMO_WALL, 0, z), 0);
             if (bay < DEMO_BAYS) {
                 gobo_demo_place(builder, aisle, demo_xyz(aisle_x, 0, middle), 0);
-                gobo_demo_place(builder, side_wall,
+                gobo_demo_place(builder, side || bay >= SUNNY_BAYS ? shady_wall : sunny_wall,
                                 demo_xyz(sign * (DEMO_WALL + THICKNESS / 2), 0, middle),
                                 -sign * GLM_PI_2f);
             }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* How much of the sky's light the best lit surface indoors receives. */
-#define MOST_DAYLIGHT 0.5f
+#define MOST_DAYLIGHT 1.0f
 
 /* ---- Noise that repeats, over UVs from 0 to 1 ---- */
 
@@ -46,6 +46,7 @@ typedef struct texel {
     vec3s color;  /* sRGB, from 0 to 1 */
     float height; /* in metres */
     float roughness;
+    bool hole;
 } texel;
 
 static texel limestone(float u, float v)
@@ -108,8 +109,60 @@ static texel paving(float u, float v)
                    glm_lerp(0.7f, 0.17f + 0.06f * cloud + 0.04f * shift, face)};
 }
 
+typedef struct shard {
+    int x, y;    /* its cell */
+    float glass; /* 0 on the lead between shards */
+} shard;
+
+/* Worley's cells, about one unit wide. */
+static shard shard_at(vec2s place)
+{
+    shard found = {0};
+    float nearest = 3, second = 3;
+    for (int i = 0; i < 9; i++) {
+        int x = (int)place.x + i % 3 - 1, y = (int)place.y + i / 3 - 1;
+        vec2s site = {{(float)x + random_at(x, y, 21), (float)y + random_at(x, y, 22)}};
+        float away = glms_vec2_distance(place, site);
+        second = fminf(second, fmaxf(away, nearest));
+        if (away < nearest) {
+            nearest = away;
+            found = (shard){x, y};
+        }
+    }
+    found.glass = glm_smoothstep(0.03f, 0.14f, second - nearest);
+    return found;
+}
+
+/* Two by two roundels on a blue ground. Every other one has a hole, to let in a beam. */
+static texel lancet_glass(float u, float v)
+{
+    static const vec3s ground[] = {{{0.13f, 0.27f, 0.72f}},
+                                   {{0.16f, 0.42f, 0.78f}},
+                                   {{0.12f, 0.2f, 0.55f}},
+                                   {{0.2f, 0.55f, 0.68f}}};
+    const vec3s ruby = {{0.8f, 0.12f, 0.14f}}, gold = {{0.9f, 0.62f, 0.2f}},
+                amber = {{1, 0.85f, 0.5f}};
+    int column = (int)(2 * u), row = (int)(2 * v);
+    float x = fabsf(2 * u - (float)column - 0.5f), y = fabsf(2 * v - (float)row - 0.5f);
+    bool open = (column + row) % 2;
+    /* The outlines of the roundel, its border, a quatrefoil in it, and a lozenge at the corners. */
+    float roundel = hypotf(x, y) - 0.33f, border = roundel - 0.055f;
+    float foil = hypotf(fmaxf(x, y) - 0.16f, fminf(x, y)) - 0.135f, lozenge = 0.84f - x - y;
+    float lead = fminf(fminf(fabsf(roundel), fabsf(border)), fminf(fabsf(foil), fabsf(lozenge)));
+
+    shard piece = shard_at((vec2s){{11 * x + 1, 11 * y + 1}});
+    float pick = random_at(piece.x, piece.y, 25);
+    vec3s color = foil < 0      ? (open ? amber : ruby)
+                  : lozenge < 0 ? ruby
+                  : roundel < 0 ? (open ? ruby : ground[3])
+                  : border < 0  ? gold
+                                : ground[(int)(pick * 4)];
+    float glass = piece.glass * glm_smoothstep(0.004f, 0.016f, lead) * (0.8f + 0.2f * pick);
+    return (texel){.color = glms_vec3_scale(color, glass), .hole = open && foil < 0};
+}
+
 /* Leaded pieces, mirrored twelve times round the centre. */
-static texel stained_glass(float u, float v)
+static texel rose_glass(float u, float v)
 {
     static const vec3s palette[] = {{{1, 0.85f, 0.4f}},     {{0.95f, 0.25f, 0.2f}},
                                     {{0.2f, 0.4f, 1}},      {{0.2f, 0.6f, 0.95f}},
@@ -122,21 +175,10 @@ static texel stained_glass(float u, float v)
           sector = 12 * (atan2f(u - 0.5f, v - 0.5f) / DEMO_TURN + 1);
     vec2s place = {
         {PIECES * radius, PIECES * radius * inset(sector - floorf(sector)) * DEMO_TURN / 12}};
-    float nearest = PIECES, second = PIECES;
-    int piece = 0;
-    for (int i = 0; i < 9; i++) {
-        int x = (int)place.x + i % 3 - 1, y = (int)place.y + i / 3 - 1;
-        vec2s site = {{(float)x + random_at(x, y, 21), (float)y + random_at(x, y, 22)}};
-        float away = glms_vec2_distance(place, site);
-        second = fminf(second, fmaxf(away, nearest));
-        if (away < nearest) {
-            nearest = away;
-            piece = (x + 1) * 5 / 6 + (random_at(x, y, 23) > 0.7f);
-        }
-    }
-    float glass =
-        glm_smoothstep(0.03f, 0.14f, second - nearest) * (0.9f + 0.3f * noise(u, v, 32, 24));
-    return (texel){.color = glms_vec3_scale(palette[piece % DEMO_COUNT(palette)], glass)};
+    shard piece = shard_at(place);
+    int color = (piece.x + 1) * 5 / 6 + (random_at(piece.x, piece.y, 23) > 0.7f);
+    float glass = piece.glass * (0.9f + 0.3f * noise(u, v, 32, 24));
+    return (texel){.color = glms_vec3_scale(palette[color % DEMO_COUNT(palette)], glass)};
 }
 
 static texel daylight_ramp(float u, float v)
@@ -157,7 +199,7 @@ enum {
 typedef struct pattern {
     texel (*at)(float u, float v);
     int size;     /* in texels */
-    float metres; /* that it covers; 0: it does not repeat, and has only a colour */
+    float metres; /* that it covers; 0: it does not repeat */
 } pattern;
 
 static vec3s map_value(const pattern *of, const texel *texels, int map, int x, int y)
@@ -183,7 +225,7 @@ static gobo_scene_map add_map(demo_builder *builder, const pattern *of, const te
             uint8_t *pixel = pixels + 4 * (y * of->size + x);
             for (int channel = 0; channel < 3; channel++)
                 pixel[channel] = (uint8_t)(glm_clamp_zo(value.raw[channel]) * 255.99f);
-            pixel[3] = 255;
+            pixel[3] = texels[y * of->size + x].hole ? 0 : 255;
         }
     }
     gobo_image picture = {
@@ -197,7 +239,7 @@ static gobo_scene_map add_map(demo_builder *builder, const pattern *of, const te
     return (gobo_scene_map){.texture = texture, .scale = {scale, scale}};
 }
 
-static void add_maps(demo_builder *builder, pattern of, gobo_scene_map *maps)
+static void add_maps(demo_builder *builder, pattern of, int map_count, gobo_scene_map *maps)
 {
     size_t count = (size_t)of.size * (size_t)of.size;
     texel *texels = calloc(count, sizeof *texels);
@@ -207,7 +249,7 @@ static void add_maps(demo_builder *builder, pattern of, gobo_scene_map *maps)
             for (int x = 0; x < of.size; x++)
                 texels[y * of.size + x] =
                     of.at(((float)x + 0.5f) / (float)of.size, ((float)y + 0.5f) / (float)of.size);
-        for (int map = 0; map < (of.metres > 0 ? MAPS : 1); map++)
+        for (int map = 0; map < map_count; map++)
             maps[map] = add_map(builder, &of, texels, map, pixels);
     } else if (!builder->failed) {
         gobo_error_format(builder->error, "out of memory");
@@ -221,7 +263,7 @@ static gobo_scene_material stone(demo_builder *builder, const char *name, patter
                                  float rotation)
 {
     gobo_scene_map maps[MAPS] = {0};
-    add_maps(builder, of, maps);
+    add_maps(builder, of, MAPS, maps);
     for (int map = 0; map < MAPS; map++)
         maps[map].rotation = rotation;
     return (gobo_scene_material){.name = name,
@@ -233,20 +275,27 @@ static gobo_scene_material stone(demo_builder *builder, const char *name, patter
 
 void gobo_demo_add_materials(demo_builder *builder)
 {
-    gobo_scene_map glass = {0}, daylight = {0};
-    add_maps(builder, (pattern){stained_glass, 256, 0}, &glass);
-    add_maps(builder, (pattern){daylight_ramp, 32, 0}, &daylight);
+    gobo_scene_map rose = {0}, lancet = {0}, daylight = {0};
+    add_maps(builder, (pattern){rose_glass, 256, 0}, 1, &rose);
+    add_maps(builder, (pattern){lancet_glass, 256, 2}, 1, &lancet);
+    add_maps(builder, (pattern){daylight_ramp, 32, 0}, 1, &daylight);
     daylight.uv_set = 1;
 
     gobo_scene_material materials[DEMO_MATERIALS] = {
-        [DEMO_STAINED_GLASS] = {.name = "stained glass",
-                                .flags = GOBO_SCENE_DOUBLE_SIDED,
-                                .base_color = {0, 0, 0, 1},
-                                .roughness = 0.3f,
-                                .emissive = {3, 3, 3},
-                                .maps = {[GOBO_SCENE_MAP_EMISSIVE] = glass}},
+        [DEMO_ROSE_GLASS] = {.name = "rose glass",
+                             .flags = GOBO_SCENE_DOUBLE_SIDED,
+                             .base_color = {0, 0, 0, 1},
+                             .roughness = 0.3f,
+                             .emissive = {3, 3, 3},
+                             .maps = {[GOBO_SCENE_MAP_EMISSIVE] = rose}},
+        [DEMO_LANCET_GLASS] = {.name = "lancet glass",
+                               .flags = GOBO_SCENE_DOUBLE_SIDED,
+                               .base_color = {0, 0, 0, 1},
+                               .roughness = 0.3f,
+                               .emissive = {2.4f, 2.4f, 2.4f},
+                               .maps = {[GOBO_SCENE_MAP_EMISSIVE] = lancet}},
         [DEMO_BRASS] = {.name = "brass",
-                        .base_color = {0.93f, 0.66f, 0.28f, 1},
+                        .base_color = {0.98f, 0.56f, 0.2f, 1},
                         .metallic = 1,
                         .roughness = 0.33f},
         [DEMO_SILVER] = {.name = "silver",
@@ -261,15 +310,18 @@ void gobo_demo_add_materials(demo_builder *builder)
                          .base_color = {0.4f, 0.015f, 0.03f, 1},
                          .roughness = 0.8f},
     };
+    gobo_scene_material *pierced = &materials[DEMO_PIERCED_GLASS];
+    *pierced = materials[DEMO_LANCET_GLASS];
+    pierced->name = "pierced glass";
+    pierced->alpha_mode = GOBO_SCENE_MASK;
+    pierced->maps[GOBO_SCENE_MAP_BASE_COLOR] = lancet;
     materials[DEMO_ASHLAR] = stone(builder, "ashlar", (pattern){ashlar, 512, DEMO_BAY}, 0);
     materials[DEMO_LIMESTONE] = stone(builder, "limestone", (pattern){limestone, 256, 1.5f}, 0);
     materials[DEMO_PAVING] =
         stone(builder, "paving", (pattern){paving, 768, DEMO_BAY * GLM_SQRT2f * 0.75f}, GLM_PI_4f);
     for (int i = 0; i < DEMO_MATERIALS; i++) {
         materials[i].size = sizeof materials[i];
-        /* Metal shows only what it mirrors, and unshaded, the sky stands in for the bright hall. */
-        if (materials[i].metallic == 0)
-            materials[i].maps[GOBO_SCENE_MAP_OCCLUSION] = daylight;
+        materials[i].maps[GOBO_SCENE_MAP_OCCLUSION] = daylight;
         builder->materials[i] = DEMO_ADD(builder, gobo_scene_add_material, &materials[i]);
     }
 }
