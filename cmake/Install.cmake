@@ -17,7 +17,10 @@ install(DIRECTORY sdk/include/ host/include/ DESTINATION include)
 install(DIRECTORY shaders/lib/ DESTINATION share/gobo/shaders)
 install(DIRECTORY sdk/template sdk/examples sdk/embedding sdk/embedding host/graphs DESTINATION share/gobo
     OPTIONAL PATTERN build EXCLUDE)
-install(DIRECTORY docs/ DESTINATION share/doc/gobo)
+install(DIRECTORY docs/images DESTINATION share/doc/gobo OPTIONAL)
+install(CODE "set(source [==[${PROJECT_SOURCE_DIR}]==])
+    set(staged [==[${PROJECT_BINARY_DIR}/install]==])")
+install(SCRIPT cmake/InstallDocs.cmake)
 install(FILES host/app/share/gobo.1 DESTINATION share/man/man1)
 install(FILES host/app/share/gobo.bash DESTINATION share/bash-completion/completions RENAME gobo)
 

@@ -3,6 +3,8 @@
 #include "app/json.h"
 #include "app/messages.h"
 #include "app/options.h"
+#include "base/path.h"
+#include "base/text.h"
 
 #include <gobo/plugins.h>
 #include <gobo/sdk.h>
@@ -167,6 +169,11 @@ static json_t *type_json(const gobo_type_info *type)
 static bool list_one(const gobo_plugins *plugins, const gobo_options *options, gobo_error *error)
 {
     gobo_type_info type = {.size = sizeof type};
+    if (gobo_text_equal(gobo_extension_of(options->subject), ".glsl"))
+        return gobo_error_set(error,
+                              "%s is no task type. Its parameters are its uniforms, which 'gobo "
+                              "view --add %s' shows; 'gobo list shader' describes the rest",
+                              options->subject, options->subject);
     if (!gobo_plugins_find(plugins, options->subject, &type, error))
         return false;
     if (options->json)

@@ -3,17 +3,21 @@
 #include "app/messages.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "platform/file.h"
+#include "platform/folder.h"
 #include "platform/thread.h"
 
 #include <gobo/crash.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     DEFAULT_WIDTH = 1280,
     DEFAULT_HEIGHT = 720,
     NAME_BYTES = 256,
+    LARGEST_SHADER = 1 << 24,
 };
 
 /* The shipped graph that works on a picture, and the texture that it reads. */
@@ -78,10 +82,33 @@ static bool is_shader(const char *what)
     return gobo_text_equal(gobo_extension_of(what), ".glsl");
 }
 
+/* The stage that a shader names in a line "#pragma stage NAME". Reading it is the task's job, so a
+ * file that cannot be read just names none. */
+static const char *usual_stage(const char *path, char stage[NAME_BYTES])
+{
+    size_t size;
+    char *text = gobo_file_read(path, LARGEST_SHADER, &size, NULL);
+    bool found = false;
+    for (const char *line = text; line && !found; line = strchr(line + 1, '\n')) {
+        found = sscanf(line, " #pragma stage %255s", stage) == 1;
+        if (!*line)
+            break;
+    }
+    free(text);
+    return found ? stage : NULL;
+}
+
 bool gobo_session_add(gobo_renderer *renderer, const char *what, const char *stage,
                       gobo_error *error)
 {
     bool shader = is_shader(what);
+    if (!shader && strchr(what, '.') && gobo_stamp_of(what).kind == GOBO_STAMP_FILE)
+        return gobo_error_set(error,
+                              "%s is a file: a shader's name must end in .glsl, and a plugin is "
+                              "added by its task type, with --plugins naming its folder",
+                              what);
+    char named[NAME_BYTES];
+    stage = shader && !stage ? usual_stage(what, named) : stage;
     const char *stem = shader ? gobo_file_name_of(what) : what;
     size_t length = shader ? (size_t)(gobo_extension_of(stem) - stem) : strlen(stem);
     char name[NAME_BYTES + 16];

@@ -251,6 +251,8 @@ static bool add_binding(module *m, const id_facts *variable, VkShaderStageFlagBi
         gobo_binding *known = &reflection->bindings[i];
         if (known->number != number)
             continue;
+        if (known->stages & stage && binding.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
+            return gobo_error_set(error, "two of its variables share binding %u", number);
         known->stages |= binding.stages;
         return (known->type == binding.type && known->view_type == binding.view_type) ||
                gobo_error_set(error, "binding %u is declared with two types", number);

@@ -34,8 +34,14 @@ const gobo_type *gobo_catalog_find(const gobo_catalog *catalog, const char *id, 
     gobo_suggestion suggestion = {.wanted = id};
     for (uint32_t i = 0; i < catalog->count; i++)
         gobo_suggestion_offer(&suggestion, catalog->types[i]->vtable.id);
-    gobo_error_format(error, "unknown task type '%s': no plugin provides it%s", id,
-                      gobo_suggestion_hint(&suggestion));
+    gobo_error places = {""};
+    for (uint32_t i = 0; i < modules->places.count; i++)
+        gobo_error_format(&places, "%s%s%s", places.message, i ? ", " : " in ",
+                          modules->places.items[i]);
+    gobo_error_format(error, "unknown task type '%s': no plugin%s provides it%s", id,
+                      places.message,
+                      suggestion.best ? gobo_suggestion_hint(&suggestion)
+                                      : "; --plugins or GOBO_PLUGIN_PATH adds a folder");
     return NULL;
 }
 

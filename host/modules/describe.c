@@ -81,7 +81,8 @@ static bool check_param(gobo_param *param, gobo_arena *arena, gobo_error *error)
     if (param->type > GOBO_PARAM_FILE)
         return gobo_error_set(error, "type %u is unknown to this host", param->type);
     if (isnan(param->min) || isnan(param->max) || param->min > param->max)
-        return gobo_error_set(error, "its range, %g to %g, is empty", param->min, param->max);
+        return gobo_error_set(error, "its range, %g to %g, is empty%s", param->min, param->max,
+                              param->max == 0 ? "; set `max` too, to INFINITY for no limit" : "");
     if (param->type == GOBO_PARAM_VECTOR || param->type == GOBO_PARAM_COLOR) {
         uint32_t least = param->type == GOBO_PARAM_COLOR ? 3 : 2;
         param->components = param->components ? param->components : 3;

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CHECK_ID(function, title) CHECK_##function,
-typedef enum check_id {
-    GOBO_CHECKS(CHECK_ID) CHECK_COUNT
-} check_id;
-
 enum { /* the places of the words that checks.h lists */
     INDEX,
     PLUGIN,

@@ -73,14 +73,15 @@ bool gobo_check_access(gobo_rig *rig)
 
 bool gobo_check_instances(gobo_rig *rig)
 {
-    if (!gobo_rig_add_twin(rig, "second"))
+    const char *twin = "its_twin";
+    if (!gobo_rig_add_twin(rig, twin))
         return false;
     const gobo_interface *rows = &rig->type->rows;
     for (uint32_t i = 0; i < rows->param_count; i++) {
         gobo_number_text number;
         const char *value = extreme(&rows->params[i], 0, &number);
         if (value && !(rows->params[i].flags & GOBO_PARAM_REBUILD))
-            gobo_graph_set_param(rig->renderer, "second", rows->params[i].name, value, NULL);
+            gobo_graph_set_param(rig->renderer, twin, rows->params[i].name, value, NULL);
     }
     /* Without an output of its own to look at, the picture shows the work of both. */
     return gobo_rig_render(rig, 2) &&

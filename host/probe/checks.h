@@ -9,7 +9,7 @@
     X(description, "description")                      \
     X(exports, "exports")                              \
     X(residency, "unique symbols and static TLS")      \
-    X(access, "undeclared access")                     \
+    X(access, "rendering and undeclared access")       \
     X(instances, "two instances")                      \
     X(record, "repeated record")                       \
     X(resize, "resize")                                \
@@ -19,5 +19,10 @@
     X(leaks, "leaks")                                  \
     X(validation, "Vulkan validation")
 /* clang-format on */
+
+#define GOBO_CHECK_ID(function, title) CHECK_##function,
+typedef enum check_id {
+    GOBO_CHECKS(GOBO_CHECK_ID) CHECK_COUNT
+} check_id;
 
 #endif

@@ -159,7 +159,11 @@ bool gobo_rig_reset(gobo_rig *rig)
                                                    : gobo_graph_load(renderer, rig->graph, why))))
         return false;
     if (!find_task(rig)) {
-        snprintf(rig->task, sizeof rig->task, "first");
+        const char *id = rig->type->vtable.id;
+        snprintf(rig->task, sizeof rig->task, "%s%s", id,
+                 gobo_document_find(renderer->document, id) ? "_1" : "");
+        for (char *dot; (dot = strchr(rig->task, '.'));)
+            *dot = '_';
         if (!gobo_rig_add_twin(rig, rig->task))
             return false;
     }

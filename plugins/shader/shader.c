@@ -106,6 +106,13 @@ static gobo_resource add_channel(gobo_task *task, uint32_t channel)
 static gobo_status record(gobo_task *task)
 {
     const state *self = task->state;
+    for (uint32_t i = 0; i < self->shader.texture_count; i++)
+        if (!gobo_input(task, FIRST_TEXTURE + i))
+            return gobo_fail(
+                task,
+                "nothing is wired to the sampler '%s'; wire it in a graph file, or name "
+                "it source, depth, normal, velocity, albedo or material",
+                self->shader.textures[i].name);
     bool is_image = self->shader.is_image;
     gobo_resource channels[CHANNELS];
     for (uint32_t i = 0; is_image && i < CHANNELS; i++)

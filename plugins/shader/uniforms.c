@@ -153,7 +153,7 @@ static bool add_texture(shader_source *shader, const line *at, const char *name,
     for (char *c = lower; *c; c++)
         *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
     gobo_port *port = &shader->textures[shader->texture_count++];
-    *port = (gobo_port){.name = lower};
+    *port = (gobo_port){.name = lower, .flags = GOBO_PORT_OPTIONAL}; /* `record` can say more */
     for (uint32_t i = 0; i < GOBO_COUNT(scene_ports); i++)
         if (strcmp(lower, scene_ports[i].name) == 0)
             *port = scene_ports[i];
@@ -164,6 +164,10 @@ static bool add_texture(shader_source *shader, const line *at, const char *name,
 bool source_add_line(shader_source *shader, const line *at, text *out)
 {
     const char *rest = at->code;
+    if (strstr(rest, "push_constant"))
+        return fail_at(shader, at,
+                       "nothing fills push constants here; declare each parameter on a line of "
+                       "its own, as in: uniform float speed = 1.0;");
     if (!take(&rest, "uniform")) {
         text_add(out, "%s", at->code);
         return true;

@@ -12,7 +12,7 @@ fails() {
     local status=0
     "$gobo" check faulty.so --only "$3" >log 2>&1 || status=$?
     [ $status = 1 ] || fail "$1 with $2 gave status $status: $(cat log)"
-    says log "FAIL  $3"
+    grep -q "^FAIL  [a-z ]*$3" log || fail "$1 with $2 did not fail $3: $(cat log)"
     says log "$4"
 }
 
@@ -43,6 +43,15 @@ for file in crashing.so text.so; do
     "$gobo" check $file >log 2>&1 && fail "$file passed"
     says log "0 passed, 1 failed, 11 skipped"
 done
+
+# So is what does not render. A folder stands for its plugins, which can use each other.
+mkdir folder
+subject subject 1 undeclared >folder/subject.so
+cp "$built/wrapper.so" folder
+"$gobo" check folder >log 2>&1 && fail "the folder passed"
+says log "task 'subject' (subject)"
+says log "task 'wrapper - inner' (subject)"
+says log "6 passed, 2 failed, 16 skipped"
 
 "$gobo" check >log 2>&1 || [ $? = 2 ] || fail "no file is wrong usage"
 says log "needs a plugin's file"

@@ -17,6 +17,12 @@ says log "$prefix/lib/gobo/plugins/blend.so"
 [ -s "$prefix/share/man/man1/gobo.1" ] || fail "there is no man page"
 [ -s "$prefix/share/bash-completion/completions/gobo" ] || fail "there is no completion"
 
+docs=$prefix/share/doc/gobo
+[ -s "$docs/writing-plugins.md" ] || fail "there are no docs"
+while IFS=: read -r page link; do
+    [ -e "$docs/$link" ] || [ ! -e "$GOBO_SOURCE/docs/$link" ] || fail "$page links to $link, which is not installed"
+done < <(cd "$docs" && grep -oP '\]\(\K(?!https?:)[^)#]+' ./*.md)
+
 renders_the_demo "$prefix"
 builds_a_new_plugin "$prefix"
 quietly ctest --test-dir sepia/build --no-tests=error --output-on-failure
@@ -47,6 +53,9 @@ paints() {
 }
 # In sRGB, 0.1 is 89, and its mean with 0.6 is 160.
 paints "0 89 0 255 255 0 0 255" --add mirror
+printf '// First.\n#pragma stage nowhere\nvoid main() {}\n' >staged.glsl
+"$prefix/bin/gobo" graph --graph white.json --add staged.glsl 2>log && fail "a stage was ignored"
+says log "no stage 'nowhere'"
 paints "255 0 0 255 0 160 0 255" --add trails --frames 0:1 --fps 2 --warmup 0
 [ ! -e examples/posterize.so ] || paints "255 0 0 255 0 85 0 255" --add posterize --set posterize.levels=4
 

@@ -113,6 +113,13 @@ static void errors_give_the_users_file_and_line(void)
         {"matrix.glsl", "\nuniform mat4 m;\n", "matrix.glsl:2: a uniform must be"},
         {"range.glsl", "uniform float a = 3; // [0, 1]\n", "range.glsl:1: a parameter's default"},
         {"lost.glsl", "#include \"absent.glsl\"\n", "absent.glsl"},
+        {"plural.glsl", "uniform sampler2D normals;\nvoid main() {}\n", "depth, normal, velocity"},
+        {"pushed.glsl", "\nlayout(push_constant) uniform S { float a; };\n",
+         "pushed.glsl:2: nothing"},
+        {"twice.glsl",
+         "GOBO_TEXTURE(0, other)\n"
+         "void main() { result_store(ivec2(0), source_at(vec2(0)) + other_at(vec2(1))); }\n",
+         "share binding 0"},
         {"empty.glsl", "float nothing;\n", "empty.glsl has neither"},
     };
     for (uint32_t i = 0; i < GOBO_COUNT(cases); i++) {

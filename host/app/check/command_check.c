@@ -1,6 +1,10 @@
 /* gobo check: has gobo-probe run each check of the conformance suite, and prints the verdicts. */
 #include "app/commands.h"
+#include "app/messages.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "platform/folder.h"
+#include "platform/library.h"
 #include "platform/probe_protocol.h"
 #include "probe/checks.h"
 
@@ -10,11 +14,11 @@
 
 #define TITLE(function, title) title,
 static const char *const titles[] = {GOBO_CHECKS(TITLE)};
-#define CHECK_COUNT (sizeof titles / sizeof *titles)
 
 static const char usage[] =
     "Usage: gobo check FILE [OPTION]...\n"
-    "Runs the conformance suite on a plugin, each check in a process of its own.\n\n"
+    "Runs the conformance suite on a plugin, or on each in a folder. Every check has a process of\n"
+    "its own.\n\n"
     "  --plugins DIR         Where to find task types that it uses; repeatable\n"
     "  --graph NAME|FILE     A graph that holds its tasks, if they need special wiring\n"
     "  --only CHECK          Run just the checks whose names contain this\n"
@@ -82,38 +86,85 @@ static gobo_answer run_check(const char **arguments, size_t index, gobo_error *w
     return answer;
 }
 
-static int run_checks(const char **arguments, const char *only)
+typedef struct tally {
+    unsigned passed, failed, skipped;
+    gobo_error first_failure;
+} tally;
+
+static void check_plugin(const char **arguments, const char *only, tally *sum)
 {
-    unsigned passed = 0, failed = 0, skipped = 0;
-    bool loads = true;
-    gobo_error first = {""};
+    const char *hopeless = NULL; /* why the later checks would only repeat a fault */
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         if (!strstr(titles[i], only))
             continue;
-        gobo_error why = {"the plugin does not load"};
-        gobo_answer answer = loads ? run_check(arguments, i, &why) : GOBO_ANSWER_SKIPPED;
+        gobo_error why;
+        gobo_error_format(&why, "%s", hopeless ? hopeless : "");
+        gobo_answer answer = hopeless ? GOBO_ANSWER_SKIPPED : run_check(arguments, i, &why);
         bool fails = answer != GOBO_ANSWER_PASSED && answer != GOBO_ANSWER_SKIPPED;
-        /* The first check does little but load the plugin. */
-        loads = loads && answer != GOBO_ANSWER_UNLOADED && (i > 0 || answer != GOBO_ANSWER_FAILED);
-        if (fails && !failed)
-            gobo_error_format(&first, "%s: %s", titles[i], why.message);
-        failed += fails;
-        passed += answer == GOBO_ANSWER_PASSED;
-        skipped += answer == GOBO_ANSWER_SKIPPED;
-        printf("%s  %s%s%s\n",
-               fails                          ? "FAIL"
-               : answer == GOBO_ANSWER_PASSED ? "PASS"
-                                              : "SKIP",
-               titles[i], why.message[0] ? ": " : "", why.message);
+        if (answer == GOBO_ANSWER_UNLOADED ||
+            (i == CHECK_description && answer == GOBO_ANSWER_FAILED))
+            hopeless = "the plugin does not load";
+        else if (i == CHECK_access && fails)
+            hopeless = "the plugin does not render";
+        if (fails && !sum->failed)
+            gobo_error_format(&sum->first_failure, "%s: %s: %s", arguments[PLUGIN], titles[i],
+                              why.message);
+        sum->failed += fails;
+        sum->passed += answer == GOBO_ANSWER_PASSED;
+        sum->skipped += answer == GOBO_ANSWER_SKIPPED;
+        const char *verdict = answer == GOBO_ANSWER_PASSED ? "PASS" : "SKIP";
+        printf("%s  %s%s%s\n", fails ? "FAIL" : verdict, titles[i], why.message[0] ? ": " : "",
+               why.message);
         fflush(stdout);
     }
-    if (passed + failed + skipped == 0)
+}
+
+/* The folder's plugins can use each other's types. */
+static bool check_folder(const char **arguments, const char *only, tally *sum, gobo_error *error)
+{
+    const char *folder = arguments[PLUGIN], **end = &arguments[FIRST_FOLDER];
+    while (*end)
+        end++;
+    *end = folder;
+    gobo_arena arena = {0};
+    gobo_paths names = {0};
+    bool ok = gobo_folder_list(folder, &arena, &names, error), any = false;
+    for (uint32_t i = 0; ok && i < names.count; i++) {
+        const char *name = names.items[i];
+        if (name[0] == '.' || !gobo_text_equal(gobo_extension_of(name), GOBO_LIBRARY_SUFFIX))
+            continue;
+        arguments[PLUGIN] = gobo_arena_print(&arena, "%s/%s", folder, name);
+        ok = arguments[PLUGIN] || gobo_error_memory(error);
+        if (ok) {
+            printf("%s%s\n", any ? "\n" : "", arguments[PLUGIN]);
+            check_plugin(arguments, only, sum);
+        }
+        any = true;
+    }
+    arguments[PLUGIN] = folder;
+    free(names.items);
+    gobo_arena_free(&arena);
+    return ok && (any || gobo_error_set(error, "%s holds no " GOBO_LIBRARY_SUFFIX " file", folder));
+}
+
+static int run_checks(const char **arguments, const char *only)
+{
+    tally sum = {0};
+    gobo_error error;
+    uint64_t kind = gobo_stamp_of(arguments[PLUGIN]).kind;
+    if (kind == GOBO_STAMP_FILE) {
+        check_plugin(arguments, only, &sum);
+    } else if (kind != GOBO_STAMP_FOLDER) {
+        gobo_error_format(&error, "%s: there is no such file", arguments[PLUGIN]);
+        return gobo_report_failure(&error);
+    } else if (!check_folder(arguments, only, &sum, &error)) {
+        return gobo_report_failure(&error);
+    }
+    if (sum.passed + sum.failed + sum.skipped == 0)
         return misuse("no check's name contains ", only);
-    printf("%u passed, %u failed, %u skipped\n", passed, failed, skipped);
+    printf("%u passed, %u failed, %u skipped\n", sum.passed, sum.failed, sum.skipped);
     fflush(stdout);
-    if (failed)
-        fprintf(stderr, "gobo: %s: %s\n", arguments[PLUGIN], first.message);
-    return failed ? GOBO_EXIT_FAILURE : GOBO_EXIT_SUCCESS;
+    return sum.failed ? gobo_report_failure(&sum.first_failure) : gobo_finish_output();
 }
 
 int gobo_command_check(int argc, char **argv)
@@ -127,10 +178,6 @@ int gobo_command_check(int argc, char **argv)
     arguments[MODE] = "check";
     arguments[DEVICE] = arguments[GRAPH] = "";
     int status = parse(argc, argv, arguments, &only);
-    if (status < 0 && gobo_stamp_of(arguments[PLUGIN]).kind != GOBO_STAMP_FILE) {
-        fprintf(stderr, "gobo: %s: there is no such file\n", arguments[PLUGIN]);
-        status = GOBO_EXIT_FAILURE;
-    }
     if (status < 0)
         status = run_checks(arguments, only);
     free(arguments);
