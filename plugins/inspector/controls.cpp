@@ -236,7 +236,8 @@ void draw_timeline(Model &model)
             draw_choices(model, i);
             ImGui::EndCombo();
         }
-        tooltip(control.label);
+        if (control.kind != GOBO_CONTROL_SLIDER)
+            tooltip(control.label);
         ImGui::PopID();
         ImGui::SameLine();
     }

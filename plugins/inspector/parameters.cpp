@@ -42,7 +42,7 @@ bool edit_floats(const gobo_param &param, float *numbers, int count)
     const double span = static_cast<double>(max) - min;
     if (count == 1 && span <= WIDEST_SLIDER) {
         const bool wide = min >= 0 && span > WIDEST_LINEAR;
-        return ImGui::SliderFloat("##value", numbers, min, max, wide ? "%.3f" : FORMAT,
+        return ImGui::SliderFloat("##value", numbers, min, max, wide ? "%.2f" : FORMAT,
                                   flags | (wide ? ImGuiSliderFlags_Logarithmic : 0));
     }
     const float speed = std::max(std::fabs(numbers[0]), 0.01f) * 0.01f;

@@ -11,6 +11,8 @@ namespace
 constexpr int SETTLING_STEPS = 3;
 constexpr double INSTANT = 1e-4; // seconds; ImGui needs time to pass
 constexpr double LONGEST_STEP = 1;
+// In a window narrower than this, at a scale of 1, everything is drawn smaller.
+constexpr float ROOMY_WIDTH = 760, CRAMPED_SCALE = 0.8f;
 
 void map_keys(ImGuiIO &io)
 {
@@ -121,8 +123,10 @@ const ImDrawData &Session::update(gobo_task *task)
     ImGuiIO &io = ImGui::GetIO();
     io.DisplaySize = {static_cast<float>(task->frame->output[0]),
                       static_cast<float>(task->frame->output[1])};
-    if (scale != input->scale(task)) {
-        scale = input->scale(task);
+    const float asked = input->scale(task);
+    const float fitting = io.DisplaySize.x < ROOMY_WIDTH * asked ? asked * CRAMPED_SCALE : asked;
+    if (scale != fitting) {
+        scale = fitting;
         apply_style(scale);
     }
 

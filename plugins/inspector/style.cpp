@@ -12,7 +12,7 @@ constexpr float FONT_PIXELS = 15;
 constexpr float LABEL_SHARE = 0.42f;
 
 // The atlas is made once, so it holds the font at each of the usual scales.
-constexpr float SCALES[] = {1, 1.25f, 1.5f, 2, 3};
+constexpr float SCALES[] = {0.8f, 1, 1.25f, 1.5f, 2, 3};
 // Latin, Greek, Cyrillic and some punctuation.
 constexpr ImWchar GLYPHS[] = {0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2013, 0x2026, 0};
 

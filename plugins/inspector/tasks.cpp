@@ -46,6 +46,8 @@ bool choose_source(const Model &model, const gobo_port &port, size_t position, s
     if (ImGui::BeginCombo("##source", source.empty() ? unwired : source.c_str(),
                           ImGuiComboFlags_HeightLarge)) {
         std::vector<std::string> sources = sources_for(model, port.kind, position);
+        if (source != unwired)
+            sources.erase(std::remove(sources.begin(), sources.end(), unwired), sources.end());
         sources.insert(sources.begin(), "");
         for (const std::string &option : sources) {
             if (choice(option.empty() ? unwired : option.c_str(), option == source) &&

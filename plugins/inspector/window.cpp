@@ -11,7 +11,8 @@ namespace
 {
 
 constexpr float TASKS_WIDTH = 19.5f, FRAME_WIDTH = 22; // in lines of text
-constexpr float MOST_SHARE = 0.28f;                    // of the window, for each side
+constexpr float LEAST_WIDTH = 13, TABS_WIDTH = 17;
+constexpr float MOST_SHARE = 0.28f; // of the window, for each side
 
 constexpr ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
@@ -44,18 +45,20 @@ void draw_frame_tabs(Panels &panels, const Model &model)
 {
     if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip))
         return;
+    const bool narrow = ImGui::GetWindowWidth() < em(TABS_WIDTH);
     tab("Passes", false, [&] { draw_passes(panels, model); });
-    tab("Texture", panels.texture.reveal,
+    tab(narrow ? "Tex###2" : "Texture###2", panels.texture.reveal,
         [&] { draw_texture(panels.texture, model, panels.middle); });
-    tab("Memory", false, [&] { draw_memory(model); });
-    tab("Plugins", false, [&] { draw_plugins(model); });
+    tab(narrow ? "Mem###3" : "Memory###3", false, [&] { draw_memory(model); });
+    tab(narrow ? "Plug###4" : "Plugins###4", false, [&] { draw_plugins(model); });
     ImGui::EndTabBar();
 }
 
 void draw_edges(Panels &panels, Model &model)
 {
     gobo_input_area &room = panels.middle;
-    const float most = std::round(room.width * MOST_SHARE);
+    const float share = std::round(room.width * MOST_SHARE);
+    const float most = share < em(LEAST_WIDTH) ? 0 : share;
     const float left = panels.show_tasks ? std::min(std::round(em(TASKS_WIDTH)), most) : 0;
     const float right = panels.show_frame ? std::min(std::round(em(FRAME_WIDTH)), most) : 0;
     const float top = ImGui::GetFrameHeight();

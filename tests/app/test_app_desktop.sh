@@ -22,6 +22,16 @@ has_color 400 250 188,0,0 || fail "the last good picture is gone"
 effect 'source_load(gobo_pixel()).rbga'
 paints 400 250 0,0,188
 
+# The texture tab shows the colour before the shader, and the task list removes the shader.
+xdotool mousemove 680 81 click 1 mousemove 665 39 click 1
+paints 400 250 0,188,0
+click 610 39
+xdotool mousemove 100 122 click 1 mousemove 98 39 click 1
+eventually running_and has_title "blocks.gltf - green.json - Gobo"
+paints 400 250 0,188,0
+xdotool key ctrl+z
+paints 400 250 0,0,188
+
 # A plugin is loaded only after a yes.
 desktop drop "$tint_1/tint.so"
 xdotool key Escape
