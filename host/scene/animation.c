@@ -184,6 +184,9 @@ bool gobo_scene_play(gobo_scene *scene, const char *clip, gobo_error *error)
     scene->playing_count = chosen != GOBO_NO_INDEX ? 1 : all ? count : 0;
     return_to_rest(scene);
     apply_clips(scene);
+    /* The default view frames the pose at time 0. */
+    if (scene->time == 0 && count && gobo_scene_update(scene, NULL))
+        scene->framed = scene->data.bounds;
     return true;
 }
 

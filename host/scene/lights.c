@@ -99,10 +99,20 @@ void gobo_scene_turn_sun(gobo_scene *scene, float azimuth, float elevation)
         gobo_scene_mark_node(scene, data->lights.items[data->sun].node);
 }
 
+void gobo_scene_suggest_sun(gobo_scene *scene, const float direction[3])
+{
+    for (int i = 0; i < 3; i++) {
+        scene->touched |= scene->suggested_sun[i] != direction[i];
+        scene->suggested_sun[i] = direction[i];
+    }
+}
+
 void gobo_scene_lend_sun(gobo_scene *scene)
 {
     /* High, and over the left shoulder of the default view. */
-    double direction[3] = {0.45, -1, -0.25};
+    const float usual[3] = {0.45f, -1, -0.25f};
+    double direction[3];
+    gobo_widen(scene->suggested_sun[1] < 0 ? scene->suggested_sun : usual, direction);
     gobo_normalize(direction);
     aim_sun(scene, direction);
 }

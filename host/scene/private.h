@@ -143,6 +143,7 @@ struct gobo_scene {
     void (*destroy_animate)(void *user);
     void *animate_user;
     float sun_azimuth, sun_elevation;
+    float suggested_sun[3];
 
     /* What awaits the next update. The lists of nodes and skins always have room for all. */
     bool restructured, touched;

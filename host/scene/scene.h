@@ -157,6 +157,9 @@ typedef struct gobo_scene_data {
     gobo_scene_changes changed;
 } gobo_scene_data;
 
+/* Which way a lent sun is to shine before it is turned; zeros for the usual way. */
+void gobo_scene_suggest_sun(gobo_scene *scene, const float direction[3]);
+
 /* Applies what was changed since the last call, at a cost in proportion to that. It allocates only
  * when `structure` advances, and returns NULL if that fails. The result is valid until the scene is
  * next changed. */

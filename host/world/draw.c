@@ -198,6 +198,19 @@ static uint32_t offer_chosen(const drawer *it, const gobo_list *list)
     return count;
 }
 
+/* Nothing sorts an object's triangles, but its far side at least goes under its near side. */
+static void draw_both_sides(drawer *it, draw_state state, const gobo_batch *batch,
+                            uint32_t instance)
+{
+    const VkCullModeFlags culls[] = {VK_CULL_MODE_FRONT_BIT, VK_CULL_MODE_BACK_BIT};
+    for (size_t i = 0; i < 2; i++) {
+        state.cull = culls[i];
+        if (bind_state(it, state))
+            it->exec->vk->vkCmdDrawIndexed(it->exec->commands, batch->indexCount, 1,
+                                           batch->firstIndex, batch->vertexOffset, instance);
+    }
+}
+
 static void draw_directly(drawer *it, uint32_t count)
 {
     gobo_exec *exec = it->exec;
@@ -222,10 +235,14 @@ static void draw_directly(drawer *it, uint32_t count)
             ((uint32_t *)slots.mapped)[end] = keys[end].index;
         const gobo_group *group = &groups->groups.items[member.group];
         const gobo_batch *batch = &groups->batches.items[member.batch];
-        if (!bind_state(it, state_for(it, group, pipeline_for(it, group))))
-            return;
-        exec->vk->vkCmdDrawIndexed(exec->commands, batch->indexCount, end - first,
-                                   batch->firstIndex, batch->vertexOffset, first);
+        draw_state state = state_for(it, group, pipeline_for(it, group));
+        if (group->variant.kind == GOBO_KIND_BLENDED && !state.cull &&
+            !(group->variant.features & GOBO_FEATURE_NO_AREA))
+            for (uint32_t instance = first; instance < end; instance++)
+                draw_both_sides(it, state, batch, instance);
+        else if (bind_state(it, state))
+            exec->vk->vkCmdDrawIndexed(exec->commands, batch->indexCount, end - first,
+                                       batch->firstIndex, batch->vertexOffset, first);
     }
 }
 

@@ -9,6 +9,7 @@ typedef struct level {
     float *texels; /* RGBA */
 } level;
 
+static const double pi = 3.14159265358979;
 static const float most_stored = 32768;
 
 static size_t values_in(level mip)
@@ -44,10 +45,14 @@ static level shrink(level from)
     return to;
 }
 
+static double luminance_of(const float *texel)
+{
+    return 0.2126 * texel[0] + 0.7152 * texel[1] + 0.0722 * texel[2];
+}
+
 /* Makes every value finite and not negative, and finds the peak and the sphere's mean luminance. */
 static void measure(level picture, gobo_environment *environment)
 {
-    const double pi = 3.14159265358979;
     const float most = 1e30f;
     double sum = 0, weights = 0;
     for (uint32_t y = 0; y < picture.height; y++) {
@@ -58,11 +63,46 @@ static void measure(level picture, gobo_environment *environment)
                 texel[i] = texel[i] > 0 ? GOBO_MIN(texel[i], most) : 0;
                 environment->peak = GOBO_MAX(environment->peak, texel[i]);
             }
-            sum += weight * (0.2126 * texel[0] + 0.7152 * texel[1] + 0.0722 * texel[2]);
+            sum += weight * luminance_of(texel);
             weights += weight;
         }
     }
     environment->mean = (float)(sum / weights);
+}
+
+/* A sun is a good part of the light, far brighter than the mean, from one spot above the horizon.
+ */
+static void find_sun(level picture, gobo_environment *environment)
+{
+    const double least_focus = 0.98, least_lux_per_nit = 1;
+    const float ceiling = 32 * environment->mean;
+    double lux[3] = {0}, toward[3] = {0}, total = 0;
+    for (uint32_t y = 0; y < picture.height && environment->peak > ceiling; y++) {
+        double down = pi * (y + 0.5) / picture.height;
+        double solid_angle = sin(down) * 2 * pi * pi / picture.width / picture.height;
+        for (uint32_t x = 0; x < picture.width; x++) {
+            const float *texel = &picture.texels[((size_t)y * picture.width + x) * 4];
+            double luminance = luminance_of(texel), excess = (luminance - ceiling) * solid_angle;
+            if (excess <= 0)
+                continue;
+            double bearing = 2 * pi * ((x + 0.5) / picture.width - 0.5);
+            double direction[3] = {sin(down) * cos(bearing), cos(down), sin(down) * sin(bearing)};
+            for (int i = 0; i < 3; i++) {
+                lux[i] += excess * texel[i] / luminance;
+                toward[i] += excess * direction[i];
+            }
+            total += excess;
+        }
+    }
+    double length = hypot(hypot(toward[0], toward[1]), toward[2]);
+    if (total <= least_lux_per_nit * environment->mean || length < least_focus * total ||
+        toward[1] <= 0)
+        return;
+    environment->ceiling = ceiling;
+    for (int i = 0; i < 3; i++) {
+        environment->sun[i] = (float)lux[i];
+        environment->sun_direction[i] = (float)(-toward[i] / length);
+    }
 }
 
 static bool make_texture(gobo_device *device, level mip, float scale, gobo_environment *environment,
@@ -121,6 +161,7 @@ bool gobo_world_set_environment(gobo_world *world, uint32_t kind, const gobo_ima
     level whole = {picture.width, picture.height, picture.pixels};
     gobo_environment environment = {0};
     measure(whole, &environment);
+    find_sun(whole, &environment);
     float scale = scale_for(environment.peak);
     bool made = make_texture(world->device, whole, scale, &environment, error);
     gobo_image_free(&picture);

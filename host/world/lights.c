@@ -12,12 +12,14 @@ _Static_assert((int)GOBO_LIGHT_POINT == (int)GOBO_SCENE_POINT &&
 typedef struct light_header {
     uint32_t count, directional_count, sun;
     float environment_scale;
-    float sun_direction[4], reserved[8];
+    float sun_direction[4];
+    float environment_ceiling, reserved[7];
 } light_header;
 
 static const float pi = 3.14159265f;
-static const float lent_sun_color[3] = {1, 0.95f, 0.87f};
-static const float lent_sun_over_sky = 10;     /* lux per nit: about as on a clear day */
+static const float lent_sun_color[3] = {1, 0.93f, 0.82f};
+/* Lux per nit of the sky. A picture with no sun of its own needs only enough for soft shadows. */
+static const float lent_sun_over_sky = 10, lent_sun_over_picture = 2;
 static const float faintest_part = 1.0f / 512; /* of the light that is everywhere anyway */
 /* Levels of light between these are stored as they are. */
 static const float least_level = 1.0f / 16, most_level = 64;
@@ -49,10 +51,13 @@ static gobo_light row_of(const gobo_light_data *light)
 static gobo_light lent_sun(const gobo_world *world)
 {
     gobo_light row = {.type = GOBO_LIGHT_DIRECTIONAL, .cone_offset = 1};
-    float sky = world->environment.mean > 0 ? world->environment.mean : 1;
+    const gobo_environment *sky = &world->environment;
+    float lux = world->shape.offered.sky == GOBO_SKY_IMAGE && sky->mean > 0
+                    ? lent_sun_over_picture * sky->mean
+                    : lent_sun_over_sky;
     for (int i = 0; i < 3; i++) {
         row.direction[i] = world->data->sun_direction[i];
-        row.color[i] = lent_sun_color[i] * lent_sun_over_sky * sky;
+        row.color[i] = sky->ceiling > 0 ? sky->sun[i] : lent_sun_color[i] * lux;
     }
     return row;
 }
@@ -157,6 +162,7 @@ bool gobo_lights_upload(gobo_world *world, gobo_error *error)
             return false;
         light_header header = {state->light_count, state->directional_count, state->sun,
                                state->environment_scale};
+        header.environment_ceiling = lights->lent ? world->environment.ceiling : 0;
         memcpy(header.sun_direction, state->sun_direction, sizeof state->sun_direction);
         memcpy(block, &header, sizeof header);
         memcpy(block + sizeof header, lights->rows.items, row_bytes);

@@ -176,6 +176,8 @@ typedef struct gobo_lights {
 typedef struct gobo_environment {
     gobo_object *texture;
     float mean, peak; /* nits */
+    /* If the picture has a sun: the light above `ceiling` nits, in lux, and which way it shines. */
+    float ceiling, sun[3], sun_direction[3];
 } gobo_environment;
 
 /* Remakes the rows, and the lights' part of the state and the shape. */

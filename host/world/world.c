@@ -187,6 +187,8 @@ static bool take_scene(gobo_world *world, gobo_error *error)
 bool gobo_world_sync(gobo_world *world, bool fallback_sun, gobo_world_shape *shape,
                      gobo_error *error)
 {
+    if (world->scene)
+        gobo_scene_suggest_sun(world->scene, world->environment.sun_direction);
     const gobo_scene_data *data = world->scene ? gobo_scene_update(world->scene, error) : &no_scene;
     if (!data)
         return false;
@@ -198,6 +200,7 @@ bool gobo_world_sync(gobo_world *world, bool fallback_sun, gobo_world_shape *sha
     for (int i = 0; i < 3; i++)
         lights->unarranged |= data->sun_direction[i] != world->state.sun_direction[i];
     lights->unarranged |= lent != lights->lent;
+    world->state.environment_version += lent != lights->lent; /* for its ceiling */
     lights->lent = lent;
     if (lights->unarranged && !gobo_lights_arrange(world, error))
         return false;

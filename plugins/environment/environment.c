@@ -199,7 +199,7 @@ static void prefilter(const build *self, gobo_cmd *cmd)
         uint32_t samples = self->panorama ? SKY_SAMPLES : MOST_SAMPLES >> (self->mips - 1 - mip);
         push blur = {.roughness = powf((float)mip / (float)(self->mips - 1), 1.5f),
                      .samples = mip == 0   ? 0
-                                : mip == 1 ? samples / 4
+                                : mip == 1 ? samples / 2
                                            : samples};
         blur.fading = self->panorama ? sky_fading * blur.roughness : 0;
         cmd->api->bind(cmd, RESULT_SLOT, GOBO_REGION(self->cube, .mip = mip), 0);

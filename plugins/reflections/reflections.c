@@ -1,6 +1,7 @@
 /* Screen-space reflections. A ray for each pixel walks a pyramid of depth ranges; where it meets
  * something, that colour replaces the environment's reflection. Elsewhere the environment stays. */
 #include <gobo/effect.h>
+#include <gobo/lighting.h>
 
 #include "gather.comp.h"
 #include "reduce.comp.h"
@@ -111,7 +112,8 @@ static gobo_pass add_surface_pass(gobo_task *task, const char *name, uint32_t id
     gobo_pass pass = gobo_add_pass(task, .name = name, .id = id);
     for (uint32_t port = DEPTH; port <= MATERIAL; port++)
         gobo_read(task, pass, port, gobo_input(task, port));
-    gobo_add_pipeline(task, pass, .compute = shader, .globals = GOBO_NAMES("environment"));
+    gobo_add_pipeline(task, pass, .compute = shader,
+                      .globals = GOBO_NAMES("environment", GOBO_SKY_OCCLUSION_GLOBALS));
     return pass;
 }
 

@@ -20,7 +20,7 @@ const vec3 OZONE = vec3(1.6e-3, 3.5e-3, 0.16e-3); // its column, spread like the
 const float AIR_HEIGHT = 8.0, HAZE_HEIGHT = 1.2;
 const float HAZE = 0.014, HAZE_ALBEDO = 0.9, HAZE_ANISOTROPY = 0.76;
 const vec3 GROUND = vec3(0.17, 0.155, 0.135);
-const float SKY_SHARE = 0.16;// of the sun's illuminance, which the sky adds to level ground
+const float SKY_SHARE = 0.2; // of the sun's illuminance, which the sky adds to level ground
 const float NIGHT = 0.02;    // what is left of that once the sun has set
 
 shared vec3 probes[THREADS];

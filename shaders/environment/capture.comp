@@ -12,8 +12,12 @@ vec4 from_image()
 {
     float mip = max(log2(float(textureSize(source, 0).x) / (4.0 * cube_size())), 0.0);
     vec3 sum = vec3(0.0);
-    for (int i = 0; i < 4; i++)
-        sum += gobo_equirectangular(source, cube_direction(0.25 + 0.5 * vec2(i & 1, i >> 1)), mip);
+    float ceiling = gobo_lights.environment_ceiling / gobo_lights.environment_scale;
+    for (int i = 0; i < 4; i++) {
+        vec3 direction = cube_direction(0.25 + 0.5 * vec2(i & 1, i >> 1));
+        vec3 light = gobo_equirectangular(source, direction, mip);
+        sum += light * (ceiling > 0.0 ? ceiling / max(gobo_luminance(light), ceiling) : 1.0);
+    }
     return scaled(sum * 0.25, gobo_lights.environment_scale * intensity);
 }
 

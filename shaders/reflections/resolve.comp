@@ -2,8 +2,10 @@
 // Averages the 16 different rays of a glossy surface's 4 x 4 pixels, and exchanges the
 // environment's reflection for what they found.
 #define GOBO_ENVIRONMENT_BINDING 40
+#define GOBO_SKY_OCCLUSION_BINDING 41
 #include <gobo/brdf.glsl>
 #include <gobo/environment.glsl>
+#include <gobo/sky_occlusion.glsl>
 
 #include "settings.glsl"
 
@@ -43,7 +45,9 @@ vec3 exchange(vec3 color, ivec2 texel, vec4 surface)
     vec3 to_eye = -gobo_view_ray(result_uv(gobo_pixel()));
     vec3 f0 = mix(DIELECTRIC_F0, albedo_load(texel).rgb, metalness);
     vec3 mirrored = occlusion * gobo_specular_albedo(f0, dot(n, to_eye), roughness);
-    vec3 environment = gobo_environment_radiance(gobo_reflection(to_eye, n, roughness), roughness);
+    vec3 position = gobo_world_position(result_uv(gobo_pixel()), depth_load(texel).x);
+    vec3 environment = gobo_environment_radiance(gobo_reflection(to_eye, n, roughness), roughness) *
+                       gobo_sky_visibility(position, n);
     return color + mirrored * found.rgb - found.a * min(mirrored * environment, color);
 }
 

@@ -28,6 +28,13 @@ static vector sphere_normal(uint32_t x, uint32_t y)
     return n;
 }
 
+static void keep_only_lighting(set s)
+{
+    rig_set("shadows.size=256");
+    RIG_OK(gobo_graph_remove_task(s.renderer, "taa", RIG_ERROR) &&
+           gobo_renderer_show(s.renderer, "sky.output", RIG_ERROR));
+}
+
 /* White spheres of every roughness and layer vanish in uniform light. */
 static void white_furnace(void)
 {
@@ -110,6 +117,82 @@ static void sun_brighter_than_half_floats(void)
     }
 }
 
+static double sun_to_the_side(vector direction)
+{
+    const vector sun = unit((vector){-1, 0.3, 1});
+    return dot(direction, sun) > cos(SUN_RADIUS / 2) ? 10000 : 0;
+}
+
+/* A graph that lends a sun moves the picture's own into it: the same light, but with shadows. */
+static void a_pictures_sun_casts_shadows(void)
+{
+    gobo_scene_material matt = plain_material(1, 0, 1);
+    matt.specular = 0;
+    set s = set_start_with("default", SIZE);
+    keep_only_lighting(s);
+    RIG_OK(gobo_graph_remove_task(s.renderer, "sky_occlusion", RIG_ERROR));
+    set_environment(s, 256, sun_to_the_side);
+    set_add_square(s, &matt, origin, 2);
+    set_add_square(s, &matt, (vector){-1.5, 0.3, 1}, 0.25f);
+    rig_render(1, 0);
+    double lit = 10000 * pow(sin(SUN_RADIUS / 2), 2) * unit((vector){-1, 0.3, 1}).z;
+    CHECK_NEAR(rig_pixel(3 * SIZE / 4, MIDDLE)[0], lit, 0.05 * lit);
+    double left_in_picture = 32 * pow(sin(SUN_RADIUS / 2), 2) / 4; /* up to 32 times the mean */
+    CHECK_NEAR(rig_pixel(SIZE / 4, MIDDLE)[0], left_in_picture * lit, 0.05 * lit);
+}
+
+static void lay_flat(set s, gobo_scene_id square, vector centre, float half)
+{
+    gobo_scene_transform flat = {.translation = {centre.x, centre.y, centre.z},
+                                 .rotation = {-sqrtf(0.5f), 0, 0, sqrtf(0.5f)},
+                                 .scale = {half, half, half}};
+    RIG_OK(gobo_scene_set_transform(s.scene, square, &flat, RIG_ERROR));
+}
+
+static set start_under_uniform_sky(void)
+{
+    set s = set_start_with("default", SIZE);
+    keep_only_lighting(s);
+    set_environment(s, 16, uniform);
+    set_add_light(s, (gobo_scene_light){.intensity = 1e-6f}, (vector){0, -1, 0.1}, origin);
+    return s;
+}
+
+/* Nothing convex hides the sky from itself. */
+static void sky_occlusion_spares_a_sphere(void)
+{
+    gobo_scene_material white = plain_material(1, 0, 1);
+    set s = start_under_uniform_sky();
+    set_add_sphere(s, &white, origin, 1);
+    const float *pixels = rig_render(1, 0);
+    double darkest = 1;
+    for (size_t i = 0; i < (size_t)SIZE * SIZE; i++)
+        darkest = fmin(darkest, pixels[4 * i]);
+    CHECK_NEAR(darkest, 1, 0.05);
+    CU_ASSERT_EQUAL(set_count_passes(s, "heights"), 1);
+    rig_render(1, 0);
+    CU_ASSERT_EQUAL(set_count_passes(s, "heights"), 0);
+}
+
+/* The floor's middle sees 7% of the sky past a roof that is seven times as wide as it is high. */
+static void sky_occlusion_follows_a_roof(void)
+{
+    gobo_scene_material white = plain_material(1, 0, 1);
+    set s = start_under_uniform_sky();
+    lay_flat(s, set_add_square(s, &white, origin, 1), origin, 10);
+    gobo_scene_id roof = set_add_square(s, &white, origin, 1);
+    lay_flat(s, roof, (vector){0, 3, 0}, 10);
+    set_look_from(s, (vector){0, 1, 1}, 0.1);
+    rig_set("sky_occlusion.strength=1");
+    CHECK_NEAR(rig_render(1, 0)[0], 0.07, 0.1);
+
+    RIG_OK(gobo_graph_set_enabled(s.renderer, "sky_occlusion", false, RIG_ERROR));
+    CHECK_NEAR(rig_render(1, 0)[0], 1, 0.01);
+    RIG_OK(gobo_graph_set_enabled(s.renderer, "sky_occlusion", true, RIG_ERROR));
+    lay_flat(s, roof, (vector){15, 3, 0}, 3);
+    CHECK_NEAR(rig_render(1, 0)[0], 1, 0.02);
+}
+
 static void background(void)
 {
     for (uint32_t samples = 1; samples <= 4; samples += 3) {
@@ -170,4 +253,6 @@ static void intensity_and_switching(void)
 
 TEST_MAIN(TEST(white_furnace), TEST(diffuse_light_is_the_cosine_mean),
           TEST(mirror_shows_the_reflected_direction), TEST(sun_brighter_than_half_floats),
-          TEST(background), TEST(built_in_sky_follows_the_sun), TEST(intensity_and_switching))
+          TEST(a_pictures_sun_casts_shadows), TEST(sky_occlusion_spares_a_sphere),
+          TEST(sky_occlusion_follows_a_roof), TEST(background), TEST(built_in_sky_follows_the_sun),
+          TEST(intensity_and_switching))

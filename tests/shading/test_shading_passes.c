@@ -34,6 +34,26 @@ static void blending_is_sorted_from_either_side(void)
     CHECK_NEAR(rig_render(1, 0)[3], 0.875, 0.002);
 }
 
+/* Only the near side of the sphere faces the light, and it must lie on top from either side. */
+static void far_side_of_a_blended_object_goes_under(void)
+{
+    gobo_scene_material veil = plain_material(1, 0, 1);
+    veil.specular = 0;
+    veil.base_color[3] = 0.5f;
+    veil.alpha_mode = GOBO_SCENE_BLEND;
+    veil.flags |= GOBO_SCENE_DOUBLE_SIDED;
+    for (int side = -1; side <= 1; side += 2) {
+        set s = set_start(SIZE, 1);
+        set_add_sphere(s, &veil, origin, 1);
+        /* Its range ends before the far side. */
+        gobo_scene_light lamp = {.type = GOBO_SCENE_POINT, .intensity = (float)PI, .range = 2};
+        set_add_light(s, lamp, (vector){0, 0, 2 * side}, origin);
+        set_look_from(s, (vector){0, 0, 10 * side}, 0);
+        rig_render(1, 0);
+        CHECK_NEAR(rig_pixel(MIDDLE, MIDDLE)[0], 0.5 * (1 - 1 / 16.0), 0.01);
+    }
+}
+
 /* Head on, glass of index 1.5 reflects 4%, and a volume absorbs by the Beer-Lambert law. */
 static void transmission_and_volume(void)
 {
@@ -215,7 +235,8 @@ static void image_graph_leaves_a_picture_alone(void)
     check_color(rig_render(1, 0), 0.25, 0.5, 2);
 }
 
-TEST_MAIN(TEST(blending_is_sorted_from_either_side), TEST(transmission_and_volume),
-          TEST(volume_refracts), TEST(several_samples_cover_edges_and_masks),
-          TEST(geometry_writes_what_is_asked), TEST(forward_and_deferred_agree),
-          TEST(geometry_and_lighting_as_two_tasks), TEST(image_graph_leaves_a_picture_alone))
+TEST_MAIN(TEST(blending_is_sorted_from_either_side), TEST(far_side_of_a_blended_object_goes_under),
+          TEST(transmission_and_volume), TEST(volume_refracts),
+          TEST(several_samples_cover_edges_and_masks), TEST(geometry_writes_what_is_asked),
+          TEST(forward_and_deferred_agree), TEST(geometry_and_lighting_as_two_tasks),
+          TEST(image_graph_leaves_a_picture_alone))

@@ -6,8 +6,11 @@
 #include <gobo/ext/scene.h>
 #include <gobo/shadow.h>
 
+/* For <gobo/sky_occlusion.glsl>. */
+#define GOBO_SKY_OCCLUSION_GLOBALS "sky_occlusion", "sky_occlusion_settings"
 /* For the start of a pipeline's list: .globals = GOBO_NAMES(GOBO_LIGHTING_GLOBALS, "mine") */
-#define GOBO_LIGHTING_GLOBALS GOBO_SHADOW_GLOBALS, "environment", "light_clusters"
+#define GOBO_LIGHTING_GLOBALS                                                                      \
+    GOBO_SHADOW_GLOBALS, "environment", "light_clusters", GOBO_SKY_OCCLUSION_GLOBALS
 /* What follows them for <gobo/transparency.glsl>. */
 #define GOBO_TRANSPARENCY_GLOBALS "fog", "fog_settings", "opaque_color"
 
@@ -24,6 +27,7 @@ enum {
     GOBO_PART_SHADOWS = 1 << 2,
     GOBO_PART_ENVIRONMENT = 1 << 3,
     GOBO_PART_FOG = 1 << 4,
+    GOBO_PART_SKY_OCCLUSION = 1 << 5,
 };
 
 /* [record] Call before adding a pass that shades. If the scene has many lights, it has them sorted
@@ -42,6 +46,7 @@ static inline uint32_t gobo_prepare_lighting(gobo_task *task, gobo_resource came
            (task->graph->find_global(task, "light_clusters") ? GOBO_PART_CLUSTERS : 0U) |
            (task->graph->find_global(task, "shadow_views") ? GOBO_PART_SHADOWS : 0U) |
            (task->graph->find_global(task, "environment") ? GOBO_PART_ENVIRONMENT : 0U) |
+           (task->graph->find_global(task, "sky_occlusion") ? GOBO_PART_SKY_OCCLUSION : 0U) |
            (task->graph->find_global(task, "fog") ? GOBO_PART_FOG : 0U);
 }
 

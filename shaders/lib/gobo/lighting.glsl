@@ -8,12 +8,14 @@
 
 #define GOBO_ENVIRONMENT_BINDING 42
 #define GOBO_CLUSTER_BINDING 43
+#define GOBO_SKY_OCCLUSION_BINDING 44
 
 #include <gobo/brdf.glsl>
 #include <gobo/clusters.glsl>
 #include <gobo/color.glsl>
 #include <gobo/environment.glsl>
 #include <gobo/shadow.glsl>
+#include <gobo/sky_occlusion.glsl>
 #include <gobo/surface.glsl>
 
 const uint GOBO_PART_LIGHTS = 1u << 0;
@@ -21,6 +23,7 @@ const uint GOBO_PART_CLUSTERS = 1u << 1;
 const uint GOBO_PART_SHADOWS = 1u << 2;
 const uint GOBO_PART_ENVIRONMENT = 1u << 3;
 const uint GOBO_PART_FOG = 1u << 4;
+const uint GOBO_PART_SKY_OCCLUSION = 1u << 5;
 
 // For a quicker shader, define this as a constant that holds what gobo_prepare_lighting returned.
 #ifndef GOBO_LIGHTING_PARTS
@@ -182,6 +185,8 @@ vec3 gobo_ambient_light(gobo_surface s, gobo_lobes b)
         mirror = gobo_reflection(b.to_eye, b.coat_normal, s.clearcoat_roughness);
         sum += b.coat_albedo * gobo_environment_radiance(mirror, s.clearcoat_roughness);
     }
+    if (gobo_has_part(GOBO_PART_SKY_OCCLUSION))
+        sum *= gobo_sky_visibility(s.position, s.normal);
     return sum * s.occlusion;
 }
 

@@ -25,7 +25,9 @@ layout(set = 0, binding = 35, std430) readonly buffer gobo_light_block {
     uint sun;               // or GOBO_NO_LIGHT
     float environment_scale;
     vec4 sun_direction; // xyz: in which it shines, or would
-    vec4 reserved[2];
+    // In nits. If above 0, `sun` stands for the light by which scene_environment exceeds this.
+    float environment_ceiling;
+    float reserved[7];
     gobo_light items[];
 } gobo_lights;
 

@@ -4,8 +4,8 @@
 #ifndef GOBO_TRANSPARENCY_GLSL
 #define GOBO_TRANSPARENCY_GLSL
 
-#define GOBO_FOG_BINDING 44
-#define GOBO_OPAQUE_COLOR_BINDING 46
+#define GOBO_FOG_BINDING 46
+#define GOBO_OPAQUE_COLOR_BINDING 48
 
 #include <gobo/fog.glsl>
 #include <gobo/lighting.glsl>
