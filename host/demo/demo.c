@@ -13,6 +13,7 @@
 
 typedef struct moving_nodes {
     gobo_scene_id sun, rings;
+    double time; /* that they are posed for */
 } moving_nodes;
 
 gobo_scene_id gobo_demo_place(demo_builder *builder, gobo_scene_id mesh, vec3s at, float turn)
@@ -26,7 +27,11 @@ gobo_scene_id gobo_demo_place(demo_builder *builder, gobo_scene_id mesh, vec3s a
 /* Setting a transform fails only if the program has removed the node, which then stays gone. */
 static void animate(void *user, gobo_scene *scene, double time)
 {
-    const moving_nodes *nodes = user;
+    moving_nodes *nodes = user;
+    /* While nothing is touched, shadow maps are kept and the air's history settles. */
+    if (time == nodes->time)
+        return;
+    nodes->time = time;
     double phase = 2 * GLM_PI * time / SUN_PERIOD;
     double azimuth = SUN_AZIMUTH + SUN_SWING * sin(phase),
            elevation = SUN_ELEVATION + 0.4 * SUN_SWING * sin(phase);
@@ -71,6 +76,7 @@ gobo_scene *gobo_scene_demo(gobo_error *error)
     gobo_demo_add_materials(&builder);
     gobo_demo_add_hall(&builder);
     nodes->rings = gobo_demo_add_furnishings(&builder);
+    nodes->time = NAN;
     nodes->sun = add_sun(&builder);
     add_camera(&builder);
     if (builder.failed) {

@@ -4,6 +4,7 @@
 #define UP demo_xyz(0, 1, 0)
 #define SIDEWAYS demo_xyz(1, 0, 0)
 #define FORWARD demo_xyz(0, 0, 1)
+#define STANDING 0.44f /* the height of a lantern's light when it stands on the floor */
 
 /* A flat band with sharp edges, and a round wire. */
 static const vec2s band[] = {{{1, -1}},  {{1, 1}},   {{1, 1}},  {{-1, 1}}, {{-1, 1}},
@@ -156,12 +157,18 @@ static void add_lantern(demo_builder *builder, const lamp *light)
                                 {{0, 0.5f}}};
     static const vec2s drop[] = {
         {{0, -0.44f}}, {{0.035f, -0.37f}}, {{0.015f, -0.32f}}, {{0.06f, -0.27f}}, {{0, -0.27f}}};
+    static const vec2s foot[] = {{{0.17f, -STANDING}}, {{0.15f, -0.4f}},  {{0.04f, -0.36f}},
+                                 {{0.03f, -0.31f}},    {{0.07f, -0.27f}}, {{0, -0.27f}}};
     const vec2s chain[] = {{{0.011f, 0.45f}}, {{0.011f, DEMO_SPRING + DEMO_RISE - light->at.y}}};
 
     demo_shape shape = gobo_demo_shape(builder);
     gobo_demo_lathe(&shape, DEMO_LINE(cap), 16);
-    gobo_demo_lathe(&shape, DEMO_LINE(drop), 10);
-    gobo_demo_lathe(&shape, DEMO_LINE(chain), 5);
+    if (light->at.y > STANDING) {
+        gobo_demo_lathe(&shape, DEMO_LINE(drop), 10);
+        gobo_demo_lathe(&shape, DEMO_LINE(chain), 5);
+    } else {
+        gobo_demo_lathe(&shape, DEMO_LINE(foot), 16);
+    }
     for (int i = 0; i < 3; i++) {
         gobo_demo_pose(&shape, glms_vec3_zero(), GLM_PIf * (float)i / 3, UP);
         gobo_demo_ring(&shape, glms_vec2_zero(), 0.28f, 20, DEMO_LINE(wire),
@@ -175,8 +182,9 @@ static void add_lantern(demo_builder *builder, const lamp *light)
 gobo_scene_id gobo_demo_add_furnishings(demo_builder *builder)
 {
     static const lamp lanterns[] = {
-        {"teal", {{2.9f, 3.9f, 19.4f}}, {{0.04f, 0.5f, 1}}, 13},
-        {"rose", {{3.1f, 3.4f, 11.25f}}, {{1, 0.08f, 0.25f}}, 14},
+        {"amber", {{1.5f, STANDING, 18.5f}}, {{1, 0.42f, 0.1f}}, 9},
+        {"teal", {{2.95f, 4.2f, 19.4f}}, {{0.04f, 0.5f, 1}}, 13},
+        {"rose", {{3.1f, 4.3f, 11.25f}}, {{1, 0.08f, 0.25f}}, 14},
         {"violet", {{-1.3f, 7.6f, 11.25f}}, {{0.25f, 0.2f, 1}}, 16},
     };
     for (int i = 0; i < DEMO_COUNT(lanterns); i++)
@@ -188,6 +196,6 @@ gobo_scene_id gobo_demo_add_furnishings(demo_builder *builder)
         gobo_demo_place(builder, banner, demo_xyz(-DEMO_NAVE, y, z), 0);
     }
     add_orb(builder, demo_xyz(-2.3f, 0, 20.2f), 0.36f, DEMO_SILVER);
-    add_orb(builder, demo_xyz(2.7f, 0, 18.6f), 0.36f, DEMO_LACQUER);
+    add_orb(builder, demo_xyz(2.9f, 0, 19.3f), 0.36f, DEMO_LACQUER);
     return add_armillary(builder, demo_xyz(0, 0, 15.75f));
 }

@@ -106,7 +106,7 @@ static texel paving(float u, float v)
     vec3s color = glms_vec3_scale(glms_vec3_lerp(body, streak, 0.6f * vein),
                                   0.94f + 0.1f * tone + 0.14f * cloud);
     return (texel){glms_vec3_lerp(demo_xyz(0.2f, 0.19f, 0.17f), color, face), 0.001f * face,
-                   glm_lerp(0.7f, 0.17f + 0.06f * cloud + 0.04f * shift, face)};
+                   glm_lerp(0.7f, 0.11f + 0.05f * cloud + 0.03f * shift, face)};
 }
 
 typedef struct shard {
@@ -297,7 +297,7 @@ void gobo_demo_add_materials(demo_builder *builder)
         [DEMO_BRASS] = {.name = "brass",
                         .base_color = {0.98f, 0.56f, 0.2f, 1},
                         .metallic = 1,
-                        .roughness = 0.33f},
+                        .roughness = 0.38f},
         [DEMO_SILVER] = {.name = "silver",
                          .base_color = {0.93f, 0.92f, 0.89f, 1},
                          .metallic = 1,

@@ -9,6 +9,8 @@ layout(set = 0, binding = 3) uniform sampler3D history;
 
 // A neighbour's weight along one axis with no history, beside the froxel's own of 1.
 const float SIDE_WEIGHT = 0.5;
+// History counts half when it is outside the neighbours' range by one over this of that range.
+const float DISTRUST = 4.0;
 
 // Last frame's light at the same place in the world, times how much of that place it saw. It takes
 // this frame's jitter, so that a view at rest finds each froxel where it is, and does not blur it.
@@ -43,7 +45,10 @@ vec3 smoothed(ivec3 froxel, vec3 own, vec4 past)
             most = max(most, next.rgb);
         }
     }
-    return mix(sum.rgb / sum.a, clamp(past.rgb / max(past.a, 0.5), least, most), history_weight);
+    // The farther outside that range it was, the less it counts.
+    vec3 recalled = past.rgb / max(past.a, 0.5), held = clamp(recalled, least, most);
+    float range = length(most - least), trust = range / max(range + DISTRUST * distance(recalled, held), 1e-30);
+    return mix(sum.rgb / sum.a, held, history_weight * trust);
 }
 
 void main()

@@ -34,6 +34,25 @@ air_case air_plain(void)
         .max_distance = 20};
 }
 
+air_case air_under_beams(void)
+{
+    air_case setup = air_plain();
+    setup.lights[0] = (air_light){GOBO_SCENE_DIRECTIONAL, 8, .direction = {0.5, -1, 0.3}};
+    for (int i = 0; i < 4; i++)
+        setup.boxes[1 + i] = (air_box){{4.5 * i - 9, 5, -10}, {4.5 * i - 6.5, 5.2, 9}};
+    return setup;
+}
+
+air_case air_facing_a_wall(void)
+{
+    air_case setup = air_plain();
+    setup.width = setup.height = 33;
+    setup.boxes[0] = (air_box){0};
+    setup.view = (gobo_view){.size = sizeof(gobo_view), .target = {0, 0, -1}, .fov = 0.3f};
+    setup.lights[0] = (air_light){GOBO_SCENE_DIRECTIONAL, 8, .direction = {sqrt(3), 0, -1}};
+    return setup;
+}
+
 void air_add_box(gobo_renderer *renderer, const air_box *box, const gobo_scene_material *material)
 {
     gobo_scene *scene = gobo_renderer_scene(renderer);

@@ -31,6 +31,10 @@ typedef struct air_case {
 
 /* An eye over a floor, in thin air with no light. */
 air_case air_plain(void);
+/* The same under four beams and a sun. */
+air_case air_under_beams(void);
+/* An eye at the origin that looks along -Z at nothing yet, with the sun 120 degrees from there. */
+air_case air_facing_a_wall(void);
 
 /* Starts the rig with a graph whose task "air" uses `method`. */
 gobo_renderer *air_start(const air_case *setup, const char *method);

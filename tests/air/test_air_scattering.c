@@ -1,5 +1,5 @@
 /* Volumetric lighting against closed forms and a brute-force integral. Every picture is a first
- * frame, unless its test is about history. */
+ * frame. */
 #include "reference.h"
 
 #include <math.h>
@@ -7,42 +7,12 @@
 #define PI 3.14159265358979323846
 
 static const char *const methods[] = {"volume", "froxel"};
-static const air_light sun = {GOBO_SCENE_DIRECTIONAL, 8, .direction = {0.5, -1, 0.3}};
-
-static air_case under_beams(void)
-{
-    air_case setup = air_plain();
-    setup.lights[0] = sun;
-    for (int i = 0; i < 4; i++)
-        setup.boxes[1 + i] = (air_box){{4.5 * i - 9, 5, -10}, {4.5 * i - 6.5, 5.2, 9}};
-    return setup;
-}
 
 static double error_of(const air_case *setup, const char *method)
 {
     air_start(setup, method);
     rig_render(1, 0);
     return air_error(setup);
-}
-
-static double greatest_red(uint32_t x0, uint32_t y0, uint32_t x1, uint32_t y1)
-{
-    double most = 0;
-    for (uint32_t y = y0; y < y1; y++)
-        for (uint32_t x = x0; x < x1; x++)
-            most = fmax(most, rig_pixel(x, y)[0]);
-    return most;
-}
-
-/* An eye at the origin that looks along -Z, with the sun 120 degrees from there. */
-static air_case facing_a_wall(void)
-{
-    air_case setup = air_plain();
-    setup.width = setup.height = 33;
-    setup.boxes[0] = (air_box){0};
-    setup.view = (gobo_view){.size = sizeof(gobo_view), .target = {0, 0, -1}, .fov = 0.3f};
-    setup.lights[0] = (air_light){GOBO_SCENE_DIRECTIONAL, 8, .direction = {sqrt(3), 0, -1}};
-    return setup;
 }
 
 static void add_wall(gobo_renderer *renderer, double distance, float brightness, float alpha)
@@ -53,7 +23,7 @@ static void add_wall(gobo_renderer *renderer, double distance, float brightness,
                           .alpha_mode = alpha < 1 ? GOBO_SCENE_BLEND : GOBO_SCENE_OPAQUE));
 }
 
-/* What the middle pixel of facing_a_wall shows of a surface. */
+/* What the middle pixel of air_facing_a_wall shows of a surface. */
 static double through_air(const air_case *setup, double surface, double distance, int channel)
 {
     double g = setup->anisotropy, extinction = setup->extinction[channel],
@@ -65,7 +35,7 @@ static double through_air(const air_case *setup, double surface, double distance
 
 static void open_air_follows_the_closed_form(void)
 {
-    air_case setup = facing_a_wall();
+    air_case setup = air_facing_a_wall();
     for (int method = 0; method < 2; method++) {
         add_wall(air_start(&setup, methods[method]), 12, 0.25f, 1);
         rig_render(1, 0);
@@ -77,7 +47,7 @@ static void open_air_follows_the_closed_form(void)
 
 static void glass_is_fogged_at_its_own_depth(void)
 {
-    air_case setup = facing_a_wall();
+    air_case setup = air_facing_a_wall();
     for (int method = 0; method < 2; method++) {
         gobo_renderer *renderer = air_start(&setup, methods[method]);
         add_wall(renderer, 15, 0.1f, 1);
@@ -93,7 +63,7 @@ static void glass_is_fogged_at_its_own_depth(void)
 
 static void disabled_it_passes_through(void)
 {
-    air_case setup = facing_a_wall();
+    air_case setup = air_facing_a_wall();
     for (int method = 0; method < 2; method++) {
         gobo_renderer *renderer = air_start(&setup, methods[method]);
         add_wall(renderer, 15, 0.25f, 1);
@@ -107,7 +77,7 @@ static void disabled_it_passes_through(void)
 
 static void shafts_are_right_from_light_and_from_shadow(void)
 {
-    air_case setup = under_beams();
+    air_case setup = air_under_beams();
     for (int in_shadow = 0; in_shadow < 2; in_shadow++) {
         setup.view.eye[0] = in_shadow ? 2.9 : 0.7;
         CHECK_NEAR(error_of(&setup, "volume"), 0, 0.015);
@@ -117,7 +87,7 @@ static void shafts_are_right_from_light_and_from_shadow(void)
 
 static void volumes_ignore_the_planes_and_the_intensity(void)
 {
-    air_case setup = under_beams();
+    air_case setup = air_under_beams();
     setup.view.near_plane = 1;
     setup.view.far_plane = 21;
     setup.lights[0].intensity = 120000;
@@ -130,7 +100,7 @@ static void volumes_ignore_the_planes_and_the_intensity(void)
 
 static void two_suns_add_up_for_parallel_rays_too(void)
 {
-    air_case setup = under_beams();
+    air_case setup = air_under_beams();
     setup.lights[1] = (air_light){GOBO_SCENE_DIRECTIONAL, 5, .direction = {-0.8, -1, -0.2}};
     setup.view = (gobo_view){
         .size = sizeof(gobo_view), .eye = {2, 4, 12}, .target = {0, 3, 0}, .half_height = 3};
@@ -170,7 +140,7 @@ static void ambient_light_fills_height_fog(void)
 
 static void noise_drifts_and_keeps_the_mean_density(void)
 {
-    air_case setup = facing_a_wall();
+    air_case setup = air_facing_a_wall();
     setup.view.fov = 1.5f;
     setup.lights[0].intensity = 0;
     setup.ambient = 1;
@@ -192,58 +162,9 @@ static void noise_drifts_and_keeps_the_mean_density(void)
     CU_ASSERT(change > 0.05 * even);
 }
 
-/* A bright lamp lies just behind a sheet, which the eye sees from head on to edge on. */
-static void no_light_leaks_through_a_thin_wall(void)
-{
-    air_case setup = air_plain();
-    setup.boxes[0] = (air_box){{-0.51, -30, -30}, {-0.5, 30, 30}};
-    setup.lights[0] = (air_light){GOBO_SCENE_POINT, 100, .position = {-1.5, 2, 2}};
-    air_start(&setup, "froxel");
-    rig_render(1, 0);
-    double found = greatest_red(0, 0, setup.width, setup.height), unwalled[3];
-    setup.boxes[0] = (air_box){0};
-    air_solve(&setup, setup.width / 2, setup.height / 2, unwalled);
-    CHECK_NEAR(found / unwalled[0], 0, 0.005);
-}
-
-/* The left half shows a screen that keeps the near air dark; the right half sees bright air. */
-static void there_is_no_halo_at_a_depth_edge(void)
-{
-    air_case setup = facing_a_wall();
-    setup.width = setup.height = 64;
-    setup.boxes[0] = (air_box){{-3, -3, -5.01}, {0, 3, -5}};
-    setup.boxes[1] = (air_box){{-3, 3, -5.01}, {3, 3.1, 1}};
-    setup.lights[0] = (air_light){GOBO_SCENE_DIRECTIONAL, 8, .direction = {0, -1, 0.001}};
-    for (int method = 0; method < 2; method++) {
-        air_start(&setup, methods[method]);
-        rig_render(1, 0);
-        double beyond[3];
-        air_solve(&setup, 32, 32, beyond);
-        CHECK_NEAR(greatest_red(0, 0, 32, 64) / beyond[0], 0, 0.005);
-        CHECK_NEAR(rig_pixel(32, 32)[0] / beyond[0], 1, 0.04);
-    }
-}
-
-/* After a jump, the next frame is about as right as a first frame. */
-static void nothing_trails_a_moving_light_or_camera(void)
-{
-    air_case setup = under_beams();
-    gobo_renderer *renderer = air_start(&setup, "froxel");
-    rig_render(6, 0);
-    setup.lights[0].direction[0] = -0.2;
-    air_place_light(renderer, &setup, 0);
-    rig_render(1, 0);
-    CHECK_NEAR(air_error(&setup), 0, 0.05);
-    rig_render(4, 0);
-    setup.view.eye[0] = -1.5;
-    RIG_OK(gobo_renderer_set_view(renderer, &setup.view, RIG_ERROR));
-    rig_render(1, 0);
-    CHECK_NEAR(air_error(&setup), 0, 0.05);
-}
-
 static void tiny_and_odd_sizes_work(void)
 {
-    air_case setup = facing_a_wall();
+    air_case setup = air_facing_a_wall();
     for (int i = 0; i < 4; i++) {
         setup.width = i / 2 ? 13 : 1;
         setup.height = i / 2 ? 7 : 1;
@@ -256,6 +177,4 @@ TEST_MAIN(TEST(open_air_follows_the_closed_form), TEST(glass_is_fogged_at_its_ow
           TEST(volumes_ignore_the_planes_and_the_intensity),
           TEST(two_suns_add_up_for_parallel_rays_too), TEST(lamps_cast_shadows_in_the_air),
           TEST(many_lamps_all_shine), TEST(ambient_light_fills_height_fog),
-          TEST(noise_drifts_and_keeps_the_mean_density), TEST(no_light_leaks_through_a_thin_wall),
-          TEST(there_is_no_halo_at_a_depth_edge), TEST(nothing_trails_a_moving_light_or_camera),
-          TEST(tiny_and_odd_sizes_work))
+          TEST(noise_drifts_and_keeps_the_mean_density), TEST(tiny_and_odd_sizes_work))
