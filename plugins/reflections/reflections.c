@@ -3,6 +3,7 @@
 #include <gobo/effect.h>
 #include <gobo/lighting.h>
 
+#include "across.comp.h"
 #include "gather.comp.h"
 #include "reduce.comp.h"
 #include "resolve.comp.h"
@@ -70,11 +71,12 @@ static const gobo_param params[] = {
 enum {
     MOST_LEVELS = 7,
     PASS_TRACE = MOST_LEVELS,
+    PASS_ACROSS,
     PASS_RESOLVE
 };
 
 typedef struct build {
-    gobo_resource colors;
+    gobo_resource colors, rays;
     uint32_t levels;
 } build;
 
@@ -130,19 +132,24 @@ static gobo_status record(gobo_task *task)
                                  .format = GOBO_FORMAT_RGBA16F);
     gobo_resource ranges = gobo_add_texture(task, .name = "depth ranges", .like = depth,
                                             .mips = b->levels, .format = GOBO_FORMAT_RG32F);
-    gobo_resource rays =
+    b->rays =
         gobo_add_texture(task, .name = "rays", .like = depth, .format = GOBO_FORMAT_RGBA16F);
+    gobo_resource averaged = gobo_add_texture(task, .name = "averaged rays", .like = b->rays);
     record_pyramids(task, b->colors, ranges);
 
     gobo_pass trace = add_surface_pass(task, "trace", PASS_TRACE, &trace_comp);
     gobo_read(task, trace, GOBO_EFFECT_SOURCE, b->colors);
     gobo_read(task, trace, SLOT_RANGES, ranges);
-    gobo_overwrite(task, trace, GOBO_EFFECT_OUTPUT, rays);
+    gobo_overwrite(task, trace, GOBO_EFFECT_OUTPUT, b->rays);
+
+    gobo_pass across = add_surface_pass(task, "across", PASS_ACROSS, &across_comp);
+    gobo_read(task, across, SLOT_RAYS, b->rays);
+    gobo_overwrite(task, across, GOBO_EFFECT_OUTPUT, averaged);
 
     gobo_pass resolve = add_surface_pass(task, "resolve", PASS_RESOLVE, &resolve_comp);
     gobo_read(task, resolve, GOBO_EFFECT_SOURCE, gobo_input(task, GOBO_EFFECT_SOURCE));
     gobo_read(task, resolve, ALBEDO, gobo_input(task, ALBEDO));
-    gobo_read(task, resolve, SLOT_RAYS, rays);
+    gobo_read(task, resolve, SLOT_RAYS, averaged);
     gobo_overwrite(task, resolve, GOBO_EFFECT_OUTPUT, gobo_effect_output(task));
     return GOBO_OK;
 }
@@ -160,8 +167,10 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     gobo_push(cmd, &s);
     if (id == PASS_RESOLVE)
         gobo_effect_dispatch(task, cmd);
+    else if (id >= PASS_TRACE)
+        gobo_dispatch_over(cmd, b->rays);
     else
-        cmd->api->dispatch_over(cmd, b->colors, id == PASS_TRACE ? 0 : id);
+        cmd->api->dispatch_over(cmd, b->colors, id);
 }
 
 static const gobo_task_type reflections = {

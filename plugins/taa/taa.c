@@ -111,7 +111,7 @@ static gobo_status record(gobo_task *task)
     gobo_resource output =
         add_upscaled(task, "output", GOBO_FORMAT_RGBA16F, meaning, GOBO_KEEP_TRANSIENT);
     b->history = add_upscaled(task, "history", GOBO_FORMAT_RGBA16F, meaning, GOBO_KEEP_HISTORY);
-    gobo_resource trust = add_upscaled(task, "trust", GOBO_FORMAT_RG16F, NULL, GOBO_KEEP_HISTORY);
+    gobo_resource trust = add_upscaled(task, "trust", GOBO_FORMAT_RGBA16F, NULL, GOBO_KEEP_HISTORY);
     gobo_resolve(task, GOBO_EFFECT_OUTPUT, output);
     record_disabled(task, output);
 

@@ -18,9 +18,10 @@ bool in_front(vec3 own, vec3 other)
     return nearer > SAME_DEPTH || (nearer > -SAME_DEPTH && length(other.xy) > length(own.xy) + 1.0);
 }
 
+// Two for each pixel if there are enough, so that no pixel is missed by rounding.
 int sample_count(vec2 streak)
 {
-    return clamp(int(ceil(2.0 * length(streak))), 4, samples);
+    return clamp(2 * int(ceil(2.0 * length(streak))), 4, samples);
 }
 
 ivec2 pixel_along(vec2 streak, float share)
@@ -70,8 +71,8 @@ void main()
     vec2 longest = tiles_load(gobo_texel_under(pixel, result_size(), tiles_size())).xy;
     if (length(longest) >= LEAST_STREAK) {
         vec3 own = streaks_load(pixel).xyz;
-        // Reads that are at most a pixel apart need no noise to hide their steps.
-        bool sparse = 2.0 * length(longest) > float(samples);
+        // Reads that are well under a pixel apart need no noise to hide their steps.
+        bool sparse = 2.0 * length(longest) > 0.75 * float(samples);
         float jitter = sparse ? gobo_even_noise(pixel, gobo_frame.number) : 0.5;
         color = cover_with_front(gather_back(own, jitter), own, longest, jitter);
     }

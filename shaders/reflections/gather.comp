@@ -8,9 +8,10 @@ void main()
 {
     ivec2 texel = gobo_pixel();
     vec4 color = source_load(gobo_texel_under(texel, result_size(), source_size()));
-    result_store(texel, max(gobo_harmless(color), 0.0));
-
     float front = depth_load(texel).x;
+    // Alpha weighs the colour, so that the background gives no halo to what a ray hits.
+    result_store(texel, front > 0.0 ? vec4(max(gobo_harmless(color).rgb, 0.0), 1.0) : vec4(0.0));
+
     vec3 position = gobo_texel_position(texel, depth_size(), front);
     position.z -= thickness * (gobo_camera.orthographic != 0u ? gobo_view_height(1.0) : -position.z);
     const vec2 EMPTY = vec2(0.0, 1.0);

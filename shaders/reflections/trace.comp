@@ -72,10 +72,12 @@ float march(vec3 start, vec3 slope, vec3 direction, vec3 own_normal)
     return 0.0;
 }
 
-vec3 color_at(vec2 position, int level)
+vec4 color_at(vec2 position, int level)
 {
-    vec4 rect = vec4(max(source_size() >> level, 1), 1.0 / vec2(textureSize(source, level)));
-    return textureLod(source, gobo_rect_uv(rect, position / float(1 << level)), float(level)).rgb;
+    // Some drivers give all invocations the size of the level that the first one asks for.
+    ivec2 allocated = max(textureSize(source, 0) >> level, 1);
+    vec4 rect = vec4(max(source_size() >> level, 1), 1.0 / vec2(allocated));
+    return textureLod(source, gobo_rect_uv(rect, position / float(1 << level)), float(level));
 }
 
 vec4 reflect_from(ivec2 texel, float own_depth, float roughness)
@@ -98,7 +100,8 @@ vec4 reflect_from(ivec2 texel, float own_depth, float roughness)
     // Each ray stands for a sixteenth of the lobe, and reads a patch of about that width.
     vec2 hit = start.xy + slope.xy * distance;
     float level = clamp(log2(max(distance * alpha, 1e-3)), 0.0, float(levels - 1));
-    vec3 color = mix(color_at(hit, int(level)), color_at(hit, int(ceil(level))), fract(level));
+    vec4 around = mix(color_at(hit, int(level)), color_at(hit, int(ceil(level))), fract(level));
+    vec3 color = around.rgb / max(around.a, 1e-4);
 
     // Only the borders that the ray heads for are about to cut its picture off.
     vec2 room = abs(step(0.0, slope.xy) * vec2(depth_size()) - hit) / max(abs(slope.xy), 0.05);

@@ -11,7 +11,8 @@ GOBO_TEXTURE(3, velocity)
 GOBO_TEXTURE(4, old_color)
 GOBO_TEXTURE(5, old_trust)
 GOBO_IMAGE(6, new_color)
-GOBO_IMAGE(7, new_trust) // x: the weight gathered so far; y: the contrast seen lately, if at rest
+// x: the weight gathered so far; y: the contrast seen lately, if at rest; zw: `surface`.
+GOBO_IMAGE(7, new_trust)
 layout(set = 0, binding = 8, std430) readonly buffer Meter {
     float white;
 };
@@ -110,28 +111,35 @@ Neighbourhood gather(vec2 position, vec2 density, float sigma)
     return n;
 }
 
-// The motion of the nearest surface around, so that an edge's history moves with its object.
+// Of the nearest thing around the pixel: the log of its screen depth, and its speed in pixels.
+vec2 surface;
+
 vec2 nearest_motion(vec2 uv)
 {
-    ivec2 centre = ivec2(uv * vec2(depth_size())), chosen = centre;
-    float nearest = depth_load(centre).x;
-    for (int i = 0; i < 4; i++) {
-        ivec2 texel = centre + 2 * ivec2(i & 1, i >> 1) - 1;
-        float candidate = depth_load(texel).x;
-        if (candidate > nearest) {
-            nearest = candidate;
-            chosen = texel;
-        }
-    }
-    return gobo_motion(uv, nearest, velocity_load(chosen));
+    float nearest;
+    ivec2 chosen = gobo_nearest_around(depth, depth_size(), ivec2(uv * vec2(depth_size())), nearest);
+    vec2 motion = gobo_motion(uv, nearest, velocity_load(chosen));
+    surface = vec2(log2(max(nearest, GOBO_LEAST_DEPTH)), length(motion * vec2(result_size())));
+    return motion;
+}
+
+// Whether history shows something that has since moved out of the way. Depth alone would also
+// condemn a detail that the jitter hides in some frames, and speed alone every jerk of the camera.
+bool is_uncovered(vec2 old_surface)
+{
+    const float NEARER = 0.08;
+    return old_surface.x > surface.x + NEARER && abs(old_surface.y - surface.y) > MOVING;
 }
 
 void store(vec4 color, float weight, float contrast)
 {
+    // A store may round towards zero, and the history would darken by that much in every frame.
+    const uint HALF_STEP = 0x1000u, KEPT_BITS = 0xffffe000u;
     color = clamp(color, 0.0, GOBO_HALF_MAX);
+    color = uintBitsToFloat((floatBitsToUint(color) + HALF_STEP) & KEPT_BITS);
     result_store(gobo_pixel(), color);
     new_color_store(gobo_pixel(), color);
-    new_trust_store(gobo_pixel(), vec4(weight, min(contrast, GOBO_HALF_MAX), 0.0, 0.0));
+    new_trust_store(gobo_pixel(), min(vec4(weight, contrast, surface), GOBO_HALF_MAX));
 }
 
 // With no history, edges are smoothed from this frame alone. At the scene's own size it keeps the
@@ -158,7 +166,8 @@ void main()
 
     vec2 motion = nearest_motion(uv + gobo_camera.jitter.xy);
     vec2 old_uv = uv - motion;
-    if (!has_history || any(greaterThan(abs(old_uv - 0.5), vec2(0.5)))) {
+    vec4 trust = old_trust_load(ivec2(old_uv * vec2(old_trust_size())));
+    if (!has_history || any(greaterThan(abs(old_uv - 0.5), vec2(0.5))) || is_uncovered(trust.zw)) {
         if (density.y >= SUPERSAMPLED)
             store(untamed(to_rgb(n.sum / n.weight), n.brightest), n.weight, 0.0);
         else
@@ -166,13 +175,12 @@ void main()
         return;
     }
 
-    float speed = length(motion * vec2(result_size()));
+    float speed = surface.y;
     bool resting = speed < AT_REST;
     vec4 old = resting ? old_color_load(gobo_pixel()) : gobo_sharp_at(old_color, gobo_rect(4), old_uv);
     old = gobo_harmless(old * vec4(vec3(history_gain), 1.0));
     float brightest = max(n.brightest, peak_of(old));
     old = to_ycocg(tamed(old));
-    vec2 trust = old_trust_load(ivec2(old_uv * vec2(old_trust_size()))).xy;
 
     // A detail thinner than a texel is missing from some frames. While time is held, contrast that
     // was seen lately widens the bounds, and lets it converge.

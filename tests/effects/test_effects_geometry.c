@@ -92,6 +92,24 @@ static void a_mirror_floor_reflects_to_the_right_pixel(void)
     }
 }
 
+static void a_glossy_reflection_takes_no_colour_from_the_background(void)
+{
+    stage_scene("reflections", SIZE, SIZE);
+    add_floor((gobo_scene_material){.metallic = 1, .roughness = 0.3f});
+    stage_card(0, 0.5f, -5, 0.5f, 0.5f, 1);
+    picture_fill(&plain, SIZE, SIZE, 0);
+    for (uint32_t y = 0; y < SIZE / 2; y++)
+        for (uint32_t x = 0; x < SIZE; x++)
+            picture_set(&plain, x, y, 1, y < 36 || x < 49 || x > 78 ? 9 : 0, 0);
+    stage_replace_picture(&plain);
+    RIG_OK(gobo_graph_connect(stage_renderer(), "fx", "source", "picture", RIG_ERROR));
+    rig_render(1, 0);
+    CU_ASSERT(rig_pixel(SIZE / 2, 120)[0] > 0.3);
+    for (uint32_t y = 90; y < SIZE; y++)
+        for (uint32_t x = 0; x < SIZE; x++)
+            CHECK_NEAR(rig_pixel(x, y)[1], 0, 0.001);
+}
+
 /* A card of 2 x 2 pixels becomes a disc, whose variance along an axis is a quarter of its radius
  * squared. */
 static void check_circle(uint32_t height, float distance)
@@ -156,6 +174,6 @@ static void outlines_follow_silhouettes_and_creases(void)
 
 TEST_MAIN(TEST(a_plane_is_open), TEST(a_corner_is_near_its_analytic_value),
           TEST(occlusion_spares_direct_light), TEST(a_mirror_floor_reflects_to_the_right_pixel),
-          TEST(circles_of_confusion_follow_the_thin_lens),
+          TEST(a_glossy_reflection_takes_no_colour_from_the_background), TEST(circles_of_confusion_follow_the_thin_lens),
           TEST(automatic_focus_keeps_the_subject_crisp),
           TEST(outlines_follow_silhouettes_and_creases))

@@ -112,6 +112,22 @@ static void taa_leaves_no_trail(void)
         CHECK_NEAR(rig_pixel(x, SIZE / 2)[0], 0.25, 0.005);
 }
 
+/* Grey lies between the stripes' black and white, so no clamp to the neighbours would remove it. */
+static void taa_leaves_no_ghost_over_fine_detail(void)
+{
+    stage_scene("taa", SIZE, SIZE);
+    stage_card(0, 0, -3, 3, 3, 0);
+    for (int row = -8; row < 8; row += 4)
+        stage_card(0, 2.0f * (float)(row + 1) / SIZE, -2, 2, 2.0f / SIZE, 1);
+    gobo_scene_id card = stage_card(0, 0, -1, 0.125f, 0.125f, 0.5f);
+    for (int frame = 0; frame <= 12; frame++) {
+        stage_move(card, frame < 12 ? 0.02 * (frame - 11) : 0.375, 0, 0);
+        rig_render(1, frame * frame_time);
+    }
+    for (uint32_t y = 26; y < 38; y++)
+        CHECK_NEAR(fabs(rig_pixel(32, y)[0] - 0.5), 0.5, 0.3);
+}
+
 static void streaks_are_as_long_as_the_velocity(void)
 {
     static const double moves[][3] = {{16, 0, 0.5}, {0, -12, 1}, {9, 9, 1}};
@@ -159,4 +175,4 @@ TEST_MAIN(TEST(taa_converges_to_the_supersampled_picture),
           TEST(a_higher_resolution_is_averaged_with_or_without_taa),
           TEST(taa_upscales_while_the_resolution_changes),
           TEST(taa_smooths_the_edge_of_a_bright_window), TEST(taa_leaves_no_trail),
-          TEST(streaks_are_as_long_as_the_velocity), TEST(the_sky_streaks_when_the_camera_turns))
+          TEST(taa_leaves_no_ghost_over_fine_detail), TEST(streaks_are_as_long_as_the_velocity), TEST(the_sky_streaks_when_the_camera_turns))

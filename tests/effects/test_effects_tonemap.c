@@ -136,8 +136,9 @@ static double mean_byte(double level, const char *dither)
 static void dither_keeps_what_rounding_loses(void)
 {
     CHECK_NEAR(mean_byte(20.3, "false"), 20, 0);
-    CHECK_NEAR(mean_byte(20.3, "true"), 20.3, 0.08);
-    CHECK_NEAR(mean_byte(140.6, "true"), 140.6, 0.08);
+    /* The noise spans a little under a step, and some GPUs round to 8 bits a sixteenth low. */
+    CHECK_NEAR(mean_byte(20.3, "true"), 20.3, 0.12);
+    CHECK_NEAR(mean_byte(140.6, "true"), 140.6, 0.12);
     CHECK_NEAR(mean_byte(0, "true"), 0, 0);
     CHECK_NEAR(mean_byte(255, "true"), 255, 0);
 }

@@ -54,6 +54,23 @@ vec2 gobo_motion(vec2 uv, float depth, vec4 velocity)
     return 0.5 * (now.xy / now.w - before.xy / max(before.w, 1e-3));
 }
 
+// The nearest of a texel and its four diagonal neighbours, and its depth. A pixel that history has
+// smoothed holds some of the nearer side of an edge, and must move with that.
+ivec2 gobo_nearest_around(sampler2D depths, ivec2 size, ivec2 centre, out float nearest)
+{
+    ivec2 chosen = centre = clamp(centre, ivec2(0), size - 1);
+    nearest = texelFetch(depths, centre, 0).x;
+    for (int i = 0; i < 4; i++) {
+        ivec2 texel = clamp(centre + 2 * ivec2(i & 1, i >> 1) - 1, ivec2(0), size - 1);
+        float candidate = texelFetch(depths, texel, 0).x;
+        if (candidate > nearest) {
+            nearest = candidate;
+            chosen = texel;
+        }
+    }
+    return chosen;
+}
+
 // How much a neighbour should count in a filter that keeps to one surface: 1 on the plane through
 // `position`, falling to 0 at a hundredth or two of the picture's height from it.
 float gobo_same_surface(vec3 position, vec3 normal, vec3 neighbour)
