@@ -132,8 +132,7 @@ static gobo_status record(gobo_task *task)
                                  .format = GOBO_FORMAT_RGBA16F);
     gobo_resource ranges = gobo_add_texture(task, .name = "depth ranges", .like = depth,
                                             .mips = b->levels, .format = GOBO_FORMAT_RG32F);
-    b->rays =
-        gobo_add_texture(task, .name = "rays", .like = depth, .format = GOBO_FORMAT_RGBA16F);
+    b->rays = gobo_add_texture(task, .name = "rays", .like = depth, .format = GOBO_FORMAT_RGBA16F);
     gobo_resource averaged = gobo_add_texture(task, .name = "averaged rays", .like = b->rays);
     record_pyramids(task, b->colors, ranges);
 

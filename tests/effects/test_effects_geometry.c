@@ -174,6 +174,7 @@ static void outlines_follow_silhouettes_and_creases(void)
 
 TEST_MAIN(TEST(a_plane_is_open), TEST(a_corner_is_near_its_analytic_value),
           TEST(occlusion_spares_direct_light), TEST(a_mirror_floor_reflects_to_the_right_pixel),
-          TEST(a_glossy_reflection_takes_no_colour_from_the_background), TEST(circles_of_confusion_follow_the_thin_lens),
+          TEST(a_glossy_reflection_takes_no_colour_from_the_background),
+          TEST(circles_of_confusion_follow_the_thin_lens),
           TEST(automatic_focus_keeps_the_subject_crisp),
           TEST(outlines_follow_silhouettes_and_creases))

@@ -175,4 +175,5 @@ TEST_MAIN(TEST(taa_converges_to_the_supersampled_picture),
           TEST(a_higher_resolution_is_averaged_with_or_without_taa),
           TEST(taa_upscales_while_the_resolution_changes),
           TEST(taa_smooths_the_edge_of_a_bright_window), TEST(taa_leaves_no_trail),
-          TEST(taa_leaves_no_ghost_over_fine_detail), TEST(streaks_are_as_long_as_the_velocity), TEST(the_sky_streaks_when_the_camera_turns))
+          TEST(taa_leaves_no_ghost_over_fine_detail), TEST(streaks_are_as_long_as_the_velocity),
+          TEST(the_sky_streaks_when_the_camera_turns))
