@@ -26,10 +26,10 @@ enum {
 
 static const gobo_param params[] = {
     {.name = "frames",
-     .initial = "12",
+     .initial = "20",
      .min = 1,
      .max = 64,
-     .doc = "About how many frames are blended; a still gathers more"},
+     .doc = "About how many frames are blended; fewer in motion, and more in a still"},
     {.name = "filter_width",
      .initial = "1",
      .min = 0.5,

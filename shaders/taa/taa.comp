@@ -31,6 +31,7 @@ const float DEVIATIONS = 1.25;
 const float AT_REST = 0.01, MOVING = 0.5; // pixels per frame
 const float CONTRAST_DECAY = 0.9;
 const float SUPERSAMPLED = 1.5; // texels across a pixel, from which one frame is smooth enough
+const float OTHER_DEPTH = 0.04; // in log2
 const float FIRST_WEIGHT = 0.5; // of the guess that stands in for missing history
 
 // The scene's exposure is not known yet, so edges are judged against the local light.
@@ -127,8 +128,7 @@ vec2 nearest_motion(vec2 uv)
 // condemn a detail that the jitter hides in some frames, and speed alone every jerk of the camera.
 bool is_uncovered(vec2 old_surface)
 {
-    const float NEARER = 0.08;
-    return old_surface.x > surface.x + NEARER && abs(old_surface.y - surface.y) > MOVING;
+    return old_surface.x > surface.x + 2.0 * OTHER_DEPTH && abs(old_surface.y - surface.y) > MOVING;
 }
 
 void store(vec4 color, float weight, float contrast)
@@ -182,10 +182,12 @@ void main()
     float brightest = max(n.brightest, peak_of(old));
     old = to_ycocg(tamed(old));
 
-    // A detail thinner than a texel is missing from some frames. While time is held, contrast that
-    // was seen lately widens the bounds, and lets it converge.
+    // A detail thinner than a texel is missing from some frames. So contrast that was seen lately
+    // widens the bounds, and lets it converge. While time runs, that would make moving shadows
+    // trail, so it counts only where the depth comes and goes too.
     bool still = resting && gobo_frame.delta == 0.0;
-    float contrast = still ? max(n.high.x - n.low.x, trust.y * CONTRAST_DECAY) : 0.0;
+    bool thin = still || abs(trust.z - surface.x) > OTHER_DEPTH;
+    float contrast = resting ? max(thin ? n.high.x - n.low.x : 0.0, trust.y * CONTRAST_DECAY) : 0.0;
     float slack = max(contrast - (n.high.x - n.low.x), 0.0);
     vec4 margin = vec4(vec3(slack), slack > 0.0 && n.high.a < 1.0 ? 1.0 : 0.0);
     float moving = smoothstep(AT_REST, MOVING, speed);
@@ -195,7 +197,7 @@ void main()
 
     // Resampling blurs, so moving history is kept for a shorter time; so is any that was wrong.
     float per_frame = 6.2832 * sigma * sigma * max(density.x * density.y, 0.4);
-    float most = per_frame * (still ? STILL_FRAMES : frames * (1.0 - 0.4 * moving));
+    float most = per_frame * (still ? STILL_FRAMES : frames * (1.0 - 0.6 * moving));
     float wrong = abs(kept.x - old.x) / max(max(kept.x, old.x), 1e-9);
     float weight = max(min(trust.x, most) * (1.0 - min(2.0 * wrong, 0.9)), 1e-3);
 

@@ -5,7 +5,5 @@ gobo_add_tests(effects_stage)
 # What docs/generate/update.sh runs.
 add_executable(task_reference ${PROJECT_SOURCE_DIR}/docs/generate/task_reference.c)
 target_link_libraries(task_reference PRIVATE PkgConfig::JANSSON)
-add_executable(side_by_side ${PROJECT_SOURCE_DIR}/docs/generate/side_by_side.c)
-target_link_libraries(side_by_side PRIVATE gobo_static)
-set_target_properties(task_reference side_by_side PROPERTIES
+set_target_properties(task_reference PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)

@@ -57,6 +57,17 @@ static void taa_converges_to_the_supersampled_picture(void)
     CHECK_NEAR(error / error_without_taa(), 0, 0.25);
 }
 
+static void thin_things_do_not_flicker_while_time_runs(void)
+{
+    stage_scene("taa", SIZE, SIZE);
+    stage_card(0.5f / SIZE, 0, -1, 0.2f / SIZE, 0.4f, 1); /* two fifths of column 32 */
+    for (int frame = 0; frame < 48; frame++) {
+        rig_render(1, frame * frame_time);
+        if (frame >= 32)
+            CHECK_NEAR(rig_pixel(32, 32)[0], 0.45, 0.15);
+    }
+}
+
 static void a_higher_resolution_is_averaged_with_or_without_taa(void)
 {
     start_bars();
@@ -172,6 +183,7 @@ static void the_sky_streaks_when_the_camera_turns(void)
 }
 
 TEST_MAIN(TEST(taa_converges_to_the_supersampled_picture),
+          TEST(thin_things_do_not_flicker_while_time_runs),
           TEST(a_higher_resolution_is_averaged_with_or_without_taa),
           TEST(taa_upscales_while_the_resolution_changes),
           TEST(taa_smooths_the_edge_of_a_bright_window), TEST(taa_leaves_no_trail),
