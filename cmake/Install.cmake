@@ -72,5 +72,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Vulkan is loaded at run time, where dpkg-shlibdeps cannot see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd, glslc")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make, gcc | c-compiler, libc6-dev, vulkan-validationlayers")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make, gcc | c-compiler, libc6-dev, vulkan-validationlayers, fonts-dejavu-core")
 include(CPack)

@@ -30,8 +30,8 @@ typedef struct option {
     /* False if `text` is not what `value` describes. NULL: a flag. */
     bool (*parse)(const struct option *option, const char *text, void *field);
     uint32_t count;
-    double min, max;
     bool whole;
+    double min, max;
 } option;
 
 static bool parse_text(const option *row, const char *text, void *field)
@@ -113,6 +113,8 @@ static bool parse_format(const option *row, const char *text, void *field)
     return false;
 }
 
+#define WHOLE true
+#define REAL false
 #define AT(member) offsetof(gobo_options, member)
 
 /* A row with no name is a heading. */
@@ -122,16 +124,16 @@ static const option table[] = {
      AT(output), parse_text},
     {GRAPH, "--format", "text|json|dot", "How to print the graph (default: text)", AT(format),
      parse_format},
-    {DRAW, "--size", "WxH", "The picture's size (default: 1280x720)", AT(size), parse_size, 2, 1,
-     65536, true},
+    {DRAW, "--size", "WxH", "The picture's size (default: 1280x720)", AT(size), parse_size, 2,
+     WHOLE, 1, 65536},
     {DRAW, "--resolution", "F", "Texels per output pixel for the scene (default: 1)",
-     AT(resolution), parse_numbers, 1, 0.0625, 4},
+     AT(resolution), parse_numbers, 1, REAL, 0.0625, 4},
     {DRAW, "--show", "TASK.PORT", "Output that texture, as it is after that task", AT(show),
      parse_text},
     {VIEW, "--save", "FILE", "Where Save writes the graph (default: its own file)", AT(save),
      parse_text},
     {VIEW, "--ui-scale", "F", "The panels' size (default: the display's scale)", AT(ui_scale),
-     parse_numbers, 1, 0.5, 4},
+     parse_numbers, 1, REAL, 0.5, 4},
     {VIEW, "--no-vsync", NULL, "Do not wait for the display's refresh", AT(no_vsync)},
 
     {DRAW, NULL, NULL, "Graph"},
@@ -149,27 +151,30 @@ static const option table[] = {
     {DRAW, NULL, NULL, "Scene"},
     {DRAW, "--camera", "NAME|INDEX", "One of the scene's cameras (default: its first)", AT(camera),
      parse_text},
-    {DRAW, "--eye", "X,Y,Z", "Where the camera stands", AT(eye), parse_numbers, 3, -FARTHEST,
+    {DRAW, "--eye", "X,Y,Z", "Where the camera stands", AT(eye), parse_numbers, 3, REAL, -FARTHEST,
      FARTHEST},
     {DRAW, "--target", "X,Y,Z", "What it looks at (default: the scene's centre)", AT(target),
-     parse_numbers, 3, -FARTHEST, FARTHEST},
-    {DRAW, "--fov", "DEG", "Its vertical field of view", AT(fov), parse_numbers, 1, 0.001, 179},
+     parse_numbers, 3, REAL, -FARTHEST, FARTHEST},
+    {DRAW, "--fov", "DEG", "Its vertical field of view", AT(fov), parse_numbers, 1, REAL, 0.001,
+     179},
     {DRAW, "--env", "FILE.hdr|none", "The environment's light and background", AT(env), parse_text},
     {DRAW, "--transparent", NULL, "Leave the background's alpha at 0", AT(transparent)},
-    {DRAW, "--sun", "TURN,RAISE", "Move the sun, in degrees", AT(sun), parse_numbers, 2, -360, 360},
-    {DRAW, "--scene", "INDEX", "One of the file's scenes, from 0", AT(scene), parse_numbers, 1, 0,
-     1e6, true},
+    {DRAW, "--sun", "TURN,RAISE", "Move the sun, in degrees", AT(sun), parse_numbers, 2, REAL, -360,
+     360},
+    {DRAW, "--scene", "INDEX", "One of the file's scenes, from 0", AT(scene), parse_numbers, 1,
+     WHOLE, 0, 1e6},
     {DRAW, "--clip", "NAME|INDEX", "The animation to play, or all or none (default: 0)", AT(clip),
      parse_text},
     {DRAW, "--time", "SECONDS", "The time of a still, or of frame 0", AT(time), parse_numbers, 1,
-     -1e9, 1e9},
+     REAL, -1e9, 1e9},
 
     {RENDER, NULL, NULL, "Sequences"},
     {RENDER, "--frames", "A:B", "Frames A to B inclusive, to a name such as out%04d.png",
-     AT(frames), parse_frames, 2, -LAST_FRAME, LAST_FRAME, true},
-    {RENDER, "--fps", "N", "Frames per second (default: 30)", AT(fps), parse_rate, 1, 0.001, 1e6},
+     AT(frames), parse_frames, 2, WHOLE, -LAST_FRAME, LAST_FRAME},
+    {RENDER, "--fps", "N", "Frames per second (default: 30)", AT(fps), parse_rate, 1, REAL, 0.001,
+     1e6},
     {RENDER, "--warmup", "N", "Unsaved frames first (default: 16 with history, else 0)", AT(warmup),
-     parse_numbers, 1, 0, 1e6, true},
+     parse_numbers, 1, WHOLE, 0, 1e6},
     {RENDER, "--resume", NULL, "Skip the frames whose files exist", AT(resume)},
 
     {DRAW | LIST, NULL, NULL, "Running"},

@@ -172,7 +172,7 @@ void draw_add_popup(Panels &panels, const Model &model)
 void draw_toolbar(Panels &panels, const Model &model)
 {
     const size_t index = index_of(model.tasks, panels.selected), count = model.tasks.size();
-    const char *name = panels.selected.c_str();
+    const char *name = index < count ? model.tasks[index].name : "";
     if (ImGui::Button("Add..."))
         ImGui::OpenPopup("add");
     draw_add_popup(panels, model);

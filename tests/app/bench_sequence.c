@@ -98,7 +98,7 @@ static double run_command(const bench *run, uint32_t last)
     double start = gobo_clock_ms();
     gobo_process *child =
         gobo_process_start((const char *[]){GOBO_COMMAND, "render", "--frames", frames, "--size",
-                                            size, "-o", output, NULL},
+                                            size, "--warmup", "0", "-o", output, NULL},
                            &error);
     require(child != NULL, &error);
     const char *bytes;

@@ -124,8 +124,8 @@ const char *const *gobo_viewer_answers(const gobo_viewer *viewer);
 
 /* ---- controls.c ---- */
 
-bool gobo_viewer_control(void *viewer, uint32_t index, gobo_control *control);
-void gobo_viewer_set_control(void *viewer, uint32_t index, double value, const char *text);
+bool gobo_viewer_control(void *user, uint32_t index, gobo_control *control);
+void gobo_viewer_set_control(void *user, uint32_t index, double value, const char *text);
 void gobo_viewer_shortcut(gobo_viewer *viewer, uint32_t key, uint32_t modifiers);
 
 /* ---- input.c ---- */
