@@ -130,7 +130,7 @@ static void push(gobo_cmd *cmd, const void *data, uint32_t bytes)
     }
     memset(exec->push, 0, sizeof exec->push);
     memcpy(exec->push, data, bytes);
-    exec->push_bytes = (bytes + 15) & ~15u; /* a shader's block can end in padding */
+    exec->push_bytes = bytes;
     exec->push_stale = true;
 }
 

@@ -72,13 +72,21 @@ static bool describe_image(gobo_object *object, const gobo_pass_use *use,
            (!sampled || image->sampler || gobo_error_set(why, "no sampler could be made"));
 }
 
+static bool explain_unbound(const gobo_exec *exec, gobo_error *why)
+{
+    gobo_error list = {""};
+    for (uint32_t i = 0; i < GOBO_SLOTS; i++)
+        if (exec->filled >> i & 1)
+            gobo_error_format(&list, "%s%s%u '%s'", list.message, *list.message ? ", " : "", i, exec->slots[i].use ? exec->slots[i].use->resource->name : "an upload");
+    return gobo_error_set(why, "the shader uses it, but nothing is bound there. The pass binds %s; gobo_read and gobo_write add more", *list.message ? list.message : "nothing");
+}
+
 static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,
                           gobo_error *why)
 {
     const gobo_slot *slot = &exec->slots[binding->number];
     if (!(exec->filled >> binding->number & 1))
-        return gobo_error_set(why, "the shader uses it, but nothing is bound; declare a use with "
-                                   "GOBO_USE_BIND, or call `bind`");
+        return explain_unbound(exec, why);
     if (slot->use && !gobo_use_suits(slot->use, binding, why))
         return false;
     if (gobo_binding_is_buffer(binding)) {

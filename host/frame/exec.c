@@ -1,8 +1,6 @@
 /* Checking a pass's commands against what it declared. */
 #include "frame/internal.h"
 
-#include <string.h>
-
 void gobo_exec_fail(gobo_exec *exec, const char *format, ...)
 {
     gobo_error why;
@@ -88,6 +86,7 @@ bool gobo_exec_prepare(gobo_exec *exec)
     if (!exec->pipeline || exec->engine->failed)
         return false;
     const gobo_program *program = exec->pipeline->program;
+    exec->worked = true;
     if (exec->bound[program->bind_point] != program->pipeline) {
         exec->vk->vkCmdBindPipeline(exec->commands, program->bind_point, program->pipeline);
         exec->bound[program->bind_point] = program->pipeline;
@@ -95,9 +94,13 @@ bool gobo_exec_prepare(gobo_exec *exec)
     if (exec->descriptors_stale && !gobo_descriptors_push(exec))
         return false;
     exec->descriptors_stale = false;
-    if (exec->push_stale && program->reflection.push) {
-        if (!exec->push_bytes)
-            memset(exec->push, 0, sizeof exec->push);
+    if (exec->push_bytes < program->reflection.push_bytes) {
+        gobo_exec_fail(exec, "the shader reads %u bytes of push constants, but %u were pushed. GLSL starts a vec2 at a multiple of 8 bytes, and a vec3 or vec4 at one of 16", program->reflection.push_bytes, exec->push_bytes);
+        return false;
+    }
+    if (exec->push_stale && program->reflection.push_bytes) {
+        /* Zeros follow the data, since a shader's block can end in padding. */
+        exec->vk->vkCmdPushConstants(exec->commands, program->layout, program->push_stages, 0, (exec->push_bytes + 15) & ~15u, exec->push);
         exec->vk->vkCmdPushConstants(exec->commands, program->layout, program->push_stages, 0,
                                      exec->push_bytes ? exec->push_bytes : GOBO_PUSH_BYTES,
                                      exec->push);
@@ -108,6 +111,7 @@ bool gobo_exec_prepare(gobo_exec *exec)
 
 void gobo_exec_forget(gobo_exec *exec)
 {
+    exec->worked = true;
     exec->bound[0] = exec->bound[1] = VK_NULL_HANDLE;
     exec->descriptors_stale = exec->push_stale = true;
 }

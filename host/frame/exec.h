@@ -29,6 +29,7 @@ typedef struct gobo_exec {
     uint32_t push_bytes;
     uint64_t index_count;
     bool descriptors_stale, push_stale, has_indices, broken;
+    bool worked; /* the pass has prepared a draw or dispatch, or taken the command buffer */
 } gobo_exec;
 
 extern const gobo_cmd_api gobo_commands;

@@ -10,7 +10,7 @@ static void start_pass(gobo_exec *exec, gobo_build_pass *pass)
     exec->camera_resource = NULL;
     exec->filled = exec->push_bytes = 0;
     exec->descriptors_stale = exec->push_stale = true;
-    exec->has_indices = exec->broken = false;
+    exec->has_indices = exec->broken = exec->worked = false;
     for (const gobo_pass_use *use = pass->uses; use; use = use->next) {
         if (!(use->flags & GOBO_USE_BIND))
             continue;
@@ -34,6 +34,14 @@ static void execute(gobo_exec *exec)
         vtable->execute(&pass->node->task, &exec->cmd, pass->id);
 }
 
+/* Its readers would otherwise see whatever was last in that memory. */
+static void check_overwrites(gobo_exec *exec)
+{
+    for (const gobo_pass_use *use = exec->pass->uses; use; use = use->next)
+        if (use->flags & GOBO_USE_OVERWRITE && gobo_res_has_memory(use->resource) && gobo_res_is_transient(use->resource))
+            gobo_exec_fail(exec, "it declares that it overwrites '%s', but `execute` dispatched nothing", use->resource->name);
+}
+
 static bool has_its_imports(const gobo_build_pass *pass)
 {
     for (const gobo_pass_use *use = pass->uses; use; use = use->next)
@@ -51,6 +59,8 @@ static void run_pass(gobo_exec *exec, gobo_build_pass *pass)
     gobo_engine_enter(exec->engine, node, pass->name);
     if (pass->kind != GOBO_PASS_RASTER) {
         execute(exec);
+        if (pass->kind == GOBO_PASS_COMPUTE && !exec->worked && !pass->execute)
+            check_overwrites(exec);
     } else if (gobo_attachments_begin(exec)) {
         execute(exec);
         exec->vk->vkCmdEndRendering(exec->commands);

@@ -15,6 +15,7 @@ enum {
     OP_ENTRY_POINT = 15,
     OP_EXECUTION_MODE = 16,
     OP_TYPE_INT = 21,
+    OP_TYPE_VECTOR = 23,
     OP_TYPE_IMAGE = 25,
     OP_TYPE_SAMPLED_IMAGE = 27,
     OP_TYPE_STRUCT = 30,
@@ -33,6 +34,7 @@ enum {
     OP_IN_BOUNDS_ACCESS_CHAIN = 66,
     OP_ARRAY_LENGTH = 68,
     OP_DECORATE = 71,
+    OP_MEMBER_DECORATE = 72,
     OP_COPY_OBJECT = 83,
     OP_EXECUTION_MODE_ID = 331,
 };
@@ -42,7 +44,8 @@ enum {
     BUILT_IN = 11,
     LOCATION = 30,
     BINDING = 33,
-    SET = 34
+    SET = 34,
+    OFFSET = 35
 };
 enum {
     UNIFORM_CONSTANT = 0,
@@ -271,6 +274,25 @@ static uint32_t constant(module *m, uint32_t id)
     return word(m, value->at, 3);
 }
 
+/* How many bytes of a push constant block the code is sure to read: to the end of the last scalar or
+ * vector that it loads, or to the first word of anything larger. */
+static uint32_t push_bytes_read(module *m, const id_facts *variable)
+{
+    uint32_t block = word(m, follow(m, variable->at, 1), 3), id = word(m, variable->at, 2);
+    uint32_t offsets[GOBO_PUSH_BYTES / 4] = {0}, bytes = 4;
+    const uint32_t most = sizeof offsets / sizeof *offsets;
+    for (uint32_t at = HEADER_WORDS; at < m->words; at += m->code[at] >> 16) {
+        if (opcode(m, at) == OP_MEMBER_DECORATE && word(m, at, 1) == block && word(m, at, 3) == OFFSET && word(m, at, 2) < most)
+            offsets[word(m, at, 2)] = word(m, at, 4);
+        if (opcode(m, at) != OP_ACCESS_CHAIN || word(m, at, 3) != id)
+            continue;
+        uint32_t member = constant(m, word(m, at, 4)), type = follow(m, follow(m, at, 1), 3);
+        uint32_t words = opcode(m, type) == OP_TYPE_VECTOR ? word(m, type, 3) : 1;
+        bytes = GOBO_MAX(bytes, (member < most ? offsets[member] : GOBO_PUSH_BYTES) + 4 * words);
+    }
+    return bytes;
+}
+
 static bool is_output(const module *m, const id_facts *id)
 {
     return opcode(m, id->at) == OP_VARIABLE && word(m, id->at, 3) == OUTPUT && id->location &&
@@ -294,7 +316,10 @@ static bool reflect(module *m, VkShaderStageFlagBits stage, gobo_reflection *ref
             reflection->group[axis] = constant(m, word(m, id->at, 3 + axis));
         if (opcode(m, id->at) != OP_VARIABLE || !id->used)
             continue;
-        reflection->push |= word(m, id->at, 3) == PUSH_CONSTANT;
+        uint32_t pushed = word(m, id->at, 3) == PUSH_CONSTANT ? push_bytes_read(m, id) : 0;
+        if (pushed > GOBO_PUSH_BYTES)
+            return gobo_error_set(error, "it has more than %d bytes of push constants", GOBO_PUSH_BYTES);
+        reflection->push_bytes = GOBO_MAX(reflection->push_bytes, pushed);
         if (model == MODEL_FRAGMENT && is_output(m, id))
             reflection->outputs |= 1u << (id->location - 1);
         if (id->binding && id->set > 1)

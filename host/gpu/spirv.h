@@ -29,7 +29,7 @@ typedef struct gobo_reflection {
     uint32_t other_sets; /* a bit for each set above 0 that the code uses */
     uint32_t outputs;    /* a bit for each fragment location */
     uint32_t group[3];
-    bool push;
+    uint32_t push_bytes; /* the least that must be pushed */
 } gobo_reflection;
 
 /* Adds one stage to `reflection`. Checks the module's framing, not its validity. */

@@ -100,8 +100,7 @@ bool gobo_choice_parse(const char *const *choices, const char *text, int32_t *in
                           gobo_suggestion_hint(&nearest));
 }
 
-bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *value,
-                      gobo_error *error)
+static bool parse(const gobo_param *param, const char *text, gobo_value *value, gobo_error *error)
 {
     *value = (gobo_value){.text = ""};
     text = text ? text : param->initial;
@@ -122,4 +121,15 @@ bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *val
         return gobo_error_set(error, "%s: its type (%u) needs a newer Gobo", param->name,
                               param->type);
     }
+}
+
+bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *value, gobo_error *error)
+{
+    if (!parse(param, text, value, error))
+        return false;
+    if (param->type == GOBO_PARAM_INT || param->type == GOBO_PARAM_BOOL || param->type == GOBO_PARAM_ENUM)
+        value->v[0] = (float)value->i;
+    else if (param->type == GOBO_PARAM_FLOAT && value->v[0] > -0x1p31f && value->v[0] < 0x1p31f)
+        value->i = (int32_t)value->v[0];
+    return true;
 }
