@@ -100,7 +100,7 @@ static const char *split_scheme(const char *uri, char *scheme, size_t room)
 {
     size_t length = strspn(uri, LETTERS DIGITS "+-.");
     bool any = uri[length] == ':' && length > 1;
-    snprintf(scheme, room, "%.*s", any ? (int)GOBO_MIN(length, room) : 0, uri);
+    snprintf(scheme, room, "%.*s", any ? (int)GOBO_MIN(length, room - 1) : 0, uri);
     return any ? uri + length + 1 : uri;
 }
 
