@@ -69,7 +69,7 @@ static bool describe_image(gobo_object *object, const gobo_pass_use *use,
         use ? gobo_use_layout(use) : gobo_object_read_layout(object),
     };
     return image->imageView &&
-           (!sampled || image->sampler || gobo_error_set(why, "no sampler could be made"));
+           (!sampled || image->sampler || gobo_error_set(why, "there is no memory for a sampler"));
 }
 
 static bool explain_unbound(const gobo_exec *exec, gobo_error *why)

@@ -38,6 +38,10 @@ gobo_answer gobo_probe_await(gobo_process **process, const atomic_bool *cancel, 
         gobo_reception result = gobo_process_receive(*process, CANCEL_CHECK_MS, &answer, &size);
         if (result == GOBO_TIMED_OUT) {
             waited += CANCEL_CHECK_MS; /* not by the clock, which runs on at a breakpoint */
+        } else if (result == GOBO_NO_ROOM) {
+            give_up(process, stage.message, false, NULL);
+            (void)gobo_error_memory(why);
+            return GOBO_ANSWER_FAILED;
         } else if (result == GOBO_HUNG_UP || !size) {
             return give_up(process, stage.message, true, why);
         } else if (answer[0] == GOBO_ANSWER_STAGE) {

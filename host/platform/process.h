@@ -22,6 +22,7 @@ typedef enum gobo_reception {
     GOBO_RECEIVED,
     GOBO_TIMED_OUT,
     GOBO_HUNG_UP,
+    GOBO_NO_ROOM, /* memory ran out at this end */
 } gobo_reception;
 
 /* Waits for a whole message; a negative time has no limit. A zero byte follows `bytes`, which last

@@ -242,8 +242,11 @@ const void *gobo_world_extension(const char *id)
         .object = get_object,
         .set_objects = gobo_list_set_objects,
         .draw = gobo_drawing_draw,
-        .rate_surfaces = gobo_surfaces_rate,
-        .add_surfaces = gobo_surfaces_add,
     };
+    static const gobo_surfaces_api surfaces = {.size = sizeof surfaces,
+                                               .rate_surfaces = gobo_surfaces_rate,
+                                               .add_surfaces = gobo_surfaces_add};
+    if (strcmp(id, GOBO_EXT_SURFACES) == 0)
+        return &surfaces;
     return strcmp(id, GOBO_EXT_SCENE) == 0 ? &api : NULL;
 }

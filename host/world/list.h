@@ -5,6 +5,8 @@
 #include "frame/exec.h"
 #include "world/store.h"
 
+#include <gobo/ext/surfaces.h>
+
 /* A point is inside if dot(xyz, point) + w >= 0 for all. */
 typedef struct gobo_frustum {
     float planes[6][4];

@@ -95,8 +95,7 @@ static gobo_status record(gobo_task *task)
         gobo_overwrite(task, pass, TARGET, target);
         gobo_add_pipeline(task, pass, .compute = &from_copy_comp);
     } else {
-        gobo_use(task, pass, .access = GOBO_COLOR_TARGET, .resource = target,
-                 .flags = GOBO_USE_OVERWRITE);
+        gobo_color_target(task, pass, target, .flags = GOBO_USE_OVERWRITE);
         gobo_add_pipeline(task, pass, .fragment = &from_copy_frag);
     }
     gobo_resolve(task, OUTPUT, target);

@@ -68,7 +68,7 @@ static gobo_status record(gobo_task *task)
                          depth.width, depth.height, size.width, size.height);
     gobo_resource emissive = gobo_input(task, EMISSIVE);
     if (!emissive)
-        emissive = task->graph->find(task, "scene_emissive");
+        emissive = gobo_find(task, "scene_emissive");
     gobo_resource ambient = make_ambient(task, target);
     uint32_t constants[] = {gobo_prepare_lighting(task, camera), emissive != 0, size.is_blank};
 

@@ -99,7 +99,7 @@ static gobo_resource add_sky(gobo_task *task)
                                       .height = PANORAMA_HEIGHT, .keep = GOBO_KEEP_PERSISTENT);
     gobo_overwrite(task, add_pass(task, PASS_SKY, "sky", &atmosphere_comp), RESULT_SLOT,
                    self->panorama);
-    task->graph->provide_global(task, "sky", self->panorama, 0);
+    gobo_provide_global(task, "sky", self->panorama, 0);
     return self->panorama;
 }
 
@@ -148,13 +148,13 @@ static gobo_status record(gobo_task *task)
         return GOBO_OK;
 
     gobo_resource source =
-        sky == GOBO_SKY_IMAGE ? task->graph->find(task, "scene_environment") : add_sky(task);
+        sky == GOBO_SKY_IMAGE ? gobo_find(task, "scene_environment") : add_sky(task);
     bool is_smooth = gobo_info(task, source).width <= 4 * SMALL_CUBE_SIZE;
     uint32_t size = is_smooth ? SMALL_CUBE_SIZE : LARGE_CUBE_SIZE;
     self->mips = is_smooth ? SMALL_CUBE_MIPS : LARGE_CUBE_MIPS;
     add_capture(task, source, size);
     add_prefilter(task, size);
-    task->graph->provide_global(task, "environment", self->cube, 0);
+    gobo_provide_global(task, "environment", self->cube, 0);
     gobo_resolve(task, OUTPUT, self->cube);
     return GOBO_OK;
 }

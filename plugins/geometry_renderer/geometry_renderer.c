@@ -1,4 +1,5 @@
 /* Draws the depth of solid objects, and those scene outputs that something asks for, unlit. */
+#include <gobo/ext/surfaces.h>
 #include <gobo/lighting.h>
 
 #include "geometry.frag.h"
@@ -103,7 +104,7 @@ static gobo_resource find_known(gobo_task *task, uint32_t which)
 {
     char name[32];
     snprintf(name, sizeof name, "scene_%s", known[which].name);
-    return task->graph->find(task, name);
+    return gobo_find(task, name);
 }
 
 static bool needs_emissive(gobo_task *task)
@@ -170,7 +171,7 @@ static void add_raster(gobo_task *task, gobo_resource depth)
     build *self = task->build;
     gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_RASTER);
     gobo_target_scene_outputs(task, pass, 0);
-    gobo_use(task, pass, .access = GOBO_DEPTH_TARGET, .resource = depth);
+    gobo_depth_target(task, pass, depth);
     gobo_use(task, pass, .resource = gobo_input(task, CAMERA));
     bool depth_only = !task->graph->provided_scene_output(task, 0);
     gobo_resource material = gobo_add_material(
@@ -183,8 +184,8 @@ static void add_raster(gobo_task *task, gobo_resource depth)
 
 static void add_compute(gobo_task *task, gobo_resource depth)
 {
-    const build *self = task->build;
-    self->scene->add_surfaces(
+    const gobo_surfaces_api *surfaces = task->host->extension(task, GOBO_EXT_SURFACES);
+    surfaces->add_surfaces(
         task,
         GOBO_DESC(gobo_surfaces_desc, .objects = gobo_input(task, OBJECTS),
                   .camera = gobo_input(task, CAMERA), .depth = depth,
@@ -198,7 +199,8 @@ static gobo_status record(gobo_task *task)
     build *self = task->build;
     self->scene = gobo_scene_of(task);
     int32_t method = gobo_int(task, METHOD);
-    uint32_t rating = self->scene->rate_surfaces(task, gobo_input(task, OBJECTS));
+    const gobo_surfaces_api *surfaces = task->host->extension(task, GOBO_EXT_SURFACES);
+    uint32_t rating = surfaces->rate_surfaces(task, gobo_input(task, OBJECTS));
     const char *obstacle = obstacle_to_compute(task, rating);
     if (method == METHOD_COMPUTE && obstacle)
         return gobo_fail(task, "method 'compute' is not possible, since %s", obstacle);
@@ -223,7 +225,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 }
 
 GOBO_PLUGIN(.name = "geometry_renderer", .version = "1.0",
-            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE, GOBO_EXT_SURFACES),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
                     .id = "geometry_renderer", .stage = GOBO_STAGE_BEFORE_OPAQUE,
                     .doc = "Draws depth, and whichever of normals, albedo, material, velocity and "

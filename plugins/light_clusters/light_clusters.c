@@ -62,7 +62,7 @@ static gobo_status record(gobo_task *task)
     gobo_use(task, pass, .resource = gobo_input(task, CAMERA));
     gobo_overwrite(task, pass, 0, clusters);
     gobo_add_pipeline(task, pass, .compute = &assign_comp);
-    task->graph->provide_global(task, "light_clusters", clusters, 0);
+    gobo_provide_global(task, "light_clusters", clusters, 0);
     gobo_resolve(task, OUTPUT, clusters);
     return GOBO_OK;
 }

@@ -98,7 +98,7 @@ static void add_quadtree(gobo_task *task)
 static gobo_status record(gobo_task *task)
 {
     build *self = task->build;
-    if (gobo_input(task, SHADOW_CAMERA) == task->graph->find(task, "view"))
+    if (gobo_input(task, SHADOW_CAMERA) == gobo_find(task, "view"))
         return gobo_fail(
             task, "input \"shadow_camera\": expected the camera of the shadow map, found the view");
     self->cells = (uint32_t)gobo_int(task, DETAIL) >> LEVELS << LEVELS;

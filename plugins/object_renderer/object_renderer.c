@@ -117,11 +117,10 @@ static bool holds(gobo_task *task, gobo_filter filter)
 static bool is_scene_pass(gobo_task *task)
 {
     const build *self = task->build;
-    if (!self->depth || !gobo_int(task, SCENE_OUTPUTS) ||
-        self->camera != task->graph->find(task, "view"))
+    if (!self->depth || !gobo_int(task, SCENE_OUTPUTS) || self->camera != gobo_find(task, "view"))
         return false;
     gobo_resource_info own = gobo_info(task, self->depth);
-    gobo_resource_info scene = gobo_info(task, task->graph->find(task, "scene_depth"));
+    gobo_resource_info scene = gobo_info(task, gobo_find(task, "scene_depth"));
     return (own.sizing == GOBO_SIZE_SCENE && own.scale == 1.0f) ||
            (own.width == scene.width && own.height == scene.height);
 }
@@ -132,17 +131,17 @@ static gobo_pass add_pass(gobo_task *task, uint32_t id, const char *name)
 {
     const build *self = task->build;
     gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_RASTER, .id = id, .name = name);
-    gobo_use(task, pass, .access = GOBO_COLOR_TARGET, .resource = self->target);
+    gobo_color_target(task, pass, self->target);
     if (self->is_scene_pass && id != PASS_BLENDED) {
-        gobo_target_scene_outputs(task, pass, task->graph->find(task, "scene_emissive"));
+        gobo_target_scene_outputs(task, pass, gobo_find(task, "scene_emissive"));
     } else if (self->is_scene_pass) {
         /* The other outputs go with the depth, which is still that of what lies behind. */
-        gobo_resource ids = task->graph->find(task, "scene_id");
+        gobo_resource ids = gobo_find(task, "scene_id");
         if (ids)
-            gobo_use(task, pass, .access = GOBO_COLOR_TARGET, .resource = ids);
+            gobo_color_target(task, pass, ids);
     }
     if (self->depth)
-        gobo_use(task, pass, .access = GOBO_DEPTH_TARGET, .resource = self->depth);
+        gobo_depth_target(task, pass, self->depth);
     gobo_use(task, pass, .resource = self->camera);
     return pass;
 }
@@ -196,13 +195,13 @@ static void provide_opaque_globals(gobo_task *task)
     task->graph->add_copy(task, &copy, self->target, color);
     gobo_task *mipmaps = gobo_subtask(task, "opaque color", "mipmaps");
     gobo_connect(task, mipmaps, "target", color);
-    task->graph->provide_global(task, "opaque_color", gobo_record_subtask(task, mipmaps), 0);
+    gobo_provide_global(task, "opaque_color", gobo_record_subtask(task, mipmaps), 0);
 
     gobo_resource depth =
         gobo_add_texture(task, .name = "opaque depth", .like = self->depth, .samples = 1);
     copy.name = "opaque depth";
     task->graph->add_copy(task, &copy, self->depth, depth);
-    task->graph->provide_global(task, "opaque_depth", depth, GOBO_SAMPLER_NEAREST);
+    gobo_provide_global(task, "opaque_depth", depth, GOBO_SAMPLER_NEAREST);
 }
 
 static void add_transparent_pass(gobo_task *task, uint32_t id, uint32_t kind, const char *name)
@@ -266,9 +265,9 @@ static void add_deferred(gobo_task *task, gobo_filter plain)
     gobo_connect(task, lighting, "target", self->target);
     gobo_connect(task, lighting, "depth", self->depth);
     gobo_connect(task, lighting, "camera", self->camera);
-    gobo_connect(task, lighting, "normal", task->graph->find(task, "scene_normal"));
-    gobo_connect(task, lighting, "albedo", task->graph->find(task, "scene_albedo"));
-    gobo_connect(task, lighting, "material", task->graph->find(task, "scene_material"));
+    gobo_connect(task, lighting, "normal", gobo_find(task, "scene_normal"));
+    gobo_connect(task, lighting, "albedo", gobo_find(task, "scene_albedo"));
+    gobo_connect(task, lighting, "material", gobo_find(task, "scene_material"));
     gobo_record_subtask(task, lighting);
 }
 

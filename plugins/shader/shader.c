@@ -134,7 +134,7 @@ static gobo_status record(gobo_task *task)
     for (uint32_t i = 0; i < CHANNELS; i++)
         gobo_read(task, pass, FIRST_CHANNEL_SLOT + i, channels[i],
                   .sampler = i ? GOBO_SAMPLER_REPEAT : 0);
-    gobo_use(task, pass, .access = GOBO_COLOR_TARGET, .resource = output);
+    gobo_color_target(task, pass, output);
     gobo_add_pipeline(task, pass, .fragment = &self->spirv);
     return GOBO_OK;
 }

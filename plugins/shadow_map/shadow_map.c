@@ -184,7 +184,7 @@ static void record_globals(gobo_task *task)
     if (!atlas->view_count || !self->scene->can_hold(task, gobo_input(task, OBJECTS), &casters))
         return;
     atlas->lights = task->host->alloc(task, atlas->light_capacity * sizeof *atlas->lights);
-    self->can_cache = gobo_input(task, OBJECTS) == task->graph->find(task, "scene_objects");
+    self->can_cache = gobo_input(task, OBJECTS) == gobo_find(task, "scene_objects");
     /* Cascades draw faster with 16 bits, but perspective needs floats. */
     gobo_format format = atlas->layers > atlas->whole_layers ? GOBO_FORMAT_D32F : GOBO_FORMAT_D16;
     self->maps = gobo_add_texture(task, .name = "maps", .format = format, .width = atlas->size,
@@ -208,8 +208,8 @@ static void record_globals(gobo_task *task)
     record_layers(task, false, atlas->whole_layers, atlas->view_count);
 
     task->graph->subscribe(task, GOBO_EVENT_FRAME, 0);
-    task->graph->provide_global(task, names[0], self->views, 0);
-    task->graph->provide_global(task, names[1], self->maps, GOBO_SAMPLER_COMPARE);
+    gobo_provide_global(task, names[0], self->views, 0);
+    gobo_provide_global(task, names[1], self->maps, GOBO_SAMPLER_COMPARE);
 }
 
 static void record_plain(gobo_task *task)

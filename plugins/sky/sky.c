@@ -56,7 +56,7 @@ static gobo_resource find_panorama(gobo_task *task, uint32_t sky)
     if (sky != GOBO_SKY_NONE && !task->graph->find_global(task, "environment"))
         gobo_record_subtask(task, gobo_subtask(task, "environment", "environment"));
     gobo_resource made = sky == GOBO_SKY_BUILT_IN ? task->graph->find_global(task, "sky") : 0;
-    return made ? made : task->graph->find(task, "scene_environment");
+    return made ? made : gobo_find(task, "scene_environment");
 }
 
 static gobo_status record(gobo_task *task)
@@ -79,7 +79,7 @@ static gobo_status record(gobo_task *task)
         gobo_write(task, pass, TARGET, target);
         gobo_read(task, pass, DEPTH, depth, .sampler = GOBO_SAMPLER_NEAREST);
     } else {
-        gobo_use(task, pass, .access = GOBO_COLOR_TARGET, .resource = target);
+        gobo_color_target(task, pass, target);
         gobo_use(task, pass, .access = GOBO_DEPTH_TEST, .resource = depth);
     }
     gobo_add_pipeline(task, pass, .compute = self->by_compute ? &sky_comp : NULL,

@@ -83,7 +83,7 @@ static gobo_resource add_heights(gobo_task *task)
                                              .width = 2 * CELLS, .height = 2 * CELLS);
     pass = gobo_add_pass(task, .kind = GOBO_PASS_RASTER, .name = "heights", .id = PASS_HEIGHTS,
                          .flags = GOBO_PASS_CONDITIONAL);
-    gobo_use(task, pass, .access = GOBO_COLOR_TARGET, .resource = heights);
+    gobo_color_target(task, pass, heights);
     gobo_use(task, pass, .resource = self->camera);
     gobo_resource material = gobo_add_material(
         task, .name = "heights", .flags = GOBO_MATERIAL_OWN_CULLING | GOBO_MATERIAL_OWN_BLENDING,
@@ -121,7 +121,7 @@ static gobo_status record(gobo_task *task)
     if (self->scene->shape(task)->sky == GOBO_SKY_NONE ||
         !self->scene->can_hold(task, objects, &occluders))
         return GOBO_OK;
-    self->can_cache = objects == task->graph->find(task, "scene_objects");
+    self->can_cache = objects == gobo_find(task, "scene_objects");
     add_cover(task, add_heights(task));
 
     /* While the task is disabled this holds zeros, which say that nothing is hidden. */
@@ -130,8 +130,8 @@ static gobo_status record(gobo_task *task)
         gobo_add_pass(task, .kind = GOBO_PASS_TRANSFER, .name = "settings", .id = PASS_SETTINGS);
     gobo_use(task, pass, .access = GOBO_COPY_TARGET, .flags = GOBO_USE_OVERWRITE,
              .resource = self->settings);
-    task->graph->provide_global(task, names[0], self->cover, GOBO_SAMPLER_NEAREST_MIP);
-    task->graph->provide_global(task, names[1], self->settings, 0);
+    gobo_provide_global(task, names[0], self->cover, GOBO_SAMPLER_NEAREST_MIP);
+    gobo_provide_global(task, names[1], self->settings, 0);
     gobo_resolve(task, OUTPUT_COVER, self->cover);
     return GOBO_OK;
 }

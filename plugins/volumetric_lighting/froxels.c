@@ -141,8 +141,8 @@ static fog add_fog(gobo_task *task, bool temporal)
     gobo_read(task, pass, 2, filtered);
     gobo_overwrite(task, pass, 3, made.grid);
 
-    task->graph->provide_global(task, "fog", made.grid, 0);
-    task->graph->provide_global(task, "fog_settings", made.settings, 0);
+    gobo_provide_global(task, "fog", made.grid, 0);
+    gobo_provide_global(task, "fog_settings", made.settings, 0);
     return made;
 }
 

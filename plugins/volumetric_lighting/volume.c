@@ -23,7 +23,7 @@ static gobo_resource add_shadow_volume(gobo_task *task, uint32_t light)
     char handle[32];
     snprintf(handle, sizeof handle, "directional:%u", (unsigned)light);
     gobo_task *map = subtask_for(task, light, "map", "shadow_map");
-    gobo_connect(task, map, "light", task->graph->find(task, handle));
+    gobo_connect(task, map, "light", gobo_find(task, handle));
     gobo_set(task, map, "globals", "false");
     gobo_forward(task, MAX_DISTANCE, map, "map_distance");
     task->graph->forward(task, map, "map_size", &self->map_size);

@@ -28,11 +28,8 @@ static void open_device(program *self)
     self->features13 = (VkPhysicalDeviceVulkan13Features){
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE,
         .synchronization2 = VK_TRUE, .maintenance4 = VK_TRUE};
-    self->features12 =
-        (VkPhysicalDeviceVulkan12Features){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                                           &self->features13, .timelineSemaphore = VK_TRUE};
     self->features = (VkPhysicalDeviceFeatures2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                                 &self->features12,
+                                                 &self->features13,
                                                  {.shaderStorageImageWriteWithoutFormat = VK_TRUE,
                                                   .independentBlend = VK_TRUE,
                                                   .depthClamp = VK_TRUE,

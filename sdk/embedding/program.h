@@ -17,7 +17,6 @@ typedef struct program {
     VkQueue queue;
     uint32_t queue_family;
     VkPhysicalDeviceFeatures2 features;
-    VkPhysicalDeviceVulkan12Features features12;
     VkPhysicalDeviceVulkan13Features features13;
 
     VkImage image; /* RGBA8 */

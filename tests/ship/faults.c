@@ -14,7 +14,7 @@
 
 enum {
     DEEPEST = 40,
-    OWN_FRAMES = 2,
+    WRAPPER_FRAMES = 5,
     SITES = 1 << 16,
     BUCKETS = 1 << 14,
 };
@@ -97,7 +97,20 @@ static bool has_its_turn(void *const *stack, int depth)
     return due;
 }
 
-bool faults_strike(const char *call, bool vulkan, bool can_lose_device)
+/* The stack from `caller` up, without what wrappers and sanitizers have put below it. */
+static int trace(void *caller, uint32_t depth, void *stack[DEEPEST])
+{
+    int count = backtrace(stack, depth ? WRAPPER_FRAMES + (int)depth : DEEPEST), first = 0;
+    while (first < count && stack[first] != caller)
+        first++;
+    if (first == count)
+        abort();
+    count = depth ? GOBO_MIN(count - first, (int)depth) : count - first;
+    memmove(stack, stack + first, (size_t)count * sizeof *stack);
+    return count;
+}
+
+bool faults_strike(const char *call, bool can_lose_device, void *caller)
 {
     if (!faults.armed)
         return false;
@@ -105,17 +118,12 @@ bool faults_strike(const char *call, bool vulkan, bool can_lose_device)
     pthread_mutex_lock(&faults.lock);
     const fault_plan *plan = &faults.plan;
     bool strikes =
-        faults.armed && (plan->device_lost ? can_lose_device : vulkan || !plan->vulkan_only);
-    if (strikes && faults.failed) {
-        strikes = plan->lasting;
-    } else if (strikes) {
-        strikes = has_its_turn(
-            stack, backtrace(stack, plan->depth ? OWN_FRAMES + (int)plan->depth : DEEPEST));
-        if (strikes) {
-            faults.failed = call;
-            faults.lost = plan->device_lost;
-            faults.stack_depth = backtrace(faults.stack, DEEPEST);
-        }
+        faults.armed && (can_lose_device || !plan->device_lost) &&
+        (faults.failed ? plan->lasting : has_its_turn(stack, trace(caller, plan->depth, stack)));
+    if (strikes && !faults.failed) {
+        faults.failed = call;
+        faults.lost = plan->device_lost;
+        faults.stack_depth = trace(caller, 0, faults.stack);
     }
     pthread_mutex_unlock(&faults.lock);
     return strikes;
@@ -171,25 +179,24 @@ void faults_forget(const void *memory)
 
 void *__wrap_malloc(size_t bytes)
 {
-    return faults_strike("malloc", false, false)
+    return faults_strike("malloc", false, FAULTS_CALLER)
                ? NULL
-               : faults_note(__real_malloc(bytes), bytes, false, __builtin_return_address(0));
+               : faults_note(__real_malloc(bytes), bytes, false, FAULTS_CALLER);
 }
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-    return faults_strike("calloc", false, false)
+    return faults_strike("calloc", false, FAULTS_CALLER)
                ? NULL
-               : faults_note(__real_calloc(count, size), count * size, false,
-                             __builtin_return_address(0));
+               : faults_note(__real_calloc(count, size), count * size, false, FAULTS_CALLER);
 }
 
 void *__wrap_realloc(void *memory, size_t bytes)
 {
-    if (faults_strike("realloc", false, false))
+    if (faults_strike("realloc", false, FAULTS_CALLER))
         return NULL;
     faults_forget(memory);
-    return faults_note(__real_realloc(memory, bytes), bytes, false, __builtin_return_address(0));
+    return faults_note(__real_realloc(memory, bytes), bytes, false, FAULTS_CALLER);
 }
 
 void __wrap_free(void *memory)
@@ -201,14 +208,14 @@ void __wrap_free(void *memory)
 /* Any request to an arena can be the one that needs a new block. */
 void *__wrap_gobo_arena_alloc(gobo_arena *arena, size_t count, size_t size)
 {
-    return faults_strike("gobo_arena_alloc", false, false)
+    return faults_strike("gobo_arena_alloc", false, FAULTS_CALLER)
                ? NULL
                : __real_gobo_arena_alloc(arena, count, size);
 }
 
 char *__wrap_gobo_arena_print(gobo_arena *arena, const char *format, ...)
 {
-    if (faults_strike("gobo_arena_print", false, false))
+    if (faults_strike("gobo_arena_print", false, FAULTS_CALLER))
         return NULL;
     va_list args;
     va_start(args, format);
@@ -246,7 +253,7 @@ uint64_t faults_live_bytes(bool on_device)
 /* Counted, but never failed: Jansson 2.14 goes on without the character that it had no room for. */
 static void *allocate_for_jansson(size_t bytes)
 {
-    return faults_note(__real_malloc(bytes), bytes, false, __builtin_return_address(0));
+    return faults_note(__real_malloc(bytes), bytes, false, FAULTS_CALLER);
 }
 
 void faults_install(void)

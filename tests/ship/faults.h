@@ -14,7 +14,6 @@ typedef struct fault_plan {
     /* 0: every call fails once. Otherwise calls whose stacks agree this deep count as one. */
     uint32_t depth;
     bool lasting;     /* once one has failed, so do all that follow */
-    bool vulkan_only; /* allocations succeed */
     bool device_lost; /* the failure is the loss of the device, at a call that can report one */
 } fault_plan;
 
@@ -34,7 +33,9 @@ uint64_t faults_live_bytes(bool on_device);
 
 /* ---- Between faults.c and faults_vulkan.c ---- */
 
-bool faults_strike(const char *call, bool vulkan, bool can_lose_device);
+#define FAULTS_CALLER __builtin_return_address(0)
+
+bool faults_strike(const char *call, bool can_lose_device, void *caller);
 void *faults_note(void *memory, size_t bytes, bool on_device, void *caller);
 void faults_forget(const void *memory);
 bool faults_device_is_lost(void);

@@ -21,7 +21,7 @@ static bool is_one_of(const char *call, const char *const *calls)
     return *calls != NULL;
 }
 
-static VkResult outcome(const char *call)
+static VkResult outcome(const char *call, void *caller)
 {
     static const char *const report_loss[] = {
         "vkQueueSubmit",     "vkQueueSubmit2",        "vkQueueWaitIdle",
@@ -29,7 +29,7 @@ static VkResult outcome(const char *call)
         "vkWaitForFences",   "vkGetQueryPoolResults", "vkAcquireNextImageKHR",
         "vkQueuePresentKHR", "vkGetFenceStatus",      NULL};
     bool can_lose = is_one_of(call, report_loss);
-    bool strikes = faults_strike(call, true, can_lose);
+    bool strikes = faults_strike(call, can_lose, caller);
     if (can_lose && faults_device_is_lost())
         return VK_ERROR_DEVICE_LOST;
     return strikes ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_SUCCESS;
@@ -48,7 +48,7 @@ static VkResult stop_if_lost(VkResult result)
 #define FALLIBLE(name, parameters, arguments)                                                      \
     static VKAPI_ATTR VkResult VKAPI_CALL failing_##name parameters                                \
     {                                                                                              \
-        VkResult result = outcome(#name);                                                          \
+        VkResult result = outcome(#name, FAULTS_CALLER);                                           \
         return result ? stop_if_lost(result) : ((PFN_##name)real_##name)arguments;                 \
     }
 #include "fallible.inc"
@@ -82,7 +82,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAl
 {
     VkResult result = failing_vkAllocateMemory(device, info, heap, memory);
     if (result == VK_SUCCESS)
-        faults_note(*memory, info->allocationSize, true, __builtin_return_address(0));
+        faults_note(*memory, info->allocationSize, true, FAULTS_CALLER);
     return result;
 }
 

@@ -281,7 +281,7 @@ static void swaps(void)
     run_marker_graph();
     running_version = 1;
     sweep(&(scenario){supply_other_version, await_swap, one_version_or_the_other},
-          (fault_plan){.depth = depth_unless_all(1)});
+          (fault_plan){.depth = depth_unless_all(2)});
     patient_close(&self);
 }
 

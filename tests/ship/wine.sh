@@ -17,21 +17,18 @@ as_raw() {
     "$gobo" render --graph image --input source="$1" --size "$2" -o -
 }
 
-# largest_difference RAW RAW
-largest_difference() {
-    [ "$(wc -c <"$1")" = "$(wc -c <"$2")" ] || fail "$1 and $2 differ in size"
-    paste <(od -An -v -tu1 -w1 "$1") <(od -An -v -tu1 -w1 "$2") |
-        awk '{d = $1 > $2 ? $1 - $2 : $2 - $1; if (d > most) most = d} END {print most + 0}'
-}
-
 echo "-- the volumetric demo"
-quietly "${exe[@]}" render --size 320x180 -o "$name.png"
-"$gobo" render --size 320x180 -o - >linux.raw
+quietly "${exe[@]}" render --size 320x180 --warmup 3 -o "$name.png"
+"$gobo" render --size 320x180 --warmup 3 -o - >linux.raw
 as_raw "$name.png" 320x180 >windows.raw
 (($(od -An -v -tx4 -w4 windows.raw | sort -u | wc -l) > 1000)) || fail "the picture is plain"
-difference=$(largest_difference linux.raw windows.raw)
-echo "differs from Linux's by at most $difference/255"
-((difference <= 2)) || fail "the pictures do not match"
+[ "$(wc -c <linux.raw)" = "$(wc -c <windows.raw)" ] || fail "the pictures differ in size"
+# The two C libraries round sines differently, which can move an edge across a sample.
+paste <(od -An -v -tu1 -w1 linux.raw) <(od -An -v -tu1 -w1 windows.raw) | awk '
+    {d = $1 > $2 ? $1 - $2 : $2 - $1; same += d == 0; off += d > 1; if (d > most) most = d}
+    END {printf "%.2f%% of its values equal those of Linux, and the rest are within %d/255\n",
+             100 * same / NR, most
+         exit off > NR / 1000}' || fail "the pictures do not match"
 
 echo "-- paths, pipes and missing libraries"
 long=$name
@@ -53,7 +50,8 @@ quietly cmake -S "$GOBO_SOURCE/tests/ship/plugins" -B markers -G Ninja \
     --toolchain "$GOBO_SOURCE/cmake/mingw-w64.cmake" -DCMAKE_FIND_ROOT_PATH="$GOBO_WINDOWS/install"
 quietly cmake --build markers
 quietly "${exe[@]}" check markers/marker_1.dll
-"${exe[@]}" check markers/marker_3.dll >log 2>&1 && fail "a plugin that crashes passed the check"
+"${exe[@]}" check markers/marker_3.dll --only swap >log 2>&1 && fail "a crash passed the check"
+says log "crashed (illegal instruction)"
 quietly "${exe[@]}" new sepia
 [ -s sepia/sepia.c ] || fail "gobo new made no project"
 
@@ -98,6 +96,7 @@ kill -INT $host
 wait $host || true
 
 cp markers/marker_3.dll "$plugin"
-"${exe[@]}" "${marker[@]}" -o out.png 2>log && fail "the crash went unnoticed"
+WINEDLLOVERRIDES+=";winedbg.exe=" "${exe[@]}" "${marker[@]}" -o out.png 2>log &&
+    fail "the crash went unnoticed"
 says log "marker.dll"
 echo "passed"

@@ -18,7 +18,8 @@ typedef struct gobo_type_info {
     int32_t priority;
     const char *id, *doc, *stage;
     const char *plugin, *version, *file; /* of the library that it came from */
-    /* Step through the rows by their strides, which a later library may lengthen. */
+    /* Step through the rows by their strides, which a later library may lengthen. It stays the
+     * last member, so that it can grow. */
     gobo_tables tables;
 } gobo_type_info;
 

@@ -200,7 +200,7 @@ gobo_reception gobo_process_receive(gobo_process *process, double timeout_ms, co
             0)
             return GOBO_TIMED_OUT;
         if (!GOBO_RESERVE(process->incoming, (size_t)process->incoming.count + READ_BYTES))
-            return GOBO_HUNG_UP;
+            return GOBO_NO_ROOM;
         ssize_t got = recv(process->socket, process->incoming.items + process->incoming.count,
                            READ_BYTES, MSG_DONTWAIT);
         if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) {

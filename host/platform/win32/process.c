@@ -230,10 +230,10 @@ gobo_reception gobo_process_receive(gobo_process *process, double timeout_ms, co
     DWORD cause = ERROR_MORE_DATA;
     while (cause == ERROR_MORE_DATA) {
         if (!GOBO_RESERVE(process->incoming, (size_t)process->incoming.count + READ_BYTES + 1))
-            return GOBO_HUNG_UP;
+            return GOBO_NO_ROOM;
         OVERLAPPED transfer = {.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL)};
         if (!transfer.hEvent)
-            return GOBO_HUNG_UP;
+            return GOBO_NO_ROOM;
         char *end = process->incoming.items + process->incoming.count;
         DWORD got;
         cause = complete(process->pipe, ReadFile(process->pipe, end, READ_BYTES, NULL, &transfer),
@@ -250,6 +250,13 @@ gobo_reception gobo_process_receive(gobo_process *process, double timeout_ms, co
     *bytes = process->incoming.items;
     *size = process->incoming.count;
     return GOBO_RECEIVED;
+}
+
+/* With no dialog and no debugger, which would look like a hang. */
+static LONG WINAPI end_at_once(EXCEPTION_POINTERS *exception)
+{
+    TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
+    return EXCEPTION_EXECUTE_HANDLER;
 }
 
 gobo_process *gobo_process_parent(void)
@@ -270,6 +277,7 @@ gobo_process *gobo_process_parent(void)
     }
     /* Crashing is part of such a child's job. */
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    SetUnhandledExceptionFilter(end_at_once);
     setvbuf(stderr, NULL, _IONBF, 0);
     return parent;
 }

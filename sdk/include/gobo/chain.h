@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct gobo_chain {
-    uint32_t count;
+    uint32_t count, reserved;
     gobo_resource results[GOBO_CHAIN_PASSES];
 } gobo_chain;
 

@@ -159,7 +159,6 @@ enum {
 #define GOBO_BLEND(source, op, target) ((uint32_t)(op) << 16 | (uint32_t)(source) << 8 | (target))
 #define GOBO_BLEND_ADD GOBO_BLEND(GOBO_FACTOR_ONE, GOBO_OP_ADD, GOBO_FACTOR_ONE)
 #define GOBO_BLEND_OVER GOBO_BLEND(GOBO_FACTOR_ONE, GOBO_OP_ADD, GOBO_FACTOR_ONE_MINUS_SOURCE_ALPHA)
-#define GOBO_BLEND_KEEP GOBO_BLEND(GOBO_FACTOR_ZERO, GOBO_OP_ADD, GOBO_FACTOR_ONE)
 
 /* Depth and stencil tests. With reversed depth, greater is nearer. */
 enum {

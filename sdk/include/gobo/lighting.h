@@ -83,7 +83,7 @@ static inline void gobo_target_scene_outputs(gobo_task *task, gobo_pass pass, go
     gobo_resource texture;
     for (uint32_t i = 0; (texture = task->graph->provided_scene_output(task, i)) != 0; i++)
         if (texture != except)
-            gobo_use(task, pass, .access = GOBO_COLOR_TARGET, .resource = texture);
+            gobo_color_target(task, pass, texture);
 }
 
 #endif

@@ -125,6 +125,18 @@ static inline void gobo_resolve(gobo_task *task, uint32_t port, gobo_resource re
     task->graph->resolve(task, port, resource);
 }
 
+/* A built-in handle such as "view", or a scene output as "scene_N"; 0 if there is none so far. */
+static inline gobo_resource gobo_find(gobo_task *task, const char *name)
+{
+    return task->graph->find(task, name);
+}
+
+static inline void gobo_provide_global(gobo_task *task, const char *name, gobo_resource resource,
+                                       gobo_sampler sampler)
+{
+    task->graph->provide_global(task, name, resource, sampler);
+}
+
 static inline gobo_resource gobo_previous(gobo_task *task, gobo_resource history)
 {
     return task->graph->previous(task, history);
@@ -165,6 +177,12 @@ static inline float gobo_exposure_of(gobo_task *task, gobo_resource texture)
 #define gobo_overwrite(task, pass, at, ...)                                                        \
     gobo_use(task, pass, .access = GOBO_WRITE, .flags = GOBO_USE_BIND | GOBO_USE_OVERWRITE,        \
              .slot = (at), .resource = __VA_ARGS__)
+
+/* A raster pass's next colour target, and its depth. */
+#define gobo_color_target(task, pass, ...)                                                         \
+    gobo_use(task, pass, .access = GOBO_COLOR_TARGET, .resource = __VA_ARGS__)
+#define gobo_depth_target(task, pass, ...)                                                         \
+    gobo_use(task, pass, .access = GOBO_DEPTH_TARGET, .resource = __VA_ARGS__)
 
 /* While the task is disabled, `output` is a copy of `source`. */
 static inline void gobo_pass_through(gobo_task *task, gobo_resource source, gobo_resource output)

@@ -185,6 +185,7 @@ static void a_scene_changes_in_every_frame(void)
     OK(gobo_scene_set_material(scene, material, &paint, &error));
     CHECK_NEAR(green_of(renderer), 0.5, 0.01);
 
+    OK(gobo_scene_get_light(scene, light, &lamp, &error));
     lamp.intensity *= 4;
     OK(gobo_scene_set_light(scene, light, &lamp, &error));
     CHECK_NEAR(green_of(renderer), 2, 0.02);
@@ -199,6 +200,25 @@ static void a_scene_changes_in_every_frame(void)
     for (size_t i = 0; i < GOBO_COUNT(corners); i += 3)
         corners[i] -= 5;
     OK(gobo_scene_set_primitive(scene, mesh, 0, &shape, &error));
+    CHECK_NEAR(green_of(renderer), 1, 0.01);
+
+    /* From 6 aside, the triangle is out of view until it is 20 times as large. */
+    gobo_scene_camera lens = {sizeof lens, .name = "plan", .half_height = 1};
+    gobo_scene_id camera = gobo_scene_add_camera(scene, &lens, &error);
+    OK(camera &&
+       gobo_scene_add_node(
+           scene, GOBO_DESC(gobo_scene_node, .camera = camera, .transform.translation = {6, 0, 3}),
+           &error) &&
+       gobo_renderer_set_view(renderer, GOBO_DESC(gobo_view, .camera = "plan"), &error));
+    CHECK_NEAR(green_of(renderer), 0, 0);
+    const double larger[16] = {20, 0, 0, 0, 0, 20, 0, 0, 0, 0, 20, 0, 100, 0, 0, 1};
+    OK(gobo_scene_set_matrix(scene, node, larger, &error));
+    CHECK_NEAR(green_of(renderer), 1, 0.01);
+    lens.near_plane = 4;
+    lens.far_plane = 5;
+    OK(gobo_scene_set_camera(scene, camera, &lens, &error));
+    CHECK_NEAR(green_of(renderer), 0, 0);
+    OK(gobo_renderer_set_view(renderer, GOBO_DESC(gobo_view, .eye = {0, 0, 3}), &error));
     CHECK_NEAR(green_of(renderer), 1, 0.01);
 
     OK(gobo_scene_remove_node(scene, node, &error));

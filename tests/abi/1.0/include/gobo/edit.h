@@ -1,0 +1,68 @@
+/* Loading, editing and saving a renderer's graph. Edits go to the draft (see renderer.h), and one
+ * that fails changes nothing. Wiring is checked by the next build.
+ *
+ * A source is "TASK.PORT", a texture's or a stage's name, or a built-in handle. */
+#ifndef GOBO_EDIT_H
+#define GOBO_EDIT_H
+
+#include <gobo/gpu.h>
+#include <gobo/renderer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Replaces the graph with a shipped one, by name, or with a file's. A renderer starts empty. */
+GOBO_API bool gobo_graph_load(gobo_renderer *renderer, const char *name_or_path, gobo_error *error);
+/* Likewise from the text of a graph file, whose paths are relative to the working directory. */
+GOBO_API bool gobo_graph_parse(gobo_renderer *renderer, const char *json, gobo_error *error);
+/* Writes the draft as a graph file, atomically. */
+GOBO_API bool gobo_graph_save(const gobo_renderer *renderer, const char *path, gobo_error *error);
+/* The draft as text for gobo_graph_parse. Free it with gobo_free. */
+GOBO_API char *gobo_graph_text(const gobo_renderer *renderer, gobo_error *error);
+GOBO_API void gobo_free(void *memory);
+
+/* `desc` needs a name. It cannot have `like` or `data`. */
+GOBO_API bool gobo_graph_add_texture(gobo_renderer *renderer, const gobo_texture_desc *desc,
+                                     gobo_error *error);
+/* Adds a task before the task or stage `before`, or at the end if that is NULL. */
+GOBO_API bool gobo_graph_add_task(gobo_renderer *renderer, const char *name, const char *type,
+                                  const char *before, gobo_error *error);
+/* Inserts a task at a stage, which wires it. NULL: the type's usual stage. */
+GOBO_API bool gobo_graph_insert_task(gobo_renderer *renderer, const char *name, const char *type,
+                                     const char *stage, gobo_error *error);
+/* What read its "output" then reads what was wired to its "source" or "target". */
+GOBO_API bool gobo_graph_remove_task(gobo_renderer *renderer, const char *task, gobo_error *error);
+/* Moves a task before the task or stage `before`, or to the end if that is NULL. One that was
+ * inserted at a stage joins the nearest stage that runs before that place. */
+GOBO_API bool gobo_graph_move_task(gobo_renderer *renderer, const char *task, const char *before,
+                                   gobo_error *error);
+/* Moves a task that was inserted at a stage to another one. */
+GOBO_API bool gobo_graph_set_stage(gobo_renderer *renderer, const char *task, const char *stage,
+                                   gobo_error *error);
+/* Wires follow the name, and the task keeps its state and history. */
+GOBO_API bool gobo_graph_rename_task(gobo_renderer *renderer, const char *task, const char *name,
+                                     gobo_error *error);
+/* A NULL source unwires the port. */
+GOBO_API bool gobo_graph_connect(gobo_renderer *renderer, const char *task, const char *port,
+                                 const char *source, gobo_error *error);
+GOBO_API bool gobo_graph_set_output(gobo_renderer *renderer, const char *source, gobo_error *error);
+
+/* A value as typed: "0.5", "1,2,3", "true", "add". NULL returns to the default. A path is
+ * relative to the working directory. */
+GOBO_API bool gobo_graph_set_param(gobo_renderer *renderer, const char *task, const char *param,
+                                   const char *value, gobo_error *error);
+/* Takes effect in the next frame, with no build. */
+GOBO_API bool gobo_graph_set_enabled(gobo_renderer *renderer, const char *task, bool enabled,
+                                     gobo_error *error);
+/* The type of the draft's task by that name, or NULL. It lasts until the next edit. */
+GOBO_API const char *gobo_graph_task_type(const gobo_renderer *renderer, const char *task);
+/* Whether any pass of the running graph can use the texture by that name, such as an input. */
+GOBO_API bool gobo_graph_uses_texture(const gobo_renderer *renderer, const char *name);
+/* Whether an enabled task of the running graph reads earlier frames, and so needs a warm-up. */
+GOBO_API bool gobo_graph_has_history(const gobo_renderer *renderer);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

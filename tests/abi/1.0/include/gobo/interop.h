@@ -1,0 +1,63 @@
+/* Where a renderer meets a program's own Vulkan: its window, its device, its images.
+ * Include a Vulkan header first. */
+#ifndef GOBO_INTEROP_H
+#define GOBO_INTEROP_H
+
+#include <gobo/renderer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gobo_vulkan_desc {
+    uint32_t size;
+    uint32_t queue_family; /* of `queue` */
+
+    /* A window: the instance extensions that it needs, ending with NULL, and a function that
+     * makes its surface, as glfwCreateWindowSurface does. The renderer destroys the surface.
+     * Keep gobo_renderer_set_size at the window's size in pixels. */
+    const char *const *instance_extensions;
+    VkResult (*create_surface)(void *user, VkInstance instance, VkSurfaceKHR *surface);
+    void *user;
+
+    /* The program's own device, which must outlive the renderer. It needs Vulkan 1.3,
+     * VK_KHR_push_descriptor and the features in docs/embedding.md. `features` is the chain that
+     * it was created with. `queue` does graphics and compute, and the renderer uses it only during
+     * calls on its render thread. */
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    VkQueue queue;
+    const VkPhysicalDeviceFeatures2 *features;
+} gobo_vulkan_desc;
+
+/* A 2D image of the program's. Keep it until the frames that used it have finished. */
+typedef struct gobo_vulkan_target {
+    uint32_t size;
+    uint32_t format; /* a VkFormat that gobo/format.h has */
+    VkImage image;
+    uint32_t width, height;
+    uint32_t layout_before, layout_after; /* VkImageLayout */
+    VkSemaphore wait, signal;             /* binary; optional. Of a frame's target only */
+} gobo_vulkan_target;
+
+/* As a frame's target, an image needs TRANSFER_DST usage, and the picture is scaled to fill it.
+ * Formats of 8 bits get sRGB-encoded values, and all others linear ones. */
+
+/* Imports the program's image as the graph texture `name`. `get` runs in each frame; the format
+ * and size that it gives must stay those of `first`. The image needs the usage for whatever the
+ * graph does with it, and is never cleared, aliased or freed. Keep each image that `get` gives
+ * until the import is replaced or removed, and the frames before that have finished. */
+GOBO_API bool gobo_renderer_import(gobo_renderer *renderer, const char *name,
+                                   const gobo_vulkan_target *first,
+                                   void (*get)(void *user, gobo_vulkan_target *image), void *user,
+                                   gobo_error *error);
+
+/* Whether the window waits for the display's refresh, as it does at first. */
+GOBO_API void gobo_renderer_set_vsync(gobo_renderer *renderer, bool vsync);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,48 @@
+/* The task types that a renderer would find. This loads their libraries, but needs no device. */
+#ifndef GOBO_PLUGINS_H
+#define GOBO_PLUGINS_H
+
+#include <gobo/common.h>
+#include <gobo/plugin.h>
+#include <gobo/renderer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gobo_plugins gobo_plugins;
+
+/* Its pointers last until gobo_plugins_close. Only `stage` can be NULL, and no row's `doc`. */
+typedef struct gobo_type_info {
+    uint32_t size;
+    int32_t priority;
+    const char *id, *doc, *stage;
+    const char *plugin, *version, *file; /* of the library that it came from */
+    /* Step through the rows by their strides, which a later library may lengthen. It stays the
+     * last member, so that it can grow. */
+    gobo_tables tables;
+} gobo_type_info;
+
+/* Uses plugin_folders, log and GOBO_RENDERER_OWN_PLUGINS of `desc`, which may be NULL. A library
+ * that is refused is logged as a warning. */
+GOBO_API gobo_plugins *gobo_plugins_open(const gobo_renderer_desc *desc, gobo_error *error);
+GOBO_API void gobo_plugins_close(gobo_plugins *plugins); /* accepts NULL */
+
+/* Types are sorted by id. False past the last. The caller sets info->size. */
+GOBO_API bool gobo_plugins_type(const gobo_plugins *plugins, uint32_t index, gobo_type_info *info);
+/* The message suggests the nearest id. */
+GOBO_API bool gobo_plugins_find(const gobo_plugins *plugins, const char *id, gobo_type_info *info,
+                                gobo_error *error);
+/* How many libraries were refused. */
+GOBO_API uint32_t gobo_plugins_refused(const gobo_plugins *plugins);
+
+/* Loads one more library, whose types come before those of every folder. With GOBO_RENDERER_WATCH
+ * it is probed and watched like the others, and gobo_renderer_poll tells the outcome. Otherwise it
+ * is loaded at once, for the next build. */
+GOBO_API bool gobo_renderer_add_plugin(gobo_renderer *renderer, const char *path,
+                                       gobo_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,62 @@
+// What a glTF material consists of. <gobo/material.glsl> gives a shader that of its object.
+#ifndef GOBO_MATERIAL_VALUES_GLSL
+#define GOBO_MATERIAL_VALUES_GLSL
+
+const uint GOBO_ALPHA_OPAQUE = 0;
+const uint GOBO_ALPHA_MASK = 1;
+const uint GOBO_ALPHA_BLEND = 2;
+
+const uint GOBO_FEATURE_UNLIT = 1 << 0;
+const uint GOBO_FEATURE_EMISSIVE = 1 << 1;
+const uint GOBO_FEATURE_SPECULAR = 1 << 2;
+const uint GOBO_FEATURE_CLEARCOAT = 1 << 3;
+const uint GOBO_FEATURE_SHEEN = 1 << 4;
+const uint GOBO_FEATURE_TRANSMISSION = 1 << 5;
+const uint GOBO_FEATURE_VOLUME = 1 << 6;
+const uint GOBO_FEATURE_NO_AREA = 1 << 7;
+
+const uint GOBO_MAP_BASE_COLOR = 0;
+const uint GOBO_MAP_METALLIC_ROUGHNESS = 1; // B and G
+const uint GOBO_MAP_NORMAL = 2;
+const uint GOBO_MAP_OCCLUSION = 3; // R
+const uint GOBO_MAP_EMISSIVE = 4;
+const uint GOBO_MAP_SPECULAR = 5; // A
+const uint GOBO_MAP_SPECULAR_COLOR = 6;
+const uint GOBO_MAP_CLEARCOAT = 7;           // R
+const uint GOBO_MAP_CLEARCOAT_ROUGHNESS = 8; // G
+const uint GOBO_MAP_CLEARCOAT_NORMAL = 9;
+const uint GOBO_MAP_SHEEN_COLOR = 10;
+const uint GOBO_MAP_SHEEN_ROUGHNESS = 11; // A
+const uint GOBO_MAP_TRANSMISSION = 12;    // R
+const uint GOBO_MAP_THICKNESS = 13;       // G
+const uint GOBO_MAP_COUNT = 14;
+
+struct gobo_map_transform {
+    vec4 u, v;   // each is dotted with gobo_uvs
+    vec4 offset; // xy
+};
+
+struct gobo_material_values {
+    vec4 base_color;
+    vec3 emissive; // in nits
+    float alpha_cutoff;
+    float metallic, roughness, normal_scale, occlusion_strength;
+    vec3 specular_color;
+    float specular;
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float ior; // large where the file says infinite
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec3 attenuation_color;
+    float attenuation_distance; // 0: no attenuation
+    float transmission, thickness;
+    vec2 reserved;
+    gobo_map_transform maps[GOBO_MAP_COUNT];
+};
+
+vec2 gobo_transform_uv(gobo_map_transform transform, vec4 uvs)
+{
+    return vec2(dot(transform.u, uvs), dot(transform.v, uvs)) + transform.offset.xy;
+}
+
+#endif

@@ -1,0 +1,67 @@
+// Finishes a surface that is drawn after the opaque ones: adds what shows through it, and the fog
+// in front of it. The pipeline's `globals` start with GOBO_LIGHTING_GLOBALS and then
+// GOBO_TRANSPARENCY_GLOBALS, of <gobo/lighting.h>.
+#ifndef GOBO_TRANSPARENCY_GLSL
+#define GOBO_TRANSPARENCY_GLSL
+
+#define GOBO_FOG_BINDING 46
+#define GOBO_OPAQUE_COLOR_BINDING 48
+
+#include <gobo/fog.glsl>
+#include <gobo/lighting.glsl>
+
+layout(set = 0, binding = GOBO_OPAQUE_COLOR_BINDING) uniform sampler2D gobo_opaque_color;
+
+vec2 gobo_screen_uv(vec3 position)
+{
+    vec4 clip = gobo_camera.view_projection * vec4(position, 1.0);
+    return clip.xy / max(clip.w, 1e-6) * 0.5 + 0.5;
+}
+
+// The opaque colour around `uv`, blurred over a share of the picture's height.
+vec4 gobo_opaque_color_at(vec2 uv, float blur)
+{
+    // A rotated grid of reads hides the texels of the small mips.
+    const vec2 TAPS[4] = {{-0.25, -0.6}, {0.6, -0.25}, {0.25, 0.6}, {-0.6, 0.25}};
+    vec4 rect = gobo_rect(GOBO_OPAQUE_COLOR_BINDING);
+    float texels = max(blur * rect.y, 1.0);
+    vec2 margin = min(vec2(texels), rect.xy * 0.5) - 0.5 / texels;
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < 4; i++) {
+        vec2 at = clamp(uv * rect.xy + TAPS[i] * (texels - 1.0), margin, rect.xy - margin);
+        sum += textureLod(gobo_opaque_color, at * rect.zw, log2(texels));
+    }
+    return sum * 0.25;
+}
+
+// What is seen through a transmissive surface, which `fog` lies in front of.
+vec3 gobo_light_behind(gobo_surface s, gobo_fog fog)
+{
+    // The screen has no distances to blur by, so the roughest glass blurs by this much of it.
+    const float WIDEST_BLUR = 0.15;
+    vec3 ray = -gobo_to_eye(s.position);
+    vec3 inside = refract(ray, gobo_face_eye(s.normal, -ray), 1.0 / max(s.ior, 1.0));
+    float roughness = gobo_transmission_roughness(s);
+    vec4 behind = gobo_opaque_color_at(gobo_screen_uv(s.position + inside * s.thickness),
+                                       roughness * roughness * WIDEST_BLUR);
+    // The opaque colour has been through that fog already. Where it is empty, the sky would be.
+    vec3 light = max(behind.rgb - fog.light, 0.0);
+    if (gobo_has_part(GOBO_PART_ENVIRONMENT))
+        light += gobo_environment_radiance(s.thickness > 0.0 ? inside : ray, roughness) *
+                 fog.transmittance * max(1.0 - behind.a, 0.0);
+    return light;
+}
+
+// The colour to write, with premultiplied alpha.
+vec4 gobo_transparent_color(gobo_surface s, gobo_shading shading)
+{
+    gobo_fog fog = gobo_fog(vec3(0.0), vec3(1.0));
+    if (gobo_has_part(GOBO_PART_FOG))
+        fog = gobo_fog_at(gobo_screen_uv(s.position), s.position);
+    vec3 color = shading.color * fog.transmittance + fog.light;
+    if (s.transmission > 0.0)
+        color += shading.transmitted * gobo_light_behind(s, fog);
+    return gobo_finite(vec4(color, 1.0)) * s.alpha;
+}
+
+#endif
