@@ -15,7 +15,7 @@ static const char introduction[] =
     "take effect in\n"
     "the next frame. Pictures show the demo scene without the task on the left, and with it on "
     "the\n"
-    "right.\n";
+    "right, often at more than its default strength.\n";
 
 static const char *text_of(const json_t *object, const char *key)
 {
@@ -73,10 +73,12 @@ static void print_values(const json_t *param)
     if (components > 1)
         printf(" of %d", components);
     const json_t *min = json_object_get(param, "min"), *max = json_object_get(param, "max");
+    const double as_good_as_endless = 1e6;
+    bool has_max = json_is_number(max) && json_number_value(max) < as_good_as_endless;
     if (json_is_number(min))
-        printf(", from %g", json_number_value(min));
-    if (json_is_number(max))
-        printf(" up to %g", json_number_value(max));
+        printf(has_max ? ", %g" : ", from %g", json_number_value(min));
+    if (has_max)
+        printf(json_is_number(min) ? " to %g" : ", up to %g", json_number_value(max));
 }
 
 static void print_param(const json_t *param)
