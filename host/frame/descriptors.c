@@ -77,8 +77,13 @@ static bool explain_unbound(const gobo_exec *exec, gobo_error *why)
     gobo_error list = {""};
     for (uint32_t i = 0; i < GOBO_SLOTS; i++)
         if (exec->filled >> i & 1)
-            gobo_error_format(&list, "%s%s%u '%s'", list.message, *list.message ? ", " : "", i, exec->slots[i].use ? exec->slots[i].use->resource->name : "an upload");
-    return gobo_error_set(why, "the shader uses it, but nothing is bound there. The pass binds %s; gobo_read and gobo_write add more", *list.message ? list.message : "nothing");
+            gobo_error_format(&list, "%s%s%u '%s'", list.message, *list.message ? ", " : "", i,
+                              exec->slots[i].use ? exec->slots[i].use->resource->name
+                                                 : "an upload");
+    return gobo_error_set(why,
+                          "the shader uses it, but nothing is bound there. The pass binds %s; "
+                          "gobo_read and gobo_write add more",
+                          *list.message ? list.message : "nothing");
 }
 
 static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,

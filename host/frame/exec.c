@@ -95,15 +95,16 @@ bool gobo_exec_prepare(gobo_exec *exec)
         return false;
     exec->descriptors_stale = false;
     if (exec->push_bytes < program->reflection.push_bytes) {
-        gobo_exec_fail(exec, "the shader reads %u bytes of push constants, but %u were pushed. GLSL starts a vec2 at a multiple of 8 bytes, and a vec3 or vec4 at one of 16", program->reflection.push_bytes, exec->push_bytes);
+        gobo_exec_fail(exec,
+                       "the shader reads %u bytes of push constants, but %u were pushed. GLSL "
+                       "starts a vec2 at a multiple of 8 bytes, and a vec3 or vec4 at one of 16",
+                       program->reflection.push_bytes, exec->push_bytes);
         return false;
     }
     if (exec->push_stale && program->reflection.push_bytes) {
         /* Zeros follow the data, since a shader's block can end in padding. */
-        exec->vk->vkCmdPushConstants(exec->commands, program->layout, program->push_stages, 0, (exec->push_bytes + 15) & ~15u, exec->push);
         exec->vk->vkCmdPushConstants(exec->commands, program->layout, program->push_stages, 0,
-                                     exec->push_bytes ? exec->push_bytes : GOBO_PUSH_BYTES,
-                                     exec->push);
+                                     (exec->push_bytes + 15) & ~15u, exec->push);
         exec->push_stale = false;
     }
     return true;

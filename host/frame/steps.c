@@ -38,8 +38,11 @@ static void execute(gobo_exec *exec)
 static void check_overwrites(gobo_exec *exec)
 {
     for (const gobo_pass_use *use = exec->pass->uses; use; use = use->next)
-        if (use->flags & GOBO_USE_OVERWRITE && gobo_res_has_memory(use->resource) && gobo_res_is_transient(use->resource))
-            gobo_exec_fail(exec, "it declares that it overwrites '%s', but `execute` dispatched nothing", use->resource->name);
+        if (use->flags & GOBO_USE_OVERWRITE && gobo_res_has_memory(use->resource) &&
+            gobo_res_is_transient(use->resource))
+            gobo_exec_fail(exec,
+                           "it declares that it overwrites '%s', but `execute` dispatched nothing",
+                           use->resource->name);
 }
 
 static bool has_its_imports(const gobo_build_pass *pass)

@@ -22,13 +22,14 @@
     X(vkEnumeratePhysicalDevices)                                                                  \
     X(vkGetPhysicalDeviceProperties)                                                               \
     X(vkGetPhysicalDeviceToolProperties)                                                           \
-    X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceProperties2)                              \
-        X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceQueueFamilyProperties)         \
-            X(vkGetPhysicalDeviceFormatProperties) X(vkEnumerateDeviceExtensionProperties)         \
-                X(vkCreateDevice) X(vkGetDeviceProcAddr) X(vkCreateDebugUtilsMessengerEXT)         \
-                    X(vkDestroyDebugUtilsMessengerEXT) X(vkSetDebugUtilsObjectNameEXT)             \
-                        X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT)              \
-                            X(vkDestroySurfaceKHR) X(vkGetPhysicalDeviceSurfaceSupportKHR)         \
+    X(vkGetPhysicalDeviceFeatures2)                                                                \
+    X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceMemoryProperties)                       \
+        X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkGetPhysicalDeviceFormatProperties)         \
+            X(vkEnumerateDeviceExtensionProperties) X(vkCreateDevice) X(vkGetDeviceProcAddr)       \
+                X(vkCreateDebugUtilsMessengerEXT) X(vkDestroyDebugUtilsMessengerEXT)               \
+                    X(vkSetDebugUtilsObjectNameEXT) X(vkCmdBeginDebugUtilsLabelEXT)                \
+                        X(vkCmdEndDebugUtilsLabelEXT) X(vkDestroySurfaceKHR)                       \
+                            X(vkGetPhysicalDeviceSurfaceSupportKHR)                                \
                                 X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)                       \
                                     X(vkGetPhysicalDeviceSurfaceFormatsKHR)                        \
                                         X(vkGetPhysicalDeviceSurfacePresentModesKHR)

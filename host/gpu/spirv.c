@@ -274,15 +274,16 @@ static uint32_t constant(module *m, uint32_t id)
     return word(m, value->at, 3);
 }
 
-/* How many bytes of a push constant block the code is sure to read: to the end of the last scalar or
- * vector that it loads, or to the first word of anything larger. */
+/* How many bytes of a push constant block the code is sure to read: to the end of the last scalar
+ * or vector that it loads, or to the first word of anything larger. */
 static uint32_t push_bytes_read(module *m, const id_facts *variable)
 {
     uint32_t block = word(m, follow(m, variable->at, 1), 3), id = word(m, variable->at, 2);
     uint32_t offsets[GOBO_PUSH_BYTES / 4] = {0}, bytes = 4;
     const uint32_t most = sizeof offsets / sizeof *offsets;
     for (uint32_t at = HEADER_WORDS; at < m->words; at += m->code[at] >> 16) {
-        if (opcode(m, at) == OP_MEMBER_DECORATE && word(m, at, 1) == block && word(m, at, 3) == OFFSET && word(m, at, 2) < most)
+        if (opcode(m, at) == OP_MEMBER_DECORATE && word(m, at, 1) == block &&
+            word(m, at, 3) == OFFSET && word(m, at, 2) < most)
             offsets[word(m, at, 2)] = word(m, at, 4);
         if (opcode(m, at) != OP_ACCESS_CHAIN || word(m, at, 3) != id)
             continue;
@@ -318,7 +319,8 @@ static bool reflect(module *m, VkShaderStageFlagBits stage, gobo_reflection *ref
             continue;
         uint32_t pushed = word(m, id->at, 3) == PUSH_CONSTANT ? push_bytes_read(m, id) : 0;
         if (pushed > GOBO_PUSH_BYTES)
-            return gobo_error_set(error, "it has more than %d bytes of push constants", GOBO_PUSH_BYTES);
+            return gobo_error_set(error, "it has more than %d bytes of push constants",
+                                  GOBO_PUSH_BYTES);
         reflection->push_bytes = GOBO_MAX(reflection->push_bytes, pushed);
         if (model == MODEL_FRAGMENT && is_output(m, id))
             reflection->outputs |= 1u << (id->location - 1);

@@ -123,11 +123,13 @@ static bool parse(const gobo_param *param, const char *text, gobo_value *value, 
     }
 }
 
-bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *value, gobo_error *error)
+bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *value,
+                      gobo_error *error)
 {
     if (!parse(param, text, value, error))
         return false;
-    if (param->type == GOBO_PARAM_INT || param->type == GOBO_PARAM_BOOL || param->type == GOBO_PARAM_ENUM)
+    if (param->type == GOBO_PARAM_INT || param->type == GOBO_PARAM_BOOL ||
+        param->type == GOBO_PARAM_ENUM)
         value->v[0] = (float)value->i;
     else if (param->type == GOBO_PARAM_FLOAT && value->v[0] > -0x1p31f && value->v[0] < 0x1p31f)
         value->i = (int32_t)value->v[0];

@@ -55,8 +55,8 @@ static bool parse(gltf_reader *reader, gobo_bytes text)
     if (!text.size)
         return gltf_fail(root, NULL, "the file is empty");
     json_error_t error;
-    reader->root.json =
-        json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &error);
+    reader->root.json = json_loadb((const char *)text.data, text.size,
+                                   JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     if (!reader->root.json)
         return gltf_fail(root, NULL, "%s: line %d, column %d: %s",
                          json_error_code(&error) == json_error_premature_end_of_input
