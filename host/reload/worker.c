@@ -22,8 +22,11 @@ static outcome gather_library(gobo_change *change, const gobo_watch *watch,
 {
     gobo_module_file file;
     if (!gobo_module_fetch(change->reload->renderer->modules, watch->path, watch->rank, &file,
-                           &change->why))
-        return gobo_library_is_loaded(watch->path) ? NEEDLESS : UNFINISHED;
+                           &change->why)) {
+        bool is_dependency =
+            strstr(change->why.message, GOBO_ENTRY_NAME) && gobo_library_is_loaded(watch->path);
+        return is_dependency ? NEEDLESS : UNFINISHED;
+    }
     const gobo_module *running = gobo_catalog_module(host->catalog, watch->path);
     bool same = watch->touched_only && running && running->file.hash == file.hash;
     if (!same && GOBO_PUSH(change->libraries, file))
