@@ -1,6 +1,6 @@
 #version 450
-// Derives the exposure from the histograms: halfway between what puts the midtones at middle grey
-// and what puts the highlights just under white. Ten times the light gives the same picture.
+// Derives the exposure from the histograms: between what puts the midtones at middle grey and what
+// puts the highlights just under white. Ten times the light gives the same picture.
 #include <gobo/screen.glsl>
 
 #include "settings.glsl"
@@ -19,6 +19,7 @@ const vec2 MIDTONES = vec2(0.2, 0.9), HIGHLIGHTS = vec2(0.9, 0.98); // shares, d
 const float MIDDLE_GREY = 0.18, NEAR_WHITE = 0.9;
 const float MOST_CONTRAST = 5.0; // stops; darker midtones are left dark
 const float BACKLIGHT = 0.7;     // how much a background that outshines the subject counts
+const float PROTECTION = 0.75;   // how much highlights count where the midtones would burn them out
 const float NOTHING = -1000.0;
 
 shared vec2 votes[BINS];
@@ -60,7 +61,8 @@ void main()
     if (whole.x != NOTHING) {
         vec2 level = subject.x == NOTHING ? whole : mix(subject, max(subject, whole), BACKLIGHT);
         level.x = max(level.x, level.y - MOST_CONTRAST);
-        target = 0.5 * (log2(MIDDLE_GREY * NEAR_WHITE) - level.x - level.y) - log2(to_light);
+        vec2 wanted = log2(vec2(MIDDLE_GREY, NEAR_WHITE)) - level;
+        target = mix(wanted.x, wanted.y, wanted.y < wanted.x ? PROTECTION : 0.5) - log2(to_light);
     }
     target = clamp(target, min(auto_range.x, auto_range.y), max(auto_range.x, auto_range.y));
     stops = mix(stops, target, ease);

@@ -162,6 +162,17 @@ static void any_brightness_is_exposed_in_the_first_frame(void)
     }
 }
 
+/* Alone, midtones of 1 would be exposed by 0.18 and highlights of 16 by 0.9 / 16. */
+static void highlights_count_most_in_a_harsh_picture(void)
+{
+    picture_fill(&input, 32, 32, 1);
+    for (uint32_t i = 0; i < 32 * 32 / 10; i++)
+        picture_set(&input, i % 32, 31 - i / 32, 16, 16, 16);
+    stage_picture("tonemap", &input);
+    use_metering();
+    CHECK_NEAR(rig_render(1, 0)[0], pow(0.18, 0.25) * pow(0.9 / 16, 0.75), 0.004);
+}
+
 static void empty_backgrounds_are_not_metered(void)
 {
     for (int transparent = 0; transparent < 2; transparent++) {
@@ -211,5 +222,5 @@ static void exposure_eases_by_frame_time(void)
 TEST_MAIN(TEST(curves_match_their_formulas), TEST(the_curve_ignores_coverage),
           TEST(dither_keeps_what_rounding_loses),
           TEST(any_brightness_is_exposed_in_the_first_frame),
-          TEST(empty_backgrounds_are_not_metered), TEST(a_lone_model_outweighs_a_dim_sky),
-          TEST(exposure_eases_by_frame_time))
+          TEST(highlights_count_most_in_a_harsh_picture), TEST(empty_backgrounds_are_not_metered),
+          TEST(a_lone_model_outweighs_a_dim_sky), TEST(exposure_eases_by_frame_time))

@@ -17,6 +17,7 @@ enum {
     WRAPPER_FRAMES = 5,
     SITES = 1 << 16,
     BUCKETS = 1 << 14,
+    PAGE_BYTES = 4096,
 };
 
 typedef struct site {
@@ -84,9 +85,23 @@ void faults_print_stack(void)
     backtrace_symbols_fd(faults.stack, faults.stack_depth, STDOUT_FILENO);
 }
 
+/* Each swap maps a plugin anew, so outside the program only the place within a page counts. */
+static uint64_t hash_stack(void *const *stack, int depth)
+{
+    extern const char __executable_start[], etext[];
+    uint64_t hash = GOBO_HASH_SEED;
+    for (int i = 0; i < depth; i++) {
+        uintptr_t place = (uintptr_t)stack[i];
+        if (place < (uintptr_t)__executable_start || place >= (uintptr_t)etext)
+            place %= PAGE_BYTES;
+        hash = gobo_hash(hash, &place, sizeof place);
+    }
+    return hash;
+}
+
 static bool has_its_turn(void *const *stack, int depth)
 {
-    uint64_t hash = gobo_hash(GOBO_HASH_SEED, stack, (size_t)depth * sizeof *stack);
+    uint64_t hash = hash_stack(stack, depth);
     site *place = &faults.sites[hash % SITES];
     while (place->stack && place->stack != hash)
         place = &faults.sites[(place - faults.sites + 1) % SITES];
