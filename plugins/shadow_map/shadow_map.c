@@ -106,7 +106,6 @@ static const gobo_filter casters = {.kinds = GOBO_KIND_SOLID, .without = GOBO_FE
 typedef struct shadow_layer {
     uint32_t first_view, view_count;
     gobo_drawing drawing;
-    uint64_t drawn_version; /* of the objects in it */
 } shadow_layer;
 
 typedef struct shadow_build {
@@ -115,9 +114,15 @@ typedef struct shadow_build {
     gobo_resource maps, views, cameras[GOBO_SHADOW_VIEWS];
     shadow_atlas atlas;
     shadow_layer layers[MOST_LAYERS];
-    shadow_lens drawn[GOBO_SHADOW_VIEWS];
     gobo_drawing plain;
 } shadow_build;
+
+/* What the maps hold. They outlast a build, so another task's swap does not draw them again. */
+typedef struct shadow_state {
+    uint32_t layout[3];
+    uint64_t versions[MOST_LAYERS]; /* of the objects in each layer; 0: not the scene's */
+    shadow_lens lenses[GOBO_SHADOW_VIEWS];
+} shadow_state;
 
 /* ---- Recording ---- */
 
@@ -254,8 +259,12 @@ static void event(gobo_task *task, uint32_t id, const gobo_event *what)
     shadow_build *self = task->build;
     atlas_assign(&self->atlas, (fit_subject){self->scene->state(task), task->camera,
                                              .distance = gobo_float(task, DISTANCE)});
-    if (gobo_info(task, self->maps).is_new)
-        memset(self->drawn, 0, self->atlas.view_count * sizeof *self->drawn);
+    shadow_state *drawn = task->state;
+    const uint32_t layout[3] = {self->atlas.whole_layers, self->atlas.grid, self->atlas.view_count};
+    if (gobo_info(task, self->maps).is_new || memcmp(layout, drawn->layout, sizeof layout) != 0) {
+        memset(drawn->versions, 0, sizeof drawn->versions);
+        memcpy(drawn->layout, layout, sizeof layout);
+    }
 }
 
 static bool is_used(const shadow_lens *lens)
@@ -276,12 +285,13 @@ static gobo_bool condition(gobo_task *task, uint32_t id)
     if (id == PASS_PLAIN)
         return plain_light(task) != NULL;
     const shadow_build *self = task->build;
+    const shadow_state *drawn = task->state;
     const shadow_layer *layer = &self->layers[id];
     bool kept = self->can_cache && gobo_int(task, CACHE) &&
-                layer->drawn_version == self->scene->state(task)->objects_version;
+                drawn->versions[id] == self->scene->state(task)->objects_version;
     for (uint32_t view = layer->first_view; view < layer->first_view + layer->view_count; view++)
         if (is_used(&self->atlas.lenses[view]) &&
-            !(kept && lens_equal(&self->atlas.lenses[view], &self->drawn[view])))
+            !(kept && lens_equal(&self->atlas.lenses[view], &drawn->lenses[view])))
             return true;
     return false;
 }
@@ -322,19 +332,21 @@ static void upload_views(gobo_task *task, gobo_cmd *cmd)
     cmd->api->copy(cmd, &region, GOBO_REGION(self->views));
 }
 
-static void draw_layer(gobo_task *task, gobo_cmd *cmd, shadow_layer *layer)
+static void draw_layer(gobo_task *task, gobo_cmd *cmd, uint32_t index)
 {
-    shadow_build *self = task->build;
+    const shadow_build *self = task->build;
+    const shadow_layer *layer = &self->layers[index];
+    shadow_state *drawn = task->state;
     for (uint32_t view = layer->first_view; view < layer->first_view + layer->view_count; view++) {
-        self->drawn[view] = self->atlas.lenses[view];
-        if (!is_used(&self->drawn[view]))
+        drawn->lenses[view] = self->atlas.lenses[view];
+        if (!is_used(&drawn->lenses[view]))
             continue;
         shadow_tile tile = atlas_tile(&self->atlas, view);
         cmd->api->set_viewport(cmd, (int32_t)tile.x, (int32_t)tile.y, tile.size, tile.size);
         cmd->api->bind_camera(cmd, self->cameras[view]);
         self->scene->draw(cmd, layer->drawing);
     }
-    layer->drawn_version = self->scene->state(task)->objects_version;
+    drawn->versions[index] = self->can_cache ? self->scene->state(task)->objects_version : 0;
 }
 
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
@@ -352,7 +364,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         cmd->api->bind_camera(cmd, gobo_output(task, OUTPUT_CAMERA));
         self->scene->draw(cmd, self->plain);
         break;
-    default: draw_layer(task, cmd, &self->layers[id]);
+    default: draw_layer(task, cmd, id);
     }
 }
 
@@ -363,5 +375,5 @@ GOBO_PLUGIN(.name = "shadow_map", .version = "1.0",
                     .doc = "Shadows of the sun, in stable cascades, and of point and spot lights",
                     .stage = GOBO_STAGE_BEFORE_OPAQUE, .priority = -300,
                     .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
-                    .build_size = sizeof(shadow_build), .record = record, .event = event,
-                    .condition = condition, .execute = execute)))
+                    .state_size = sizeof(shadow_state), .build_size = sizeof(shadow_build),
+                    .record = record, .event = event, .condition = condition, .execute = execute)))

@@ -19,7 +19,6 @@
 #include <filament/Skybox.h>
 #include <filament/SwapChain.h>
 #include <filament/Texture.h>
-#include <filament/TransformManager.h>
 #include <filament/VertexBuffer.h>
 #include <filament/View.h>
 #include <filament/Viewport.h>
@@ -47,12 +46,9 @@ struct player {
     Scene *scene;
     View *view;
     gltfio::MaterialProvider *materials;
-    std::vector<Entity> movers;
-
-    // The driver's thread reads these some time after it is given them.
+    VertexBuffer *movers;
     cube_mesh cube;
-    math::short4 frames[CUBE_VERTICES];
-    math::ubyte4 sky[6];
+    math::ubyte4 sky[6]; // the driver's thread reads it some time after it is given it
 };
 
 namespace
@@ -78,12 +74,6 @@ Entity add_entity(player *self)
     return entity;
 }
 
-math::mat4f matrix_of(const cube_place &at)
-{
-    return math::mat4f::translation(vector_of(at.centre)) *
-           math::mat4f::scaling(vector_of(at.scale));
-}
-
 void add_file(player *self)
 {
     std::ifstream file(self->work->file, std::ios::binary);
@@ -97,51 +87,80 @@ void add_file(player *self)
     self->scene->addEntities(asset->getEntities(), asset->getEntityCount());
 }
 
-VertexBuffer *make_cube_vertices(player *self)
+// The driver's thread reads the items some time later, and then frees them.
+template <typename T> backend::BufferDescriptor hand_over(std::vector<T> items)
 {
-    std::unique_ptr<geometry::SurfaceOrientation> orientation(
+    auto *kept = new std::vector<T>(std::move(items));
+    return {kept->data(), kept->size() * sizeof(T),
+            [](void *, size_t, void *user) { delete static_cast<std::vector<T> *>(user); }, kept};
+}
+
+void place_cubes(player *self, VertexBuffer *vertices, uint32_t first, uint32_t count,
+                 int32_t frame)
+{
+    std::vector<float3> positions;
+    positions.reserve(size_t(count) * CUBE_VERTICES);
+    for (uint32_t i = first; i < first + count; i++) {
+        cube_place at = field_cube(self->work, i, frame);
+        for (const float *corner : self->cube.positions)
+            positions.push_back(vector_of(at.centre) + vector_of(at.scale) * vector_of(corner));
+    }
+    vertices->setBufferAt(*self->engine, 0, hand_over(std::move(positions)));
+}
+
+// Filament 1.9 has no instancing, and on NVIDIA its Vulkan back end aborts at 400 renderables.
+// So cubes are merged into one mesh, as its users would have to do.
+VertexBuffer *add_cubes(player *self, MaterialInstance *material, uint32_t first, uint32_t count)
+{
+    Engine &engine = *self->engine;
+    math::short4 one[CUBE_VERTICES];
+    std::unique_ptr<geometry::SurfaceOrientation>(
         geometry::SurfaceOrientation::Builder()
             .vertexCount(CUBE_VERTICES)
             .normals(reinterpret_cast<const float3 *>(self->cube.normals))
-            .build());
-    orientation->getQuats(self->frames, CUBE_VERTICES);
+            .build())
+        ->getQuats(one, CUBE_VERTICES);
+    std::vector<math::short4> frames;
+    std::vector<uint32_t> corners;
+    for (uint32_t i = 0; i < count; i++) {
+        frames.insert(frames.end(), std::begin(one), std::end(one));
+        for (uint32_t corner : self->cube.indices)
+            corners.push_back(i * CUBE_VERTICES + corner);
+    }
     VertexBuffer *vertices = VertexBuffer::Builder()
-                                 .vertexCount(CUBE_VERTICES)
+                                 .vertexCount(count * CUBE_VERTICES)
                                  .bufferCount(2)
                                  .attribute(POSITION, 0, VertexBuffer::AttributeType::FLOAT3)
                                  .attribute(TANGENTS, 1, VertexBuffer::AttributeType::SHORT4)
                                  .normalized(TANGENTS)
-                                 .build(*self->engine);
-    vertices->setBufferAt(*self->engine, 0, {self->cube.positions, sizeof self->cube.positions});
-    vertices->setBufferAt(*self->engine, 1, {self->frames, sizeof self->frames});
+                                 .build(engine);
+    place_cubes(self, vertices, first, count, 0);
+    vertices->setBufferAt(engine, 1, hand_over(std::move(frames)));
+    IndexBuffer *indices = IndexBuffer::Builder().indexCount(count * CUBE_INDICES).build(engine);
+    indices->setBuffer(engine, hand_over(std::move(corners)));
+    RenderableManager::Builder(1)
+        .boundingBox({{0, 1, 0}, {FIELD_WIDTH * 0.52f, 1.2f, FIELD_WIDTH * 0.52f}})
+        .geometry(0, RenderableManager::PrimitiveType::TRIANGLES, vertices, indices)
+        .material(0, material)
+        .castShadows(true)
+        .build(engine, add_entity(self));
     return vertices;
 }
 
 void add_field(player *self)
 {
     Engine &engine = *self->engine;
+    const workload *work = self->work;
     self->cube = field_mesh();
-    VertexBuffer *vertices = make_cube_vertices(self);
-    IndexBuffer *indices = IndexBuffer::Builder().indexCount(CUBE_INDICES).build(engine);
-    indices->setBuffer(engine, {self->cube.indices, sizeof self->cube.indices});
     gltfio::MaterialKey key{};
     gltfio::UvMap uvs{};
     MaterialInstance *material = self->materials->createMaterialInstance(&key, &uvs);
     material->setParameter("baseColorFactor", math::float4(vector_of(field_color), 1));
     material->setParameter("roughnessFactor", field_roughness);
 
-    for (uint32_t i = 0; i <= self->work->cubes; i++) {
-        Entity entity = add_entity(self);
-        engine.getTransformManager().create(entity, {}, matrix_of(field_cube(self->work, i, 0)));
-        RenderableManager::Builder(1)
-            .boundingBox({{0, 0, 0}, {1, 1, 1}})
-            .geometry(0, RenderableManager::PrimitiveType::TRIANGLES, vertices, indices)
-            .material(0, material)
-            .castShadows(true)
-            .build(engine, entity);
-        if (i < self->work->movers)
-            self->movers.push_back(entity);
-    }
+    if (work->movers)
+        self->movers = add_cubes(self, material, 0, work->movers);
+    add_cubes(self, material, work->movers, work->cubes + 1 - work->movers);
     for (uint32_t i = 0; i < self->work->lamps; i++) {
         field_lamp lamp = field_lamp_at(self->work, i);
         LightManager::Builder(LightManager::Type::POINT)
@@ -223,10 +242,8 @@ player *player_open(const workload *work)
 void player_draw(player *self, int32_t frame, unsigned char *pixels)
 {
     const workload *work = self->work;
-    TransformManager &transforms = self->engine->getTransformManager();
-    for (uint32_t i = 0; i < self->movers.size(); i++)
-        transforms.setTransform(transforms.getInstance(self->movers[i]),
-                                matrix_of(field_cube(work, i, frame)));
+    if (self->movers)
+        place_cubes(self, self->movers, 0, work->movers, frame);
     // False is only advice to skip the frame.
     self->renderer->beginFrame(self->chain);
     self->renderer->render(self->view);

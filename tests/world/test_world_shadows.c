@@ -259,6 +259,10 @@ static void maps_are_kept_until_something_changes(void)
     check_shadows(&it);
     CU_ASSERT(!stage_pass_ran(it.on, "shadows", "cascade 0") &&
               !stage_pass_ran(it.on, "shadows", "lamps 0"));
+    RIG_OK(gobo_graph_add_task(it.on.renderer, "bystander", "cull_objects", NULL, RIG_ERROR));
+    rig_render(1, 0);
+    CU_ASSERT(!stage_pass_ran(it.on, "shadows", "cascade 0") &&
+              !stage_pass_ran(it.on, "shadows", "lamps 0"));
 
     it.lights[1] = (vector){{-2, 5, 2.5}};
     stage_move(it.on, spot, gobo_scene_look_at(it.lights[1].at, (double[3]){0}));

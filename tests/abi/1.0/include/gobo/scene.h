@@ -108,7 +108,7 @@ enum {                                  /* a material's maps, and the channels t
     GOBO_SCENE_MAP_SHEEN_ROUGHNESS,     /* A */
     GOBO_SCENE_MAP_TRANSMISSION,        /* R */
     GOBO_SCENE_MAP_THICKNESS,           /* G */
-    GOBO_SCENE_MAP_COUNT /* fixed: later maps become members of their own */
+    GOBO_SCENE_MAP_COUNT                /* fixed: later maps become members of their own */
 };
 
 /* A texture is read at offset + rotation x scale x uv, as in KHR_texture_transform. */
