@@ -89,8 +89,8 @@ static inline gobo_engine *gobo_engine_of(const gobo_node *node)
 }
 
 /* [record] add_pipeline, for the host's own draws. `extras` may be NULL. */
-gobo_pipeline gobo_node_add_pipeline(gobo_node *node, gobo_pass pass,
-                                     const gobo_pipeline_desc *desc,
+gobo_pipeline gobo_node_add_pipeline(gobo_node *node, gobo_pass handle,
+                                     const gobo_pipeline_desc *theirs,
                                      const gobo_program_extras *extras);
 
 /* Derives the rest of a block from its view, projection, orthographic and planes. The previous

@@ -71,9 +71,9 @@ static inline bool gobo_binding_is_buffer(const gobo_binding *binding)
 /* owns.c */
 bool gobo_owns_open(gobo_engine *engine);
 void gobo_owns_close(gobo_engine *engine);
-gobo_resource gobo_own_texture(gobo_task *task, const gobo_texture_desc *desc);
-gobo_resource gobo_own_buffer(gobo_task *task, const gobo_buffer_desc *desc);
-void gobo_own_release(gobo_task *task, gobo_resource own);
+gobo_resource gobo_own_texture(gobo_task *task, const gobo_texture_desc *theirs);
+gobo_resource gobo_own_buffer(gobo_task *task, const gobo_buffer_desc *theirs);
+void gobo_own_release(gobo_task *task, gobo_resource handle);
 /* Fills in `resource`, with borrowed strings and object. False fails the node: it is stale. */
 bool gobo_own_describe(gobo_node *node, gobo_resource own, gobo_res *resource, const char *call);
 
@@ -135,6 +135,6 @@ bool gobo_timings_read(gobo_engine *engine, const gobo_flight *flight, gobo_erro
 /* transfer.c */
 void gobo_cmd_copy(gobo_cmd *cmd, const gobo_region *source, const gobo_region *target);
 void gobo_cmd_read_back(gobo_cmd *cmd, const gobo_region *source, uint32_t id);
-void gobo_cmd_clear(gobo_cmd *cmd, gobo_resource resource, const float value[4]);
+void gobo_cmd_clear(gobo_cmd *cmd, gobo_resource handle, const float value[4]);
 
 #endif

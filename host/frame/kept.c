@@ -21,13 +21,17 @@ static bool is_alike(const gobo_res *a, const gobo_res *b)
            a->layers == b->layers && a->mips == b->mips && a->bytes == b->bytes;
 }
 
-void gobo_kept_release(gobo_kept *kept)
+static void destroy(gobo_kept *kept)
 {
-    if (!kept || --kept->references > 0)
-        return;
     gobo_object_release(kept->sides[0]);
     gobo_object_release(kept->sides[1]);
     free(kept);
+}
+
+void gobo_kept_release(gobo_kept *kept)
+{
+    if (kept && --kept->references == 0)
+        destroy(kept);
 }
 
 static gobo_kept *create(const gobo_res *resource, gobo_error *error)
@@ -42,7 +46,7 @@ static gobo_kept *create(const gobo_res *resource, gobo_error *error)
             gobo_object_create(gobo_engine_of(resource->node)->device, &desc, error);
         if (!kept->sides[side] ||
             !gobo_object_fill(kept->sides[side], NULL, resource->clear, error)) {
-            gobo_kept_release(kept);
+            destroy(kept);
             return NULL;
         }
     }

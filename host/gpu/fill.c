@@ -127,7 +127,7 @@ gobo_object *gobo_fills_record(gobo_device *device, VkCommandBuffer commands)
             device->vk.vkCmdCopyBuffer(commands, object->staging->buffer, object->buffer, 1,
                                        &(VkBufferCopy){.size = object->desc.bytes});
         else
-            gobo_object_clear(object, commands, NULL, object->clear);
+            gobo_object_clear(object, commands, &(VkImageSubresourceRange){0}, object->clear);
     }
     return fills;
 }

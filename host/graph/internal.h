@@ -45,31 +45,32 @@ const char *gobo_port_source(const gobo_node *node, const gobo_port *port);
 gobo_res *gobo_build_find(gobo_build *build, const char *name);
 gobo_resource gobo_api_input(gobo_task *task, uint32_t port);
 gobo_resource gobo_api_output(gobo_task *task, uint32_t port);
-void gobo_api_resolve(gobo_task *task, uint32_t port, gobo_resource resource);
+void gobo_api_resolve(gobo_task *task, uint32_t port, gobo_resource handle);
 gobo_resource gobo_api_find(gobo_task *task, const char *name);
 
 /* resources.c */
-gobo_resource gobo_api_add_texture(gobo_task *task, const gobo_texture_desc *desc);
-gobo_resource gobo_api_add_buffer(gobo_task *task, const gobo_buffer_desc *desc);
+gobo_resource gobo_api_add_texture(gobo_task *task, const gobo_texture_desc *theirs);
+gobo_resource gobo_api_add_buffer(gobo_task *task, const gobo_buffer_desc *theirs);
 gobo_resource gobo_api_add_camera(gobo_task *task, const char *name);
-gobo_resource gobo_api_import_texture(gobo_task *task, const gobo_texture_desc *desc, uint32_t id);
-gobo_resource gobo_api_import_buffer(gobo_task *task, const gobo_buffer_desc *desc, uint32_t id);
+gobo_resource gobo_api_import_texture(gobo_task *task, const gobo_texture_desc *theirs,
+                                      uint32_t id);
+gobo_resource gobo_api_import_buffer(gobo_task *task, const gobo_buffer_desc *theirs, uint32_t id);
 gobo_resource gobo_api_previous(gobo_task *task, gobo_resource history);
 void gobo_api_set_meaning(gobo_task *task, gobo_resource texture, const char *meaning);
 gobo_res *gobo_node_add_own(gobo_node *node, gobo_resource own);
 
 /* passes.c */
-gobo_pass gobo_api_add_pass(gobo_task *task, const gobo_pass_desc *desc);
-void gobo_api_use(gobo_task *task, gobo_pass pass, const gobo_use_desc *desc);
-void gobo_api_add_copy(gobo_task *task, const gobo_pass_desc *desc, gobo_resource source,
+gobo_pass gobo_api_add_pass(gobo_task *task, const gobo_pass_desc *theirs);
+void gobo_api_use(gobo_task *task, gobo_pass handle, const gobo_use_desc *theirs);
+void gobo_api_add_copy(gobo_task *task, const gobo_pass_desc *theirs, gobo_resource source,
                        gobo_resource target);
 
 /* shared.c */
 void gobo_node_require_port_outputs(gobo_node *node);
 void gobo_node_check_requirements(gobo_node *node);
-void gobo_api_require_scene_output(gobo_task *task, const gobo_scene_output *output);
+void gobo_api_require_scene_output(gobo_task *task, const gobo_scene_output *theirs);
 gobo_bool gobo_api_wanted_scene_output(gobo_task *task, uint32_t index, gobo_scene_output *output);
-void gobo_api_provide_scene_output(gobo_task *task, const char *name, gobo_resource texture);
+void gobo_api_provide_scene_output(gobo_task *task, const char *name, gobo_resource handle);
 gobo_resource gobo_api_provided_scene_output(gobo_task *task, uint32_t index);
 void gobo_api_require_global(gobo_task *task, const char *name);
 void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource resource,
@@ -77,7 +78,7 @@ void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource re
 gobo_resource gobo_api_find_global(gobo_task *task, const char *name);
 
 /* subtasks.c */
-gobo_task *gobo_api_subtask(gobo_task *task, const char *name, const char *type);
+gobo_task *gobo_api_subtask(gobo_task *task, const char *name, const char *id);
 void gobo_api_connect(gobo_task *task, gobo_task *sub, const char *port, gobo_resource resource);
 void gobo_api_set_text(gobo_task *task, gobo_task *sub, const char *param, const char *text);
 void gobo_api_forward(gobo_task *task, gobo_task *sub, const char *param, const gobo_value *value);

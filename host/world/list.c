@@ -92,9 +92,11 @@ gobo_resource gobo_list_add(gobo_task *task, const gobo_list_desc *theirs)
     if (desc.flags & GOBO_LIST_CHOSEN && (desc.source || desc.camera_count))
         gobo_node_fail(node, "add_list: a GOBO_LIST_CHOSEN list has no source and no cameras");
     if (desc.camera_count > (desc.cameras ? MOST_CAMERAS : 0) ||
-        desc.mesh_count > (desc.meshes ? MOST_MESHES : 0))
+        desc.mesh_count > (desc.meshes ? MOST_MESHES : 0)) {
         gobo_node_fail(node, "add_list: expected arrays of at most %d cameras and %d meshes",
                        MOST_CAMERAS, MOST_MESHES);
+        return 0;
+    }
     const gobo_res *source =
         desc.source ? gobo_node_resource_of_kind(node, desc.source, GOBO_OBJECTS, "add_list")
                     : NULL;

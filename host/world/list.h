@@ -83,8 +83,8 @@ static inline bool gobo_is_this_frame(const gobo_world *world, uint64_t written)
 
 /* ---- list.c ---- */
 
-gobo_resource gobo_list_add(gobo_task *task, const gobo_list_desc *desc);
-gobo_bool gobo_list_can_hold(gobo_task *task, gobo_resource objects, const gobo_filter *filter);
+gobo_resource gobo_list_add(gobo_task *task, const gobo_list_desc *theirs);
+gobo_bool gobo_list_can_hold(gobo_task *task, gobo_resource objects, const gobo_filter *wanted);
 void gobo_list_set_objects(gobo_cmd *cmd, gobo_resource objects, const uint32_t *indices,
                            uint32_t count);
 /* Whether the scene's objects of that variant get through the filters. */
@@ -109,15 +109,15 @@ const gobo_list *gobo_cull_stored(const gobo_world *world, const gobo_list *list
 
 /* ---- drawing.c and draw.c ---- */
 
-gobo_resource gobo_material_add(gobo_task *task, const gobo_material_desc *desc);
-void gobo_material_add_use(gobo_task *task, gobo_resource material, const gobo_use_desc *desc);
-gobo_drawing gobo_drawing_add(gobo_task *task, gobo_pass pass, const gobo_drawing_desc *desc);
-void gobo_drawing_draw(gobo_cmd *cmd, gobo_drawing drawing);
+gobo_resource gobo_material_add(gobo_task *task, const gobo_material_desc *theirs);
+void gobo_material_add_use(gobo_task *task, gobo_resource handle, const gobo_use_desc *desc);
+gobo_drawing gobo_drawing_add(gobo_task *task, gobo_pass pass, const gobo_drawing_desc *theirs);
+void gobo_drawing_draw(gobo_cmd *cmd, gobo_drawing handle);
 
 /* ---- surfaces.c ---- */
 
 uint32_t gobo_surfaces_rate(gobo_task *task, gobo_resource objects);
-void gobo_surfaces_add(gobo_task *task, const gobo_surfaces_desc *desc);
+void gobo_surfaces_add(gobo_task *task, const gobo_surfaces_desc *theirs);
 
 /* The vertex buffers, as the pipelines and the draws agree on them. */
 enum {

@@ -92,7 +92,7 @@ static shadow_lens orthographic(light_space *space, const float centre[3], float
         eye[i] = roundf(glm_clamp(dot3(centre, space->axes[i]), middle - slack, middle + slack) /
                         texel) *
                  texel;
-        lens.projection[5 * i] = (i ? -2 : 2) / (texel * (float)texels);
+        lens.projection[5 * i] = (i ? -2.0f : 2.0f) / (texel * (float)texels);
         lens.texel = fmaxf(lens.texel, texel);
     }
     span scene = space->scene[2];

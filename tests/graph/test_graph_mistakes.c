@@ -39,8 +39,8 @@ static void each_is_named_and_the_graph_goes_on(void)
         [SHORT_PUSH] = "reads 8 bytes of push constants, but 4 were pushed",
         [NO_PUSH] = "reads 8 bytes of push constants, but 0 were pushed",
         [NO_DISPATCH] = "overwrites 'it.result', but `execute` dispatched nothing",
-        [WRONG_SLOT] = "slot 0: the shader uses it, but nothing is bound there. The pass binds 1 "
-                       "'it.result', 2 'it.source'",
+        [WRONG_SLOT] = ("slot 0: the shader uses it, but nothing is bound there. The pass binds 1 "
+                        "'it.result', 2 'it.source'"),
     };
     lab_start_one(record);
     for (int mistake = SHORT_PUSH; mistake <= WRONG_SLOT; mistake++) {

@@ -108,7 +108,8 @@ static gobo_status look_up_image(gobo_task *task)
 static void compare_image(gobo_task *task, gobo_cmd *cmd)
 {
     (void)cmd;
-    number += image_when_allocated && image_of_subject(task) == image_when_allocated;
+    if (image_when_allocated && image_of_subject(task) == image_when_allocated)
+        number++;
 }
 
 static gobo_status mixed_kinds(gobo_task *task)
