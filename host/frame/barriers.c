@@ -3,6 +3,8 @@
 
 #include "graph/compiler/bits.h"
 
+#include <string.h>
+
 /* Both are indexed by the bits of plan.h. */
 static const VkFlags64 stages[] = {
     VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT,
@@ -54,15 +56,46 @@ static VkImageLayout layout_of(const gobo_res *texture, uint8_t layout)
     }
 }
 
-void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
-                          VkCommandBuffer commands)
+void gobo_barriers_realize(gobo_build *build)
 {
-    const gobo_realized *realized = build->realized;
+    const gobo_plan *plan = build->plan;
+    gobo_barrier_store *store = &build->realized->barriers;
+    store->room = plan->input.use_count;
+    size_t count = (size_t)store->room + plan->most_barriers;
+    store->batches = gobo_node_alloc(build->host, plan->most_steps, sizeof *store->batches);
+    store->memory = gobo_node_alloc(build->host, count, sizeof *store->memory);
+    store->images = gobo_node_alloc(build->host, count, sizeof *store->images);
+    store->buffers = gobo_node_alloc(build->host, count, sizeof *store->buffers);
+}
+
+void gobo_barriers_derive(gobo_build *build)
+{
+    gobo_barrier_store *store = &build->realized->barriers;
+    gobo_plan_derive(build->plan, build->realized->enabled);
+    memset(store->batches, 0, build->plan->step_count * sizeof *store->batches);
+    store->memory_count = store->image_count = store->buffer_count = 0;
+}
+
+/* History textures change sides, and imports come and go. */
+static bool is_steady(const gobo_build *build, const gobo_plan_step *step)
+{
+    for (uint32_t i = 0; i < step->barrier_count; i++) {
+        uint32_t index = build->plan->barriers[step->first_barrier + i].range.resource;
+        if (index != GOBO_PLAN_NONE && !gobo_res_is_transient(build->resources.items[index]))
+            return false;
+    }
+    return true;
+}
+
+static VkDependencyInfo translate_step(const gobo_build *build, const gobo_plan_step *step)
+{
+    const gobo_barrier_store *store = &build->realized->barriers;
     const gobo_device *device = gobo_engine_of(build->host)->device;
-    VkDependencyInfo batch = {VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                              .pMemoryBarriers = realized->memory_barriers,
-                              .pBufferMemoryBarriers = realized->buffer_barriers,
-                              .pImageMemoryBarriers = realized->image_barriers};
+    VkMemoryBarrier2 *memory = store->memory + store->memory_count;
+    VkBufferMemoryBarrier2 *buffers = store->buffers + store->buffer_count;
+    VkImageMemoryBarrier2 *images = store->images + store->image_count;
+    VkDependencyInfo batch = {VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .pMemoryBarriers = memory,
+                              .pBufferMemoryBarriers = buffers, .pImageMemoryBarriers = images};
     for (uint32_t i = 0; i < step->barrier_count; i++) {
         const gobo_plan_barrier *barrier = &build->plan->barriers[step->first_barrier + i];
         const gobo_plan_range *range = &barrier->range;
@@ -75,7 +108,7 @@ void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
          * layer, each wait is repeated as a global barrier that flushes nothing. */
         bool global = range->resource == GOBO_PLAN_NONE;
         if (global || device->messenger)
-            realized->memory_barriers[batch.memoryBarrierCount++] =
+            memory[batch.memoryBarrierCount++] =
                 (VkMemoryBarrier2){VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, NULL, from,
                                    global ? from_access : 0,           to,   to_access};
         if (global)
@@ -86,7 +119,7 @@ void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
         const gobo_res *resource = build->resources.items[range->resource];
         const gobo_object *object = resource->object;
         if (object && object->buffer)
-            realized->buffer_barriers[batch.bufferMemoryBarrierCount++] =
+            buffers[batch.bufferMemoryBarrierCount++] =
                 (VkBufferMemoryBarrier2){VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
                                          NULL,
                                          from,
@@ -99,7 +132,7 @@ void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
                                          0,
                                          VK_WHOLE_SIZE};
         else if (object)
-            realized->image_barriers[batch.imageMemoryBarrierCount++] =
+            images[batch.imageMemoryBarrierCount++] =
                 (VkImageMemoryBarrier2){VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
                                         NULL,
                                         from,
@@ -114,7 +147,27 @@ void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
                                         {gobo_object_aspects(object), range->mip, range->mips,
                                          range->layer, range->layers}};
     }
-    device->vk.vkCmdPipelineBarrier2(commands, &batch);
+    return batch;
+}
+
+void gobo_barriers_record(const gobo_build *build, uint32_t step, const gobo_exec *exec)
+{
+    gobo_barrier_store *store = &build->realized->barriers;
+    if (store->batches[step].sType) {
+        exec->vk->vkCmdPipelineBarrier2(exec->commands, &store->batches[step]);
+        return;
+    }
+    VkDependencyInfo batch = translate_step(build, &build->plan->steps[step]);
+    exec->vk->vkCmdPipelineBarrier2(exec->commands, &batch);
+    if (store->memory_count + batch.memoryBarrierCount > store->room ||
+        store->image_count + batch.imageMemoryBarrierCount > store->room ||
+        store->buffer_count + batch.bufferMemoryBarrierCount > store->room ||
+        !is_steady(build, &build->plan->steps[step]))
+        return;
+    store->batches[step] = batch;
+    store->memory_count += batch.memoryBarrierCount;
+    store->image_count += batch.imageMemoryBarrierCount;
+    store->buffer_count += batch.bufferMemoryBarrierCount;
 }
 
 void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer commands, VkImage image,

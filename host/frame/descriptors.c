@@ -138,6 +138,15 @@ static bool describe(gobo_exec *exec, const gobo_binding *binding, descriptor *o
     }
 }
 
+/* The slot of a binding that is a texture in one, or NULL. */
+static const gobo_slot *image_slot(const gobo_exec *exec, const gobo_binding *binding)
+{
+    return binding->number < GOBO_SLOTS && exec->filled >> binding->number & 1 &&
+                   !gobo_binding_is_buffer(binding)
+               ? &exec->slots[binding->number]
+               : NULL;
+}
+
 bool gobo_descriptors_push(gobo_exec *exec)
 {
     const gobo_program *program = exec->pipeline->program;
@@ -148,8 +157,14 @@ bool gobo_descriptors_push(gobo_exec *exec)
     for (uint32_t i = 0; i < reflection->binding_count; i++) {
         const gobo_binding *binding = &reflection->bindings[i];
         descriptor *out = &descriptors[i];
-        if (!describe(exec, binding, out))
+        const gobo_slot *slot = image_slot(exec, binding);
+        gobo_known_image *known = &exec->pipeline->known[i];
+        if (slot && known->use && known->use == slot->use && known->sampler == slot->sampler)
+            out->image = known->info;
+        else if (!describe(exec, binding, out))
             return false;
+        else if (slot && gobo_res_is_transient(slot->use->resource))
+            *known = (gobo_known_image){slot->use, slot->sampler, out->image};
         if (binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
             out->buffer.range = GOBO_MIN(out->buffer.range, most_uniforms);
         bool buffer = gobo_binding_is_buffer(binding);

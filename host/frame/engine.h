@@ -7,8 +7,16 @@
 #include "graph/build.h"
 
 /* A pipeline of one pass. */
+/* A transient texture that a binding held last, found fit and described. */
+typedef struct gobo_known_image {
+    const gobo_pass_use *use;
+    gobo_sampler sampler;
+    VkDescriptorImageInfo info;
+} gobo_known_image;
+
 typedef struct gobo_build_pipeline {
     gobo_program *program;
+    gobo_known_image *known; /* frame: for each of the program's bindings */
     gobo_build_pass *pass;
     const gobo_pass_use *globals[GOBO_GLOBALS]; /* NULL: it is not used, or `zeros` stand in */
     gobo_object *zeros[GOBO_GLOBALS];

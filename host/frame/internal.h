@@ -20,6 +20,17 @@ typedef struct gobo_kept_write {
 
 typedef GOBO_ARRAY(gobo_res *) gobo_res_list;
 
+/* Barriers in Vulkan's terms. A step's stay, while there is room, if they are the same each frame.
+ */
+typedef struct gobo_barrier_store {
+    VkDependencyInfo *batches; /* by step; zeros: none has stayed */
+    VkMemoryBarrier2 *memory;
+    VkImageMemoryBarrier2 *images;
+    VkBufferMemoryBarrier2 *buffers;
+    uint32_t memory_count, image_count, buffer_count;
+    uint32_t room; /* of each array, beyond what any one step needs */
+} gobo_barrier_store;
+
 /* What a build has on the GPU, and the room in which its frames are worked out. */
 typedef struct gobo_realized {
     struct gobo_heap **heaps;
@@ -31,9 +42,7 @@ typedef struct gobo_realized {
     bool *enabled;
     uint8_t *graph_fates; /* room to keep the plan's while only the overlay runs */
     bool incomplete;      /* an import is missing in this frame */
-    VkMemoryBarrier2 *memory_barriers;
-    VkImageMemoryBarrier2 *image_barriers;
-    VkBufferMemoryBarrier2 *buffer_barriers;
+    gobo_barrier_store barriers;
 
     /* With timings, per flight: a timestamp before the first pass and after each that ran. */
     VkQueryPool clocks[GOBO_FRAMES_IN_FLIGHT];
@@ -114,8 +123,10 @@ void gobo_views_prepare(gobo_build *build);
 void gobo_steps_record(gobo_engine *engine, gobo_build *build);
 
 /* barriers.c */
-void gobo_barriers_record(const gobo_build *build, const gobo_plan_step *step,
-                          VkCommandBuffer commands);
+void gobo_barriers_realize(gobo_build *build);
+/* Derives the plan for the passes in realized->enabled. */
+void gobo_barriers_derive(gobo_build *build);
+void gobo_barriers_record(const gobo_build *build, uint32_t step, const gobo_exec *exec);
 /* From every earlier command. */
 void gobo_memory_barrier(const gobo_device *device, VkCommandBuffer commands,
                          VkPipelineStageFlags2 to, VkAccessFlags2 to_access);

@@ -9,12 +9,7 @@ static void set_room_aside(gobo_build *build)
     gobo_node *host = build->host;
     realized->enabled = gobo_node_alloc(host, build->order_count, sizeof(bool));
     realized->graph_fates = gobo_node_alloc(host, build->order_count, 1);
-    realized->memory_barriers =
-        gobo_node_alloc(host, build->plan->most_barriers, sizeof(VkMemoryBarrier2));
-    realized->image_barriers =
-        gobo_node_alloc(host, build->plan->most_barriers, sizeof(VkImageMemoryBarrier2));
-    realized->buffer_barriers =
-        gobo_node_alloc(host, build->plan->most_barriers, sizeof(VkBufferMemoryBarrier2));
+    gobo_barriers_realize(build);
     for (uint32_t i = 0; i < build->resources.count; i++) {
         gobo_res *resource = build->resources.items[i];
         if ((resource->origin == GOBO_ORIGIN_IMPORT && !GOBO_PUSH(realized->imports, resource)) ||

@@ -69,7 +69,7 @@ static void choose_passes(gobo_engine *engine, gobo_build *build)
         enabled[i] = now;
     }
     if (changed)
-        gobo_plan_derive(build->plan, enabled);
+        gobo_barriers_derive(build);
 }
 
 static bool upload(gobo_engine *engine, const void *block, size_t bytes, gobo_slice *slice,
@@ -132,7 +132,7 @@ bool gobo_engine_record_overlay(gobo_engine *engine, gobo_build *build, gobo_err
                                plan->fates[i] != GOBO_PLAN_NEVER_NEEDED &&
                                is_enabled(engine, build->order[i]);
     memcpy(realized->graph_fates, plan->fates, build->order_count);
-    gobo_plan_derive(plan, realized->enabled);
+    gobo_barriers_derive(build);
     memcpy(plan->fates, realized->graph_fates, build->order_count);
     engine->flight->overlay_only = true;
     record_passes(engine, build);

@@ -93,7 +93,7 @@ void gobo_steps_record(gobo_engine *engine, gobo_build *build)
         const gobo_plan_step *step = &build->plan->steps[i];
         double began_ms = engine->timings ? gobo_clock_ms() : 0;
         if (step->barrier_count)
-            gobo_barriers_record(build, step, exec.commands);
+            gobo_barriers_record(build, i, &exec);
         clear_ranges(build, step, exec.commands);
         if (step->pass == GOBO_PLAN_NONE)
             continue;

@@ -29,7 +29,7 @@ static frame_times plugin_frame(gobo_renderer *renderer)
 }
 
 /* The medians of the plugin, then by hand. Only a round's last frame counts: the others warm up. */
-static void measure(gobo_renderer *renderer, const hand_chain *chain, uint32_t passes,
+static void measure(gobo_renderer *renderer, hand_chain *chain, uint32_t passes,
                     frame_times medians[2])
 {
     char text[16];

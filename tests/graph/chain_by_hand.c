@@ -49,6 +49,24 @@ static void create_pipeline(hand_chain *c)
     c->device->vk.vkDestroyShaderModule(c->device->handle, pipeline.stage.module, NULL);
 }
 
+static hand_flight create_flight(gobo_device *device)
+{
+    hand_flight f;
+    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                    .queueFamilyIndex = device->queue_family};
+    MUST(device, vkCreateCommandPool, &pool, NULL, &f.pool);
+    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                            .commandPool = f.pool, .commandBufferCount = 1};
+    MUST(device, vkAllocateCommandBuffers, &commands, &f.commands);
+    VkQueryPoolCreateInfo clock = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                   .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    MUST(device, vkCreateQueryPool, &clock, NULL, &f.clock);
+    VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    MUST(device, vkCreateFence, &fence, NULL, &f.fence);
+    return f;
+}
+
 hand_chain hand_chain_create(gobo_device *device, uint32_t width, uint32_t height)
 {
     hand_chain c = {device, width, height, .sampler = gobo_device_sampler(device, 0)};
@@ -62,23 +80,12 @@ hand_chain hand_chain_create(gobo_device *device, uint32_t width, uint32_t heigh
         chain_require(c.views[i], &failure);
     }
     create_pipeline(&c);
-
-    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                    .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-                                    .queueFamilyIndex = device->queue_family};
-    MUST(device, vkCreateCommandPool, &pool, NULL, &c.pool);
-    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                            .commandPool = c.pool, .commandBufferCount = 1};
-    MUST(device, vkAllocateCommandBuffers, &commands, &c.commands);
-    VkQueryPoolCreateInfo clock = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                   .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
-    MUST(device, vkCreateQueryPool, &clock, NULL, &c.clock);
-    VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    MUST(device, vkCreateFence, &fence, NULL, &c.fence);
+    for (int i = 0; i < GOBO_FRAMES_IN_FLIGHT; i++)
+        c.flights[i] = create_flight(device);
     return c;
 }
 
-static void record_pass(const hand_chain *c, uint32_t pass)
+static void record_pass(const hand_chain *c, const hand_flight *f, uint32_t pass)
 {
     const struct VolkDeviceTable *vk = &c->device->vk;
     uint32_t from = pass % 2, to = 1 - from;
@@ -94,7 +101,7 @@ static void record_pass(const hand_chain *c, uint32_t pass)
          VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL, .image = c->images[to]->image,
          .subresourceRange = WHOLE},
     };
-    vk->vkCmdPipelineBarrier2(c->commands, &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+    vk->vkCmdPipelineBarrier2(f->commands, &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
                                                                .imageMemoryBarrierCount = 2,
                                                                .pImageMemoryBarriers = barriers});
     const VkDescriptorImageInfo images[] = {
@@ -107,40 +114,41 @@ static void record_pass(const hand_chain *c, uint32_t pass)
         {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstBinding = 1, .descriptorCount = 1,
          .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .pImageInfo = &images[1]},
     };
-    vk->vkCmdPushDescriptorSetKHR(c->commands, VK_PIPELINE_BIND_POINT_COMPUTE, c->layout, 0, 2,
+    vk->vkCmdPushDescriptorSetKHR(f->commands, VK_PIPELINE_BIND_POINT_COMPUTE, c->layout, 0, 2,
                                   writes);
-    vk->vkCmdPushConstants(c->commands, c->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof CONSTANTS,
+    vk->vkCmdPushConstants(f->commands, c->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof CONSTANTS,
                            CONSTANTS);
-    vk->vkCmdDispatch(c->commands, (c->width + 7) / 8, (c->height + 7) / 8, 1);
+    vk->vkCmdDispatch(f->commands, (c->width + 7) / 8, (c->height + 7) / 8, 1);
 }
 
-frame_times hand_chain_frame(const hand_chain *c, uint32_t passes)
+frame_times hand_chain_frame(hand_chain *c, uint32_t passes)
 {
+    const hand_flight *f = &c->flights[c->frame++ % GOBO_FRAMES_IN_FLIGHT];
     const struct VolkDeviceTable *vk = &c->device->vk;
     double start = gobo_clock_ms();
-    MUST(c->device, vkResetFences, 1, &c->fence);
-    MUST(c->device, vkResetCommandPool, c->pool, 0);
+    MUST(c->device, vkResetFences, 1, &f->fence);
+    MUST(c->device, vkResetCommandPool, f->pool, 0);
     VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    chain_require(gobo_vk_check(vk->vkBeginCommandBuffer(c->commands, &begin), "begin", &failure),
+    chain_require(gobo_vk_check(vk->vkBeginCommandBuffer(f->commands, &begin), "begin", &failure),
                   &failure);
-    vk->vkCmdResetQueryPool(c->commands, c->clock, 0, 2);
-    vk->vkCmdWriteTimestamp2(c->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, c->clock, 0);
-    vk->vkCmdBindPipeline(c->commands, VK_PIPELINE_BIND_POINT_COMPUTE, c->pipeline);
+    vk->vkCmdResetQueryPool(f->commands, f->clock, 0, 2);
+    vk->vkCmdWriteTimestamp2(f->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, f->clock, 0);
+    vk->vkCmdBindPipeline(f->commands, VK_PIPELINE_BIND_POINT_COMPUTE, c->pipeline);
     for (uint32_t pass = 0; pass < passes; pass++)
-        record_pass(c, pass);
-    vk->vkCmdWriteTimestamp2(c->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, c->clock, 1);
-    chain_require(gobo_vk_check(vk->vkEndCommandBuffer(c->commands), "end", &failure), &failure);
+        record_pass(c, f, pass);
+    vk->vkCmdWriteTimestamp2(f->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, f->clock, 1);
+    chain_require(gobo_vk_check(vk->vkEndCommandBuffer(f->commands), "end", &failure), &failure);
     VkSubmitInfo submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
-                           .pCommandBuffers = &c->commands};
-    chain_require(gobo_vk_check(vk->vkQueueSubmit(c->device->queue, 1, &submit, c->fence), "submit",
+                           .pCommandBuffers = &f->commands};
+    chain_require(gobo_vk_check(vk->vkQueueSubmit(c->device->queue, 1, &submit, f->fence), "submit",
                                 &failure),
                   &failure);
     double cpu_ms = gobo_clock_ms() - start;
 
     uint64_t ticks[2];
-    MUST(c->device, vkWaitForFences, 1, &c->fence, VK_TRUE, UINT64_MAX);
-    MUST(c->device, vkGetQueryPoolResults, c->clock, 0, 2, sizeof ticks, ticks, sizeof *ticks,
+    MUST(c->device, vkWaitForFences, 1, &f->fence, VK_TRUE, UINT64_MAX);
+    MUST(c->device, vkGetQueryPoolResults, f->clock, 0, 2, sizeof ticks, ticks, sizeof *ticks,
          VK_QUERY_RESULT_64_BIT);
     return (frame_times){cpu_ms, (double)(ticks[1] - ticks[0]) *
                                      c->device->properties.limits.timestampPeriod * 1e-6};
@@ -149,9 +157,11 @@ frame_times hand_chain_frame(const hand_chain *c, uint32_t passes)
 void hand_chain_destroy(hand_chain *c)
 {
     const struct VolkDeviceTable *vk = &c->device->vk;
-    vk->vkDestroyFence(c->device->handle, c->fence, NULL);
-    vk->vkDestroyQueryPool(c->device->handle, c->clock, NULL);
-    vk->vkDestroyCommandPool(c->device->handle, c->pool, NULL);
+    for (const hand_flight *f = c->flights; f < c->flights + GOBO_FRAMES_IN_FLIGHT; f++) {
+        vk->vkDestroyFence(c->device->handle, f->fence, NULL);
+        vk->vkDestroyQueryPool(c->device->handle, f->clock, NULL);
+        vk->vkDestroyCommandPool(c->device->handle, f->pool, NULL);
+    }
     vk->vkDestroyPipeline(c->device->handle, c->pipeline, NULL);
     vk->vkDestroyPipelineLayout(c->device->handle, c->layout, NULL);
     vk->vkDestroyDescriptorSetLayout(c->device->handle, c->set_layout, NULL);

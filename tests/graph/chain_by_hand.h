@@ -12,6 +12,13 @@ typedef struct frame_times {
     double gpu_ms;
 } frame_times;
 
+typedef struct hand_flight {
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkQueryPool clock;
+    VkFence fence;
+} hand_flight;
+
 typedef struct hand_chain {
     gobo_device *device;
     uint32_t width, height;
@@ -21,10 +28,8 @@ typedef struct hand_chain {
     VkPipelineLayout layout;
     VkPipeline pipeline;
     VkSampler sampler;
-    VkCommandPool pool;
-    VkCommandBuffer commands;
-    VkQueryPool clock;
-    VkFence fence;
+    hand_flight flights[GOBO_FRAMES_IN_FLIGHT]; /* used by turns, as the host's are */
+    uint32_t frame;
 } hand_chain;
 
 /* Ends the program with the error's message, unless `ok`. */
@@ -32,7 +37,7 @@ void chain_require(bool ok, const gobo_error *error);
 
 hand_chain hand_chain_create(gobo_device *device, uint32_t width, uint32_t height);
 /* Waits for the frame. */
-frame_times hand_chain_frame(const hand_chain *chain, uint32_t passes);
+frame_times hand_chain_frame(hand_chain *chain, uint32_t passes);
 void hand_chain_destroy(hand_chain *chain);
 
 #endif

@@ -124,12 +124,12 @@ static bool place_pools(placer *p)
 static bool reserve_steps(gobo_plan *plan)
 {
     const gobo_plan_scratch *scratch = plan->scratch;
-    plan->steps = malloc(scratch->step_room * sizeof *plan->steps +
+    plan->steps = malloc(plan->most_steps * sizeof *plan->steps +
                          scratch->barrier_room * sizeof *plan->barriers +
                          scratch->cell_count * sizeof *plan->clears);
     if (!plan->steps)
         return false;
-    plan->barriers = (gobo_plan_barrier *)(plan->steps + scratch->step_room);
+    plan->barriers = (gobo_plan_barrier *)(plan->steps + plan->most_steps);
     plan->clears = (gobo_plan_range *)(plan->barriers + scratch->barrier_room);
     return true;
 }

@@ -128,7 +128,7 @@ static void measure_steps(gobo_plan *plan)
             external_cells += gobo_plan_grid_cells(scratch->grids[r]);
     plan->most_barriers = (uint32_t)GOBO_MAX(widest, external_cells);
 
-    scratch->step_room = steps;
+    plan->most_steps = (uint32_t)steps;
     scratch->barrier_room = used_cells + scratch->cell_count + steps;
 }
 

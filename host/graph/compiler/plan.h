@@ -165,6 +165,7 @@ typedef struct gobo_plan {
     gobo_plan_heap *heaps;
     uint32_t heap_count;
     uint64_t heap_bytes, peak_live_bytes, unaliased_bytes;
+    uint32_t most_steps;    /* from place: no running set has more */
     uint32_t most_barriers; /* from place: no step of any running set has more */
 
     bool derived;       /* at least once */

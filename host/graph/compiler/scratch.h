@@ -46,7 +46,7 @@ typedef struct gobo_plan_scratch {
     gobo_plan_tenant *tenants;
     uint32_t tenant_count;
     uint32_t *formers;
-    size_t step_room, barrier_room;
+    size_t barrier_room;
 } gobo_plan_scratch;
 
 static inline uint32_t gobo_plan_grid_cells(gobo_plan_grid grid)
