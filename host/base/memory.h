@@ -50,6 +50,12 @@ void gobo_struct_write(void *theirs, const void *ours, size_t our_size);
 uint64_t gobo_hash(uint64_t hash, const void *bytes, size_t size);
 
 #define GOBO_MIN(a, b) ((a) < (b) ? (a) : (b))
+#ifdef __GNUC__
+#define GOBO_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define GOBO_PREFETCH(address) ((void)(address))
+#endif
+
 #define GOBO_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 static inline uint64_t gobo_align(uint64_t value, uint64_t alignment)

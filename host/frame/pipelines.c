@@ -160,7 +160,8 @@ static bool fit(gobo_node *node, gobo_build_pipeline *pipeline, gobo_pipeline_de
         return false;
 
     const gobo_reflection *reflection = &pipeline->program->reflection;
-    pipeline->known = gobo_node_alloc(node, reflection->binding_count + 1, sizeof *pipeline->known);
+    pipeline->known =
+        gobo_node_alloc(node, GOBO_MAX(reflection->binding_count, 2), sizeof *pipeline->known);
     if (!pipeline->known)
         return gobo_error_memory(why);
     for (uint32_t i = 0; i < reflection->binding_count; i++) {

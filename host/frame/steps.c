@@ -15,8 +15,10 @@ static void start_pass(gobo_exec *exec, gobo_build_pass *pass)
         if (!(use->flags & GOBO_USE_BIND))
             continue;
         const gobo_res *resource = use->resource;
-        exec->slots[use->slot] =
-            (gobo_slot){use, {resource->object->buffer, 0, resource->bytes}, use->sampler};
+        gobo_slot *slot = &exec->slots[use->slot];
+        *slot = (gobo_slot){use, .sampler = use->sampler};
+        if (resource->kind == GOBO_BUFFER)
+            slot->buffer = (VkDescriptorBufferInfo){resource->object->buffer, 0, resource->bytes};
         exec->filled |= 1u << use->slot;
     }
 }
@@ -83,6 +85,43 @@ static void clear_ranges(const gobo_build *build, const gobo_plan_step *step,
     }
 }
 
+static const gobo_build_pass *pass_at(const gobo_build *build, uint32_t step)
+{
+    uint32_t pass = step < build->plan->step_count ? build->plan->steps[step].pass : GOBO_PLAN_NONE;
+    return pass == GOBO_PLAN_NONE ? NULL : build->order[pass];
+}
+
+/* A long graph does not fit the cache. Each step fetches one link further along the pointers of the
+ * passes to come, while the driver records this one. */
+static void fetch_ahead(const gobo_build *build, uint32_t step)
+{
+    const gobo_build_pass *pass;
+    if ((pass = pass_at(build, step + 3))) {
+        GOBO_PREFETCH(&pass->node);
+        GOBO_PREFETCH(&pass->is_copy);
+        GOBO_PREFETCH(&pass->pipelines);
+    }
+    if ((pass = pass_at(build, step + 2))) {
+        GOBO_PREFETCH(pass->uses);
+        GOBO_PREFETCH(pass->last_use);
+        GOBO_PREFETCH(pass->pipelines);
+        GOBO_PREFETCH(&build->realized->barriers.batches[step + 2]);
+    }
+    if (!(pass = pass_at(build, step + 1)))
+        return;
+    const VkDependencyInfo *batch = &build->realized->barriers.batches[step + 1];
+    for (uint32_t i = 0; i < batch->imageMemoryBarrierCount; i++) {
+        GOBO_PREFETCH(&batch->pImageMemoryBarriers[i]);
+        GOBO_PREFETCH(&batch->pImageMemoryBarriers[i].subresourceRange);
+    }
+    for (const gobo_pass_use *use = pass->uses; use; use = use->next)
+        GOBO_PREFETCH(use->resource);
+    if (pass->pipelines) {
+        GOBO_PREFETCH(pass->pipelines->known);
+        GOBO_PREFETCH(&pass->pipelines->known[1].info);
+    }
+}
+
 void gobo_steps_record(gobo_engine *engine, gobo_build *build)
 {
     const gobo_device *device = engine->device;
@@ -92,6 +131,7 @@ void gobo_steps_record(gobo_engine *engine, gobo_build *build)
     for (uint32_t i = 0; i < build->plan->step_count; i++) {
         const gobo_plan_step *step = &build->plan->steps[i];
         double began_ms = engine->timings ? gobo_clock_ms() : 0;
+        fetch_ahead(build, i);
         if (step->barrier_count)
             gobo_barriers_record(build, i, &exec);
         clear_ranges(build, step, exec.commands);

@@ -33,6 +33,7 @@ enum {
     LOCAL_LIGHTS,
     NORMAL_BIAS,
     DEPTH_BIAS,
+    TWO_SIDED,
     CACHE,
     GLOBALS,
     MAP_SIZE,
@@ -71,6 +72,12 @@ static const gobo_param params[] = {
      .doc = "Texels by which it is moved towards the light",
      .initial = "1",
      .max = 16},
+    {.name = "two_sided",
+     .doc = "The backs of surfaces stop sunlight too; without, it is faster, and gets through "
+            "single-sided roofs",
+     .type = GOBO_PARAM_BOOL,
+     .initial = "true",
+     .flags = GOBO_PARAM_REBUILD},
     {.name = "cache",
      .doc = "Keep maps while nothing in them changes",
      .type = GOBO_PARAM_BOOL,
@@ -119,21 +126,22 @@ typedef struct shadow_build {
 
 /* What the maps hold. They outlast a build, so another task's swap does not draw them again. */
 typedef struct shadow_state {
-    uint32_t layout[3];
+    uint32_t layout[4];             /* and whether backs were drawn */
     uint64_t versions[MOST_LAYERS]; /* of the objects in each layer; 0: not the scene's */
     shadow_lens lenses[GOBO_SHADOW_VIEWS];
 } shadow_state;
 
 /* ---- Recording ---- */
 
-/* Sunlight is stopped by either side of a surface. A lamp's is not by the back of one, so that it
- * gets out of a bulb that is modelled around it. */
+/* The back of a surface never stops a lamp's light, so that it gets out of a bulb that is modelled
+ * around it. */
 static gobo_resource add_material(gobo_task *task, bool for_sun, float slope_bias)
 {
     /* What lies in front of a cascade is flattened onto it. */
     uint32_t flags = for_sun ? GOBO_RASTER_DEPTH_CLAMP : 0;
+    bool two_sided = for_sun && gobo_int(task, TWO_SIDED);
     return gobo_add_material(
-        task, .name = "depth", .flags = for_sun ? GOBO_MATERIAL_OWN_CULLING : 0,
+        task, .name = "depth", .flags = two_sided ? GOBO_MATERIAL_OWN_CULLING : 0,
         .pipeline = GOBO_DESC(gobo_pipeline_desc, .flags = flags, .depth_slope_bias = slope_bias));
 }
 
@@ -260,7 +268,8 @@ static void event(gobo_task *task, uint32_t id, const gobo_event *what)
     atlas_assign(&self->atlas, (fit_subject){self->scene->state(task), task->camera,
                                              .distance = gobo_float(task, DISTANCE)});
     shadow_state *drawn = task->state;
-    const uint32_t layout[3] = {self->atlas.whole_layers, self->atlas.grid, self->atlas.view_count};
+    const uint32_t layout[4] = {self->atlas.whole_layers, self->atlas.grid, self->atlas.view_count,
+                                (uint32_t)gobo_int(task, TWO_SIDED)};
     if (gobo_info(task, self->maps).is_new || memcmp(layout, drawn->layout, sizeof layout) != 0) {
         memset(drawn->versions, 0, sizeof drawn->versions);
         memcpy(drawn->layout, layout, sizeof layout);

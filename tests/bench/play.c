@@ -14,7 +14,7 @@ enum {
     WARM_UP_MS = 250,
     LEAST_WARM_UP_FRAMES = 4,
     BATCHES = 5,
-    BATCH_MS = 80,
+    BATCH_MS = 120,
     IDLE_FRAMES = 9,
 };
 
@@ -73,19 +73,22 @@ static workload workload_of(char **arguments)
     return work;
 }
 
-/* Frames follow each other with no wait between batches, so this is the steady rate. */
+/* Frames overlap within a batch. It ends with a wait, since Filament can queue hundreds of them. */
 static void time_frames(player *self, int32_t *frame, json_t *report)
 {
     double start = clock_ms(), batches[BATCHES], busy[BATCHES];
     int32_t count = 0;
-    for (; count < LEAST_WARM_UP_FRAMES || clock_ms() - start < WARM_UP_MS; count++)
+    for (; count < LEAST_WARM_UP_FRAMES || clock_ms() - start < WARM_UP_MS; count++) {
         player_draw(self, (*frame)++, NULL);
+        player_wait(self);
+    }
     count = 2 + count * BATCH_MS / (int32_t)(clock_ms() - start);
     for (int batch = 0; batch < BATCHES; batch++) {
         start = clock_ms();
         busy[batch] = read_clock(CLOCK_PROCESS_CPUTIME_ID);
         for (int32_t i = 0; i < count; i++)
             player_draw(self, (*frame)++, NULL);
+        player_wait(self);
         batches[batch] = (clock_ms() - start) / count;
         busy[batch] = (read_clock(CLOCK_PROCESS_CPUTIME_ID) - busy[batch]) / count;
     }

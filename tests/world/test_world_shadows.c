@@ -301,6 +301,20 @@ static void masks_cut_holes_in_shadows(void)
 }
 
 /* The view moves by whole pixels, which are not whole texels. */
+/* The roof is behind the camera, and faces away from the sun. */
+static void backs_stop_sunlight_if_two_sided(void)
+{
+    yard it = start_yard(6);
+    stage_node(it.on, .mesh = stage_square(it.on, stage_material(it.on, .roughness = 1)),
+               .transform = {{0, 12, 12}, {0, 1, 0, 0}, {3, 1, 1}});
+    it.boxes[it.box_count++] = (box){{{0, 12, 12}}, {{3, 1, 1e-6}}};
+    add_light(&it, GOBO_SCENE_DIRECTIONAL, (vector){{0.01, 1.2, 1}});
+    check_shadows(&it);
+    rig_set("shadows.two_sided=false");
+    it.box_count--;
+    check_shadows(&it);
+}
+
 static void edges_stay_put_as_the_view_moves(void)
 {
     enum {
@@ -336,4 +350,5 @@ static void edges_stay_put_as_the_view_moves(void)
 TEST_MAIN(TEST(the_sun), TEST(a_low_sun_and_one_overhead), TEST(cascades_are_sharp_near_and_far),
           TEST(cascades_reach_all_depths), TEST(a_spot), TEST(a_point_light_in_all_six_directions),
           TEST(all_kinds_at_once_among_many_objects), TEST(maps_are_kept_until_something_changes),
-          TEST(masks_cut_holes_in_shadows), TEST(edges_stay_put_as_the_view_moves))
+          TEST(masks_cut_holes_in_shadows), TEST(backs_stop_sunlight_if_two_sided),
+          TEST(edges_stay_put_as_the_view_moves))
