@@ -300,14 +300,15 @@ static void masks_cut_holes_in_shadows(void)
     check_shadows(&it);
 }
 
-/* The view moves by whole pixels, which are not whole texels. */
-/* The roof is behind the camera, and faces away from the sun. */
+/* The roof is behind the camera, and its right half faces away from the sun. */
 static void backs_stop_sunlight_if_two_sided(void)
 {
     yard it = start_yard(6);
-    stage_node(it.on, .mesh = stage_square(it.on, stage_material(it.on, .roughness = 1)),
-               .transform = {{0, 12, 12}, {0, 1, 0, 0}, {3, 1, 1}});
-    it.boxes[it.box_count++] = (box){{{0, 12, 12}}, {{3, 1, 1e-6}}};
+    gobo_scene_id square = stage_square(it.on, stage_material(it.on, .roughness = 1));
+    stage_node(it.on, .mesh = square, .transform = {{-1.5, 12, 12}, .scale = {1.5f, 1, 1}});
+    stage_node(it.on, .mesh = square, .transform = {{1.5, 12, 12}, {0, 1, 0, 0}, {1.5f, 1, 1}});
+    it.boxes[it.box_count++] = (box){{{-1.5, 12, 12}}, {{1.5, 1, 1e-6}}};
+    it.boxes[it.box_count++] = (box){{{1.5, 12, 12}}, {{1.5, 1, 1e-6}}};
     add_light(&it, GOBO_SCENE_DIRECTIONAL, (vector){{0.01, 1.2, 1}});
     check_shadows(&it);
     rig_set("shadows.two_sided=false");
@@ -315,6 +316,7 @@ static void backs_stop_sunlight_if_two_sided(void)
     check_shadows(&it);
 }
 
+/* The view moves by whole pixels, which are not whole texels. */
 static void edges_stay_put_as_the_view_moves(void)
 {
     enum {
