@@ -59,11 +59,17 @@ bool edit_int(const gobo_param &param, int *number)
     return ImGui::DragInt("##value", number, 1, min, max, "%d", ImGuiSliderFlags_AlwaysClamp);
 }
 
-// A swatch that opens a picker, which works in sRGB, and the linear numbers beside it.
+// A swatch that opens a picker, which works in sRGB, and the linear numbers beside it. The swatch
+// stands in the labels' column if there is room, since the numbers need all of theirs.
 bool edit_color(const gobo_param &param, float *color)
 {
     constexpr float GAMMA = 2.2f;
-    const float width = ImGui::CalcItemWidth();
+    const float gap = em(0.12f), swatch = ImGui::GetFrameHeight() + gap;
+    float width = ImGui::CalcItemWidth();
+    if (ImGui::GetItemRectMax().x + swatch + gap < ImGui::GetCursorScreenPos().x)
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() - swatch);
+    else
+        width -= swatch;
     const float peak = std::max({color[0], color[1], color[2], 1.0f});
     float shown[3];
     for (int i = 0; i < 3; i++)
@@ -74,10 +80,12 @@ bool edit_color(const gobo_param &param, float *color)
         if (param.min != param.max)
             color[i] = static_cast<float>(std::clamp<double>(color[i], param.min, param.max));
     }
-    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
     ImGui::SameLine(0, gap);
-    ImGui::SetNextItemWidth(width - ImGui::GetFrameHeight() - gap);
-    return edit_floats(param, color, static_cast<int>(param.components)) || picked;
+    ImGui::SetNextItemWidth(width);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemInnerSpacing, {gap, gap});
+    const bool edited = edit_floats(param, color, static_cast<int>(param.components));
+    ImGui::PopStyleVar();
+    return edited || picked;
 }
 
 Change edit_enum(const gobo_param &param, gobo_value &value)

@@ -16,13 +16,17 @@ char **gobo_console_open(int *count, char **arguments)
     SetConsoleOutputCP(CP_UTF8);
     _setmode(_fileno(stdout), _O_BINARY);
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), count);
-    arguments = wide ? calloc((size_t)*count + 1, sizeof *arguments) : NULL;
-    for (int i = 0; arguments && i < *count; i++) {
-        int bytes = WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, NULL, 0, NULL, NULL);
-        arguments[i] = malloc((size_t)bytes);
-        if (!arguments[i] ||
-            !WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, arguments[i], bytes, NULL, NULL))
-            arguments = NULL;
+    if (!wide)
+        return NULL;
+    int bytes = 0;
+    for (int i = 0; i < *count; i++)
+        bytes += WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, NULL, 0, NULL, NULL);
+    size_t table = ((size_t)*count + 1) * sizeof *arguments;
+    arguments = calloc(1, table + (size_t)bytes);
+    for (int i = 0, used = 0; arguments && i < *count; i++) {
+        arguments[i] = (char *)arguments + table + used;
+        used +=
+            WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, arguments[i], bytes - used, NULL, NULL);
     }
     LocalFree(wide);
     return arguments;
@@ -31,6 +35,7 @@ char **gobo_console_open(int *count, char **arguments)
 bool gobo_console_is_terminal(FILE *stream)
 {
     DWORD mode;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as integers */
     return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
 }
 

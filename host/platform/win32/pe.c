@@ -98,6 +98,7 @@ static bool read_header(image *file, gobo_error *error)
         return ends_in_zeros(error);
     if (file->header.Signature != IMAGE_NT_SIGNATURE || !(header->Characteristics & IMAGE_FILE_DLL))
         return gobo_error_set(error, "not a plugin: the file is not a DLL");
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): to the compiler, the image ends with its stub */
     const IMAGE_NT_HEADERS *ours = (const void *)((uintptr_t)&__ImageBase + __ImageBase.e_lfanew);
     if (header->Machine != ours->FileHeader.Machine)
         return gobo_error_set(error, "the library was built for another kind of processor");

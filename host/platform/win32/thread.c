@@ -34,6 +34,7 @@ gobo_thread *gobo_thread_start(void (*run)(void *user), void *user)
     if (!thread)
         return NULL;
     *thread = (gobo_thread){.run = run, .user = user};
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as integers */
     thread->handle = (HANDLE)_beginthreadex(NULL, STACK_BYTES, enter, thread,
                                             STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     if (thread->handle)
