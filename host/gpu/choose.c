@@ -12,15 +12,15 @@ enum {
     MOST_FAMILIES = 32
 };
 
-/* What the device lacks, or NULL. */
-static const char *check_extensions(const gobo_instance_table *vk, VkPhysicalDevice physical)
+const char *gobo_instance_lacks(const gobo_device *device, VkPhysicalDevice physical,
+                                const char *extension)
 {
+    const gobo_instance_table *vk = &device->instance_vk;
     uint32_t count = 0;
     bool counted = vk->vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL) >= 0;
     VkExtensionProperties *all = counted ? calloc(count + 1, sizeof *all) : NULL;
     bool listed = all && vk->vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all) >= 0;
-    const char *lack =
-        listed ? VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME : "the memory to list its extensions";
+    const char *lack = listed ? extension : "the memory to list its extensions";
     for (uint32_t i = 0; listed && lack && i < count; i++)
         if (strcmp(all[i].extensionName, lack) == 0)
             lack = NULL;
@@ -51,7 +51,7 @@ static const char *find_lack(const gobo_device *device, VkPhysicalDevice physica
 {
     if (properties->apiVersion < VK_API_VERSION_1_3)
         return "Vulkan 1.3";
-    const char *lack = check_extensions(&device->instance_vk, physical);
+    const char *lack = gobo_instance_lacks(device, physical, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
     if (lack)
         return lack;
     if (!find_family(device, physical, family))

@@ -18,20 +18,30 @@ bool gobo_vk_check(VkResult result, const char *call, gobo_error *error)
     }
 }
 
-static bool create_device(gobo_device *device, gobo_error *error)
+static bool create_device(gobo_device *device, bool background, gobo_error *error)
 {
     gobo_features_choose(&device->instance_vk, device->physical, &device->features);
-    const char *extensions[] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME,
-                                VK_KHR_SWAPCHAIN_EXTENSION_NAME};
+    const char *extensions[3] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+    uint32_t count = 1;
+    if (device->surface)
+        extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                     .queueFamilyIndex = device->queue_family, .queueCount = 1,
+                                     .pQueuePriorities = &(float){1}};
+    VkDeviceQueueGlobalPriorityCreateInfoEXT low = {
+        VK_STRUCTURE_TYPE_DEVICE_QUEUE_GLOBAL_PRIORITY_CREATE_INFO_EXT,
+        .globalPriority = VK_QUEUE_GLOBAL_PRIORITY_LOW_EXT};
+    if (background &&
+        !gobo_instance_lacks(device, device->physical, VK_EXT_GLOBAL_PRIORITY_EXTENSION_NAME)) {
+        extensions[count++] = VK_EXT_GLOBAL_PRIORITY_EXTENSION_NAME;
+        queue.pNext = &low;
+    }
     VkDeviceCreateInfo info = {
         VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &device->features.v10,
         .queueCreateInfoCount = 1,
-        .pQueueCreateInfos =
-            &(VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                       .queueFamilyIndex = device->queue_family, .queueCount = 1,
-                                       .pQueuePriorities = &(float){1}},
-        .enabledExtensionCount = device->surface ? 2 : 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
     return gobo_vk_check(
@@ -113,10 +123,11 @@ gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *erro
     device->logger = (gobo_logger){desc->log, desc->log_user};
     gobo_vulkan_desc vulkan;
     gobo_struct_read(&vulkan, sizeof vulkan, desc->vulkan);
+    bool background = desc->flags & GOBO_RENDERER_BACKGROUND;
     bool made = gobo_instance_open(device, &vulkan, desc->flags & GOBO_RENDERER_VALIDATE, error) &&
                 (device->borrowed ? borrow_device(device, &vulkan, error)
                                   : gobo_instance_choose(device, desc->device, error) &&
-                                        create_device(device, error));
+                                        create_device(device, background, error));
     if (!made) {
         device->handle = VK_NULL_HANDLE;
         gobo_device_destroy(device);

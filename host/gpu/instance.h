@@ -12,4 +12,8 @@ void gobo_instance_close(gobo_device *device);
 /* Sets `physical` and `queue_family`. `wanted` is part of a name, an index, or NULL. */
 bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *error);
 
+/* NULL if `physical` has the extension, else what it lacks. */
+const char *gobo_instance_lacks(const gobo_device *device, VkPhysicalDevice physical,
+                                const char *extension);
+
 #endif

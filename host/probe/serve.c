@@ -155,7 +155,7 @@ static gobo_answer respond(gobo_trial *trial, const request *asked, gobo_error *
 {
     bool validate = field(asked, GOBO_ASK_VALIDATE, NULL) != NULL;
     gobo_renderer_desc desc = {.device = field(asked, GOBO_ASK_DEVICE, NULL),
-                               .flags = GOBO_RENDERER_OWN_PLUGINS |
+                               .flags = GOBO_RENDERER_OWN_PLUGINS | GOBO_RENDERER_BACKGROUND |
                                         (validate ? GOBO_RENDERER_VALIDATE : 0)};
     if (!trial->renderer && !gobo_trial_open(trial, desc, why)) {
         gobo_error_prepend(why, "the probe has no renderer: ");

@@ -99,7 +99,8 @@ typedef struct gobo_port {
 
 /* ---- Parameters ---- */
 
-/* types of parameter, and the member of gobo_value that holds each */
+/* types of parameter, and the member of gobo_value that holds each. A single number is also in the
+ * other of v[0] and i, converted. */
 enum {
     GOBO_PARAM_FLOAT,  /* v[0] */
     GOBO_PARAM_INT,    /* i */

@@ -29,6 +29,8 @@ enum {
     GOBO_RENDERER_WATCH = 1 << 4,    /* gobo_renderer_poll reloads files that change */
     /* Look for plugins only in plugin_folders, not in GOBO_PLUGIN_PATH or the install. */
     GOBO_RENDERER_OWN_PLUGINS = 1 << 5,
+    /* Other programs come first on the GPU, if the driver has priorities and the device is ours. */
+    GOBO_RENDERER_BACKGROUND = 1 << 6,
 };
 
 typedef struct gobo_renderer_desc {
