@@ -219,8 +219,11 @@ bool gobo_trial_switch(gobo_trial *trial, const gobo_catalog *catalog, gobo_docu
                        gobo_error *error)
 {
     switch_result result = {.error = error};
-    gobo_proposal proposal = {
-        .catalog = catalog, .document = document, .done = on_switched, .user = &result};
+    gobo_proposal proposal = {.catalog = catalog,
+                              .document = document,
+                              .lenient = true,
+                              .done = on_switched,
+                              .user = &result};
     gobo_trial_stage(trial, "while the graph was being built");
     for (bool proposed = false; !result.done; gobo_renderer_poll(trial->renderer)) {
         proposed = proposed || gobo_renderer_propose(trial->renderer, &proposal);

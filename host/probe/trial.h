@@ -39,7 +39,8 @@ bool gobo_trial_import(gobo_trial *trial, const char *name, gobo_error *error);
 /* Loads a library, and returns `catalog` with it. */
 const gobo_catalog *gobo_trial_load(gobo_trial *trial, const gobo_catalog *catalog,
                                     const gobo_module_file *file, gobo_error *error);
-/* Switches to a catalog, and a document that it takes or NULL, as a swap does. */
+/* Switches to a catalog, and a document that it takes or NULL, as a swap does. Parameters that no
+ * longer fit are dropped, so that the code is tried whatever the host makes of them. */
 bool gobo_trial_switch(gobo_trial *trial, const gobo_catalog *catalog, gobo_document *document,
                        gobo_error *error);
 

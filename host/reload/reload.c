@@ -87,6 +87,11 @@ static void tell_acceptance(gobo_change *change)
                                                                             : "loaded";
         gobo_logger_say(&renderer->logger, GOBO_LOG_INFO, "%s %s", verb, watch->path);
     }
+    if (change->untried.message[0])
+        gobo_logger_say(&renderer->logger, GOBO_LOG_WARNING,
+                        "%s was taken with no trial frames, since the probe cannot run this "
+                        "graph: %s",
+                        change->watches[0]->path, change->untried.message);
 }
 
 /* The program can register types at any time, so this starts from the catalog of the moment. */
@@ -124,6 +129,7 @@ static gobo_errand_state propose(gobo_reload *reload, void *subject)
                               .document = change->document,
                               .changed_files = change->task_files.items,
                               .changed_file_count = change->task_files.count,
+                              .lenient = !change->document,
                               .done = on_built,
                               .user = change};
     if (!gobo_renderer_propose(reload->renderer, &proposal))

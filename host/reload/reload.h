@@ -24,6 +24,7 @@ typedef struct gobo_change {
     const char *scene_path;
 
     const gobo_catalog *base, *catalog; /* before and after */
+    gobo_error untried;                 /* why the probe drew no frames, or empty */
     bool accepted;
     gobo_error why;
 } gobo_change;

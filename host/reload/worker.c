@@ -114,14 +114,10 @@ static outcome carry_out(gobo_change *change, const gobo_snapshot *host)
         return HARMFUL;
     if (!is_current(change))
         return SUPERSEDED;
-    gobo_error doubt = change->why;
+    if (answer == GOBO_ANSWER_UNBUILT)
+        change->untried = change->why;
     if (answer == GOBO_ANSWER_UNLOADED || !load_libraries(change) || !gobo_reload_commit(change))
         return UNFIT;
-    if (answer == GOBO_ANSWER_UNBUILT)
-        gobo_logger_say(&reload->renderer->logger, GOBO_LOG_WARNING,
-                        "%s was taken with no trial frames, since the probe cannot run this "
-                        "graph: %s",
-                        change->watches[0]->path, doubt.message);
     return ACCEPTED;
 }
 

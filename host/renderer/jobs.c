@@ -98,7 +98,7 @@ static bool prepare(gobo_renderer *renderer, const gobo_proposal *proposal, gobo
     recipe->catalog =
         proposal->catalog ? proposal->catalog : gobo_modules_catalog(renderer->modules);
     recipe->previous = renderer->live;
-    recipe->lenient = !proposal->document && (proposal->catalog || proposal->changed_file_count);
+    recipe->lenient = proposal->lenient;
     return true;
 }
 

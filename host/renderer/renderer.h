@@ -49,6 +49,7 @@ typedef struct gobo_proposal {
      * as in gobo_instance's `files`. Borrowed until `done`. */
     const char *const *changed_files;
     uint32_t changed_file_count;
+    bool lenient; /* parameters that no longer fit are dropped with a warning */
     /* Called from gobo_renderer_poll, with the new build running, or with why it is not. */
     void (*done)(void *user, const gobo_error *refusal);
     void *user;

@@ -88,6 +88,7 @@ static void parameters_and_state_carry_over(void)
     EXPECT_TAKEN(self, 4);
     CHECK_NEAR(self->gain, 1, 0);
     CHECK_CONTAINS(self->log, "gain");
+    CU_ASSERT_PTR_NULL(strstr(self->log, "no trial frames"));
     REQUIRE(gobo_graph_set_param(self->renderer, "task", "gain", "3", NULL));
     subject_write(SUBJECT, 5, "gain_removed");
     EXPECT_TAKEN(self, 5);
