@@ -11,11 +11,19 @@ enum {
     MOST_EXTENSIONS = 32
 };
 
+/* The loader unloads the drivers with the last instance, and NVIDIA's can be loaded only 30 times
+ * before it runs out of static TLS. So a process that comes back for more keeps a bare instance. */
 static void load_vulkan(void *user)
 {
     (void)user;
+    static bool came_before;
+    static VkInstance kept;
     if (!vkGetInstanceProcAddr)
         volkInitialize();
+    VkInstanceCreateInfo bare = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+    if (came_before && !kept && vkCreateInstance(&bare, NULL, &kept) != VK_SUCCESS)
+        kept = VK_NULL_HANDLE;
+    came_before = vkGetInstanceProcAddr != NULL;
 }
 
 static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
