@@ -7,7 +7,7 @@ prefix="$PWD/moved here"
 mv first "$prefix"
 
 # It must not lean on the trees that it came from. A checkout at /gobo is not named by lib/gobo.
-if grep -rIlP "(^|[^\w}]|-[IL])(\Q$GOBO_SOURCE\E|\Q$GOBO_BUILD\E)(?!\w)" "$prefix"; then
+if grep -rIlP "(^|[^\w}]|\B-\w+)(\Q$GOBO_SOURCE\E|\Q$GOBO_BUILD\E)(?!\w)" "$prefix"; then
     fail "those files name the source or the build folder"
 fi
 ldd "$prefix/bin/gobo" >log
