@@ -137,7 +137,7 @@ void draw_prompt(Panels &panels, Model &model)
     ImGui::SameLine();
     if (accepted)
         model.set_control(panels.prompt, 0, panels.prompt_text);
-    if (ImGui::Button("Cancel", {em(5), 0}) || accepted || ImGui::IsKeyPressed(GOBO_KEY_ESCAPE))
+    if (ImGui::Button("Cancel", {em(5), 0}) || accepted || panels.key == GOBO_KEY_ESCAPE)
         panels.prompt = GOBO_INSPECT_NONE;
     ImGui::EndPopup();
 }

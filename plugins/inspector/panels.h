@@ -51,6 +51,7 @@ struct Panels {
     char prompt_text[LONGEST_TEXT] = "";
     TextureView texture;
 
+    uint32_t key = 0;         // pressed in this step
     gobo_input_area middle{}; // what the panels leave free
     std::vector<gobo_input_area> claimed;
 };

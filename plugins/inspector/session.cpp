@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "feed.h"
 #include "style.h"
 
 #include <algorithm>
@@ -13,27 +14,6 @@ constexpr double INSTANT = 1e-4; // seconds; ImGui needs time to pass
 constexpr double LONGEST_STEP = 1;
 // In a window narrower than this, at a scale of 1, everything is drawn smaller.
 constexpr float ROOMY_WIDTH = 760, CRAMPED_SCALE = 0.8f;
-
-void map_keys(ImGuiIO &io)
-{
-    const std::pair<ImGuiKey, int> keys[] = {
-        {ImGuiKey_LeftArrow, GOBO_KEY_LEFT},
-        {ImGuiKey_RightArrow, GOBO_KEY_RIGHT},
-        {ImGuiKey_UpArrow, GOBO_KEY_UP},
-        {ImGuiKey_DownArrow, GOBO_KEY_DOWN},
-        {ImGuiKey_Home, GOBO_KEY_HOME},
-        {ImGuiKey_End, GOBO_KEY_END},
-        {ImGuiKey_Delete, GOBO_KEY_DELETE},
-        {ImGuiKey_Backspace, GOBO_KEY_BACKSPACE},
-        {ImGuiKey_Enter, GOBO_KEY_ENTER},
-        {ImGuiKey_Escape, GOBO_KEY_ESCAPE},
-        {ImGuiKey_A, 'A'},
-        {ImGuiKey_Y, 'Y'},
-        {ImGuiKey_Z, 'Z'},
-    };
-    for (const auto &[name, code] : keys)
-        io.KeyMap[name] = code;
-}
 
 std::mutex &imgui_mutex()
 {
@@ -58,7 +38,7 @@ Session::Session()
     io.ConfigInputTextCursorBlink = false; // frames are drawn only when something changes
     io.ConfigDragClickToInputText = true;
     io.MouseDoubleClickTime = 0.5f;
-    map_keys(io);
+    start_feeding();
     add_fonts(*io.Fonts);
 }
 
@@ -68,36 +48,15 @@ Session::~Session()
     ImGui::DestroyContext(context);
 }
 
-void Session::feed(const gobo_input_event &event)
-{
-    ImGuiIO &io = ImGui::GetIO();
-    const bool down = event.flags & GOBO_INPUT_DOWN;
-    io.KeyShift = event.flags & GOBO_INPUT_SHIFT;
-    io.KeyCtrl = event.flags & GOBO_INPUT_CONTROL;
-    io.KeyAlt = event.flags & GOBO_INPUT_ALT;
-    if (event.type == GOBO_INPUT_MOVE || event.type == GOBO_INPUT_BUTTON)
-        io.MousePos = {event.x, event.y};
-    if (event.type == GOBO_INPUT_BUTTON && event.code < GOBO_COUNT(io.MouseDown))
-        io.MouseDown[event.code] = down;
-    if (event.type == GOBO_INPUT_WHEEL)
-        io.MouseWheel += event.y;
-    if (event.type == GOBO_INPUT_KEY && event.code < GOBO_COUNT(io.KeysDown))
-        io.KeysDown[event.code] = down;
-    if (event.type == GOBO_INPUT_TEXT)
-        io.AddInputCharacter(event.code);
-}
-
-// The system repeats keys, so each press lasts one step.
 void Session::step(Model &model, double seconds)
 {
     ImGuiIO &io = ImGui::GetIO();
     io.DeltaTime = static_cast<float>(std::clamp(seconds, INSTANT, LONGEST_STEP));
-    // Tab hides the panels, unless it leads from one field to the next.
-    io.KeyMap[ImGuiKey_Tab] = io.WantTextInput ? GOBO_KEY_TAB : -1;
     ImGui::NewFrame();
     draw_window(panels, model);
     ImGui::EndFrame();
-    std::fill(std::begin(io.KeysDown), std::end(io.KeysDown), false);
+    release_keys();
+    panels.key = 0;
 }
 
 void Session::ask_for_tap(const Model &model)
@@ -134,6 +93,8 @@ const ImDrawData &Session::update(gobo_task *task)
     auto event = gobo_make<gobo_input_event>();
     for (uint32_t i = 0; input->event(task, i, &event); i++) {
         feed(event);
+        if (event.type == GOBO_INPUT_KEY && event.flags & GOBO_INPUT_DOWN)
+            panels.key = event.code;
         step(model, event.time - last_event_time);
         last_event_time = event.time;
         for (int j = 0; j < SETTLING_STEPS && event.type != GOBO_INPUT_MOVE; j++)

@@ -31,7 +31,6 @@ class Session
     Panels panels;
 
   private:
-    void feed(const gobo_input_event &event);
     void step(Model &model, double seconds);
     void ask_for_tap(const Model &model);
 

@@ -126,9 +126,9 @@ void read_keys(Panels &panels)
 {
     if (ImGui::GetIO().WantTextInput)
         return;
-    panels.hidden ^= ImGui::IsKeyPressed(GOBO_KEY_TAB, false);
-    panels.show_help ^= ImGui::IsKeyPressed('H', false) || ImGui::IsKeyPressed(GOBO_KEY_F1, false);
-    if (ImGui::IsKeyPressed(GOBO_KEY_ESCAPE, false)) {
+    panels.hidden ^= panels.key == GOBO_KEY_TAB;
+    panels.show_help ^= panels.key == 'H' || panels.key == GOBO_KEY_F1;
+    if (panels.key == GOBO_KEY_ESCAPE) {
         panels.show_help = false;
         ImGui::ClosePopupsExceptModals();
     }

@@ -25,13 +25,23 @@ click 17 84 # the switch of 'volumetric'
 shows clear.png
 
 click 60 141 # 'tint', and then its first parameter
-xdotool mousemove 150 243 keydown ctrl click 1 keyup ctrl type 0.25
-xdotool key Return
+xdotool mousemove 150 243 keydown ctrl click 1 keyup ctrl type 0.295
+xdotool key Left BackSpace Return
 shows red.png
 xdotool key ctrl+z
 shows clear.png
 xdotool key ctrl+y
 shows red.png
+
+# Help covers the picture, and Tab hides the panels.
+xdotool key h
+eventually running_and differs red.png
+xdotool key Escape
+shows red.png
+xdotool key Tab
+middle=200x300+0+100 shows red.png
+xdotool key Tab
+middle=200x300+0+100 eventually running_and differs red.png
 
 click 60 103 # 'tonemap' cannot run before what it reads
 click 147 39

@@ -61,6 +61,10 @@ matches() {
     grab window.png && (($(difference "window.png[$middle]" "$1[$middle]") <= 1))
 }
 
+differs() {
+    grab window.png && (($(difference "window.png[$middle]" "$1[$middle]") > 20))
+}
+
 # shows PICTURE: the window comes to show it.
 shows() {
     eventually running_and matches "$1"
