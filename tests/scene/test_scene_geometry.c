@@ -273,8 +273,8 @@ static void meshopt_compression(void)
     model_set(&m, "extensionsRequired", "['EXT_meshopt_compression']");
 #if GOBO_HAS_MESHOPT
     unsigned char packed[512];
-    uint32_t filtered[9];
-    meshopt_encodeFilterExp(filtered, 3, 12, 16, (float[]){0, 0, 0, 3, 0, 0, 0, 0.5f, 0});
+    /* The filter's words are a signed exponent of 8 bits over a mantissa of 24: 3 and 1/2. */
+    const uint32_t filtered[9] = {0, 0, 0, 0x00000003, 0, 0, 0, 0xFF000001, 0};
     compress(&m, packed, meshopt_encodeVertexBuffer(packed, sizeof packed, filtered, 3, 12),
              "'mode': 'ATTRIBUTES', 'filter': 'EXPONENTIAL', 'byteStride': 12");
     compress(&m, packed, meshopt_encodeIndexBuffer(packed, sizeof packed, (unsigned[]){0, 2, 1}, 3),
