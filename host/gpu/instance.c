@@ -34,11 +34,15 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     (void)severity;
     (void)types;
     gobo_device *device = user;
+    /* Newer layers leave the rule's name out of the text. */
+    const char *text = data->pMessage, *rule = data->pMessageIdName;
+    rule = rule && !strstr(text, rule) ? rule : "";
+    const char *gap = *rule ? ": " : "";
     gobo_lock_take(device->lock);
-    snprintf(device->latest_message, sizeof device->latest_message, "%s", data->pMessage);
+    snprintf(device->latest_message, sizeof device->latest_message, "%s%s%s", rule, gap, text);
     device->validation_messages++;
     gobo_lock_give(device->lock);
-    gobo_logger_say(&device->logger, GOBO_LOG_ERROR, "Vulkan validation: %s", data->pMessage);
+    gobo_logger_say(&device->logger, GOBO_LOG_ERROR, "Vulkan validation: %s%s%s", rule, gap, text);
     return VK_FALSE;
 }
 
@@ -80,6 +84,14 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
         VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1,
         .pEnabledValidationFeatures = &(VkValidationFeatureEnableEXT){
             VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT}};
+#ifdef VK_EXT_layer_settings
+    /* Without this, newer layers see no hazard in what shaders read and write. */
+    VkLayerSettingEXT shader_accesses = {VALIDATION_LAYER, "syncval_shader_accesses_heuristic",
+                                         VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &(VkBool32){VK_TRUE}};
+    VkLayerSettingsCreateInfoEXT settings = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, NULL,
+                                             1, &shader_accesses};
+    checks.pNext = &settings;
+#endif
     VkInstanceCreateInfo info = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &checks : NULL,
