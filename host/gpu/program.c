@@ -65,6 +65,19 @@ static bool check_group(const gobo_program *program, gobo_error *error)
                                   group[0], group[1], group[2]);
 }
 
+static bool copy_shader(gobo_program_source *source, uint32_t stage)
+{
+    gobo_shader *shader = &source->shaders[stage];
+    if (stage != GOBO_SHADER_FRAGMENT) {
+        shader->code = copy_words(&source->arena, shader->code, shader->bytes / 4);
+        return shader->code != NULL;
+    }
+    /* Coverage comes from the first output, even where it has no target. */
+    uint32_t least = source->desc.flags & GOBO_RASTER_ALPHA_TO_COVERAGE ? 1 : 0;
+    return gobo_spirv_move_outputs(shader, source->targets.locations,
+                                   GOBO_MAX(source->targets.color_count, least), &source->arena);
+}
+
 /* Reflects the shaders, and gives the program's source its own copies of them. */
 static bool take_source(gobo_program *program, gobo_error *error)
 {
@@ -78,11 +91,8 @@ static bool take_source(gobo_program *program, gobo_error *error)
         if (!gobo_spirv_reflect(shader, gobo_shader_stages[i], desc->constants,
                                 desc->constant_count, &program->reflection, error))
             return gobo_error_prefix(error, "its %s shader: ", names[i]);
-        uint32_t *code = copy_words(&source->arena, shader->code, shader->bytes / 4);
-        if (!code || (i == GOBO_SHADER_FRAGMENT &&
-                      !gobo_spirv_move_outputs(code, shader->bytes, source->targets.locations)))
+        if (!copy_shader(source, i))
             return gobo_error_memory(error);
-        shader->code = code;
     }
     uint32_t sets = (source->extras.sets[0] ? 2u : 0) | (source->extras.sets[1] ? 4u : 0);
     if (program->reflection.other_sets & ~sets)

@@ -1,79 +1,14 @@
-/* Numbers are those of the SPIR-V specification, section 3. */
 #include "gpu/spirv.h"
+
+#include "gpu/spirv_codes.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MAGIC = 0x07230203,
-    HEADER_WORDS = 5,
-    MOST_IDS = 1 << 22,
-    NEWEST_VERSION = 0x10600
-};
-
-enum {
-    OP_ENTRY_POINT = 15,
-    OP_EXECUTION_MODE = 16,
-    OP_TYPE_INT = 21,
-    OP_TYPE_VECTOR = 23,
-    OP_TYPE_IMAGE = 25,
-    OP_TYPE_SAMPLED_IMAGE = 27,
-    OP_TYPE_STRUCT = 30,
-    OP_TYPE_POINTER = 32,
-    OP_CONSTANT = 43,
-    OP_CONSTANT_COMPOSITE = 44,
-    OP_SPEC_CONSTANT = 50,
-    OP_SPEC_CONSTANT_COMPOSITE = 51,
-    OP_FUNCTION_CALL = 57,
-    OP_VARIABLE = 59,
-    OP_IMAGE_TEXEL_POINTER = 60,
-    OP_LOAD = 61,
-    OP_STORE = 62,
-    OP_COPY_MEMORY = 63,
-    OP_ACCESS_CHAIN = 65,
-    OP_IN_BOUNDS_ACCESS_CHAIN = 66,
-    OP_ARRAY_LENGTH = 68,
-    OP_DECORATE = 71,
-    OP_MEMBER_DECORATE = 72,
-    OP_COPY_OBJECT = 83,
-    OP_EXECUTION_MODE_ID = 331,
-};
-enum {
-    SPEC_ID = 1,
-    BUFFER_BLOCK = 3,
-    BUILT_IN = 11,
-    LOCATION = 30,
-    BINDING = 33,
-    SET = 34,
-    OFFSET = 35
-};
-enum {
-    UNIFORM_CONSTANT = 0,
-    OUTPUT = 3,
-    PUSH_CONSTANT = 9,
-    STORAGE_BUFFER = 12
-};
-enum {
-    LOCAL_SIZE = 17,
-    LOCAL_SIZE_ID = 38,
-    WORKGROUP_SIZE = 25
-};
-enum {
-    DIM_2D = 1,
-    DIM_3D = 2,
-    DIM_CUBE = 3
-};
-enum {
-    MODEL_VERTEX = 0,
-    MODEL_FRAGMENT = 4,
-    MODEL_COMPUTE = 5
-};
 
 /* Members that hold a decoration are one more than its value, so that zero is none. */
 typedef struct id_facts {
     uint32_t at; /* where its instruction starts */
     uint32_t binding, set, location, spec_id;
-    uint32_t location_at;
     bool buffer_block, used, group_size;
 } id_facts;
 
@@ -120,10 +55,7 @@ static void note_decoration(module *m, uint32_t at)
     case BUILT_IN: target->group_size = value == WORKGROUP_SIZE; break;
     case BINDING: target->binding = value + 1; break;
     case SET: target->set = value + 1; break;
-    case LOCATION:
-        target->location = m->code[at] >> 16 > 3 ? value + 1 : 0;
-        target->location_at = at + 3;
-        break;
+    case LOCATION: target->location = value + 1; break;
     default: break;
     }
 }
@@ -339,18 +271,6 @@ bool gobo_spirv_reflect(const gobo_shader *shader, VkShaderStageFlagBits stage,
     module m = {.constants = constants, .constant_count = constant_count};
     bool read = read_module(&m, shader->code, shader->bytes, error) &&
                 reflect(&m, stage, reflection, error);
-    free(m.ids);
-    return read;
-}
-
-bool gobo_spirv_move_outputs(uint32_t *code, uint32_t bytes,
-                             const uint8_t locations[GOBO_COLOR_TARGETS])
-{
-    module m = {0};
-    bool read = read_module(&m, code, bytes, NULL);
-    for (uint32_t id = 0; read && id < m.bound; id++)
-        if (is_output(&m, &m.ids[id]))
-            code[m.ids[id].location_at] = locations[m.ids[id].location - 1];
     free(m.ids);
     return read;
 }

@@ -2,6 +2,7 @@
 #ifndef GOBO_GPU_SPIRV_H
 #define GOBO_GPU_SPIRV_H
 
+#include "base/memory.h"
 #include "gpu/device.h"
 
 enum {
@@ -37,8 +38,10 @@ bool gobo_spirv_reflect(const gobo_shader *shader, VkShaderStageFlagBits stage,
                         const uint32_t *constants, uint32_t constant_count,
                         gobo_reflection *reflection, gobo_error *error);
 
-/* Moves each fragment output from location i to locations[i], in a module that was reflected. */
-bool gobo_spirv_move_outputs(uint32_t *code, uint32_t bytes,
-                             const uint8_t locations[GOBO_COLOR_TARGETS]);
+/* Gives a fragment shader that was reflected new code in `arena`, with each output moved from
+ * location i to locations[i]. One that lands at `kept` or above becomes a private variable, since
+ * Vulkan's validation warns of an output with no target. Fails only for want of memory. */
+bool gobo_spirv_move_outputs(gobo_shader *shader, const uint8_t locations[GOBO_COLOR_TARGETS],
+                             uint32_t kept, gobo_arena *arena);
 
 #endif

@@ -6,6 +6,12 @@ gobo_add_tests(graph_test_support)
 
 gobo_add_shaders(test_graph_mistakes shaders/chain_link.comp)
 gobo_add_shaders(test_graph_wiring shaders/lab_global.comp)
+gobo_add_shaders(test_graph_outputs shaders/lab_spare.frag)
+set(spare ${CMAKE_CURRENT_SOURCE_DIR}/shaders/lab_spare.frag)
+set(old_spare ${CMAKE_CURRENT_BINARY_DIR}/test_graph_outputs.shaders/lab_spare_1_0.inc)
+add_custom_command(OUTPUT ${old_spare} DEPENDS ${spare} VERBATIM
+    COMMAND ${GOBO_GLSLC} --target-env=vulkan1.0 -mfmt=num -o ${old_spare} ${spare})
+target_sources(test_graph_outputs PRIVATE ${old_spare})
 target_link_options(test_graph_steady PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 add_executable(bench_compile bench_compile.c)
