@@ -6,6 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __linux__
+/* Takes the place of the C library's, for a plugin that calls it. Exit handlers would take the
+ * driver apart under its own threads, and the exit would be reported as a crash. */
+__attribute__((visibility("default"))) void exit(int status)
+{
+    fflush(stdout);
+    _Exit(status);
+}
+#endif
+
 int main(int argc, char **argv)
 {
     gobo_process *parent = argc > 1 ? gobo_process_parent() : NULL;
