@@ -35,6 +35,12 @@ static bool explain_glfw(const char *what, gobo_error *error)
 
 static bool open_session(gobo_viewer *viewer, const gobo_options *options, gobo_error *error)
 {
+#ifdef GLFW_PLATFORM
+    /* Wayland cannot be reached without these, and its library prints an error when it is tried. */
+    if (!getenv("XDG_RUNTIME_DIR") && !getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET") &&
+        glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit())
         return explain_glfw("there is no display to open a window on", error);
     uint32_t count = 0;
