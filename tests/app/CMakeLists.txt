@@ -8,6 +8,9 @@ endforeach()
 
 gobo_add_tests()
 
+add_library(app_no_room MODULE no_room.c)
+target_compile_definitions(app_no_room PRIVATE _GNU_SOURCE)
+
 pkg_check_modules(X11 QUIET IMPORTED_TARGET x11)
 if(X11_FOUND)
     add_executable(app_desktop desktop.c)

@@ -45,7 +45,10 @@ refused 1 "absent.glb" "$gobo" render absent.glb -o kept.png
 refused 1 "Vulkan" env VK_ICD_FILENAMES=absent.json VK_DRIVER_FILES=absent.json "${flat[@]}" -o kept.png
 
 # A limit on file size stands in for a full disk. Messages go through a pipe, which it spares.
-limited() { (ulimit -f 0 && MESA_SHADER_CACHE_DISABLE=true exec "$@") 2>&1 | cat >&2; }
+limited() {
+    ln -sf "$GOBO_BUILD/lib/libapp_no_room.so" no_room.so # LD_PRELOAD splits at spaces
+    LD_PRELOAD="./no_room.so ${LD_PRELOAD-}" MESA_SHADER_CACHE_DISABLE=true "$@" 2>&1 | cat >&2
+}
 refused 1 "cannot write kept.png" limited "${flat[@]}" -o kept.png
 refused 1 "No space left" sh -c '"$@" -o - >/dev/full' sh "${flat[@]}"
 equal "$(cat kept.png)" precious

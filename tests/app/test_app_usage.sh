@@ -30,8 +30,8 @@ refused 1 "there is no folder absent" "$gobo" render -o absent/a.png
 refused 1 "gobo render" env -u DISPLAY -u WAYLAND_DISPLAY "$gobo" view
 
 "$gobo" list --json --plugins "$tint_1" >types.json
-equal "$(jq -c '.[] | select(.id == "tint") | [[.ports[].name], (.params[0] | .name, .type, .max)]' types.json)" \
-    '[["source","output"],"amount","float",1]'
+equal "$(jq -c '.[] | select(.id == "tint") | [[.ports[].name], (.params[0] | .name, .type, .max == 1)]' types.json)" \
+    '[["source","output"],"amount","float",true]'
 "$gobo" list tint --plugins "$tint_2" >tint.txt
 grep -q "tint_2/tint.so (tint 2)" tint.txt || fail "the list does not name the file"
 refused 1 "did you mean 'blend'?" "$gobo" list blnd
