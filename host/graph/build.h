@@ -120,8 +120,8 @@ struct gobo_node {
     gobo_task task;
     gobo_build *build;
     gobo_runtime *runtime;
-    gobo_phase phase;
-    gobo_error *error; /* where the first failure of this phase goes */
+    _Atomic(gobo_phase) phase; /* the watchdog and crash reports read it from other threads */
+    gobo_error *error;         /* where the first failure of this phase goes */
     bool *failed;
 
     const gobo_type *type;
