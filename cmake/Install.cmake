@@ -15,14 +15,15 @@ endif()
 
 install(DIRECTORY sdk/include/ host/include/ DESTINATION include)
 install(DIRECTORY shaders/lib/ DESTINATION share/gobo/shaders)
-install(DIRECTORY sdk/template sdk/examples sdk/embedding sdk/embedding host/graphs DESTINATION share/gobo
-    OPTIONAL PATTERN build EXCLUDE)
+install(DIRECTORY sdk/template sdk/examples sdk/embedding DESTINATION share/gobo
+    PATTERN build EXCLUDE)
+install(DIRECTORY host/graph/shipped/ DESTINATION share/gobo/graphs)
 install(DIRECTORY docs/images DESTINATION share/doc/gobo OPTIONAL)
 install(CODE "set(source [==[${PROJECT_SOURCE_DIR}]==])
     set(staged [==[${PROJECT_BINARY_DIR}/install]==])")
 install(SCRIPT cmake/InstallDocs.cmake)
-install(FILES host/app/share/gobo.1 DESTINATION share/man/man1)
-install(FILES host/app/share/gobo.bash DESTINATION share/bash-completion/completions RENAME gobo)
+install(FILES host/apps/command/share/gobo.1 DESTINATION share/man/man1)
+install(FILES host/apps/command/share/gobo.bash DESTINATION share/bash-completion/completions RENAME gobo)
 
 # ---- The CMake package and `gobo new`, which also work from the build tree ----
 

@@ -4,8 +4,9 @@ file(GLOB pages ${source}/docs/*.md)
 foreach(page IN LISTS pages)
     file(READ ${page} text)
     string(REGEX REPLACE "\\]\\(\\.\\./(sdk|host)/include/" "](<root>/include/" text "${text}")
-    string(REGEX REPLACE "\\]\\(\\.\\./(sdk|host)/(examples|template|embedding|graphs)"
-        "](<root>/share/gobo/\\2" text "${text}")
+    string(REGEX REPLACE "\\]\\(\\.\\./sdk/(examples|template|embedding)"
+        "](<root>/share/gobo/\\1" text "${text}")
+    string(REPLACE "](../host/graph/shipped" "](<root>/share/gobo/graphs" text "${text}")
     string(REPLACE "](../shaders/lib" "](<root>/share/gobo/shaders" text "${text}")
     string(REGEX REPLACE "\\[([^][]*)\\]\\(\\.\\./[^)]*\\)" "\\1" text "${text}")
     string(REPLACE "](<root>" "](../../.." text "${text}")

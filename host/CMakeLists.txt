@@ -18,9 +18,16 @@ endif()
 
 add_library(gobo_static STATIC)
 
-# gobo_host_part(NAME [FILE...]): the object library gobo_NAME, of this folder's C files and FILEs.
+set(other_system win32)
+if(WIN32)
+    set(other_system posix)
+endif()
+
+# gobo_host_part(NAME [FILE...]): the object library gobo_NAME, of FILEs and the C files in and below
+# this folder.
 function(gobo_host_part name)
-    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    list(FILTER sources EXCLUDE REGEX "/base/${other_system}/")
     add_library(gobo_${name} OBJECT ${sources} ${ARGN})
     target_link_libraries(gobo_${name} PUBLIC gobo_internal)
     target_link_libraries(gobo PRIVATE gobo_${name})

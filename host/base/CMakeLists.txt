@@ -1,1 +1,2 @@
 gobo_host_part(base)
+target_compile_definitions(gobo_base PRIVATE _GNU_SOURCE)

@@ -1,4 +1,4 @@
-set(graph_folder ${PROJECT_SOURCE_DIR}/host/graphs)
+set(graph_folder ${PROJECT_SOURCE_DIR}/host/graph/shipped)
 set(shipped ${CMAKE_CURRENT_BINARY_DIR}/shipped_graphs.c)
 file(GLOB graphs CONFIGURE_DEPENDS ${graph_folder}/*.json)
 # The list makes a graph that was added or removed count as a change.
@@ -9,5 +9,4 @@ add_custom_command(OUTPUT ${shipped}
     DEPENDS ${graphs} ${CMAKE_CURRENT_BINARY_DIR}/graphs.txt EmbedGraphs.cmake
     COMMENT "Embedding the shipped graphs" VERBATIM)
 
-file(GLOB compiler_sources CONFIGURE_DEPENDS compiler/*.c)
-gobo_host_part(graph ${compiler_sources} ${shipped})
+gobo_host_part(graph ${shipped})

@@ -203,10 +203,10 @@ struct gobo_build {
 
     void *setup;             /* what the renderer built it from: a gobo_setup */
     const void *world_shape; /* a gobo_world_shape */
-    void *world;             /* for host/world to use, from the arena */
+    void *world;             /* for host/vulkan/scene to use, from the arena */
     gobo_res *shown;         /* what the renderer outputs in place of `output`, or NULL */
     gobo_build *next_retired;
-    struct gobo_realized *realized; /* host/frame's */
+    struct gobo_realized *realized; /* host/vulkan/frame's */
 };
 
 /* ---- Making one, in this order (build.c). Each step does nothing once the build has failed. ----

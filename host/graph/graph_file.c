@@ -1,12 +1,12 @@
 /* Reading graph files. Each level of the file puts its place in front of the message below it. */
 #include "graph/graph_file.h"
 
+#include "base/file.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "graph/format.h"
 #include "graph/value.h"
-#include "platform/file.h"
 
 #include <gobo/sdk.h>
 #include <jansson.h>

@@ -1,7 +1,7 @@
 /* Taking tasks through declare, record, allocated and is_ready, and into their first frame. */
 #include "graph/internal.h"
 
-#include "platform/thread.h"
+#include "base/thread.h"
 
 #include <gobo/ext/state.h>
 

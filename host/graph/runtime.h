@@ -4,7 +4,7 @@
 #define GOBO_GRAPH_RUNTIME_H
 
 #include "graph/format.h"
-#include "modules/catalog.h"
+#include "plugin/catalog.h"
 
 #include <gobo/graph.h>
 

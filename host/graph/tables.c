@@ -1,7 +1,7 @@
 /* The host's and the graph's tables of the SDK, and their smaller entries. */
 #include "graph/internal.h"
 
-#include "platform/file.h"
+#include "base/file.h"
 
 #include <stdlib.h>
 

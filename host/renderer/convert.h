@@ -2,7 +2,7 @@
 #ifndef GOBO_RENDERER_CONVERT_H
 #define GOBO_RENDERER_CONVERT_H
 
-#include "frame/exec.h"
+#include "vulkan/frame/exec.h"
 
 enum {
     GOBO_CONVERT_GREY = 1 << 0,       /* the first channel stands for all three */

@@ -2,7 +2,7 @@
 #include "renderer/internal.h"
 
 #include "scene/scene.h"
-#include "window/window.h"
+#include "vulkan/window.h"
 
 #include <gobo/overlay.h>
 

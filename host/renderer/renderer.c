@@ -1,8 +1,8 @@
 /* A renderer's life. */
 #include "renderer/internal.h"
 
-#include "reload/hooks.h"
-#include "window/window.h"
+#include "renderer/reload/hooks.h"
+#include "vulkan/window.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef GOBO_RENDERER_RENDERER_H
 #define GOBO_RENDERER_RENDERER_H
 
-#include "frame/engine.h"
-#include "world/world.h"
+#include "vulkan/frame/engine.h"
+#include "vulkan/scene/world.h"
 
 enum {
     GOBO_MOST_IMPORTS = 32,
@@ -62,7 +62,7 @@ struct gobo_renderer {
     gobo_modules *modules;
     struct gobo_window *window;
     struct gobo_reload *reload;   /* with GOBO_RENDERER_WATCH */
-    struct gobo_inspect *inspect; /* host/inspect's */
+    struct gobo_inspect *inspect; /* host/renderer/inspect's */
 
     /* The draft. While it differs from what runs, `dirty` is set and, unless nothing runs yet,
      * `accepted` and `accepted_setup` have the way back. */
@@ -88,7 +88,7 @@ struct gobo_renderer {
     gobo_thread *sweeper; /* destroys retired builds */
     uint32_t validation_seen;
 
-    /* Kept by host/reload, and reported as they are. */
+    /* Kept by host/renderer/reload, and reported as they are. */
     uint32_t swaps_accepted, swaps_refused;
     double last_swap_ms;
     gobo_error last_refusal; /* empty: none */
@@ -114,7 +114,7 @@ bool gobo_renderer_propose(gobo_renderer *renderer, const gobo_proposal *proposa
 /* Drops the proposal on its way, if any, without calling its `done`. */
 void gobo_renderer_withdraw(gobo_renderer *renderer);
 
-/* ---- Implemented in host/reload ---- */
+/* ---- Implemented in host/renderer/reload ---- */
 
 struct gobo_reload *gobo_reload_create(gobo_renderer *renderer, const gobo_renderer_desc *desc,
                                        gobo_error *error);
@@ -124,7 +124,7 @@ uint32_t gobo_reload_poll(struct gobo_reload *reload);
 /* A frame has finished on the GPU, and its picture is about to be delivered. */
 void gobo_reload_frame_done(struct gobo_reload *reload, const gobo_build *build);
 
-/* ---- Implemented in host/inspect ---- */
+/* ---- Implemented in host/renderer/inspect ---- */
 
 const void *gobo_inspect_extension(const char *id); /* any thread; NULL if it is not one of them */
 void gobo_inspect_destroy(struct gobo_inspect *inspect); /* accepts NULL */

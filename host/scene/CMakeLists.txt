@@ -1,5 +1,4 @@
-file(GLOB gltf_sources CONFIGURE_DEPENDS gltf/*.c)
-gobo_host_part(scene ${gltf_sources})
+gobo_host_part(scene)
 
 include(${PROJECT_SOURCE_DIR}/cmake/OptionalLibrary.cmake)
 gobo_optional_library(gobo_scene MESHOPT meshoptimizer.h meshoptimizer

@@ -1,8 +1,8 @@
 /* Images, their decoding, and textures. */
 #include "scene/private.h"
 
-#include "image/codec.h"
-#include "platform/thread.h"
+#include "base/thread.h"
+#include "media/codec.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "fuzz.h"
 #include "suite.h"
 
-#include "platform/file.h"
-#include "platform/folder.h"
+#include "base/file.h"
+#include "base/folder.h"
 
 #include <string.h>
 

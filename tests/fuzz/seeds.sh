@@ -11,4 +11,4 @@ for name in animation broken geometry materials nodes; do
     (cd "$scratch" && "$1/bin/test_scene_$name" > /dev/null)
 done
 shopt -s nullglob
-cp "$here"/*.json "$here"/../../host/graphs/*.json fuzz_graph_file
+cp "$here"/*.json "$here"/../../host/graph/shipped/*.json fuzz_graph_file

@@ -2,7 +2,7 @@
 #ifndef GOBO_TESTS_GRAPH_BENCH_H
 #define GOBO_TESTS_GRAPH_BENCH_H
 
-#include "platform/thread.h"
+#include "base/thread.h"
 
 #include <stdlib.h>
 

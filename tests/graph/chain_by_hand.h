@@ -5,7 +5,7 @@
 
 #include <gobo/gpu.h>
 
-#include "gpu/object.h"
+#include "vulkan/device/object.h"
 
 typedef struct frame_times {
     double cpu_ms; /* to record and submit */

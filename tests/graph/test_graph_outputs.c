@@ -1,7 +1,7 @@
 /* A fragment shader's outputs that no target takes are dropped, and leave valid SPIR-V. */
 #include "lab.h"
 
-#include "gpu/spirv.h"
+#include "vulkan/device/spirv.h"
 
 #include "lab_spare.frag.h"
 

@@ -1,7 +1,7 @@
 /* A task's life: its calls and their order, ports, parameters, events and disabled passes. */
 #include "lab.h"
 
-#include "platform/thread.h"
+#include "base/thread.h"
 
 static _Thread_local bool on_render_thread;
 static char calls[256];

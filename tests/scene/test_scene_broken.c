@@ -1,7 +1,7 @@
 /* Broken files get a message with the file and the JSON path. */
 #include "model.h"
 
-#include "platform/file.h"
+#include "base/file.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Materials, samplers, and finding and decoding a model's pictures. */
 #include "model.h"
 
-#include "platform/folder.h"
+#include "base/folder.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The order in which a file is read. */
 #include "scene/gltf/reader.h"
 
-#include "platform/file.h"
-#include "platform/thread.h"
+#include "base/file.h"
+#include "base/thread.h"
 #include "scene/geometry.h"
 
 #include <stdlib.h>

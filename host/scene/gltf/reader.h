@@ -6,7 +6,7 @@
 #ifndef GOBO_SCENE_GLTF_READER_H
 #define GOBO_SCENE_GLTF_READER_H
 
-#include "image/codec.h"
+#include "media/codec.h"
 #include "scene/private.h"
 
 #include <jansson.h>

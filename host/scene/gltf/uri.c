@@ -1,9 +1,9 @@
 /* URIs: data in place, or a file on this machine. Nothing here can reach a network. */
 #include "scene/gltf/reader.h"
 
+#include "base/file.h"
+#include "base/folder.h"
 #include "base/text.h"
-#include "platform/file.h"
-#include "platform/folder.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,0 +1,216 @@
+/* gobo list: task types, as text or JSON. It needs no device. */
+#include "apps/command/commands.h"
+#include "apps/command/json.h"
+#include "apps/command/messages.h"
+#include "apps/command/options.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <gobo/plugins.h>
+#include <gobo/sdk.h>
+
+#include <math.h>
+
+static const char *const kinds[] = {"texture", "buffer", "objects", "camera", "light", "material"};
+static const char *const param_types[] = {"float", "int",  "bool",   "vector",
+                                          "color", "enum", "string", "file"};
+static const char *const families[] = {"unorm", "ufloat", "float", "uint", "depth"};
+
+#define NAME_IN(names, index) ((index) < GOBO_COUNT(names) ? (names)[index] : "unknown")
+
+static const gobo_port *port_at(const gobo_tables *tables, uint32_t index)
+{
+    return (const gobo_port *)((const char *)tables->ports + (size_t)index * tables->port_stride);
+}
+
+static const gobo_param *param_at(const gobo_tables *tables, uint32_t index)
+{
+    return (const gobo_param *)((const char *)tables->params +
+                                (size_t)index * tables->param_stride);
+}
+
+static bool has_components(const gobo_param *param)
+{
+    return param->type == GOBO_PARAM_VECTOR || param->type == GOBO_PARAM_COLOR;
+}
+
+/* ---- Text ---- */
+
+static void print_port(const gobo_port *port)
+{
+    printf("    %-18s %s\n    %-18s %s%s", port->name, port->doc, "",
+           port->flags & GOBO_PORT_OPTIONAL ? "optional " : "", NAME_IN(kinds, port->kind));
+    if (port->meaning && *port->meaning)
+        printf(" of %s", port->meaning);
+    const char *separator = "; formats: ";
+    for (uint32_t i = 0; i < GOBO_COUNT(families); i++) {
+        if (port->formats >> i & 1) {
+            printf("%s%s", separator, families[i]);
+            separator = ", ";
+        }
+    }
+    if (port->fallback && *port->fallback)
+        printf("; default: %s", port->fallback);
+    putchar('\n');
+}
+
+static void print_ports(const gobo_tables *tables, bool outputs)
+{
+    const char *heading = outputs ? "  Outputs\n" : "  Inputs\n";
+    for (uint32_t i = 0; i < tables->port_count; i++) {
+        if (((port_at(tables, i)->flags & GOBO_PORT_OUTPUT) != 0) == outputs) {
+            fputs(heading, stdout);
+            heading = "";
+            print_port(port_at(tables, i));
+        }
+    }
+}
+
+static void print_param(const gobo_param *param)
+{
+    printf("    %-18s %s\n    %-18s ", param->name, param->doc, "");
+    if (param->type != GOBO_PARAM_ENUM)
+        fputs(NAME_IN(param_types, param->type), stdout);
+    for (size_t i = 0; param->choices && param->choices[i]; i++)
+        printf("%s%s", i ? " | " : "", param->choices[i]);
+    if (has_components(param))
+        printf(" of %u", param->components);
+    if (param->min != param->max)
+        printf(", %g to %g", param->min, param->max);
+    if (param->initial && *param->initial)
+        printf("; default: %s", param->initial);
+    puts(param->flags & GOBO_PARAM_REBUILD ? "; a change rebuilds" : "");
+}
+
+static void print_type(const gobo_type_info *type)
+{
+    printf("%s: %s\n  From %s (%s%s%s)\n", type->id, type->doc, type->file, type->plugin,
+           *type->version ? " " : "", type->version);
+    if (type->stage)
+        printf("  Stage %s, priority %d\n", type->stage, type->priority);
+    print_ports(&type->tables, false);
+    print_ports(&type->tables, true);
+    if (type->tables.param_count)
+        puts("  Parameters");
+    for (uint32_t i = 0; i < type->tables.param_count; i++)
+        print_param(param_at(&type->tables, i));
+}
+
+/* ---- JSON ---- */
+
+static json_t *port_json(const gobo_port *port)
+{
+    json_t *formats = json_array();
+    for (uint32_t i = 0; i < GOBO_COUNT(families); i++)
+        if (port->formats >> i & 1)
+            gobo_json_append(&formats, json_string(families[i]));
+    /* clang-format off */
+    return json_pack("{so ss ss sb so so so so}",
+        "name", gobo_json_text(port->name),
+        "direction", port->flags & GOBO_PORT_OUTPUT ? "output" : "input",
+        "kind", NAME_IN(kinds, port->kind),
+        "optional", (port->flags & GOBO_PORT_OPTIONAL) != 0,
+        "meaning", gobo_json_text(port->meaning),
+        "formats", formats,
+        "default", gobo_json_text(port->fallback),
+        "doc", gobo_json_text(port->doc));
+    /* clang-format on */
+}
+
+/* Null where there is no limit; JSON has no infinity. */
+static json_t *limit_json(const gobo_param *param, double limit)
+{
+    return param->min != param->max && isfinite(limit) ? json_real(limit) : json_null();
+}
+
+static json_t *param_json(const gobo_param *param)
+{
+    json_t *choices = json_array();
+    for (size_t i = 0; param->choices && param->choices[i]; i++)
+        gobo_json_append(&choices, gobo_json_text(param->choices[i]));
+    bool text = param->type == GOBO_PARAM_STRING || param->type == GOBO_PARAM_FILE;
+    /* clang-format off */
+    return json_pack("{so ss si so so so so sb so}",
+        "name", gobo_json_text(param->name),
+        "type", NAME_IN(param_types, param->type),
+        "components", has_components(param) ? (int)param->components : 1,
+        "default", gobo_json_text(param->initial),
+        "min", limit_json(param, param->min),
+        "max", limit_json(param, param->max),
+        "choices", choices,
+        "rebuild", text || param->flags & GOBO_PARAM_REBUILD,
+        "doc", gobo_json_text(param->doc));
+    /* clang-format on */
+}
+
+static json_t *type_json(const gobo_type_info *type)
+{
+    json_t *ports = json_array(), *params = json_array();
+    for (uint32_t i = 0; i < type->tables.port_count; i++)
+        gobo_json_append(&ports, port_json(port_at(&type->tables, i)));
+    for (uint32_t i = 0; i < type->tables.param_count; i++)
+        gobo_json_append(&params, param_json(param_at(&type->tables, i)));
+    /* clang-format off */
+    return json_pack("{so so so si so so so so so}",
+        "id", gobo_json_text(type->id),
+        "doc", gobo_json_text(type->doc),
+        "stage", gobo_json_text(type->stage),
+        "priority", (int)type->priority,
+        "plugin", gobo_json_text(type->plugin),
+        "version", gobo_json_text(type->version),
+        "file", gobo_json_text(type->file),
+        "ports", ports,
+        "params", params);
+    /* clang-format on */
+}
+
+/* ---- The command ---- */
+
+static bool list_one(const gobo_plugins *plugins, const gobo_options *options, gobo_error *error)
+{
+    gobo_type_info type = {.size = sizeof type};
+    if (gobo_text_equal(gobo_extension_of(options->subject), ".glsl"))
+        return gobo_error_set(error,
+                              "%s is no task type. Its parameters are its uniforms, which 'gobo "
+                              "view --add %s' shows; 'gobo list shader' describes the rest",
+                              options->subject, options->subject);
+    if (!gobo_plugins_find(plugins, options->subject, &type, error))
+        return false;
+    if (options->json)
+        return gobo_json_write(NULL, json_pack("[o]", type_json(&type)), error);
+    print_type(&type);
+    return true;
+}
+
+static bool list_all(const gobo_plugins *plugins, const gobo_options *options, gobo_error *error)
+{
+    json_t *types = options->json ? json_array() : NULL;
+    gobo_type_info type = {.size = sizeof type};
+    for (uint32_t i = 0; gobo_plugins_type(plugins, i, &type); i++) {
+        if (options->json) {
+            gobo_json_append(&types, type_json(&type));
+        } else {
+            fputs(i ? "\n" : "", stdout);
+            print_type(&type);
+        }
+    }
+    return !options->json || gobo_json_write(NULL, types, error);
+}
+
+static int list(const gobo_options *options)
+{
+    gobo_renderer_desc desc = {.size = sizeof desc,
+                               .plugin_folders = options->plugins.items,
+                               .log = gobo_print_log,
+                               .log_user = options->quiet ? (void *)options : NULL};
+    gobo_error error;
+    gobo_plugins *plugins = gobo_plugins_open(&desc, &error);
+    bool ok = plugins && (options->subject ? list_one : list_all)(plugins, options, &error);
+    gobo_plugins_close(plugins);
+    return ok ? gobo_finish_output() : gobo_report_failure(&error);
+}
+
+int gobo_command_list(int argc, char **argv)
+{
+    return gobo_options_run(GOBO_COMMAND_LIST, argc, argv, list);
+}

@@ -1,0 +1,22 @@
+/* Saves pictures on other threads while the next ones render. */
+#ifndef GOBO_APPS_COMMAND_ENCODER_H
+#define GOBO_APPS_COMMAND_ENCODER_H
+
+#include "base/error.h"
+
+#include <gobo/image.h>
+
+typedef struct gobo_encoder gobo_encoder;
+
+/* With one thread, pictures are written in the order given. */
+gobo_encoder *gobo_encoder_create(uint32_t threads, gobo_error *error);
+/* Finishes the pictures that are being written, and drops the rest. Accepts NULL. */
+void gobo_encoder_destroy(gobo_encoder *encoder);
+
+/* Copies the picture, and waits only while too many others do. The path "-" is raw pixels on
+ * standard output; a NULL one fails the encoder as out of memory. */
+void gobo_encoder_add(gobo_encoder *encoder, const char *path, const gobo_image *picture);
+/* False once any picture has failed. With `wait`, all have been written when this returns. */
+bool gobo_encoder_check(gobo_encoder *encoder, bool wait, gobo_error *error);
+
+#endif

@@ -1,0 +1,351 @@
+#include "apps/command/options.h"
+
+#include "apps/command/commands.h"
+#include "apps/command/frame_name.h"
+#include "apps/command/messages.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#include <gobo/image.h>
+#include <gobo/sdk.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    RENDER = GOBO_COMMAND_RENDER,
+    VIEW = GOBO_COMMAND_VIEW,
+    GRAPH = GOBO_COMMAND_GRAPH,
+    LIST = GOBO_COMMAND_LIST,
+    DRAW = RENDER | VIEW | GRAPH,
+};
+
+#define FARTHEST 1e30
+#define LAST_FRAME 1e9
+
+typedef struct option {
+    uint32_t commands;
+    const char *name, *value, *doc;
+    size_t offset;
+    /* False if `text` is not what `value` describes. NULL: a flag. */
+    bool (*parse)(const struct option *option, const char *text, void *field);
+    uint32_t count;
+    bool whole;
+    double min, max;
+} option;
+
+static bool parse_text(const option *row, const char *text, void *field)
+{
+    (void)row;
+    *(const char **)field = text;
+    return *text;
+}
+
+/* parse_option has made room. */
+static bool parse_word(const option *row, const char *text, void *field)
+{
+    gobo_words *words = field;
+    return parse_text(row, text, &words->items[words->count++]);
+}
+
+static bool parse_setting(const option *row, const char *text, void *field)
+{
+    size_t name = strcspn(text, "=");
+    return text[name] && strcspn(text, ".") + 1 < name && parse_word(row, text, field);
+}
+
+static bool in_range(const option *row, gobo_numbers *numbers)
+{
+    for (uint32_t i = 0; i < row->count; i++)
+        if (numbers->v[i] < row->min || numbers->v[i] > row->max ||
+            (row->whole && numbers->v[i] != floor(numbers->v[i])))
+            return false;
+    numbers->given = true;
+    return true;
+}
+
+static bool parse_numbers(const option *row, const char *text, void *field)
+{
+    gobo_numbers *numbers = field;
+    return gobo_numbers_read(text, numbers->v, row->count) == row->count && in_range(row, numbers);
+}
+
+static bool parse_pair(const char *text, const char *separators, double pair[2])
+{
+    text = gobo_number_read(text, &pair[0]);
+    return text && *text && strchr(separators, *text) && gobo_numbers_read(text + 1, &pair[1], 1);
+}
+
+static bool parse_size(const option *row, const char *text, void *field)
+{
+    gobo_numbers *size = field;
+    return parse_pair(text, "xX", size->v) && in_range(row, size);
+}
+
+static bool parse_frames(const option *row, const char *text, void *field)
+{
+    gobo_numbers *frames = field;
+    if (gobo_numbers_read(text, frames->v, 1))
+        frames->v[1] = frames->v[0];
+    else if (!parse_pair(text, ":", frames->v))
+        return false;
+    return frames->v[0] <= frames->v[1] && in_range(row, frames);
+}
+
+/* Also a fraction, since 29.97 is really 30000/1001. */
+static bool parse_rate(const option *row, const char *text, void *field)
+{
+    gobo_numbers *rate = field;
+    if (!parse_pair(text, "/", rate->v) || rate->v[1] == 0)
+        return parse_numbers(row, text, field);
+    rate->v[0] /= rate->v[1];
+    return in_range(row, rate);
+}
+
+static bool parse_format(const option *row, const char *text, void *field)
+{
+    static const char *const formats[] = {"text", "json", "dot"};
+    (void)row;
+    uint32_t *format = field;
+    for (*format = 0; *format < GOBO_COUNT(formats); ++*format)
+        if (gobo_text_equal(text, formats[*format]))
+            return true;
+    return false;
+}
+
+#define WHOLE true
+#define REAL false
+#define AT(member) offsetof(gobo_options, member)
+
+/* A row with no name is a heading. */
+static const option table[] = {
+    {DRAW, NULL, NULL, "Output"},
+    {RENDER, "--output", "FILE", ".png, .jpg or .exr; - is raw RGBA8 on standard output",
+     AT(output), parse_text},
+    {GRAPH, "--format", "text|json|dot", "How to print the graph (default: text)", AT(format),
+     parse_format},
+    {DRAW, "--size", "WxH", "The picture's size (default: 1280x720)", AT(size), parse_size, 2,
+     WHOLE, 1, 65536},
+    {DRAW, "--resolution", "F", "Texels per output pixel for the scene (default: 1)",
+     AT(resolution), parse_numbers, 1, REAL, 0.0625, 4},
+    {DRAW, "--show", "TASK.PORT", "Output that texture, as it is after that task", AT(show),
+     parse_text},
+    {VIEW, "--save", "FILE", "Where Save writes the graph (default: its own file)", AT(save),
+     parse_text},
+    {VIEW, "--ui-scale", "F", "The panels' size (default: the display's scale)", AT(ui_scale),
+     parse_numbers, 1, REAL, 0.5, 4},
+    {VIEW, "--no-vsync", NULL, "Do not wait for the display's refresh", AT(no_vsync)},
+
+    {DRAW, NULL, NULL, "Graph"},
+    {DRAW, "--graph", "NAME|FILE", "default, volumetric, studio, demo, image, or a file", AT(graph),
+     parse_text},
+    {DRAW, "--add", "TYPE[@STAGE]", "Insert a task, or a .glsl effect; repeatable", AT(add),
+     parse_word},
+    {DRAW, "--set", "TASK.PARAM=VALUE", "Set a parameter, a vector as 1,2,3; repeatable", AT(set),
+     parse_setting},
+    {DRAW, "--disable", "TASK", "Switch a task off; repeatable", AT(disable), parse_word},
+    {DRAW, "--enable", "TASK", "Switch a task on; repeatable", AT(enable), parse_word},
+    {DRAW, "--input", "NAME=IMAGE", "Import a picture as the texture NAME; repeatable", AT(inputs),
+     parse_word},
+
+    {DRAW, NULL, NULL, "Scene"},
+    {DRAW, "--camera", "NAME|INDEX", "One of the scene's cameras (default: its first)", AT(camera),
+     parse_text},
+    {DRAW, "--eye", "X,Y,Z", "Where the camera stands", AT(eye), parse_numbers, 3, REAL, -FARTHEST,
+     FARTHEST},
+    {DRAW, "--target", "X,Y,Z", "What it looks at (default: the scene's centre)", AT(target),
+     parse_numbers, 3, REAL, -FARTHEST, FARTHEST},
+    {DRAW, "--fov", "DEG", "Its vertical field of view", AT(fov), parse_numbers, 1, REAL, 0.001,
+     179},
+    {DRAW, "--env", "FILE.hdr|none", "The environment's light and background", AT(env), parse_text},
+    {DRAW, "--transparent", NULL, "Leave the background's alpha at 0", AT(transparent)},
+    {DRAW, "--sun", "TURN,RAISE", "Move the sun, in degrees", AT(sun), parse_numbers, 2, REAL, -360,
+     360},
+    {DRAW, "--scene", "INDEX", "One of the file's scenes, from 0", AT(scene), parse_numbers, 1,
+     WHOLE, 0, 1e6},
+    {DRAW, "--clip", "NAME|INDEX", "The animation to play, or all or none (default: 0)", AT(clip),
+     parse_text},
+    {DRAW, "--time", "SECONDS", "The time of a still, or of frame 0", AT(time), parse_numbers, 1,
+     REAL, -1e9, 1e9},
+
+    {RENDER, NULL, NULL, "Sequences"},
+    {RENDER, "--frames", "A:B", "Frames A to B inclusive, to a name such as out%04d.png",
+     AT(frames), parse_frames, 2, WHOLE, -LAST_FRAME, LAST_FRAME},
+    {RENDER, "--fps", "N", "Frames per second (default: 30)", AT(fps), parse_rate, 1, REAL, 0.001,
+     1e6},
+    {RENDER, "--warmup", "N", "Unsaved frames first (default: 16 with history, else 0)", AT(warmup),
+     parse_numbers, 1, WHOLE, 0, 1e6},
+    {RENDER, "--resume", NULL, "Skip the frames whose files exist", AT(resume)},
+
+    {DRAW | LIST, NULL, NULL, "Running"},
+    {DRAW | LIST, "--plugins", "DIR", "A folder of plugins to search first; repeatable",
+     AT(plugins), parse_word},
+    {DRAW, "--device", "NAME|INDEX", "Which GPU (default: the best, else software)", AT(device),
+     parse_text},
+    {RENDER | VIEW, "--watch", NULL, "Draw again when a plugin, graph, shader or scene changes",
+     AT(watch)},
+    {DRAW, "--validate", NULL, "Vulkan validation; any message fails the run", AT(validate)},
+    {DRAW, "--no-alias", NULL, "Give every transient memory of its own", AT(no_alias)},
+    {DRAW, "--no-cull", NULL, "Run passes that nothing needs", AT(no_cull)},
+    {DRAW, "--stats", "FILE", "Write passes, timings and memory as JSON", AT(stats), parse_text},
+    {RENDER | VIEW, "--trace", "FILE", "Write CPU and GPU timings for Perfetto", AT(trace),
+     parse_text},
+    {LIST, "--json", NULL, "Print JSON", AT(json)},
+    {DRAW | LIST, "--quiet", NULL, "Print only warnings and errors", AT(quiet)},
+    {DRAW | LIST, "--help", NULL, "Print this", AT(help)},
+};
+
+static const struct {
+    const char *letter, *name;
+} short_names[] = {{"-o", "--output"}, {"-q", "--quiet"}, {"-h", "--help"}};
+
+static int print_help(gobo_command command, const char *word)
+{
+    printf("Usage: gobo %s %s [OPTION]...\n", word,
+           command == GOBO_COMMAND_LIST     ? "[TYPE]"
+           : command == GOBO_COMMAND_RENDER ? "[SCENE] -o FILE"
+                                            : "[SCENE]");
+    for (const option *row = table; row < table + GOBO_COUNT(table); row++) {
+        if (!(row->commands & command))
+            continue;
+        if (!row->name) {
+            printf("\n%s:\n", row->doc);
+            continue;
+        }
+        const char *letter = "";
+        for (uint32_t i = 0; i < GOBO_COUNT(short_names); i++)
+            letter = strcmp(short_names[i].name, row->name) == 0 ? short_names[i].letter : letter;
+        char usage[64];
+        snprintf(usage, sizeof usage, "%s%s%s %s", letter, *letter ? ", " : "", row->name,
+                 row->value ? row->value : "");
+        printf("  %-23s %s\n", usage, row->doc);
+    }
+    return gobo_finish_output();
+}
+
+static const option *find_option(gobo_command command, const char *name, gobo_error *error)
+{
+    for (uint32_t i = 0; i < GOBO_COUNT(short_names); i++)
+        name = strcmp(name, short_names[i].letter) == 0 ? short_names[i].name : name;
+    gobo_suggestion nearest = {.wanted = name};
+    for (const option *row = table; row < table + GOBO_COUNT(table); row++) {
+        if (row->name && gobo_text_equal(row->name, name)) {
+            gobo_error_format(error, "%s is not an option of this command", row->name);
+            return row->commands & command ? row : NULL;
+        }
+        if (row->name && row->commands & command)
+            gobo_suggestion_offer(&nearest, row->name);
+    }
+    gobo_error_format(error, "unknown option '%s'%s", name, gobo_suggestion_hint(&nearest));
+    return NULL;
+}
+
+static bool explain_value(const option *row, const char *text, gobo_error *error)
+{
+    char range[128] = "";
+    if (row->count && row->max < FARTHEST)
+        snprintf(range, sizeof range, " (%sfrom %s to %s%s)", row->whole ? "whole, " : "",
+                 gobo_double_text(row->min).text, gobo_double_text(row->max).text,
+                 row->parse == parse_frames ? ", A first" : "");
+    if (!text)
+        return gobo_error_set(error, "%s needs %s", row->name, row->value);
+    return gobo_error_set(error, "%s: expected %s%s, found '%s'", row->name, row->value, range,
+                          text);
+}
+
+/* Takes one option, and its value if that is the next argument. */
+static bool parse_option(gobo_options *options, char ***argv, gobo_error *error)
+{
+    const char *argument = **argv;
+    size_t length = strcspn(argument, "=");
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)GOBO_MIN(length, sizeof name - 1), argument);
+    const option *row = find_option(options->command, name, error);
+    if (!row)
+        return false;
+    void *field = (char *)options + row->offset;
+    if (!row->parse) {
+        *(bool *)field = true;
+        return !argument[length] || gobo_error_set(error, "%s takes no value", row->name);
+    }
+    if (row->parse == parse_word || row->parse == parse_setting) {
+        gobo_words *words = field;
+        if (!GOBO_RESERVE(*words, (size_t)words->count + 2))
+            return gobo_error_memory(error);
+    }
+    const char *text = argument[length] ? argument + length + 1 : *++*argv;
+    return (text && row->parse(row, text, field)) || explain_value(row, text, error);
+}
+
+static bool check_output(const gobo_options *options, gobo_error *error)
+{
+    if (!options->output)
+        return gobo_error_set(error, "name the file to write, as in -o picture.png");
+    if (strcmp(options->output, "-") == 0)
+        return !options->resume || gobo_error_set(error, "--resume needs files, not -o -");
+    if (options->resume && options->watch)
+        return gobo_error_set(error, "--resume cannot go with --watch");
+    uint32_t fields = options->frames.given ? gobo_frame_name_fields(options->output) : 0;
+    if (fields > 1 || (!fields && options->frames.v[0] != options->frames.v[1]))
+        return gobo_error_set(error,
+                              "with --frames, the file's name needs one place for the number, as "
+                              "in out%%04d.png; '%s' has %u",
+                              options->output, fields);
+    return gobo_image_can_save(options->output, NULL, error);
+}
+
+static bool parse(gobo_options *options, char **argv, gobo_error *error)
+{
+    for (bool only_files = false; *argv && !options->help; argv++) {
+        if (!only_files && strcmp(*argv, "--") == 0) {
+            only_files = true;
+        } else if (!only_files && **argv == '-') {
+            if (!parse_option(options, &argv, error))
+                return false;
+        } else if (options->subject) {
+            return gobo_error_set(error, "expected one %s, found '%s' and '%s'",
+                                  options->command == GOBO_COMMAND_LIST ? "type" : "scene",
+                                  options->subject, *argv);
+        } else {
+            options->subject = *argv;
+        }
+    }
+    if (options->help)
+        return true;
+    if (options->camera && (options->eye.given || options->target.given))
+        return gobo_error_set(error, "--camera cannot go with --eye or --target");
+    if (options->scene.given && !options->subject)
+        return gobo_error_set(error, "--scene chooses within a scene file, and none is named");
+    return options->command != GOBO_COMMAND_RENDER || check_output(options, error);
+}
+
+int gobo_options_run(gobo_command command, int argc, char **argv,
+                     int (*run)(const gobo_options *options))
+{
+    gobo_options options = {.command = command};
+    gobo_error error;
+    int status = GOBO_EXIT_USAGE;
+    if (!parse(&options, argv + GOBO_MIN(argc, 1), &error))
+        fprintf(stderr, "gobo: %s (see 'gobo %s --help')\n", error.message, argv[0]);
+    else
+        status = options.help ? print_help(command, argv[0]) : run(&options);
+    gobo_words *lists[] = {&options.add,    &options.set,    &options.disable,
+                           &options.enable, &options.inputs, &options.plugins};
+    for (uint32_t i = 0; i < sizeof lists / sizeof(gobo_words *); i++)
+        free(lists[i]->items);
+    return status;
+}
+
+gobo_view gobo_options_view(const gobo_options *options)
+{
+    gobo_view view = {
+        .size = sizeof view,
+        .flags = (options->eye.given ? GOBO_VIEW_EYE : 0u) |
+                 (options->target.given ? GOBO_VIEW_TARGET : 0u),
+        .camera = options->camera,
+        .fov = (float)(options->fov.v[0] * GOBO_RADIANS_PER_DEGREE),
+    };
+    memcpy(view.eye, options->eye.v, sizeof view.eye);
+    memcpy(view.target, options->target.v, sizeof view.target);
+    return view;
+}

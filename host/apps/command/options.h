@@ -1,0 +1,47 @@
+/* The options of render, view, graph and list. Text points into argv, and zero is "not given". */
+#ifndef GOBO_APPS_COMMAND_OPTIONS_H
+#define GOBO_APPS_COMMAND_OPTIONS_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <gobo/scene.h>
+
+/* Bits, so that an option can serve several commands. */
+typedef enum gobo_command {
+    GOBO_COMMAND_RENDER = 1 << 0,
+    GOBO_COMMAND_VIEW = 1 << 1,
+    GOBO_COMMAND_GRAPH = 1 << 2,
+    GOBO_COMMAND_LIST = 1 << 3,
+} gobo_command;
+
+/* A NULL follows the last, unless there are none. */
+typedef GOBO_ARRAY(const char *) gobo_words;
+
+/* The one to three numbers of an option. */
+typedef struct gobo_numbers {
+    double v[3];
+    bool given;
+} gobo_numbers;
+
+typedef struct gobo_options {
+    gobo_command command;
+    const char *subject; /* the scene, or the type to list */
+    const char *output, *graph, *show, *camera, *env, *clip, *device, *stats, *trace, *save;
+    gobo_words add, set, disable, enable, inputs, plugins;
+    gobo_numbers size, resolution, eye, target, fov, sun, scene, time, frames, fps, warmup,
+        ui_scale;
+    uint32_t format; /* GOBO_REPORT_* */
+    bool transparent, watch, validate, no_alias, no_cull, resume, no_vsync, json, quiet, help;
+} gobo_options;
+
+/* Parses the arguments and calls `run`, unless they are wrong or ask for help. Returns the exit
+ * status. */
+int gobo_options_run(gobo_command command, int argc, char **argv,
+                     int (*run)(const gobo_options *options));
+
+gobo_view gobo_options_view(const gobo_options *options);
+
+#define GOBO_RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
+
+#endif

@@ -1,0 +1,311 @@
+/* The viewer's window and its loop, which draws only while something changes. */
+#include "apps/viewer/viewer.h"
+
+#include "apps/command/commands.h"
+#include "apps/command/messages.h"
+#include "base/console.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <gobo/interop.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define INSPECTOR "inspector"
+/* How long the loop sleeps between looks at the files that it watches. */
+#define IDLE_SECONDS 0.05
+#define BUSY_SECONDS 0.005
+#define LONGEST_STEP 0.25 /* of the clock, so that a stall does not throw the camera */
+
+static VkResult create_surface(void *window, VkInstance instance, VkSurfaceKHR *surface)
+{
+    return glfwCreateWindowSurface(instance, window, NULL, surface);
+}
+
+static bool explain_glfw(const char *what, gobo_error *error)
+{
+    const char *reason = NULL;
+    glfwGetError(&reason);
+    return gobo_error_set(error, "%s (%s); 'gobo render -o picture.png' needs no display", what,
+                          reason ? reason : "no reason given");
+}
+
+static bool open_session(gobo_viewer *viewer, const gobo_options *options, gobo_error *error)
+{
+#ifdef GLFW_PLATFORM
+    /* Wayland cannot be reached without these, and its library prints an error when it is tried. */
+    if (!getenv("XDG_RUNTIME_DIR") && !getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET") &&
+        glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+    if (!glfwInit())
+        return explain_glfw("there is no display to open a window on", error);
+    uint32_t count = 0;
+    const char **needed = glfwGetRequiredInstanceExtensions(&count);
+    const char *extensions[16] = {0};
+    if (!needed || count >= sizeof extensions / sizeof *extensions)
+        return explain_glfw("no Vulkan driver can draw into a window", error);
+    memcpy(extensions, needed, count * sizeof *needed);
+
+    /* It stays hidden until the graph has been built, so that a mistake shows no window. */
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    viewer->window = glfwCreateWindow(1, 1, "Gobo", NULL, NULL);
+    if (!viewer->window)
+        return explain_glfw("cannot open a window", error);
+    gobo_vulkan_desc vulkan = {.size = sizeof vulkan,
+                               .instance_extensions = extensions,
+                               .create_surface = create_surface,
+                               .user = viewer->window};
+    return gobo_session_open(&viewer->session, options, &vulkan, error);
+}
+
+static float scale_of(const gobo_viewer *viewer)
+{
+    const gobo_numbers *given = &viewer->session.options->ui_scale;
+    float scale = 1;
+    glfwGetWindowContentScale(viewer->window, &scale, NULL);
+    return given->given ? (float)given->v[0] : fmaxf(scale, 1);
+}
+
+static bool set_overlay(gobo_viewer *viewer, gobo_error *error)
+{
+    viewer->scale = scale_of(viewer);
+    gobo_overlay_desc desc = {.size = sizeof desc,
+                              .scale = viewer->scale,
+                              .type = viewer->has_inspector ? INSPECTOR : NULL,
+                              .control = gobo_viewer_control,
+                              .set_control = gobo_viewer_set_control,
+                              .user = viewer};
+    return gobo_overlay_set(viewer->session.renderer, &desc, error);
+}
+
+/* Without --size, the window follows the display's scale, and fits on it. */
+static void size_window(const gobo_viewer *viewer)
+{
+    double width = viewer->session.width, height = viewer->session.height, factor = 1;
+    int units = 1, pixels = 1, room_width = 0, room_height = 0;
+    glfwGetWindowSize(viewer->window, &units, NULL);
+    glfwGetFramebufferSize(viewer->window, &pixels, NULL);
+    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+    if (monitor)
+        glfwGetMonitorWorkarea(monitor, NULL, NULL, &room_width, &room_height);
+    if (pixels > units)
+        factor = (double)units / pixels;
+    if (!viewer->session.options->size.given && room_width && room_height)
+        factor = fmin(factor * viewer->scale, fmin(room_width / width, room_height / height));
+    glfwSetWindowSize(viewer->window, (int)fmax(width * factor, 1), (int)fmax(height * factor, 1));
+}
+
+/* The clip that --clip names, as one of the viewer's choices. */
+static uint32_t first_clip(const gobo_choices *clips, const char *clip)
+{
+    double index = 0;
+    for (uint32_t i = 0; clip && i < clips->count; i++)
+        if (gobo_text_equal(clips->names[i], clip))
+            return i;
+    return clip && gobo_numbers_read(clip, &index, 1) && index < clips->count ? (uint32_t)index : 0;
+}
+
+static bool start(gobo_viewer *viewer, gobo_error *error)
+{
+    const gobo_options *options = viewer->session.options;
+    gobo_renderer *renderer = viewer->session.renderer;
+    viewer->has_inspector = true;
+    if (!set_overlay(viewer, error)) {
+        gobo_error_prepend(error, "the window has no panels: ");
+        gobo_print_log(NULL, GOBO_LOG_WARNING, error->message);
+        viewer->has_inspector = false;
+    }
+    viewer->vsync = !options->no_vsync;
+    gobo_renderer_set_vsync(renderer, viewer->vsync);
+    if (!gobo_session_build(&viewer->session, error))
+        return false;
+
+    const char *graph = viewer->session.graph;
+    bool is_file = *gobo_extension_of(graph) || gobo_file_name_of(graph) != graph;
+    graph = options->save ? options->save : is_file ? graph : NULL;
+    viewer->graph_path = graph ? gobo_text_copy(graph) : NULL;
+    viewer->scene_path = options->subject ? gobo_text_copy(options->subject) : NULL;
+    if ((graph && !viewer->graph_path) || (options->subject && !viewer->scene_path))
+        return gobo_error_memory(error);
+
+    gobo_viewer_note_scene(viewer, true);
+    gobo_viewer_note_graph(viewer, true);
+    gobo_viewer_choose_clip(viewer, first_clip(&viewer->clips, options->clip));
+    memcpy(viewer->sun, options->sun.v, sizeof viewer->sun);
+    viewer->resolution = options->resolution.given ? (float)options->resolution.v[0] : 1;
+    viewer->time = options->time.v[0];
+    viewer->playing &= !options->time.given && !options->inputs.count;
+
+    size_window(viewer);
+    gobo_viewer_listen(viewer);
+    glfwShowWindow(viewer->window);
+    return true;
+}
+
+/* False while there is nothing to draw into. */
+static bool follow_window(gobo_viewer *viewer)
+{
+    gobo_session *session = &viewer->session;
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(viewer->window, &width, &height);
+    if (width <= 0 || height <= 0 || glfwGetWindowAttrib(viewer->window, GLFW_ICONIFIED))
+        return false;
+    gobo_error error;
+    if (viewer->scale != scale_of(viewer)) {
+        gobo_viewer_check(viewer, set_overlay(viewer, &error), &error);
+        gobo_viewer_redraw_panels(viewer);
+    }
+    if (session->width != (uint32_t)width || session->height != (uint32_t)height) {
+        session->width = (uint32_t)width;
+        session->height = (uint32_t)height;
+        gobo_viewer_check(
+            viewer,
+            gobo_renderer_set_size(session->renderer, session->width, session->height, &error) &&
+                gobo_renderer_build(session->renderer, &error),
+            &error);
+        gobo_viewer_redraw(viewer);
+    }
+    return true;
+}
+
+/* Returns whether a change is on its way. */
+static bool follow_files(gobo_viewer *viewer)
+{
+    uint32_t found = gobo_renderer_poll(viewer->session.renderer);
+    if (found & GOBO_POLL_CHANGED) {
+        gobo_viewer_note_scene(viewer, false);
+        gobo_viewer_note_graph(viewer, !viewer->modified);
+    }
+    if (found & GOBO_POLL_REFUSED)
+        gobo_viewer_redraw_panels(viewer);
+    return found & GOBO_POLL_BUSY;
+}
+
+static void apply_edits(gobo_viewer *viewer)
+{
+    gobo_error error;
+    uint32_t done = gobo_overlay_update(viewer->session.renderer, &error);
+    if (done & GOBO_OVERLAY_EDITED)
+        gobo_viewer_note_graph(viewer, false);
+    if (done & GOBO_OVERLAY_REDRAW)
+        gobo_viewer_redraw_panels(viewer);
+    gobo_viewer_check(viewer, !(done & GOBO_OVERLAY_REJECTED), &error);
+}
+
+static bool draw_graph(gobo_viewer *viewer, gobo_error *error)
+{
+    gobo_frame_desc frame = {
+        .size = sizeof frame,
+        .number = viewer->frame,
+        .time = viewer->time,
+        .picture = viewer->screenshot_due ? gobo_viewer_save_screenshot : NULL,
+        .picture_user = viewer,
+        .cut = viewer->cut,
+    };
+    viewer->frame = viewer->frame < INT32_MAX ? viewer->frame + 1 : 0;
+    viewer->cut = viewer->screenshot_due = viewer->changed = false;
+    viewer->frames_due -= viewer->frames_due > 0;
+    return gobo_trace_render(&viewer->trace, &viewer->session, &frame, error);
+}
+
+static bool is_due(const gobo_viewer *viewer)
+{
+    return viewer->events.count || viewer->playing || viewer->frames_due ||
+           viewer->screenshot_due || viewer->panels_due || viewer->results_due;
+}
+
+/* While the picture only settles, the panels come first, since they alone are quick to draw. While
+ * nothing plays, waiting for a frame costs nothing, and the next has its timings and readbacks. */
+static bool draw(gobo_viewer *viewer, gobo_error *error)
+{
+    gobo_renderer *renderer = viewer->session.renderer;
+    bool asked = viewer->panels_due;
+    bool whole = viewer->playing || viewer->changed || viewer->screenshot_due ||
+                 (viewer->frames_due && !asked) || !gobo_overlay_can_render(renderer);
+    viewer->panels_due = false;
+    bool ok = (whole ? draw_graph(viewer, error) : gobo_overlay_render(renderer, error)) &&
+              (viewer->playing || gobo_renderer_finish(renderer, error));
+    viewer->results_due = ok && (whole || asked) && gobo_overlay_can_render(renderer);
+    return ok;
+}
+
+/* A task that fails in a frame can be mended while the viewer runs. Nothing else can. */
+static bool survive(gobo_viewer *viewer, const gobo_error *error)
+{
+    gobo_stats stats = {.size = sizeof stats};
+    gobo_renderer_stats(viewer->session.renderer, &stats);
+    if (viewer->frame == 1 || stats.validation_messages ||
+        !gobo_renderer_finish(viewer->session.renderer, NULL))
+        return false;
+    viewer->playing = false;
+    if (strcmp(viewer->notice.message, error->message) != 0)
+        gobo_viewer_check(viewer, false, error);
+    return true;
+}
+
+static bool loop(gobo_viewer *viewer, gobo_error *error)
+{
+    double last = glfwGetTime();
+    while (!viewer->quit && !gobo_console_interrupted()) {
+        double now = glfwGetTime(), seconds = now - last;
+        last = now;
+        if (*viewer->notice.message && now > viewer->notice_end) {
+            *viewer->notice.message = 0;
+            gobo_viewer_redraw_panels(viewer);
+        }
+        bool busy = follow_files(viewer);
+        gobo_viewer_take_input(viewer);
+        gobo_viewer_fly(viewer, fmin(seconds, LONGEST_STEP));
+        if (!follow_window(viewer) || !is_due(viewer)) {
+            glfwWaitEventsTimeout(busy ? BUSY_SECONDS : IDLE_SECONDS);
+            continue;
+        }
+        if (viewer->playing && viewer->frame)
+            viewer->time += seconds;
+        if (!draw(viewer, error) && !survive(viewer, error))
+            return false;
+        apply_edits(viewer);
+        glfwPollEvents();
+        if (!is_due(viewer) && !gobo_stats_write(&viewer->session, error))
+            return false;
+    }
+    return gobo_renderer_finish(viewer->session.renderer, error) &&
+           gobo_stats_write(&viewer->session, error);
+}
+
+static void destroy(gobo_viewer *viewer)
+{
+    gobo_session_close(&viewer->session);
+    gobo_scene_release(viewer->scene);
+    glfwTerminate();
+    gobo_free(viewer->saved_text);
+    free(viewer->events.items);
+    free(viewer->scene_path);
+    free(viewer->graph_path);
+    free(viewer->plugin_path);
+    free(viewer);
+}
+
+static int view(const gobo_options *options)
+{
+    gobo_error error = {"out of memory"};
+    gobo_viewer *viewer = calloc(1, sizeof *viewer);
+    if (!viewer)
+        return gobo_report_failure(&error);
+    gobo_console_catch_interrupts();
+    bool ok =
+        open_session(viewer, options, &error) && start(viewer, &error) && loop(viewer, &error);
+    ok &= gobo_trace_finish(&viewer->trace, options, ok ? &error : NULL);
+    destroy(viewer);
+    return ok ? GOBO_EXIT_SUCCESS : gobo_report_failure(&error);
+}
+
+int gobo_command_view(int argc, char **argv)
+{
+    return gobo_options_run(GOBO_COMMAND_VIEW, argc, argv, view);
+}

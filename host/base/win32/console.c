@@ -1,0 +1,56 @@
+#include "base/console.h"
+
+#include <windows.h>
+
+#include <fcntl.h>
+#include <io.h>
+#include <shellapi.h>
+#include <stdlib.h>
+
+/* A console handler has nowhere but a global to write. */
+static volatile LONG interrupted;
+
+/* The arguments last as long as the process. */
+char **gobo_console_open(int *count, char **arguments)
+{
+    SetConsoleOutputCP(CP_UTF8);
+    _setmode(_fileno(stdout), _O_BINARY);
+    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), count);
+    if (!wide)
+        return NULL;
+    int bytes = 0;
+    for (int i = 0; i < *count; i++)
+        bytes += WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, NULL, 0, NULL, NULL);
+    size_t table = ((size_t)*count + 1) * sizeof *arguments;
+    arguments = calloc(1, table + (size_t)bytes);
+    for (int i = 0, used = 0; arguments && i < *count; i++) {
+        arguments[i] = (char *)arguments + table + used;
+        used +=
+            WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, arguments[i], bytes - used, NULL, NULL);
+    }
+    LocalFree(wide);
+    return arguments;
+}
+
+bool gobo_console_is_terminal(FILE *stream)
+{
+    DWORD mode;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as integers */
+    return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
+}
+
+static BOOL WINAPI note_interrupt(DWORD event)
+{
+    return (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) &&
+           !InterlockedExchange(&interrupted, 1);
+}
+
+void gobo_console_catch_interrupts(void)
+{
+    SetConsoleCtrlHandler(note_interrupt, TRUE);
+}
+
+bool gobo_console_interrupted(void)
+{
+    return interrupted != 0;
+}

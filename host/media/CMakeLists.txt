@@ -1,0 +1,10 @@
+gobo_host_part(media)
+find_path(GOBO_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+target_include_directories(gobo_media SYSTEM PRIVATE ${GOBO_STB_DIR})
+
+include(${PROJECT_SOURCE_DIR}/cmake/OptionalLibrary.cmake)
+gobo_optional_library(gobo_media SPNG spng.h spng "PNG is read by stb, more slowly")
+gobo_optional_library(gobo_media DEFLATE libdeflate.h deflate "PNG and EXR are packed by stb, more slowly")
+gobo_optional_library(gobo_media TURBOJPEG turbojpeg.h turbojpeg "JPEG goes through stb, more slowly")
+gobo_optional_library(gobo_media WEBP webp/decode.h webp "WebP cannot be read")
+gobo_optional_library(gobo_media TINYEXR tinyexr.h tinyexr "EXR can be written but not read")

@@ -1,1 +1,0 @@
-gobo_host_part(modules)

@@ -1,7 +1,0 @@
-if(WIN32)
-    file(GLOB system_sources CONFIGURE_DEPENDS win32/*.c)
-else()
-    file(GLOB system_sources CONFIGURE_DEPENDS posix/*.c)
-endif()
-gobo_host_part(platform ${system_sources})
-target_compile_definitions(gobo_platform PRIVATE _GNU_SOURCE)

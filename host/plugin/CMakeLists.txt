@@ -1,0 +1,1 @@
+gobo_host_part(plugin)

@@ -1,0 +1,58 @@
+/* The task types that a build can use. A catalog never changes, so any thread can read it. It and
+ * all that it points to last until the modules that made it are destroyed. */
+#ifndef GOBO_PLUGIN_CATALOG_H
+#define GOBO_PLUGIN_CATALOG_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* One loaded version of a plugin. */
+typedef struct gobo_library {
+    gobo_plugin plugin; /* full-sized, with its strings copied; name and version are never NULL */
+    const char *path;   /* the file that the user knows it by, or "(linked in)" */
+} gobo_library;
+
+/* Tables of full-sized rows, checked, with their strings copied. No `doc` is NULL, and a vector's
+ * or a colour's `components` is never 0. */
+typedef struct gobo_interface {
+    const gobo_port *ports;
+    const gobo_param *params;
+    uint32_t port_count, param_count;
+} gobo_interface;
+
+/* A swap makes new types, so equal pointers mean the same code. */
+typedef struct gobo_type {
+    gobo_task_type vtable; /* full-sized, with its strings copied; use `rows`, not `tables` */
+    gobo_interface rows;
+    const gobo_library *library;
+} gobo_type;
+
+typedef struct gobo_catalog {
+    const gobo_type *const *types; /* sorted by id */
+    uint32_t count;
+} gobo_catalog;
+
+/* The message suggests the nearest id, and names any library of that name that was refused. */
+const gobo_type *gobo_catalog_find(const gobo_catalog *catalog, const char *id, gobo_error *error);
+
+/* Appends checked copies of a plugin's rows, made in `arena`, to those that `rows` has. */
+bool gobo_interface_extend(gobo_interface *rows, const gobo_tables *tables, gobo_arena *arena,
+                           gobo_error *error);
+
+/* ---- Finding and loading ---- */
+
+typedef struct gobo_modules gobo_modules;
+
+/* Loads every plugin of `folders`, which ends with NULL or is NULL, then unless `only_those`, of
+ * GOBO_PLUGIN_PATH and the install's folder. A bad library is a warning. Needs no device: builds
+ * check a plugin's required extensions and features. `watching` loads private copies, so that the
+ * files can be overwritten. */
+gobo_modules *gobo_modules_create(const char *const *folders, bool only_those, bool watching,
+                                  const gobo_logger *logger, gobo_error *error);
+void gobo_modules_destroy(gobo_modules *modules); /* accepts NULL */
+
+/* Adds types that are linked in, ahead of any library's. */
+bool gobo_modules_register(gobo_modules *modules, const gobo_plugin *plugin, gobo_error *error);
+const gobo_catalog *gobo_modules_catalog(const gobo_modules *modules);
+
+#endif

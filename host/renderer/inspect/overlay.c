@@ -1,0 +1,147 @@
+/* The overlay's life, and the input that passes from the program to tasks. */
+#include "renderer/inspect/inspect.h"
+
+#include "renderer/edit/edit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+gobo_inspect *gobo_inspect_of(gobo_renderer *renderer, gobo_error *error)
+{
+    if (!renderer->inspect)
+        renderer->inspect = calloc(1, sizeof *renderer->inspect);
+    if (!renderer->inspect)
+        gobo_error_format(error, "out of memory");
+    return renderer->inspect;
+}
+
+void gobo_inspect_destroy(gobo_inspect *inspect)
+{
+    if (!inspect)
+        return;
+    gobo_steps_clear(&inspect->undo);
+    gobo_steps_clear(&inspect->redo);
+    gobo_arena_free(&inspect->edit_text);
+    free(inspect->edits.items);
+    free(inspect->events.items);
+    free(inspect);
+}
+
+const void *gobo_inspect_extension(const char *id)
+{
+    if (strcmp(id, GOBO_EXT_INPUT) == 0)
+        return &gobo_input_table;
+    return strcmp(id, GOBO_EXT_INSPECT) == 0 ? &gobo_inspect_table : NULL;
+}
+
+gobo_renderer *gobo_inspect_caller(gobo_task *task, const char *call)
+{
+    gobo_node *node = gobo_node_of(task);
+    return gobo_node_may(node, GOBO_PHASE_FRAME, call) ? gobo_engine_of(node)->renderer : NULL;
+}
+
+bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc *desc, gobo_error *error)
+{
+    gobo_overlay_desc ours;
+    gobo_struct_read(&ours, sizeof ours, desc);
+    gobo_inspect *inspect = gobo_inspect_of(renderer, error);
+    if (!inspect || (ours.type && !gobo_edit_type(renderer, ours.type, error)))
+        return false;
+    const char *type = ours.type ? ours.type : "";
+    if (strcmp(type, renderer->setup.overlay) != 0) {
+        if (!gobo_renderer_begin_edit(renderer, error))
+            return false;
+        snprintf(renderer->setup.overlay, sizeof renderer->setup.overlay, "%s", type);
+    }
+    inspect->desc = ours;
+    inspect->desc.type = NULL;
+    return true;
+}
+
+static bool is_claimed(const gobo_inspect *inspect, uint32_t type)
+{
+    if (type == GOBO_INPUT_KEY || type == GOBO_INPUT_TEXT)
+        return inspect->keyboard_claimed;
+    for (uint32_t i = 0; i < inspect->area_count; i++) {
+        const gobo_input_area *area = &inspect->areas[i];
+        float x = inspect->cursor[0] - area->x, y = inspect->cursor[1] - area->y;
+        if (x >= 0 && y >= 0 && x < area->width && y < area->height)
+            return true;
+    }
+    return false;
+}
+
+bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event)
+{
+    gobo_inspect *inspect = gobo_inspect_of(renderer, NULL);
+    if (!inspect)
+        return false;
+    gobo_input_event ours;
+    gobo_struct_read(&ours, sizeof ours, event);
+    uint64_t frame = renderer->engine.device->submitted;
+    if (inspect->events_frame != frame)
+        inspect->events.count = 0;
+    inspect->events_frame = frame;
+
+    /* Of several moves in a row only the last matters, so the list stays short between frames. */
+    if (ours.type == GOBO_INPUT_MOVE && inspect->events.count &&
+        inspect->events.items[inspect->events.count - 1].type == GOBO_INPUT_MOVE)
+        inspect->events.count--;
+    if (ours.type == GOBO_INPUT_MOVE || ours.type == GOBO_INPUT_BUTTON) {
+        inspect->cursor[0] = ours.x;
+        inspect->cursor[1] = ours.y;
+    }
+    return GOBO_PUSH(inspect->events, ours) && inspect->claims_frame + 1 == frame &&
+           is_claimed(inspect, ours.type);
+}
+
+bool gobo_graph_reads_input(const gobo_renderer *renderer)
+{
+    const gobo_inspect *inspect = renderer->inspect;
+    return inspect && inspect->graph_listened &&
+           inspect->graph_listened == renderer->engine.runtime.frame;
+}
+
+static gobo_bool get_event(gobo_task *task, uint32_t index, gobo_input_event *event)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "event");
+    gobo_inspect *inspect = renderer ? renderer->inspect : NULL;
+    if (inspect && gobo_node_of(task)->top->entry)
+        inspect->graph_listened = renderer->engine.runtime.frame + 1;
+    if (!inspect || inspect->events_frame != renderer->engine.device->submitted ||
+        index >= inspect->events.count)
+        return false;
+    gobo_struct_write(event, &inspect->events.items[index], sizeof *event);
+    return true;
+}
+
+static void claim(gobo_task *task, const gobo_input_area *areas, uint32_t count, gobo_bool keyboard)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "claim");
+    gobo_inspect *inspect = renderer ? renderer->inspect : NULL;
+    if (!inspect)
+        return;
+    if (inspect->claims_frame != renderer->engine.device->submitted) {
+        inspect->claims_frame = renderer->engine.device->submitted;
+        inspect->area_count = 0;
+        inspect->keyboard_claimed = false;
+    }
+    for (uint32_t i = 0; i < count && inspect->area_count < GOBO_MOST_AREAS; i++)
+        inspect->areas[inspect->area_count++] = areas[i];
+    inspect->keyboard_claimed |= keyboard != 0;
+}
+
+static float get_scale(gobo_task *task)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "scale");
+    float scale = renderer && renderer->inspect ? renderer->inspect->desc.scale : 0;
+    return scale > 0 ? scale : 1;
+}
+
+const gobo_input_api gobo_input_table = {
+    .size = sizeof(gobo_input_api),
+    .event = get_event,
+    .claim = claim,
+    .scale = get_scale,
+};

@@ -1,0 +1,234 @@
+/* The inspection extension's view of the build that its caller belongs to. */
+#include "renderer/inspect/inspect.h"
+
+static const gobo_build *build_of(gobo_task *task, const char *call)
+{
+    return gobo_inspect_caller(task, call) ? gobo_node_of(task)->build : NULL;
+}
+
+static gobo_tables tables_of(const gobo_interface *rows)
+{
+    return (gobo_tables){.size = sizeof(gobo_tables),
+                         .port_count = rows->port_count,
+                         .port_stride = sizeof(gobo_port),
+                         .param_count = rows->param_count,
+                         .param_stride = sizeof(gobo_param),
+                         .ports = rows->ports,
+                         .params = rows->params};
+}
+
+static void get_graph(gobo_task *task, gobo_inspect_graph *graph)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "graph");
+    gobo_inspect_graph ours = {.device = ""};
+    if (renderer) {
+        const gobo_build *build = gobo_node_of(task)->build;
+        ours = (gobo_inspect_graph){
+            .swaps_accepted = renderer->swaps_accepted,
+            .device = renderer->engine.device->properties.deviceName,
+            .output = build->document->output,
+            .refusal = *renderer->last_refusal.message ? renderer->last_refusal.message : NULL,
+            .heap_bytes = build->plan->heap_bytes,
+            .peak_live_bytes = build->plan->peak_live_bytes,
+            .unaliased_bytes = build->plan->unaliased_bytes,
+            .cpu_ms = renderer->engine.cpu_ms,
+            .gpu_ms = renderer->engine.gpu_ms,
+            .build_ms = build->build_ms,
+        };
+    }
+    gobo_struct_write(graph, &ours, sizeof ours);
+}
+
+static gobo_bool get_type(gobo_task *task, uint32_t index, gobo_inspect_type *info)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "type");
+    const gobo_catalog *catalog = renderer ? gobo_modules_catalog(renderer->modules) : NULL;
+    if (!catalog || index >= catalog->count)
+        return false;
+    const gobo_type *type = catalog->types[index];
+    gobo_inspect_type ours = {
+        .id = type->vtable.id,
+        .doc = type->vtable.doc ? type->vtable.doc : "",
+        .stage = type->vtable.stage,
+        .plugin = type->library->plugin.name,
+        .version = type->library->plugin.version,
+        .file = type->library->path,
+        .tables = tables_of(&type->rows),
+    };
+    gobo_struct_write(info, &ours, sizeof ours);
+    return true;
+}
+
+/* The document's tasks come first among a build's. */
+static const gobo_node *task_at(gobo_task *task, uint32_t index, const char *call)
+{
+    const gobo_build *build = build_of(task, call);
+    const gobo_node *node = build && index < build->tasks.count ? build->tasks.items[index] : NULL;
+    return node && node->entry ? node : NULL;
+}
+
+static gobo_bool get_task(gobo_task *task, uint32_t index, gobo_inspect_task *info)
+{
+    const gobo_node *node = task_at(task, index, "task");
+    if (!node)
+        return false;
+    gobo_inspect_task ours = {
+        .disabled = node->disabled,
+        .name = node->task.name,
+        .type = node->type->vtable.id,
+        .doc = node->type->vtable.doc ? node->type->vtable.doc : "",
+        .stage = node->stage ? node->stage->name : NULL,
+        .tables = tables_of(&node->rows),
+    };
+    gobo_struct_write(info, &ours, sizeof ours);
+    return true;
+}
+
+static const char *get_source(gobo_task *task, uint32_t index, uint32_t port)
+{
+    const gobo_node *node = task_at(task, index, "source");
+    return node && port < node->rows.port_count
+               ? gobo_settings_find(&node->entry->inputs, node->rows.ports[port].name)
+               : NULL;
+}
+
+static const gobo_value *get_value(gobo_task *task, uint32_t index, uint32_t param,
+                                   gobo_bool *is_set)
+{
+    const gobo_node *node = task_at(task, index, "value");
+    if (!node || param >= node->rows.param_count)
+        return NULL;
+    /* A parameter that needs no build is set in the draft alone. */
+    const gobo_entry *entry =
+        gobo_document_find(gobo_engine_of(node)->renderer->document, node->entry->name);
+    *is_set = entry && gobo_settings_find(&entry->params, node->rows.params[param].name);
+    return node->params[param];
+}
+
+static gobo_bool get_pass(gobo_task *task, uint32_t index, gobo_inspect_pass *info)
+{
+    const gobo_build *build = build_of(task, "pass");
+    if (!build || index >= build->plan->input.pass_count)
+        return false;
+    const gobo_build_pass *pass = build->order[index];
+    const gobo_node *top = pass->node->top;
+    uint8_t fate = build->plan->fates[index];
+    gobo_inspect_pass ours = {
+        .kind = pass->kind,
+        .flags = pass->flags,
+        .fate = fate == GOBO_PLAN_RUNS          ? GOBO_FATE_RUNS
+                : fate == GOBO_PLAN_NOT_ENABLED ? GOBO_FATE_NOT_ENABLED
+                                                : GOBO_FATE_NOT_NEEDED,
+        .name = pass->name,
+        .task = top->entry ? top->position : GOBO_INSPECT_NONE,
+        .gpu_ms = pass->gpu_ms,
+        .cpu_ms = pass->cpu_ms,
+    };
+    gobo_struct_write(info, &ours, sizeof ours);
+    return true;
+}
+
+static gobo_bool get_use(gobo_task *task, uint32_t pass, uint32_t index, gobo_inspect_use *info)
+{
+    const gobo_build *build = build_of(task, "use");
+    const gobo_pass_use *use =
+        build && pass < build->plan->input.pass_count ? build->order[pass]->uses : NULL;
+    for (; use && index; index--)
+        use = use->next;
+    if (!use)
+        return false;
+    gobo_inspect_use ours = {.resource = use->resource->index,
+                             .access = use->access,
+                             .writes = gobo_access_writes(use->access)};
+    gobo_struct_write(info, &ours, sizeof ours);
+    return true;
+}
+
+static gobo_bool get_resource(gobo_task *task, uint32_t index, gobo_inspect_resource *info)
+{
+    const gobo_build *build = build_of(task, "resource");
+    if (!build || index >= build->resources.count)
+        return false;
+    const gobo_res *resource = build->resources.items[index];
+    const gobo_plan_span *span = &build->plan->spans[index];
+    gobo_inspect_resource ours = {
+        .kind = resource->kind,
+        .name = resource->name,
+        .meaning = resource->meaning,
+        .format = resource->kind == GOBO_TEXTURE ? gobo_formats[resource->format].name : "",
+        .width = resource->content[0],
+        .height = resource->content[1],
+        .mips = resource->mips,
+        .layers = resource->layers,
+        .first_pass = span->first_pass,
+        .last_pass = span->last_pass,
+        .heap = span->heap,
+        .offset = span->offset,
+        .bytes = build->plan_resources[index].bytes,
+    };
+    gobo_struct_write(info, &ours, sizeof ours);
+    return true;
+}
+
+static uint32_t tasks_before(const gobo_build *build, const gobo_entry *stage)
+{
+    uint32_t count = 0;
+    for (; count < build->tasks.count; count++) {
+        const gobo_node *node = build->tasks.items[count];
+        const gobo_entry *place = node->stage ? node->stage : node->entry;
+        if (!place || place >= stage)
+            break;
+    }
+    return count;
+}
+
+static gobo_bool get_stage(gobo_task *task, uint32_t index, gobo_inspect_stage *info)
+{
+    const gobo_build *build = build_of(task, "stage");
+    for (uint32_t i = 0; build && i < build->document->entries.count; i++) {
+        const gobo_entry *entry = &build->document->entries.items[i];
+        if (entry->type || index--)
+            continue;
+        gobo_inspect_stage ours = {.position = tasks_before(build, entry),
+                                   .name = entry->name,
+                                   .input = gobo_settings_find(&entry->inputs, "input")};
+        gobo_struct_write(info, &ours, sizeof ours);
+        return true;
+    }
+    return false;
+}
+
+static const char *get_texture(gobo_task *task, uint32_t index)
+{
+    const gobo_build *build = build_of(task, "texture");
+    return build && index < build->document->textures.count
+               ? build->document->textures.items[index].name
+               : NULL;
+}
+
+static gobo_bool get_control(gobo_task *task, uint32_t index, gobo_control *control)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "control");
+    const gobo_overlay_desc *desc = renderer && renderer->inspect ? &renderer->inspect->desc : NULL;
+    gobo_control ours = {.size = sizeof ours};
+    if (!desc || !desc->control || !desc->control(desc->user, index, &ours))
+        return false;
+    gobo_struct_write(control, &ours, sizeof ours);
+    return true;
+}
+
+const gobo_inspect_api gobo_inspect_table = {
+    .size = sizeof(gobo_inspect_api),
+    .graph = get_graph,
+    .type = get_type,
+    .task = get_task,
+    .source = get_source,
+    .value = get_value,
+    .pass = get_pass,
+    .use = get_use,
+    .resource = get_resource,
+    .stage = get_stage,
+    .texture = get_texture,
+    .control = get_control,
+    .edit = gobo_inspect_queue_edit,
+};

@@ -1,0 +1,195 @@
+#include "renderer/reload/watcher.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SHORTEST_PAUSE_MS = 10,
+    LONGEST_PAUSE_MS = 100,
+    PAUSE_PER_SCAN = 25,
+    /* How long a file must stay the same: at first; while someone holds it open; and once it has
+     * looked incomplete, without and with a writer. */
+    SETTLE_MS = 15,
+    OPEN_SETTLE_MS = 2000,
+    UNFINISHED_MS = 1000,
+    OPEN_UNFINISHED_MS = 10000,
+    /* A folder's date is too coarse to tell apart two changes this close. */
+    COARSE_DATE_MS = 2000,
+};
+
+static bool same_stamp(const gobo_stamp *a, const gobo_stamp *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+static gobo_watch *find(const gobo_watcher *watcher, const char *path, gobo_watch_kind kind)
+{
+    for (uint32_t i = 0; i < watcher->watches.count; i++) {
+        gobo_watch *watch = watcher->watches.items[i];
+        if (watch->kind == kind && strcmp(watch->path, path) == 0)
+            return watch;
+    }
+    return NULL;
+}
+
+static bool insert(gobo_watcher *watcher, gobo_watch model)
+{
+    gobo_watch *watch = GOBO_NEW(&watcher->arena, gobo_watch, 1);
+    model.path = gobo_arena_print(&watcher->arena, "%s", model.path);
+    if (!watch || !model.path)
+        return false;
+    *watch = model;
+    return GOBO_PUSH(watcher->watches, watch);
+}
+
+bool gobo_watcher_open(gobo_watcher *watcher, const gobo_modules *modules)
+{
+    watcher->lock = gobo_lock_create();
+    bool ok = watcher->lock != NULL;
+    for (uint32_t i = 0; ok && i < modules->places.count; i++)
+        ok = insert(watcher, (gobo_watch){.path = modules->places.items[i],
+                                          .kind = GOBO_WATCH_PLACE,
+                                          .rank = GOBO_RANK_FIRST_PLACE + i});
+    for (uint32_t i = 0; ok && i < modules->sightings.count; i++) {
+        const gobo_sighting *file = &modules->sightings.items[i];
+        ok = insert(watcher, (gobo_watch){.path = file->path,
+                                          .kind = GOBO_WATCH_LIBRARY,
+                                          .rank = file->rank,
+                                          .stamp = file->stamp});
+    }
+    return ok;
+}
+
+void gobo_watcher_close(gobo_watcher *watcher)
+{
+    for (uint32_t i = 0; i < watcher->requests.count; i++)
+        free((char *)watcher->requests.items[i].path);
+    free(watcher->requests.items);
+    free(watcher->watches.items);
+    gobo_arena_free(&watcher->arena);
+    gobo_lock_destroy(watcher->lock);
+}
+
+static bool request(gobo_watcher *watcher, gobo_watch watch)
+{
+    gobo_lock_take(watcher->lock);
+    bool ok = GOBO_PUSH(watcher->requests, watch);
+    gobo_lock_give(watcher->lock);
+    return ok;
+}
+
+bool gobo_watcher_add(gobo_watcher *watcher, const char *path, gobo_watch_kind kind)
+{
+    char *copy = gobo_text_copy(path);
+    gobo_watch watch = {.path = copy, .kind = kind, .rank = GOBO_RANK_ADDED};
+    if (kind != GOBO_WATCH_LIBRARY)
+        watch.stamp = gobo_stamp_of(path);
+    if (copy && request(watcher, watch))
+        return true;
+    free(copy);
+    return false;
+}
+
+void gobo_watcher_drop(gobo_watcher *watcher, gobo_watch_kind kind)
+{
+    request(watcher, (gobo_watch){.kind = kind});
+}
+
+static void grant(gobo_watcher *watcher, const gobo_watch *wanted)
+{
+    if (!wanted->path) {
+        for (uint32_t i = 0; i < watcher->watches.count; i++) {
+            gobo_watch *watch = watcher->watches.items[i];
+            if (watch->kind == wanted->kind)
+                *watch = (gobo_watch){.path = watch->path, .kind = watch->kind, .dormant = true};
+        }
+        return;
+    }
+    gobo_watch *known = find(watcher, wanted->path, wanted->kind);
+    if (!known)
+        insert(watcher, *wanted);
+    else if (known->dormant || known->kind == GOBO_WATCH_LIBRARY)
+        *known = (gobo_watch){known->path, known->kind, wanted->rank, wanted->stamp};
+}
+
+static void look_for_libraries(gobo_watcher *watcher, gobo_watch *place)
+{
+    gobo_stamp now = gobo_stamp_of(place->path);
+    if (same_stamp(&now, &place->stamp) && gobo_stamp_age_ms(&now) > COARSE_DATE_MS)
+        return;
+    place->stamp = now;
+    gobo_arena arena = {0};
+    gobo_paths paths = {0};
+    gobo_modules_search(place->path, &arena, &paths, NULL);
+    for (uint32_t i = 0; i < paths.count; i++)
+        if (!find(watcher, paths.items[i], GOBO_WATCH_LIBRARY))
+            insert(watcher, (gobo_watch){paths.items[i], GOBO_WATCH_LIBRARY, place->rank});
+    free(paths.items);
+    gobo_arena_free(&arena);
+}
+
+/* A file that goes missing is no change: editors and linkers delete before they write. */
+static void look_at(gobo_watch *watch)
+{
+    gobo_stamp now = gobo_stamp_of(watch->path), before = watch->stamp;
+    if (same_stamp(&now, &before))
+        return;
+    before.changed_ns = now.changed_ns;
+    watch->touched_only = same_stamp(&now, &before) && (!watch->changed || watch->touched_only);
+    watch->stamp = now;
+    watch->changed = now.kind == GOBO_STAMP_FILE;
+    watch->unfinished = watch->stranded = false;
+    /* The file's date may come from another machine's clock, or be that of a link's old target. */
+    double age = gobo_stamp_age_ms(&now);
+    watch->changed_at = gobo_clock_ms() - (age > 0 && age < LONGEST_PAUSE_MS ? age : 0);
+}
+
+bool gobo_watcher_scan(gobo_watcher *watcher)
+{
+    gobo_lock_take(watcher->lock);
+    for (uint32_t i = 0; i < watcher->requests.count; i++) {
+        grant(watcher, &watcher->requests.items[i]);
+        free((char *)watcher->requests.items[i].path);
+    }
+    watcher->requests.count = 0;
+    gobo_lock_give(watcher->lock);
+
+    double start = gobo_clock_ms();
+    bool waiting = false;
+    for (uint32_t i = 0; i < watcher->watches.count; i++) {
+        gobo_watch *watch = watcher->watches.items[i];
+        if (watch->kind == GOBO_WATCH_PLACE)
+            look_for_libraries(watcher, watch);
+        else if (!watch->dormant)
+            look_at(watch);
+        waiting |= watch->changed;
+    }
+    watcher->scan_ms = gobo_clock_ms() - start;
+    return waiting;
+}
+
+double gobo_watcher_pause_ms(const gobo_watcher *watcher)
+{
+    for (uint32_t i = 0; i < watcher->watches.count; i++)
+        if (watcher->watches.items[i]->changed)
+            return SHORTEST_PAUSE_MS;
+    double fair = watcher->scan_ms * PAUSE_PER_SCAN;
+    return GOBO_MIN(GOBO_MAX(fair, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+}
+
+bool gobo_watch_is_due(const gobo_watch *watch)
+{
+    double quiet = gobo_clock_ms() - watch->changed_at;
+    if (!watch->changed || quiet < (watch->unfinished ? UNFINISHED_MS : SETTLE_MS))
+        return false;
+    return quiet >= (watch->unfinished ? OPEN_UNFINISHED_MS : OPEN_SETTLE_MS) ||
+           !gobo_file_is_being_written(watch->path);
+}
+
+bool gobo_watch_is_current(const gobo_watch *watch)
+{
+    gobo_stamp now = gobo_stamp_of(watch->path);
+    return same_stamp(&now, &watch->stamp);
+}

@@ -1,0 +1,116 @@
+/* A Vulkan device, and what it can do. Every function of host/vulkan/device can be called from any
+ * thread unless it says otherwise. */
+#ifndef GOBO_VULKAN_DEVICE_DEVICE_H
+#define GOBO_VULKAN_DEVICE_DEVICE_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/thread.h"
+#include "graph/format.h"
+
+#include <volk.h>
+
+#include <gobo/gpu.h>
+#include <gobo/interop.h>
+
+#include <stdatomic.h>
+
+#define GOBO_FRAMES_IN_FLIGHT 2
+
+/* clang-format off */
+#define GOBO_INSTANCE_FUNCTIONS(X) \
+    X(vkDestroyInstance) \
+    X(vkEnumeratePhysicalDevices) \
+    X(vkGetPhysicalDeviceProperties) \
+    X(vkGetPhysicalDeviceToolProperties) \
+    X(vkGetPhysicalDeviceFeatures2) \
+    X(vkGetPhysicalDeviceProperties2) \
+    X(vkGetPhysicalDeviceMemoryProperties) \
+    X(vkGetPhysicalDeviceQueueFamilyProperties) \
+    X(vkGetPhysicalDeviceFormatProperties) \
+    X(vkEnumerateDeviceExtensionProperties) \
+    X(vkCreateDevice) \
+    X(vkGetDeviceProcAddr) \
+    X(vkCreateDebugUtilsMessengerEXT) \
+    X(vkDestroyDebugUtilsMessengerEXT) \
+    X(vkSetDebugUtilsObjectNameEXT) \
+    X(vkCmdBeginDebugUtilsLabelEXT) \
+    X(vkCmdEndDebugUtilsLabelEXT) \
+    X(vkDestroySurfaceKHR) \
+    X(vkGetPhysicalDeviceSurfaceSupportKHR) \
+    X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) \
+    X(vkGetPhysicalDeviceSurfaceFormatsKHR) \
+    X(vkGetPhysicalDeviceSurfacePresentModesKHR)
+/* clang-format on */
+
+/* volk keeps instance functions only in globals, which two renderers cannot share. */
+typedef struct gobo_instance_table {
+#define GOBO_MEMBER(name) PFN_##name name;
+    GOBO_INSTANCE_FUNCTIONS(GOBO_MEMBER)
+#undef GOBO_MEMBER
+} gobo_instance_table;
+
+/* Those that are enabled. The pNext members are not meaningful. */
+typedef struct gobo_features {
+    VkPhysicalDeviceFeatures2 v10;
+    VkPhysicalDeviceVulkan11Features v11;
+    VkPhysicalDeviceVulkan12Features v12;
+    VkPhysicalDeviceVulkan13Features v13;
+} gobo_features;
+
+typedef struct gobo_device {
+    struct VolkDeviceTable vk;
+    gobo_instance_table instance_vk;
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    VkInstance instance;
+    VkPhysicalDevice physical;
+    VkDevice handle;
+    VkQueue queue; /* for the render thread only */
+    uint32_t queue_family;
+    VkSurfaceKHR surface; /* or null */
+    bool borrowed;        /* the program made the instance and the device */
+    bool labels;          /* debug names are on */
+    bool timestamps;
+
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDeviceSize most_allocation;
+    gobo_features features;
+    uint32_t format_can[GOBO_FORMAT_COUNT];
+
+    gobo_logger logger;
+    VkDebugUtilsMessengerEXT messenger;
+    atomic_uint validation_messages;
+    atomic_uint live_objects;
+
+    /* Frames are numbered from 1. Frame `submitted` + 1 is being recorded, or is next. */
+    _Atomic uint64_t submitted;
+    uint64_t completed; /* render thread */
+
+    gobo_lock *lock;          /* guards what follows */
+    char latest_message[160]; /* of validation: enough to tell its kind */
+    struct gobo_block *blocks;
+    struct gobo_object *unfilled, *graveyard;
+    struct gobo_program *programs;
+    VkSampler samplers[64]; /* render thread */
+} gobo_device;
+
+gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *error);
+/* The GPU must be done, and every object and program released. Accepts NULL. */
+void gobo_device_destroy(gobo_device *device);
+
+bool gobo_device_has_feature(const gobo_device *device, const char *name);
+/* Render thread. Null on failure. */
+VkSampler gobo_device_sampler(gobo_device *device, gobo_sampler sampler);
+void gobo_device_name(gobo_device *device, VkObjectType type, uint64_t handle, const char *name);
+
+VkFormat gobo_vk_format(gobo_format format);
+gobo_format gobo_format_from_vk(VkFormat format); /* GOBO_FORMAT_DEFAULT if we have none such */
+
+/* True on success; else says which call failed and how. GOBO_VK(device, error, vkCreateFence, ...)
+ * passes the VkDevice and then the other arguments. */
+bool gobo_vk_check(VkResult result, const char *call, gobo_error *error);
+#define GOBO_VK(device, error, function, ...)                                                      \
+    gobo_vk_check((device)->vk.function((device)->handle, __VA_ARGS__), #function, error)
+
+#endif

@@ -1,0 +1,166 @@
+#include "vulkan/device/instance.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
+#define INSTALL_A_DRIVER "install your GPU's driver, or for software rendering mesa-vulkan-drivers"
+
+enum {
+    MOST_EXTENSIONS = 32
+};
+
+/* The loader unloads the drivers with the last instance, and NVIDIA's can be loaded only 30 times
+ * before it runs out of static TLS. So a process that comes back for more keeps a bare instance. */
+static void load_vulkan(void *user)
+{
+    (void)user;
+    static bool came_before;
+    static VkInstance kept;
+    if (!vkGetInstanceProcAddr)
+        volkInitialize();
+    VkInstanceCreateInfo bare = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+    if (came_before && !kept && vkCreateInstance(&bare, NULL, &kept) != VK_SUCCESS)
+        kept = VK_NULL_HANDLE;
+    came_before = vkGetInstanceProcAddr != NULL;
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                 VkDebugUtilsMessageTypeFlagsEXT types,
+                                                 const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                                 void *user)
+{
+    (void)severity;
+    (void)types;
+    gobo_device *device = user;
+    /* Newer layers leave the rule's name out of the text. */
+    const char *text = data->pMessage, *rule = data->pMessageIdName;
+    rule = rule && !strstr(text, rule) ? rule : "";
+    const char *gap = *rule ? ": " : "";
+    gobo_lock_take(device->lock);
+    snprintf(device->latest_message, sizeof device->latest_message, "%s%s%s", rule, gap, text);
+    device->validation_messages++;
+    gobo_lock_give(device->lock);
+    gobo_logger_say(&device->logger, GOBO_LOG_ERROR, "Vulkan validation: %s%s%s", rule, gap, text);
+    return VK_FALSE;
+}
+
+static bool has_debug_utils(void)
+{
+    uint32_t count = 0;
+    vkEnumerateInstanceExtensionProperties(NULL, &count, NULL);
+    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
+    bool found = false;
+    if (all && vkEnumerateInstanceExtensionProperties(NULL, &count, all) >= 0)
+        for (uint32_t i = 0; i < count; i++)
+            found |= strcmp(all[i].extensionName, VK_EXT_DEBUG_UTILS_EXTENSION_NAME) == 0;
+    free(all);
+    return found;
+}
+
+static bool create_instance(gobo_device *device, const char *const *wanted, bool validate,
+                            gobo_error *error)
+{
+    gobo_alone(load_vulkan, NULL);
+    if (!vkGetInstanceProcAddr)
+        return gobo_error_set(error, "no Vulkan loader was found: install libvulkan1 and a driver");
+    device->get_instance_proc_addr = vkGetInstanceProcAddr;
+
+    const char *extensions[MOST_EXTENSIONS + 2];
+    uint32_t count = 0;
+    for (; wanted && wanted[count]; count++) {
+        if (count == MOST_EXTENSIONS)
+            return gobo_error_set(error, "more than %d instance extensions", MOST_EXTENSIONS);
+        extensions[count] = wanted[count];
+    }
+    device->labels = validate || has_debug_utils();
+    if (device->labels)
+        extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    if (validate)
+        extensions[count++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
+
+    VkValidationFeaturesEXT checks = {
+        VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1,
+        .pEnabledValidationFeatures = &(VkValidationFeatureEnableEXT){
+            VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT}};
+#ifdef VK_EXT_layer_settings
+    /* Without this, newer layers see no hazard in what shaders read and write. */
+    VkLayerSettingEXT shader_accesses = {VALIDATION_LAYER, "syncval_shader_accesses_heuristic",
+                                         VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &(VkBool32){VK_TRUE}};
+    VkLayerSettingsCreateInfoEXT settings = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, NULL,
+                                             1, &shader_accesses};
+    checks.pNext = &settings;
+#endif
+    VkInstanceCreateInfo info = {
+        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pNext = validate ? &checks : NULL,
+        .pApplicationInfo =
+            &(VkApplicationInfo){VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Gobo",
+                                 .apiVersion = VK_API_VERSION_1_3},
+        .enabledLayerCount = validate,
+        .ppEnabledLayerNames = (const char *[]){VALIDATION_LAYER},
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions,
+    };
+    VkResult result = vkCreateInstance(&info, NULL, &device->instance);
+    if (result == VK_ERROR_LAYER_NOT_PRESENT)
+        return gobo_error_set(error, "validation needs the layer " VALIDATION_LAYER
+                                     ": install vulkan-validationlayers or the Vulkan SDK");
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        return gobo_error_set(error, "no Vulkan driver was found: " INSTALL_A_DRIVER);
+    return gobo_vk_check(result, "vkCreateInstance", error);
+}
+
+static bool listen_to_validation(gobo_device *device, gobo_error *error)
+{
+    VkDebugUtilsMessengerCreateInfoEXT info = {
+        VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = on_message,
+        .pUserData = device,
+    };
+    if (!device->instance_vk.vkCreateDebugUtilsMessengerEXT)
+        return gobo_error_set(error, "validation needs an instance with VK_EXT_debug_utils");
+    return gobo_vk_check(device->instance_vk.vkCreateDebugUtilsMessengerEXT(
+                             device->instance, &info, NULL, &device->messenger),
+                         "vkCreateDebugUtilsMessengerEXT", error);
+}
+
+bool gobo_instance_open(gobo_device *device, const gobo_vulkan_desc *vulkan, bool validate,
+                        gobo_error *error)
+{
+    device->borrowed = vulkan->device != VK_NULL_HANDLE;
+    if (device->borrowed) {
+        if (!vulkan->instance || !vulkan->physical_device || !vulkan->queue ||
+            !vulkan->get_instance_proc_addr)
+            return gobo_error_set(error, "a program's own device comes with its instance, "
+                                         "physical_device, queue and get_instance_proc_addr");
+        device->instance = vulkan->instance;
+        device->get_instance_proc_addr = vulkan->get_instance_proc_addr;
+    } else if (!create_instance(device, vulkan->instance_extensions, validate, error)) {
+        return false;
+    }
+#define LOAD(name)                                                                                 \
+    device->instance_vk.name = (PFN_##name)device->get_instance_proc_addr(device->instance, #name);
+    GOBO_INSTANCE_FUNCTIONS(LOAD)
+#undef LOAD
+    if (validate && !listen_to_validation(device, error))
+        return false;
+    return !vulkan->create_surface ||
+           gobo_vk_check(vulkan->create_surface(vulkan->user, device->instance, &device->surface),
+                         "making the window's surface", error);
+}
+
+void gobo_instance_close(gobo_device *device)
+{
+    const gobo_instance_table *vk = &device->instance_vk;
+    if (device->surface)
+        vk->vkDestroySurfaceKHR(device->instance, device->surface, NULL);
+    if (device->messenger)
+        vk->vkDestroyDebugUtilsMessengerEXT(device->instance, device->messenger, NULL);
+    if (device->instance && !device->borrowed)
+        vk->vkDestroyInstance(device->instance, NULL);
+}

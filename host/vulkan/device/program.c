@@ -1,0 +1,238 @@
+#include "vulkan/device/pipeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Unused programs that stay compiled, so that switching a task's method back and forth is quick. */
+enum {
+    MOST_IDLE = 48
+};
+
+static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        hash = (hash ^ words[i]) * 0x9e3779b97f4a7c15u;
+        hash ^= hash >> 29;
+    }
+    return gobo_hash(hash, &count, sizeof count);
+}
+
+static uint64_t key_of(const gobo_program_source *source)
+{
+    gobo_pipeline_desc state = source->desc;
+    state.constants = NULL;
+    uint64_t key = gobo_hash(GOBO_HASH_SEED, &state, sizeof state);
+    key = gobo_hash(key, &source->targets, sizeof source->targets);
+    if (source->extras.sets[0] || source->extras.vertex_binding_count ||
+        source->extras.dynamic_culling)
+        key = gobo_hash(key, &source->extras, sizeof source->extras);
+    key = hash_words(key, source->desc.constants, state.constant_count);
+    for (uint32_t i = 0; i < GOBO_SHADER_STAGES; i++)
+        key = hash_words(key, source->shaders[i].code,
+                         source->shaders[i].code ? source->shaders[i].bytes / 4 : 0);
+    return key;
+}
+
+static void free_source(gobo_program *program)
+{
+    if (program->source)
+        gobo_arena_free(&program->source->arena);
+    free(program->source);
+    program->source = NULL;
+}
+
+static void destroy(gobo_program *program)
+{
+    gobo_pipeline_destroy(program);
+    free_source(program);
+    free(program);
+}
+
+static uint32_t *copy_words(gobo_arena *arena, const uint32_t *words, size_t count)
+{
+    uint32_t *copy = GOBO_NEW(arena, uint32_t, count);
+    return copy && count ? memcpy(copy, words, count * 4) : copy;
+}
+
+static bool check_group(const gobo_program *program, gobo_error *error)
+{
+    const VkPhysicalDeviceLimits *limits = &program->device->properties.limits;
+    const uint32_t *group = program->reflection.group;
+    bool fits = (uint64_t)group[0] * group[1] * group[2] <= limits->maxComputeWorkGroupInvocations;
+    for (int axis = 0; axis < 3; axis++)
+        fits = fits && group[axis] && group[axis] <= limits->maxComputeWorkGroupSize[axis];
+    return fits || gobo_error_set(error, "its work group of %u x %u x %u does not fit the device",
+                                  group[0], group[1], group[2]);
+}
+
+static bool copy_shader(gobo_program_source *source, uint32_t stage)
+{
+    gobo_shader *shader = &source->shaders[stage];
+    if (stage != GOBO_SHADER_FRAGMENT) {
+        shader->code = copy_words(&source->arena, shader->code, shader->bytes / 4);
+        return shader->code != NULL;
+    }
+    /* Coverage comes from the first output, even where it has no target. */
+    uint32_t least = source->desc.flags & GOBO_RASTER_ALPHA_TO_COVERAGE ? 1 : 0;
+    return gobo_spirv_move_outputs(shader, source->targets.locations,
+                                   GOBO_MAX(source->targets.color_count, least), &source->arena);
+}
+
+/* Reflects the shaders, and gives the program's source its own copies of them. */
+static bool take_source(gobo_program *program, gobo_error *error)
+{
+    static const char *const names[] = {"compute", "vertex", "fragment"};
+    gobo_program_source *source = program->source;
+    const gobo_pipeline_desc *desc = &source->desc;
+    for (uint32_t i = 0; i < GOBO_SHADER_STAGES; i++) {
+        gobo_shader *shader = &source->shaders[i];
+        if (!shader->size)
+            continue;
+        if (!gobo_spirv_reflect(shader, gobo_shader_stages[i], desc->constants,
+                                desc->constant_count, &program->reflection, error))
+            return gobo_error_prefix(error, "its %s shader: ", names[i]);
+        if (!copy_shader(source, i))
+            return gobo_error_memory(error);
+    }
+    uint32_t sets = (source->extras.sets[0] ? 2u : 0) | (source->extras.sets[1] ? 4u : 0);
+    if (program->reflection.other_sets & ~sets)
+        return gobo_error_set(error, "its shaders use a descriptor set other than 0");
+    source->desc.constants = copy_words(&source->arena, desc->constants, desc->constant_count);
+    if (!desc->constants)
+        return gobo_error_memory(error);
+    return program->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? check_group(program, error)
+                                                                 : gobo_pipeline_check(desc, error);
+}
+
+/* The list is in order of use, latest first. Call these two with the lock taken. */
+static gobo_program *unlink_by_key(gobo_device *device, uint64_t key)
+{
+    gobo_program **link = &device->programs;
+    while (*link && (*link)->key != key)
+        link = &(*link)->next;
+    gobo_program *program = *link;
+    if (program)
+        *link = program->next;
+    return program;
+}
+
+static void link_and_retain(gobo_device *device, gobo_program *program)
+{
+    program->next = device->programs;
+    device->programs = program;
+    if (program->references++ == 0)
+        device->live_objects++;
+}
+
+static gobo_program *create(gobo_device *device, const gobo_program_source *source, uint64_t key,
+                            gobo_error *error)
+{
+    gobo_program *program = calloc(1, sizeof *program);
+    gobo_program_source *copy = malloc(sizeof *copy);
+    if (!program || !copy) {
+        free(program);
+        free(copy);
+        gobo_error_format(error, "out of memory");
+        return NULL;
+    }
+    *copy = *source;
+    *program = (gobo_program){.device = device,
+                              .source = copy,
+                              .key = key,
+                              .bind_point = source->shaders[GOBO_SHADER_COMPUTE].size
+                                                ? VK_PIPELINE_BIND_POINT_COMPUTE
+                                                : VK_PIPELINE_BIND_POINT_GRAPHICS};
+    program->push_stages = program->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE
+                               ? VK_SHADER_STAGE_COMPUTE_BIT
+                               : VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+    if (take_source(program, error))
+        return program;
+    destroy(program);
+    return NULL;
+}
+
+gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *desc,
+                               const gobo_program_targets *targets,
+                               const gobo_program_extras *extras, gobo_error *error)
+{
+    gobo_program_source source = {.desc = *desc};
+    const gobo_shader *shaders[] = {desc->compute, desc->vertex, desc->fragment};
+    for (uint32_t i = 0; i < GOBO_SHADER_STAGES; i++) {
+        gobo_struct_read(&source.shaders[i], sizeof(gobo_shader), shaders[i]);
+        source.shaders[i].size = shaders[i] ? sizeof(gobo_shader) : 0;
+    }
+    source.desc.compute = source.desc.vertex = source.desc.fragment = NULL;
+    source.desc.globals = source.desc.outputs = NULL;
+    source.desc.constant_count = desc->constants ? desc->constant_count : 0;
+    if (targets)
+        source.targets = *targets;
+    if (extras)
+        memcpy(&source.extras, extras, sizeof *extras);
+    uint64_t key = key_of(&source);
+
+    gobo_lock_take(device->lock);
+    gobo_program *program = unlink_by_key(device, key);
+    if (program)
+        link_and_retain(device, program);
+    gobo_lock_give(device->lock);
+    if (program)
+        return program;
+    program = create(device, &source, key, error);
+    if (program) {
+        gobo_lock_take(device->lock);
+        link_and_retain(device, program);
+        gobo_lock_give(device->lock);
+    }
+    return program;
+}
+
+bool gobo_program_compile(gobo_program *program, gobo_error *error)
+{
+    gobo_lock *lock = program->device->lock;
+    gobo_lock_take(lock);
+    while (program->compiling)
+        gobo_lock_wait(lock);
+    bool needed = program->compiling = !program->pipeline;
+    gobo_lock_give(lock);
+    if (!needed)
+        return true;
+    bool made = gobo_pipeline_create(program, error);
+    if (made)
+        free_source(program);
+    gobo_lock_take(lock);
+    program->compiling = false;
+    gobo_lock_wake(lock);
+    gobo_lock_give(lock);
+    return made;
+}
+
+void gobo_program_release(gobo_program *program)
+{
+    if (!program)
+        return;
+    gobo_device *device = program->device;
+    gobo_program *oldest = NULL;
+    gobo_lock_take(device->lock);
+    if (--program->references == 0) {
+        device->live_objects--;
+        uint32_t idle = 0;
+        gobo_program **link = &device->programs;
+        while (*link && ((*link)->references || ++idle <= MOST_IDLE))
+            link = &(*link)->next;
+        oldest = *link;
+        if (oldest)
+            *link = oldest->next;
+    }
+    gobo_lock_give(device->lock);
+    if (oldest)
+        destroy(oldest);
+}
+
+void gobo_programs_destroy(gobo_device *device)
+{
+    for (gobo_program *program = device->programs, *next; program; program = next) {
+        next = program->next;
+        destroy(program);
+    }
+    device->programs = NULL;
+}

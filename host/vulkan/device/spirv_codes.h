@@ -1,0 +1,71 @@
+/* Numbers of the SPIR-V specification, section 3. */
+#ifndef GOBO_VULKAN_DEVICE_SPIRV_CODES_H
+#define GOBO_VULKAN_DEVICE_SPIRV_CODES_H
+
+enum {
+    MAGIC = 0x07230203,
+    HEADER_WORDS = 5,
+    MOST_IDS = 1 << 22,
+    NEWEST_VERSION = 0x10600
+};
+
+enum {
+    OP_ENTRY_POINT = 15,
+    OP_EXECUTION_MODE = 16,
+    OP_TYPE_INT = 21,
+    OP_TYPE_VECTOR = 23,
+    OP_TYPE_IMAGE = 25,
+    OP_TYPE_SAMPLED_IMAGE = 27,
+    OP_TYPE_STRUCT = 30,
+    OP_TYPE_POINTER = 32,
+    OP_CONSTANT = 43,
+    OP_CONSTANT_COMPOSITE = 44,
+    OP_SPEC_CONSTANT = 50,
+    OP_SPEC_CONSTANT_COMPOSITE = 51,
+    OP_FUNCTION_CALL = 57,
+    OP_VARIABLE = 59,
+    OP_IMAGE_TEXEL_POINTER = 60,
+    OP_LOAD = 61,
+    OP_STORE = 62,
+    OP_COPY_MEMORY = 63,
+    OP_ACCESS_CHAIN = 65,
+    OP_IN_BOUNDS_ACCESS_CHAIN = 66,
+    OP_ARRAY_LENGTH = 68,
+    OP_DECORATE = 71,
+    OP_MEMBER_DECORATE = 72,
+    OP_COPY_OBJECT = 83,
+    OP_EXECUTION_MODE_ID = 331,
+};
+enum {
+    SPEC_ID = 1,
+    BUFFER_BLOCK = 3,
+    BUILT_IN = 11,
+    LOCATION = 30,
+    BINDING = 33,
+    SET = 34,
+    OFFSET = 35
+};
+enum {
+    UNIFORM_CONSTANT = 0,
+    OUTPUT = 3,
+    PRIVATE = 6,
+    PUSH_CONSTANT = 9,
+    STORAGE_BUFFER = 12
+};
+enum {
+    LOCAL_SIZE = 17,
+    LOCAL_SIZE_ID = 38,
+    WORKGROUP_SIZE = 25
+};
+enum {
+    DIM_2D = 1,
+    DIM_3D = 2,
+    DIM_CUBE = 3
+};
+enum {
+    MODEL_VERTEX = 0,
+    MODEL_FRAGMENT = 4,
+    MODEL_COMPUTE = 5
+};
+
+#endif

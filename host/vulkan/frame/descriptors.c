@@ -1,0 +1,182 @@
+/* Set 0 of a draw or a dispatch. */
+#include "vulkan/frame/internal.h"
+
+/* An entry of the block in <gobo/bindings.glsl>. */
+typedef struct rect {
+    float content[2], texel[2];
+} rect;
+
+typedef union descriptor {
+    VkDescriptorImageInfo image;
+    VkDescriptorBufferInfo buffer;
+} descriptor;
+
+static rect rect_of(const gobo_pass_use *use)
+{
+    if (!use || use->resource->kind != GOBO_TEXTURE)
+        return (rect){{1}};
+    const gobo_res *texture = use->resource;
+    return (rect){
+        {(float)gobo_mip_size(texture->content[0], use->mip),
+         (float)gobo_mip_size(texture->content[1], use->mip)},
+        {1 / (float)gobo_mip_size(texture->width, use->mip),
+         1 / (float)gobo_mip_size(texture->height, use->mip)},
+    };
+}
+
+/* Only the entries that the shaders can have reason to read are written. */
+static bool upload_rects(gobo_exec *exec, VkDescriptorBufferInfo *range)
+{
+    const gobo_build_pipeline *pipeline = exec->pipeline;
+    gobo_slice slice;
+    gobo_error error;
+    if (!gobo_ring_take(&exec->engine->flight->uploads, (GOBO_SLOTS + GOBO_GLOBALS) * sizeof(rect),
+                        &slice, &error)) {
+        gobo_exec_fail(exec, "%s", error.message);
+        return false;
+    }
+    rect *rects = (rect *)slice.mapped;
+    for (uint32_t slot = 0; exec->filled >> slot; slot++)
+        rects[slot] = exec->filled >> slot & 1 ? rect_of(exec->slots[slot].use) : (rect){{0}};
+    for (uint32_t i = 0; i < pipeline->global_count; i++)
+        rects[GOBO_SLOTS + i] = pipeline->globals[i] ? rect_of(pipeline->globals[i]) : (rect){{0}};
+    *range = (VkDescriptorBufferInfo){slice.buffer, slice.offset, slice.bytes};
+    return true;
+}
+
+static VkSampler sampler_for(gobo_device *device, const gobo_binding *binding, gobo_format format,
+                             gobo_sampler sampler)
+{
+    sampler =
+        (sampler & ~(uint32_t)GOBO_SAMPLER_COMPARE) | (binding->shadow ? GOBO_SAMPLER_COMPARE : 0);
+    if (!(device->format_can[format] & GOBO_CAN_FILTER))
+        sampler = (sampler & ~(uint32_t)GOBO_SAMPLER_ANISOTROPIC) | GOBO_SAMPLER_NEAREST |
+                  GOBO_SAMPLER_NEAREST_MIP;
+    return gobo_device_sampler(device, sampler);
+}
+
+/* `use` is NULL for zeros. */
+static bool describe_image(gobo_object *object, const gobo_pass_use *use,
+                           const gobo_binding *binding, gobo_sampler sampler,
+                           VkDescriptorImageInfo *image, gobo_error *why)
+{
+    bool sampled = binding->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    *image = (VkDescriptorImageInfo){
+        sampled ? sampler_for(object->device, binding, object->desc.format, sampler)
+                : VK_NULL_HANDLE,
+        use ? gobo_use_view(use, object, binding->view_type, why)
+            : gobo_object_whole_view(object, binding->view_type, why),
+        use ? gobo_use_layout(use) : gobo_object_read_layout(object),
+    };
+    return image->imageView &&
+           (!sampled || image->sampler || gobo_error_set(why, "there is no memory for a sampler"));
+}
+
+static bool explain_unbound(const gobo_exec *exec, gobo_error *why)
+{
+    gobo_error list = {""};
+    for (uint32_t i = 0; i < GOBO_SLOTS; i++)
+        if (exec->filled >> i & 1)
+            gobo_error_format(&list, "%s%s%u '%s'", list.message, *list.message ? ", " : "", i,
+                              exec->slots[i].use ? exec->slots[i].use->resource->name
+                                                 : "an upload");
+    return gobo_error_set(why,
+                          "the shader uses it, but nothing is bound there. The pass binds %s; "
+                          "gobo_read and gobo_write add more",
+                          *list.message ? list.message : "nothing");
+}
+
+static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,
+                          gobo_error *why)
+{
+    const gobo_slot *slot = &exec->slots[binding->number];
+    if (!(exec->filled >> binding->number & 1))
+        return explain_unbound(exec, why);
+    if (slot->use && !gobo_use_suits(slot->use, binding, why))
+        return false;
+    if (gobo_binding_is_buffer(binding)) {
+        out->buffer = slot->buffer;
+        return true;
+    }
+    if (!slot->use)
+        return gobo_error_set(why, "the shader expects a texture, but an upload is bound");
+    return describe_image(slot->use->resource->object, slot->use, binding, slot->sampler,
+                          &out->image, why);
+}
+
+static bool describe_global(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,
+                            gobo_error *why)
+{
+    uint32_t index = binding->number - GOBO_BINDING_GLOBALS;
+    const gobo_pass_use *use = exec->pipeline->globals[index];
+    gobo_object *object = use ? use->resource->object : exec->pipeline->zeros[index];
+    if (object->image)
+        return describe_image(object, use, binding, use ? use->sampler : 0, &out->image, why);
+    out->buffer = (VkDescriptorBufferInfo){object->buffer, 0, object->desc.bytes};
+    return true;
+}
+
+static VkDescriptorBufferInfo range_of(const gobo_slice *slice)
+{
+    return (VkDescriptorBufferInfo){slice->buffer, slice->offset, slice->bytes};
+}
+
+static bool describe(gobo_exec *exec, const gobo_binding *binding, descriptor *out)
+{
+    gobo_error why;
+    switch (binding->number) {
+    case GOBO_BINDING_FRAME: out->buffer = range_of(&exec->engine->frame_slice); return true;
+    case GOBO_BINDING_CAMERA: out->buffer = range_of(&exec->camera); return true;
+    case GOBO_BINDING_LIGHTS: out->buffer = exec->engine->lights; return true;
+    case GOBO_BINDING_RECTS: return upload_rects(exec, &out->buffer);
+    default:
+        if ((binding->number < GOBO_SLOTS ? describe_slot : describe_global)(exec, binding, out,
+                                                                             &why))
+            return true;
+        gobo_exec_fail(exec, "slot %u: %s", binding->number, why.message);
+        return false;
+    }
+}
+
+/* The slot of a binding that is a texture in one, or NULL. */
+static const gobo_slot *image_slot(const gobo_exec *exec, const gobo_binding *binding)
+{
+    return binding->number < GOBO_SLOTS && exec->filled >> binding->number & 1 &&
+                   !gobo_binding_is_buffer(binding)
+               ? &exec->slots[binding->number]
+               : NULL;
+}
+
+bool gobo_descriptors_push(gobo_exec *exec)
+{
+    const gobo_program *program = exec->pipeline->program;
+    const gobo_reflection *reflection = &program->reflection;
+    uint32_t most_uniforms = exec->engine->device->properties.limits.maxUniformBufferRange;
+    VkWriteDescriptorSet writes[GOBO_MOST_DESCRIPTORS];
+    descriptor descriptors[GOBO_MOST_DESCRIPTORS];
+    for (uint32_t i = 0; i < reflection->binding_count; i++) {
+        const gobo_binding *binding = &reflection->bindings[i];
+        descriptor *out = &descriptors[i];
+        const gobo_slot *slot = image_slot(exec, binding);
+        gobo_known_image *known = &exec->pipeline->known[i];
+        if (slot && known->use && known->use == slot->use && known->sampler == slot->sampler)
+            out->image = known->info;
+        else if (!describe(exec, binding, out))
+            return false;
+        else if (slot && gobo_res_is_transient(slot->use->resource))
+            *known = (gobo_known_image){slot->use, slot->sampler, out->image};
+        if (binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
+            out->buffer.range = GOBO_MIN(out->buffer.range, most_uniforms);
+        bool buffer = gobo_binding_is_buffer(binding);
+        writes[i] = (VkWriteDescriptorSet){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                           .dstBinding = binding->number,
+                                           .descriptorCount = 1,
+                                           .descriptorType = (VkDescriptorType)binding->type,
+                                           .pImageInfo = buffer ? NULL : &out->image,
+                                           .pBufferInfo = buffer ? &out->buffer : NULL};
+    }
+    if (reflection->binding_count)
+        exec->vk->vkCmdPushDescriptorSetKHR(exec->commands, program->bind_point, program->layout, 0,
+                                            reflection->binding_count, writes);
+    return true;
+}

@@ -1,0 +1,50 @@
+# Shared by the tests that drive the command as a user does.
+set -euo pipefail
+
+here=$GOBO_SOURCE/tests/apps
+gobo=$GOBO_BUILD/bin/gobo
+tint_1=$GOBO_BUILD/tests/apps/tint_1
+tint_2=$GOBO_BUILD/tests/apps/tint_2
+# One blue pixel, quickly.
+flat=("$gobo" render "$here/blocks.gltf" --graph "$here/flat.json" --size 1x1 --plugins "$tint_1")
+
+fail() {
+    echo "FAILED at line ${BASH_LINENO[-2]}: $*" >&2
+    exit 1
+}
+
+# needs PROGRAM...: skips the test without them.
+needs() {
+    for program; do
+        command -v "$program" >/dev/null || { echo "skipped: no $program"; exit 77; }
+    done
+}
+
+equal() {
+    [[ $1 == "$2" ]] || fail "expected '$2', found '$1'"
+}
+
+# refused STATUS TEXT COMMAND...: it ends with that status and one line that holds the text.
+refused() {
+    local expected=$1 text=$2 status=0
+    shift 2
+    "$@" >stdout.txt 2>stderr.txt || status=$?
+    ((status == expected)) || fail "status $status, not $expected, from $*: $(cat stderr.txt)"
+    grep -qF -- "$text" stderr.txt || fail "no '$text' in: $(cat stderr.txt)"
+    (($(wc -l <stderr.txt) == 1)) || fail "not one message: $(cat stderr.txt)"
+    [[ ! -s stdout.txt ]] || fail "it printed: $(cat stdout.txt)"
+}
+
+# The bytes on standard input, as numbers.
+bytes() {
+    od -An -v -tu1 | xargs
+}
+
+# eventually COMMAND...: it succeeds within two minutes.
+eventually() {
+    local end=$((SECONDS + 120))
+    until "$@"; do
+        ((SECONDS < end)) || fail "never came true: $*"
+        sleep 0.1
+    done
+}

@@ -1,0 +1,102 @@
+#!/bin/bash
+# Runs the Windows install of $GOBO_WINDOWS under Wine, against the Linux build. .ci/windows calls it.
+. "$GOBO_SOURCE/tests/support/common.sh"
+export LC_ALL=C.UTF-8 WINEPREFIX=$GOBO_WINDOWS/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+mkdir -p "$WINEPREFIX"
+wineserver --persistent
+trap 'wineserver --kill || true' EXIT
+quietly wineboot --init
+
+# Every path has letters that no ANSI code page holds together.
+name="Gobø 光 ж"
+cp -r "$GOBO_WINDOWS/install" "$name"
+exe=(wine "$name/bin/gobo.exe")
+
+# as_raw PICTURE SIZE
+as_raw() {
+    "$gobo" render --graph image --input source="$1" --size "$2" -o -
+}
+
+echo "-- the volumetric demo"
+quietly "${exe[@]}" render --size 320x180 --warmup 3 -o "$name.png"
+"$gobo" render --size 320x180 --warmup 3 -o - >linux.raw
+as_raw "$name.png" 320x180 >windows.raw
+(($(od -An -v -tx4 -w4 windows.raw | sort -u | wc -l) > 1000)) || fail "the picture is plain"
+[ "$(wc -c <linux.raw)" = "$(wc -c <windows.raw)" ] || fail "the pictures differ in size"
+# The two C libraries round sines differently, which can move an edge across a sample.
+paste <(od -An -v -tu1 -w1 linux.raw) <(od -An -v -tu1 -w1 windows.raw) | awk '
+    {d = $1 > $2 ? $1 - $2 : $2 - $1; same += d == 0; off += d > 1; if (d > most) most = d}
+    END {printf "%.2f%% of its values equal those of Linux, and the rest are within %d/255\n",
+             100 * same / NR, most
+         exit off > NR / 1000}' || fail "the pictures do not match"
+
+echo "-- paths, pipes and missing libraries"
+long=$name
+for _ in 1 2 3 4 5 6; do long+=/a-folder-with-a-long-name-to-get-past-the-old-limit; done
+mkdir -p "$long"
+cp "$name.png" "$long/入.png"
+quietly "${exe[@]}" render --graph image --input "source=${long//\//\\}\\入.png" --size 320x180 \
+    -o "$long/出.png"
+as_raw "$long/出.png" 320x180 | cmp - windows.raw
+"${exe[@]}" render --graph image --input "source=$name.png" --size 320x180 -o - | cmp - windows.raw
+"${exe[@]}" render "無.glb" -o out.png 2>log && fail "it rendered a file that is not there"
+says log "無.glb"
+printf 'RIFF\x1a\0\0\0WEBPVP8L\x0d\0\0\0\x2f\0\0\0\x10\x07\x10\x11\x11\x88\x88\xfe\x07\0' >one.webp
+"${exe[@]}" render --graph image --input source=one.webp -o out.png 2>log && fail "it read WebP"
+says log "libwebp"
+
+echo "-- plugins, built against the install"
+quietly cmake -S "$GOBO_SOURCE/tests/renderer/plugins" -B markers -G Ninja \
+    --toolchain "$GOBO_SOURCE/cmake/mingw-w64.cmake" -DCMAKE_FIND_ROOT_PATH="$GOBO_WINDOWS/install"
+quietly cmake --build markers
+quietly "${exe[@]}" check markers/marker_1.dll
+"${exe[@]}" check markers/marker_3.dll --only swap >log 2>&1 && fail "a crash passed the check"
+says log "crashed (illegal instruction)"
+quietly "${exe[@]}" new sepia
+[ -s sepia/sepia.c ] || fail "gobo new made no project"
+
+echo "-- hot swaps"
+plugin=$name/plugins/marker.dll
+mkdir "$name/plugins"
+cp markers/marker_1.dll "$plugin"
+marker=(render --graph image --add marker --plugins "$name/plugins" --size 2x2)
+"${exe[@]}" "${marker[@]}" --watch --stats stats.json -o watched.png >watch.log 2>&1 &
+host=$!
+
+count_is() {
+    grep -Eq "\"swaps_$1\": *$2\\b" stats.json
+}
+
+# The marker's green is its version / 8, which sRGB makes 99 for 1 and 137 for 2.
+green_is() {
+    [ "$(as_raw watched.png 2x2 | od -An -tu1 -j1 -N1 | xargs)" = "$1" ]
+}
+
+await $host count_is accepted 0
+await $host green_is 99
+cp markers/marker_2.dll "$plugin"
+await $host count_is accepted 1
+await $host green_is 137
+
+head -c 3000 markers/marker_1.dll >"$plugin"
+await $host count_is refused 1
+says watch.log "cut short"
+truncate -s "$(wc -c <markers/marker_1.dll)" "$plugin"
+await $host count_is refused 2
+says watch.log "unwritten zeros"
+cp markers/marker_3.dll "$plugin"
+await $host count_is refused 3
+says watch.log "crashed (illegal instruction)"
+green_is 137 || fail "the old version did not go on"
+
+cp markers/marker_1.dll "$plugin"
+await $host count_is accepted 2
+await $host green_is 99
+kill -INT $host
+wait $host || true
+
+cp markers/marker_3.dll "$plugin"
+WINEDLLOVERRIDES+=";winedbg.exe=" "${exe[@]}" "${marker[@]}" -o out.png 2>log &&
+    fail "the crash went unnoticed"
+says log "marker.dll"
+echo "passed"

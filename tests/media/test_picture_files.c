@@ -1,0 +1,144 @@
+/* Picture files. What Gobo writes is read back by stb or tinyexr, which share no code with it. */
+#include "../scene/model.h"
+
+#include "base/file.h"
+
+#include <math.h>
+#include <string.h>
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#ifdef __clang_analyzer__
+#undef STB_IMAGE_IMPLEMENTATION
+#endif
+#include <stb_image.h>
+
+enum {
+    WIDTH = 37,
+    HEIGHT = 21,
+    VALUES = WIDTH * HEIGHT * 4
+};
+
+static void check_file(const char *path, const unsigned char *expected, int tolerance)
+{
+    int width, height;
+    gobo_image own;
+    unsigned char *pixels = stbi_load(path, &width, &height, NULL, 4);
+    REQUIRE(pixels && width == WIDTH && height == HEIGHT && gobo_image_load(path, &own, NULL));
+    for (int i = 0; i < VALUES; i++) {
+        CHECK_NEAR(pixels[i], expected[i], tolerance);
+        CHECK_NEAR(((unsigned char *)own.pixels)[i], expected[i], tolerance);
+    }
+    stbi_image_free(pixels);
+    gobo_image_free(&own);
+}
+
+static void png_keeps_every_byte(void)
+{
+    unsigned char pixels[VALUES];
+    uint64_t seed = 1;
+    for (int i = 0; i < VALUES; i++)
+        pixels[i] = (unsigned char)test_random(&seed);
+    REQUIRE(gobo_image_save("noise.PnG", &(gobo_image){WIDTH, HEIGHT, .pixels = pixels}, NULL));
+    check_file("noise.PnG", pixels, 0);
+}
+
+static void jpeg_lies_over_black(void)
+{
+    unsigned char pixels[VALUES], expected[VALUES];
+    for (int i = 0; i < VALUES; i++) {
+        int ramp = i / 4 % WIDTH * 2 + i % 4 * 25;
+        pixels[i] = (unsigned char)(i % 4 == 3 ? 128 : ramp * 2);
+        expected[i] = (unsigned char)(i % 4 == 3 ? 255 : ramp);
+    }
+    REQUIRE(gobo_image_save("ramp.JPEG", &(gobo_image){WIDTH, HEIGHT, .pixels = pixels}, NULL));
+    check_file("ramp.JPEG", expected, 3);
+}
+
+static void exr_keeps_every_float(void)
+{
+    float pixels[VALUES];
+    uint64_t seed = 2;
+    /* The first block of rows packs well, and the second not at all. */
+    for (int i = 0; i < VALUES; i++) {
+        uint32_t bits = (uint32_t)test_random(&seed) & ~(1u << 23);
+        pixels[i] = (float)(i % 7 - 1) * 212992.125f;
+        if (i >= WIDTH * 16 * 4)
+            memcpy(&pixels[i], &bits, sizeof bits);
+    }
+    gobo_image image = {WIDTH, HEIGHT, GOBO_IMAGE_RGBA32F, .pixels = pixels};
+    gobo_error error;
+    REQUIRE(gobo_image_save("wide.exr", &image, NULL));
+    REQUIRE(gobo_image_load("wide.exr", &image, &error) == GOBO_HAS_TINYEXR);
+    for (int i = 0; image.pixels && i < VALUES; i++)
+        CU_ASSERT(((float *)image.pixels)[i] == pixels[i]);
+    if (!GOBO_HAS_TINYEXR)
+        CHECK_CONTAINS(error.message, "built without tinyexr");
+    gobo_image_free(&image);
+}
+
+static void conversion_follows_the_srgb_curve(void)
+{
+    float floats[] = {0.5f, 0.001f, 7, 0.25f, NAN, -1, 0.2140f, 1};
+    gobo_image bytes, back;
+    REQUIRE(gobo_image_convert(&(gobo_image){2, 1, GOBO_IMAGE_RGBA32F, .pixels = floats},
+                               GOBO_IMAGE_RGBA8, &bytes, NULL));
+    CU_ASSERT(!memcmp(bytes.pixels, (unsigned char[]){188, 3, 255, 64, 0, 0, 127, 255}, 8));
+    REQUIRE(gobo_image_convert(&bytes, GOBO_IMAGE_RGBA32F, &back, NULL));
+    CHECK_FLOATS(back.pixels, pow((188 / 255.0 + 0.055) / 1.055, 2.4), 3 / 255.0 / 12.92, 1,
+                 64 / 255.0);
+    gobo_image_free(&bytes);
+    gobo_image_free(&back);
+}
+
+static void hdr_brighter_than_half_floats(void)
+{
+    /* Two rows from the bottom up: one of runs and literals, and one flat. */
+    static const char file[] = "#?RADIANCE\r\nFORMAT=32-bit_rle_rgbe\r\n\r\n+Y 2 +X 8\r\n"
+                               "\2\2\0\10"
+                               "\210\200"
+                               "\1\100\207\0"
+                               "\210\0"
+                               "\210\223"
+                               "\200\100\40\201"
+                               "aaaabbbbccccddddeeeeffffgggg";
+    gobo_image image;
+    gobo_error error;
+    REQUIRE(gobo_image_decode(file, sizeof file - 1, &image, NULL));
+    REQUIRE(image.width == 8 && image.height == 2 && image.format == GOBO_IMAGE_RGBA32F);
+    CHECK_FLOATS(image.pixels, 1, 0.5, 0.25, 1);
+    CHECK_FLOATS((float *)image.pixels + 32, 262144, 131072, 0, 1, 262144, 0, 0, 1);
+    gobo_image_free(&image);
+    for (size_t size = 2; size < sizeof file - 1; size++) {
+        CU_ASSERT(!gobo_image_decode(file, size, &image, &error) && !image.pixels);
+        CHECK_CONTAINS(error.message, "cut short");
+    }
+}
+
+static void failures_name_the_cause_and_keep_the_file(void)
+{
+    gobo_error error;
+    gobo_image image = {0};
+    uint32_t format = 0;
+    CU_ASSERT(gobo_image_can_save("a.b/c.EXR", &format, NULL) && format == GOBO_IMAGE_RGBA32F);
+    CU_ASSERT(!gobo_image_can_save("a.png/c", NULL, &error));
+    CHECK_CONTAINS(error.message, ".png, .jpg or .exr");
+    CU_ASSERT(!gobo_image_save(test_write_text("old.png", "kept"), &image, &error));
+    size_t size;
+    char *text = gobo_file_read("old.png", 100, &size, NULL);
+    CHECK_CONTAINS(text, "kept");
+    free(text);
+    CU_ASSERT(!gobo_image_load("old.png", &image, &error));
+    CHECK_CONTAINS(error.message, "old.png: not a PNG");
+    CU_ASSERT(
+        !gobo_image_load(test_write_text("huge.hdr", "#?\n\n-Y 99999 +X 9\n"), &image, &error));
+    CHECK_CONTAINS(error.message, "16384");
+    CU_ASSERT(
+        !gobo_image_load(test_write_text("hollow.hdr", "#?\n\n-Y 9999 +X 9999\n"), &image, &error));
+    CHECK_CONTAINS(error.message, "too short");
+}
+
+TEST_MAIN(TEST(png_keeps_every_byte), TEST(jpeg_lies_over_black), TEST(exr_keeps_every_float),
+          TEST(conversion_follows_the_srgb_curve), TEST(hdr_brighter_than_half_floats),
+          TEST(failures_name_the_cause_and_keep_the_file))

@@ -1,0 +1,2 @@
+gobo_add_tests()
+gobo_add_subdirectories()

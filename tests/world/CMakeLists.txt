@@ -1,6 +1,0 @@
-add_library(world_stage STATIC stage.c)
-target_link_libraries(world_stage PUBLIC test_support)
-gobo_add_tests(world_stage)
-
-target_link_libraries(test_world_deform PRIVATE scene_model)
-gobo_add_shaders(test_world_extension paint.frag)
