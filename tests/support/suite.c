@@ -65,6 +65,16 @@ bool test_contains(const char *text, const char *part, const char *file, int lin
                                    CU_FALSE);
 }
 
+bool test_error(const gobo_error *error, uint32_t code, const char *part, const char *file,
+                int line)
+{
+    char report[2560];
+    uint32_t found = gobo_error_code(error);
+    snprintf(report, sizeof report, "\"%s\" has the code %u, not %u", error->message, found, code);
+    return CU_assertImplementation(found == code, (unsigned)line, report, file, "", CU_FALSE) &&
+           test_contains(error->message, part, file, line);
+}
+
 const char *test_write(const char *name, const void *bytes, size_t size)
 {
     FILE *file = fopen(name, "wb");
