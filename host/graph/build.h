@@ -61,6 +61,7 @@ typedef struct gobo_res {
 
     /* Of a list, camera, light or material. `refresh`, if set, runs before each frame's events. */
     void *value;
+    const gobo_extension *extension; /* that made `value`; NULL: the host */
     void (*refresh)(struct gobo_res *resource);
 
     struct gobo_kept *kept;
@@ -88,9 +89,9 @@ typedef struct gobo_build_pass {
     gobo_node *node; /* whose `execute` and `condition` serve it */
     gobo_pass_use *uses, *last_use;
 
-    /* The host's own code, to run in place of the task's `execute` and `condition`. */
+    /* To run in place of the type's `execute` and `condition`; each may be NULL. */
     void (*execute)(gobo_cmd *cmd, void *user);
-    bool (*condition)(void *user);
+    gobo_bool (*condition)(gobo_task *task, void *user);
     void *user;
 
     bool is_copy;         /* the host executes it: from its first use to its second */
@@ -126,6 +127,7 @@ struct gobo_node {
 
     const gobo_type *type;
     gobo_instance *instance; /* NULL until started */
+    gobo_context *context;   /* of the library whose code it is given to */
     gobo_interface rows;     /* the instance's, with what it described */
     gobo_owned *owned;       /* takes what it makes in this phase */
     gobo_arena *lasting;     /* and what it allocates */
@@ -164,6 +166,12 @@ typedef struct gobo_shared {
 } gobo_shared;
 typedef GOBO_ARRAY(gobo_shared) gobo_shared_list;
 
+typedef struct gobo_build_provider {
+    gobo_provider provider;
+    const gobo_extension *extension;
+    struct gobo_build_provider *next;
+} gobo_build_provider;
+
 struct gobo_build {
     gobo_arena arena;
     gobo_runtime *runtime;
@@ -192,6 +200,7 @@ struct gobo_build {
     gobo_names by_key, by_name; /* nodes: all, and top-level */
     gobo_names sources;         /* resources: textures, stages so far, built-in handles */
     gobo_names resource_names;
+    gobo_build_provider *providers;
     gobo_owned owned;
     gobo_res *output;
 

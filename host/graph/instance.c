@@ -1,83 +1,14 @@
-/* Giving nodes their instances, and libraries their contexts. */
+/* Giving nodes their instances. */
 #include "graph/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void release_all(gobo_runtime *runtime, gobo_owned *owned)
+void gobo_owned_release(gobo_runtime *runtime, gobo_owned *owned)
 {
     for (uint32_t i = 0; i < owned->count; i++)
         runtime->release(runtime, owned->items[i]);
     free(owned->items);
-}
-
-static bool check_requirements(gobo_node *node)
-{
-    gobo_runtime *runtime = node->runtime;
-    const gobo_library *library = node->type->library;
-    for (const char *const *id = library->plugin.required_extensions; id && *id; id++)
-        if (!runtime->extension || !runtime->extension(runtime, *id))
-            gobo_node_fail(node, "%s needs the extension '%s', which this host lacks",
-                           library->path, *id);
-    for (const char *const *name = library->plugin.required_features; name && *name; name++)
-        if (!runtime->has_feature || !runtime->has_feature(runtime, *name))
-            gobo_node_fail(node, "%s needs the feature '%s', which this device lacks",
-                           library->path, *name);
-    return !*node->failed;
-}
-
-static void free_context(gobo_runtime *runtime, gobo_context *context)
-{
-    release_all(runtime, &context->owned);
-    gobo_arena_free(&context->arena);
-    free(context);
-}
-
-static gobo_context *open_context(gobo_node *node)
-{
-    const gobo_library *library = node->type->library;
-    for (gobo_context *context = node->runtime->contexts; context; context = context->next)
-        if (context->library == library)
-            return context;
-    if (!check_requirements(node))
-        return NULL;
-    gobo_context *context = calloc(1, sizeof *context);
-    if (!context ||
-        !(context->memory = gobo_arena_alloc(&context->arena, library->plugin.context_size, 1))) {
-        free(context);
-        gobo_node_fail(node, "out of memory");
-        return NULL;
-    }
-    context->library = library;
-    node->task.context = context->memory;
-    node->owned = &context->owned;
-    node->lasting = &context->arena;
-    bool opened = !library->plugin.open || library->plugin.open(&node->task) == GOBO_OK;
-    if (!opened || *node->failed) {
-        gobo_node_fail(node, "its library's `open` failed, and gave no reason");
-        if (opened && library->plugin.close)
-            library->plugin.close(&node->task);
-        free_context(node->runtime, context);
-        return NULL;
-    }
-    context->next = node->runtime->contexts;
-    node->runtime->contexts = context;
-    return context;
-}
-
-static void close_context(gobo_node *node, gobo_context *context)
-{
-    if (--context->references > 0)
-        return;
-    node->task.state = node->task.build = NULL;
-    node->owned = &context->owned;
-    if (context->library->plugin.close)
-        context->library->plugin.close(&node->task);
-    gobo_context **link = &node->runtime->contexts;
-    while (*link != context)
-        link = &(*link)->next;
-    *link = context->next;
-    free_context(node->runtime, context);
 }
 
 static void attach(gobo_node *node, gobo_instance *instance)
@@ -85,6 +16,7 @@ static void attach(gobo_node *node, gobo_instance *instance)
     instance->references++;
     node->instance = instance;
     node->rows = instance->rows;
+    node->context = instance->context;
     node->task.context = instance->context->memory;
     node->task.state = instance->state;
 }
@@ -111,14 +43,13 @@ static void create_instance(gobo_node *node, uint64_t identity)
     if (!instance || !(instance->state = gobo_arena_alloc(&instance->arena, vtable->state_size, 1)))
         gobo_node_fail(node, "out of memory");
     else
-        instance->context = open_context(node);
+        instance->context = gobo_context_open(node, node->type->library);
     if (!instance || !instance->context) {
         if (instance)
             gobo_arena_free(&instance->arena);
         free(instance);
         return;
     }
-    instance->context->references++;
     instance->type = node->type;
     instance->rows = node->type->rows;
     instance->identity = identity;
@@ -142,7 +73,8 @@ bool gobo_node_start(gobo_node *node)
     gobo_node *before = previous ? gobo_names_find(&previous->by_key, node->key) : NULL;
     gobo_instance *old = before ? before->instance : NULL;
     uint64_t identity = gobo_node_identity(node);
-    if (old && old->type == node->type && old->identity == identity) {
+    if (old && old->type == node->type && old->identity == identity &&
+        gobo_context_is_current(old->context, node->build->catalog)) {
         attach(node, old);
     } else {
         const gobo_node *caller = atomic_exchange(&node->runtime->building, node);
@@ -172,9 +104,9 @@ void gobo_node_end(gobo_node *node)
     node->runtime->building = node;
     if (instance->created && node->type->vtable.destroy)
         node->type->vtable.destroy(&node->task);
-    release_all(node->runtime, &instance->owned);
+    gobo_owned_release(node->runtime, &instance->owned);
     node->instance = NULL;
-    close_context(node, instance->context);
+    gobo_context_release(node, instance->context);
     node->runtime->building = NULL;
     for (uint32_t i = 0; i < instance->contents.count; i++)
         free(instance->contents.items[i]);

@@ -24,7 +24,21 @@ bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(g
 #define GOBO_NODE_PUSH(node, array, ...)                                                           \
     (GOBO_PUSH(array, __VA_ARGS__) || (gobo_node_fail(node, "out of memory"), false))
 
+/* providers.c */
+/* Takes a reference to the library's context, which it opens if need be. NULL fails the node. */
+gobo_context *gobo_context_open(gobo_node *node, const gobo_library *library);
+void gobo_context_release(gobo_node *node, gobo_context *context);
+/* Whether the catalog has the same providers as the context has used. */
+bool gobo_context_is_current(const gobo_context *context, const gobo_catalog *catalog);
+const void *gobo_api_extension(gobo_task *task, const char *id);
+const gobo_provider *gobo_api_provider(gobo_task *task, const gobo_extension *extension);
+gobo_resource gobo_api_add_value(gobo_task *task, const gobo_extension *extension, uint32_t kind,
+                                 const char *name, uint64_t bytes);
+void *gobo_api_value(gobo_task *task, const gobo_extension *extension, uint32_t kind,
+                     gobo_resource handle);
+
 /* instance.c */
+void gobo_owned_release(gobo_runtime *runtime, gobo_owned *owned);
 bool gobo_node_start(gobo_node *node);
 void gobo_node_end(gobo_node *node);
 

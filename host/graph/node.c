@@ -5,9 +5,9 @@
 
 const char *gobo_kind_name(uint32_t kind)
 {
-    static const char *const names[] = {"texture", "buffer", "object list",
-                                        "camera",  "light",  "material"};
-    return kind <= GOBO_MATERIAL ? names[kind] : "resource";
+    static const char *const names[] = {"texture", "buffer",   "object list", "camera",
+                                        "light",   "material", "value"};
+    return kind <= GOBO_VALUE ? names[kind] : "resource";
 }
 
 void gobo_build_fail(gobo_build *build, const char *format, ...)

@@ -53,7 +53,7 @@ gobo_pass gobo_api_add_pass(gobo_task *task, const gobo_pass_desc *theirs)
         return 0;
     if (desc.kind > GOBO_PASS_CPU)
         gobo_node_fail(node, "add_pass: %u is no GOBO_PASS_* kind", desc.kind);
-    if (desc.flags & GOBO_PASS_CONDITIONAL && !node->type->vtable.condition)
+    if (desc.flags & GOBO_PASS_CONDITIONAL && !desc.condition && !node->type->vtable.condition)
         gobo_node_fail(node, "it adds a conditional pass, but its type has no `condition`");
     if (build->passes.count == MOST_PASSES)
         gobo_node_fail(node, "the graph has more than %d passes", MOST_PASSES);
@@ -66,8 +66,16 @@ gobo_pass gobo_api_add_pass(gobo_task *task, const gobo_pass_desc *theirs)
         gobo_node_fail(node, "out of memory");
     if (*node->failed || !GOBO_NODE_PUSH(node, build->passes, pass))
         return 0;
-    *pass = (gobo_build_pass){
-        build->passes.count - 1, desc.kind, desc.id, desc.flags, name, node, .samples = 1};
+    *pass = (gobo_build_pass){build->passes.count - 1,
+                              desc.kind,
+                              desc.id,
+                              desc.flags,
+                              name,
+                              node,
+                              .execute = desc.execute,
+                              .condition = desc.condition,
+                              .user = desc.user,
+                              .samples = 1};
     apply_subtask_flags(pass);
     return gobo_handle(GOBO_TAG_PASS, build->serial, pass->index);
 }

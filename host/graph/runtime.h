@@ -17,13 +17,20 @@ struct gobo_res;
 /* Handles of own textures and buffers, to release together. */
 typedef GOBO_ARRAY(gobo_resource) gobo_owned;
 
+typedef struct gobo_dependency {
+    const gobo_offer *offer;
+    struct gobo_context *context; /* of the library that offers it, with a reference */
+} gobo_dependency;
+
 /* Instances and contexts are made and destroyed by one thread at a time. */
 typedef struct gobo_context {
     const gobo_library *library;
     void *memory;
     gobo_arena arena;
     gobo_owned owned;
+    GOBO_ARRAY(gobo_dependency) providers;
     uint32_t references;
+    bool opened; /* its library's `open` has succeeded */
     struct gobo_context *next;
 } gobo_context;
 

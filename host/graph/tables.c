@@ -9,12 +9,6 @@ enum {
     MOST_FILE_BYTES = 1 << 30
 };
 
-static const void *extension(gobo_task *task, const char *id)
-{
-    gobo_runtime *runtime = gobo_node_of(task)->runtime;
-    return id && runtime->extension ? runtime->extension(runtime, id) : NULL;
-}
-
 static void say(gobo_task *task, uint32_t level, const char *message)
 {
     gobo_logger_say(&gobo_node_of(task)->runtime->logger, GOBO_MIN(level, GOBO_LOG_ERROR), "%s: %s",
@@ -129,7 +123,7 @@ static void require_jitter(gobo_task *task)
 
 const gobo_host_api gobo_host_table = {
     .size = sizeof(gobo_host_api),
-    .extension = extension,
+    .extension = gobo_api_extension,
     .log = say,
     .fail = fail,
     .param = param,
@@ -137,6 +131,7 @@ const gobo_host_api gobo_host_table = {
     .read_file = read_file,
     .alloc = allocate,
     .request_build = request_build,
+    .provider = gobo_api_provider,
 };
 
 const gobo_graph_api gobo_graph_table = {
@@ -170,4 +165,6 @@ const gobo_graph_api gobo_graph_table = {
     .forward = gobo_api_forward,
     .record_subtask = gobo_api_record_subtask,
     .subtask_output = gobo_api_subtask_output,
+    .add_value = gobo_api_add_value,
+    .value = gobo_api_value,
 };

@@ -45,6 +45,16 @@ const gobo_type *gobo_catalog_find(const gobo_catalog *catalog, const char *id, 
     return NULL;
 }
 
+const gobo_offer *gobo_catalog_offer(const gobo_catalog *catalog, const char *id)
+{
+    const gobo_shelf *shelf = gobo_shelf_of(catalog);
+    for (uint32_t i = 0; i < shelf->module_count; i++)
+        for (uint32_t j = 0; j < shelf->modules[i]->offer_count; j++)
+            if (strcmp(shelf->modules[i]->offers[j].extension.id, id) == 0)
+                return &shelf->modules[i]->offers[j];
+    return NULL;
+}
+
 const gobo_module *gobo_catalog_module(const gobo_catalog *catalog, const char *path)
 {
     const gobo_shelf *shelf = gobo_shelf_of(catalog);
@@ -60,6 +70,10 @@ static const char *shared_id(const gobo_module *a, const gobo_module *b)
         for (uint32_t j = 0; j < b->type_count; j++)
             if (strcmp(a->types[i].vtable.id, b->types[j].vtable.id) == 0)
                 return a->types[i].vtable.id;
+    for (uint32_t i = 0; i < a->offer_count; i++)
+        for (uint32_t j = 0; j < b->offer_count; j++)
+            if (strcmp(a->offers[i].extension.id, b->offers[j].extension.id) == 0)
+                return a->offers[i].extension.id;
     return NULL;
 }
 

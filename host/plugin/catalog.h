@@ -27,10 +27,20 @@ typedef struct gobo_type {
     const gobo_library *library;
 } gobo_type;
 
+/* An extension that a library offers. */
+typedef struct gobo_offer {
+    gobo_extension extension;     /* full-sized, with its id copied */
+    const gobo_extension *theirs; /* by which the library's code names it */
+    const gobo_library *library;
+} gobo_offer;
+
 typedef struct gobo_catalog {
     const gobo_type *const *types; /* sorted by id */
     uint32_t count;
 } gobo_catalog;
+
+/* The offer of that extension which has precedence, or NULL. */
+const gobo_offer *gobo_catalog_offer(const gobo_catalog *catalog, const char *id);
 
 /* The message suggests the nearest id, and names any library of that name that was refused. */
 const gobo_type *gobo_catalog_find(const gobo_catalog *catalog, const char *id, gobo_error *error);

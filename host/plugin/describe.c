@@ -60,7 +60,7 @@ static bool check_port(gobo_port *port, gobo_arena *arena, gobo_error *error)
 {
     if (!is_name(port->name, LOWER_NAME))
         return gobo_error_set(error, "its name must be lower case letters, digits and _");
-    if (port->kind > GOBO_MATERIAL)
+    if (port->kind > GOBO_VALUE)
         return gobo_error_set(error, "kind %u is unknown to this host", port->kind);
     bool named_output =
         strcmp(port->name, "output") == 0 || strncmp(port->name, "output_", strlen("output_")) == 0;
@@ -214,8 +214,8 @@ static bool describe_types(gobo_module *module, gobo_arena *arena, gobo_error *e
     while (theirs && theirs[count])
         if (++count > MOST_ROWS)
             return gobo_error_set(error, "its list of task types does not end with NULL");
-    if (!count)
-        return gobo_error_set(error, "it describes no task type");
+    if (!count && !module->offer_count)
+        return gobo_error_set(error, "it describes no task type and no extension");
     gobo_type *types = GOBO_NEW(arena, gobo_type, count);
     if (!types)
         return gobo_error_memory(error);
@@ -240,6 +240,35 @@ static bool describe_types(gobo_module *module, gobo_arena *arena, gobo_error *e
     return true;
 }
 
+static bool describe_offers(gobo_module *module, gobo_arena *arena, gobo_error *error)
+{
+    const gobo_extension *const *theirs = module->library.plugin.extensions;
+    uint32_t count = 0;
+    while (theirs && theirs[count])
+        if (++count > MOST_ROWS)
+            return gobo_error_set(error, "its list of extensions does not end with NULL");
+    gobo_offer *offers = GOBO_NEW(arena, gobo_offer, count);
+    if (!offers)
+        return gobo_error_memory(error);
+    for (uint32_t i = 0; i < count; i++) {
+        gobo_extension *extension = &offers[i].extension;
+        gobo_struct_read(extension, sizeof *extension, theirs[i]);
+        if (!is_name(extension->id, LOWER_NAME "./") || !extension->table ||
+            extension->build_size > LARGEST_BLOCK)
+            return gobo_error_set(error,
+                                  "extension %u needs a table, a build_size of at most 1 GiB, and "
+                                  "an id of lower case letters, digits, _, . and /",
+                                  i);
+        offers[i].theirs = theirs[i];
+        offers[i].library = &module->library;
+        if (!keep(arena, &extension->id, NULL, error))
+            return false;
+    }
+    module->offers = offers;
+    module->offer_count = count;
+    return true;
+}
+
 static bool describe_plugin(gobo_module *module, const gobo_plugin *theirs, gobo_arena *arena,
                             gobo_error *error)
 {
@@ -261,8 +290,10 @@ static bool describe_plugin(gobo_module *module, const gobo_plugin *theirs, gobo
                               GOBO_ABI >> MINOR_BITS, GOBO_ABI & MINOR_MASK);
     if (plugin->context_size > LARGEST_BLOCK)
         return gobo_error_set(error, "its context_size is above 1 GiB");
-    return describe_types(module, arena, error) &&
-           keep(arena, &plugin->name, module->types[0].vtable.id, error) &&
+    return describe_offers(module, arena, error) && describe_types(module, arena, error) &&
+           keep(arena, &plugin->name,
+                module->type_count ? module->types[0].vtable.id : module->offers[0].extension.id,
+                error) &&
            keep(arena, &plugin->version, "", error) &&
            keep_list(arena, &plugin->required_extensions, error) &&
            keep_list(arena, &plugin->required_features, error);

@@ -26,7 +26,8 @@ typedef struct gobo_module {
     gobo_library library;
     gobo_module_file file;
     const gobo_type *types;
-    uint32_t type_count;
+    const gobo_offer *offers;
+    uint32_t type_count, offer_count;
 } gobo_module;
 
 /* A file as the first search found it. */

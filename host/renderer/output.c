@@ -9,7 +9,8 @@ typedef struct presenter {
     const gobo_vulkan_target *target;
 } presenter;
 
-static void read_when(gobo_build_pass *pass, gobo_resource source, bool (*condition)(void *user))
+static void read_when(gobo_build_pass *pass, gobo_resource source,
+                      gobo_bool (*condition)(gobo_task *task, void *user))
 {
     if (!pass)
         return;
@@ -19,17 +20,18 @@ static void read_when(gobo_build_pass *pass, gobo_resource source, bool (*condit
                       &(gobo_use_desc){.access = GOBO_COPY_SOURCE, .resource = source});
 }
 
-static bool wants_picture(void *user)
+static gobo_bool wants_picture(gobo_task *task, void *user)
 {
+    (void)task;
     return ((const gobo_conversion *)user)->engine->flight->desc.picture != NULL;
 }
 
 /* A frame that goes nowhere is still drawn, as a warm-up or to be timed. */
-static bool needs_picture(void *user)
+static gobo_bool needs_picture(gobo_task *task, void *user)
 {
     gobo_conversion *conversion = user;
     const gobo_vulkan_target *targets = conversion->engine->targets;
-    conversion->idle = !wants_picture(user);
+    conversion->idle = !wants_picture(task, user);
     return !conversion->idle ||
            !(targets[GOBO_TARGET_WINDOW].image || targets[GOBO_TARGET_PROGRAM].image);
 }
@@ -49,8 +51,9 @@ static void deliver(gobo_cmd *cmd, void *user)
 }
 
 /* A blit encodes for an sRGB format by itself, so only the other formats of 8 bits need it done. */
-static bool prepare_to_present(void *user)
+static gobo_bool prepare_to_present(gobo_task *task, void *user)
 {
+    (void)task;
     const presenter *it = user;
     gobo_format format = gobo_format_from_vk((VkFormat)it->target->format);
     const gobo_format_facts *facts = &gobo_formats[format];

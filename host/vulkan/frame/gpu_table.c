@@ -59,6 +59,7 @@ static void info(gobo_task *task, gobo_resource handle, gobo_resource_info *thei
         resource = gobo_node_resource(node, handle, "info");
     }
     gobo_resource_info ours = info_of(node, resource ? resource : &nothing);
+    ours.handle = resource && resource != &own ? gobo_res_handle(resource) : resource ? handle : 0;
     gobo_struct_write(theirs, &ours, sizeof ours);
 }
 

@@ -51,10 +51,10 @@ static bool is_enabled(gobo_engine *engine, const gobo_build_pass *pass)
         return false;
     if (!(pass->flags & GOBO_PASS_CONDITIONAL))
         return true;
-    if (pass->condition)
-        return pass->condition(pass->user);
     gobo_engine_enter(engine, node, pass->name);
-    bool enabled = !node->top->broken && node->type->vtable.condition(&node->task, pass->id);
+    bool enabled = !node->top->broken &&
+                   (pass->condition ? pass->condition(&node->task, pass->user)
+                                    : node->type->vtable.condition(&node->task, pass->id));
     gobo_engine_leave(engine, node);
     return enabled;
 }

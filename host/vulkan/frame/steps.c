@@ -61,6 +61,7 @@ static void run_pass(gobo_exec *exec, gobo_build_pass *pass)
     if (node->top->broken || (node->build->realized->incomplete && !has_its_imports(pass)))
         return;
     start_pass(exec, pass);
+    exec->cmd.task = &node->task;
     gobo_engine_enter(exec->engine, node, pass->name);
     if (pass->kind != GOBO_PASS_RASTER) {
         execute(exec);

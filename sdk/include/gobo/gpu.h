@@ -107,6 +107,9 @@ typedef struct gobo_resource_info {
     /* [record] A transient that clears to zeros, and that no pass has declared so far. A pass that
      * would write part of it can write zeros to the rest, which saves the clear. */
     gobo_bool is_blank;
+    /* [record and later] The handle that every task in this build can use. An output's handle
+     * serves only its own task. */
+    gobo_resource handle;
 } gobo_resource_info;
 
 /* ---- Samplers ---- */
@@ -304,6 +307,7 @@ struct gobo_cmd {
     uint32_t size;
     uint32_t reserved;
     const gobo_cmd_api *api;
+    gobo_task *task; /* whose pass it is */
 };
 
 #ifdef __cplusplus

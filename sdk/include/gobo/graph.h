@@ -43,6 +43,11 @@ typedef struct gobo_pass_desc {
     const char *name; /* NULL: the task's */
     uint32_t id;      /* for `execute` and `condition` */
     uint32_t flags;
+    /* If set, these serve the pass in place of the type's functions, as a pass that an extension
+     * adds for its caller needs. The host keeps `user`: it must last as `build` does. */
+    void (*execute)(gobo_cmd *cmd, void *user);
+    gobo_bool (*condition)(gobo_task *task, void *user);
+    void *user;
 } gobo_pass_desc;
 
 /* How a pass uses a resource. */
@@ -193,6 +198,16 @@ typedef struct gobo_graph_api {
     void (*record_subtask)(gobo_task *task, gobo_task *sub, uint32_t flags);
     /* [declare, record] The handle of a sub-task's output. */
     gobo_resource (*subtask_output)(gobo_task *task, gobo_task *sub, const char *port);
+
+    /* [record] For the functions of an extension that this library offers: a GOBO_OBJECTS,
+     * GOBO_MATERIAL or GOBO_VALUE with `bytes` of zeros behind it. It can be wired like any
+     * resource, and passes that declare GOBO_READ or GOBO_WRITE of it are ordered and kept. */
+    gobo_resource (*add_value)(gobo_task *task, const gobo_extension *extension, uint32_t kind,
+                               const char *name, uint64_t bytes);
+    /* [record and later] Those bytes, or NULL for a built-in handle. It fails if the resource is of
+     * another kind or another extension. */
+    void *(*value)(gobo_task *task, const gobo_extension *extension, uint32_t kind,
+                   gobo_resource resource);
 } gobo_graph_api;
 
 #ifdef __cplusplus

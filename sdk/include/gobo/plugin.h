@@ -73,6 +73,7 @@ enum {
     GOBO_CAMERA,
     GOBO_LIGHT,
     GOBO_MATERIAL,
+    GOBO_VALUE, /* a thing of a plugin's extension that is none of those, such as a ray scene */
 };
 
 /* flags of a port */
@@ -167,10 +168,29 @@ typedef struct gobo_task {
     const struct gobo_camera_block *camera; /* [frame] the view's */
 } gobo_task;
 
+/* An extension that a library offers to other plugins. Its functions run on their caller's thread
+ * and in its phase, and do their work through the caller's gobo_task. */
+typedef struct gobo_extension {
+    uint32_t size;
+    uint32_t build_size; /* of the block that `provider` gives in each build */
+    const char *id;      /* such as "acme.wind/1". A change that breaks users needs a new id */
+    const void *table;   /* starts with its size, so that it can grow */
+} gobo_extension;
+
+/* What an extension's functions have in place of a task's own blocks. */
+typedef struct gobo_provider {
+    uint32_t size;
+    uint32_t reserved;
+    void *context; /* the context of the library that offers it */
+    void *build;   /* build_size bytes, shared by all of the extension's users in this build */
+} gobo_provider;
+
 typedef struct gobo_host_api {
     uint32_t size;
     uint32_t reserved;
-    /* [any] The table of an extension, such as GOBO_EXT_SCENE, or NULL. It lasts for ever. */
+    /* [any] The table of an extension of the host's or of a plugin's, or NULL. It lasts for ever.
+     * Asking before [frame] opens that plugin; if it is then swapped, the caller's library is
+     * opened again and gets new instances, in the same transaction. */
     const void *(*extension)(gobo_task *task, const char *id);
     /* [any] */
     void (*log)(gobo_task *task, uint32_t level, const char *message);
@@ -189,6 +209,9 @@ typedef struct gobo_host_api {
     void *(*alloc)(gobo_task *task, uint64_t bytes);
     /* [frame] Asks for a new build soon. Until it is ready, this one goes on. */
     void (*request_build)(gobo_task *task);
+    /* [any] For the functions of an extension that this library offers. NULL on failure, and in a
+     * frame unless it was called while this build was made. */
+    const gobo_provider *(*provider)(gobo_task *task, const gobo_extension *extension);
 } gobo_host_api;
 
 /* Blocks of state_size and build_size bytes start as zeros, aligned to 16. Only `record`, and
@@ -238,7 +261,7 @@ typedef struct gobo_plugin {
     const char *name;
     const char *version;
     const gobo_task_type *const *types;     /* ends with NULL */
-    const char *const *required_extensions; /* of the host */
+    const char *const *required_extensions; /* of the host, or of other plugins */
     const char *const *required_features;   /* of the device, by Vulkan's names */
     uint32_t context_size;
     uint32_t reserved;
@@ -246,6 +269,9 @@ typedef struct gobo_plugin {
      * `library` has a context but no state; what `open` makes lasts until `close`. */
     gobo_status (*open)(gobo_task *library);
     void (*close)(gobo_task *library);
+    /* What it offers to other plugins; ends with NULL. With any, it needs no task type. Of two
+     * libraries with one id, the one whose types would take precedence provides it. */
+    const gobo_extension *const *extensions;
 } gobo_plugin;
 
 /* The one export. Returns a description that stays constant, or NULL if the host will not do. */

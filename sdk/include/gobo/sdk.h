@@ -39,6 +39,7 @@ template <typename T> inline T gobo_make()
 #define GOBO_TABLES(...) GOBO_DESC(gobo_tables, __VA_ARGS__)
 #define GOBO_TASK_TYPE(...) GOBO_DESC(gobo_task_type, __VA_ARGS__)
 #define GOBO_TYPES(...) ((const gobo_task_type *const[]){__VA_ARGS__, NULL})
+#define GOBO_EXTENSIONS(...) ((const gobo_extension *const[]){__VA_ARGS__, NULL})
 
 /* Defines the library's export: GOBO_PLUGIN(.name = "glow", .types = GOBO_TYPES(&glow)) */
 #define GOBO_PLUGIN(...)                                                                           \
