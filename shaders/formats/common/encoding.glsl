@@ -1,0 +1,26 @@
+// What the passes into and out of another host's effect share.
+#include <gobo/effect.glsl>
+
+// As in plugins/formats/common/passes.h and color.c.
+const uint BOTTOM_UP = 1u, PREMULTIPLIED = 2u, OPAQUE = 4u;
+const uint IS_DATA = 8u, IS_STRAIGHT = 16u, HAS_SOURCE = 32u;
+
+layout(push_constant) uniform Settings {
+    uint flags;
+    float exposure;
+};
+
+bool has(uint flag)
+{
+    return (flags & flag) != 0u;
+}
+
+// Between textures of one size this is an exact copy, which filtering would not be.
+vec4 read_source()
+{
+    ivec2 pixel = gobo_pixel();
+    if (has(BOTTOM_UP))
+        pixel.y = result_size().y - 1 - pixel.y;
+    return gobo_finite(source_size() == result_size() ? source_load(pixel)
+                                                      : source_at(result_uv(pixel)));
+}
