@@ -55,7 +55,10 @@ static void fail_with_log(gobo_task *task, const fx_files *files, const char *lo
 
 bool fx_compile_all(gobo_task *task, const fx_files *files, gobo_glsl_job *jobs, uint32_t count)
 {
-    if (!glsl_api.compile(task, jobs, count))
+    const gobo_glsl_api *glsl = task->host->extension(task, GOBO_EXT_GLSL);
+    if (!glsl)
+        return !gobo_fail(task, "the plugin 'glsl', which compiles shaders, is not loaded");
+    if (!glsl->compile(task, jobs, count))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         if (jobs[i].errors) {

@@ -1,9 +1,11 @@
-/* Compiling the GLSL that a format makes of a user's files, with errors that name those files. */
+/* Compiling the GLSL that a format makes of a user's files, with errors that name those files.
+ * A plugin that uses this lists GOBO_EXT_GLSL in its `required_extensions`. */
 #ifndef FORMATS_COMMON_COMPILE_H
 #define FORMATS_COMMON_COMPILE_H
 
 #include "common/text.h"
-#include "glsl/glsl.h"
+
+#include <gobo/ext/glsl.h>
 
 typedef struct fx_file {
     const char *path;

@@ -1,13 +1,32 @@
 #include "common/passes.h"
 
+static void execute(gobo_cmd *cmd, void *user)
+{
+    gobo_task *task = cmd->task;
+    const fx_pass *pass = user;
+    if (pass->bind)
+        pass->bind(task, cmd, pass);
+    if (pass->fragment) {
+        cmd->api->draw(cmd, pass->vertices ? pass->vertices : 3, 1, 0);
+    } else if (!pass->compute) {
+        cmd->api->copy(cmd, GOBO_REGION(pass->target, .mip = pass->index - 1),
+                       GOBO_REGION(pass->target, .mip = pass->index));
+    } else if (pass->block.width) {
+        fx_size size = fx_size_of(task, pass->target);
+        cmd->api->dispatch(cmd, (size.width - 1) / pass->block.width + 1,
+                           (size.height - 1) / pass->block.height + 1, 1);
+    } else {
+        gobo_dispatch_over(cmd, pass->target);
+    }
+}
+
 static gobo_pass add(gobo_task *task, const fx_pass *desc, uint32_t kind)
 {
-    fx_passes *passes = task->build;
-    fx_pass *kept = FX_PUSH(task, *passes);
+    fx_pass *kept = task->host->alloc(task, sizeof *kept);
     if (!kept)
         return 0;
     *kept = *desc;
-    return gobo_add_pass(task, .kind = kind, .name = desc->name, .id = passes->count - 1,
+    return gobo_add_pass(task, .kind = kind, .name = desc->name, .execute = execute, .user = kept,
                          .flags = desc->side_effect ? GOBO_PASS_SIDE_EFFECT : 0);
 }
 
@@ -36,25 +55,6 @@ void fx_add_mips(gobo_task *task, gobo_resource texture)
                  .mips = 1);
         gobo_use(task, pass, .access = GOBO_COPY_TARGET, .resource = texture, .mip = mip, .mips = 1,
                  .flags = GOBO_USE_OVERWRITE);
-    }
-}
-
-void fx_execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
-{
-    const fx_pass *pass = &((const fx_passes *)task->build)->items[id];
-    if (pass->bind)
-        pass->bind(task, cmd, pass);
-    if (pass->fragment) {
-        cmd->api->draw(cmd, pass->vertices ? pass->vertices : 3, 1, 0);
-    } else if (!pass->compute) {
-        cmd->api->copy(cmd, GOBO_REGION(pass->target, .mip = pass->index - 1),
-                       GOBO_REGION(pass->target, .mip = pass->index));
-    } else if (pass->block.width) {
-        fx_size size = fx_size_of(task, pass->target);
-        cmd->api->dispatch(cmd, (size.width - 1) / pass->block.width + 1,
-                           (size.height - 1) / pass->block.height + 1, 1);
-    } else {
-        gobo_dispatch_over(cmd, pass->target);
     }
 }
 

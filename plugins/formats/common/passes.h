@@ -1,8 +1,7 @@
 /* The passes of an effect from another host, and the pictures that go into and come out of it.
  *
  * Such shaders sample with UVs from 0 to 1 and know no spare texels, so every texture that they
- * see has a fixed size. A task type that uses this puts an fx_passes first in its `build` block,
- * and sets `.execute = fx_execute`. All else here is for `record`. */
+ * see has a fixed size. Everything here is for `record`, and the passes need no `execute`. */
 #ifndef FORMATS_COMMON_PASSES_H
 #define FORMATS_COMMON_PASSES_H
 
@@ -34,11 +33,8 @@ struct fx_pass {
     gobo_resource source;
 };
 
-typedef FX_LIST(fx_pass) fx_passes;
-
 /* The caller declares what the pass reads, with gobo_read(). */
 gobo_pass fx_add_pass(gobo_task *task, const fx_pass *pass);
-void fx_execute(gobo_task *task, gobo_cmd *cmd, uint32_t id);
 
 /* Fills a texture's other mips from its first, in every layer. */
 void fx_add_mips(gobo_task *task, gobo_resource texture);

@@ -2,7 +2,7 @@
 # by one. Newer versions have merged some of them, and one built without its optimiser lacks others.
 find_path(GOBO_GLSLANG_DIR glslang/Public/ShaderLang.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 find_path(GOBO_XXHASH_DIR xxhash.h REQUIRED)
-add_library(glsl STATIC cache.cpp compiler.cpp glsl.cpp)
+gobo_bundle_plugin(formats/glsl)
 target_include_directories(glsl SYSTEM PRIVATE ${GOBO_GLSLANG_DIR} ${GOBO_XXHASH_DIR})
 foreach(name SPIRV glslang MachineIndependent GenericCodeGen OGLCompiler OSDependent
         glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools)
@@ -11,4 +11,4 @@ foreach(name SPIRV glslang MachineIndependent GenericCodeGen OGLCompiler OSDepen
         target_link_libraries(glsl PRIVATE ${GOBO_LIBRARY_${name}})
     endif()
 endforeach()
-target_link_libraries(glsl PRIVATE Gobo::sdk Threads::Threads)
+target_link_libraries(glsl PRIVATE Threads::Threads)

@@ -3,7 +3,7 @@
 #ifndef GLSL_CACHE_H
 #define GLSL_CACHE_H
 
-#include "glsl.h"
+#include <gobo/ext/glsl.h>
 
 #include <filesystem>
 #include <optional>

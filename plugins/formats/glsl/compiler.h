@@ -2,7 +2,7 @@
 #ifndef GLSL_COMPILER_H
 #define GLSL_COMPILER_H
 
-#include "glsl.h"
+#include <gobo/ext/glsl.h>
 
 #include <string>
 

@@ -67,6 +67,21 @@ try {
     return !task->host->fail(task, problem.what());
 }
 
+const gobo_glsl_api api = {sizeof api, 0, compile};
+const gobo_extension extension = {sizeof extension, 0, GOBO_EXT_GLSL, &api};
+const gobo_extension *const extensions[] = {&extension, nullptr};
+
+constexpr gobo_plugin describe()
+{
+    gobo_plugin plugin = {sizeof plugin, 0, "glsl", "1.0"};
+    plugin.extensions = extensions;
+    return plugin;
+}
+
 } // namespace
 
-const gobo_glsl_api glsl_api = {sizeof glsl_api, 0, compile};
+const gobo_plugin *gobo_plugin_entry(uint32_t /*host_abi*/)
+{
+    static constexpr gobo_plugin plugin = describe();
+    return &plugin;
+}

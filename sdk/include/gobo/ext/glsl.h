@@ -43,8 +43,6 @@ typedef struct gobo_glsl_api {
     gobo_bool (*compile)(gobo_task *task, gobo_glsl_job *jobs, uint32_t count);
 } gobo_glsl_api;
 
-extern const gobo_glsl_api glsl_api;
-
 #ifdef __cplusplus
 }
 #endif
