@@ -48,7 +48,7 @@ static bool choose_format(gobo_window *window, gobo_error *error)
                 return true;
         }
     }
-    return gobo_error_set(error, "the window has no 8-bit sRGB format");
+    return gobo_error_as(error, DEVICE, "the window has no 8-bit sRGB format");
 }
 
 static VkPresentModeKHR choose_mode(const gobo_device *device, bool vsync)
@@ -112,7 +112,7 @@ static bool create_swapchain(gobo_window *window, gobo_error *error)
                        "vkGetPhysicalDeviceSurfaceCapabilitiesKHR", error))
         return false;
     if (!(can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
-        return gobo_error_set(error, "the window's images cannot be copied to");
+        return gobo_error_as(error, DEVICE, "the window's images cannot be copied to");
     window->extent = choose_extent(&can, window->asked_width, window->asked_height);
     if (!window->extent.width || !window->extent.height)
         return true;
@@ -155,7 +155,7 @@ gobo_window *gobo_window_create(gobo_device *device, gobo_error *error)
 {
     gobo_window *window = calloc(1, sizeof *window);
     if (!window) {
-        gobo_error_format(error, "out of memory");
+        (void)gobo_error_memory(error);
         return NULL;
     }
     *window = (gobo_window){.device = device, .stale = true};

@@ -94,8 +94,9 @@ bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *e
     if (result < 0 && result != VK_ERROR_INITIALIZATION_FAILED)
         return gobo_vk_check(result, "vkEnumeratePhysicalDevices", error);
     if (result < 0 || !count)
-        return gobo_error_set(error, "no Vulkan driver has a device: install your GPU's driver, or "
-                                     "for software rendering mesa-vulkan-drivers");
+        return gobo_error_as(error, DEVICE,
+                             "no Vulkan driver has a device: install your GPU's driver, or "
+                             "for software rendering mesa-vulkan-drivers");
     gobo_error list = {""};
     int best = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -115,7 +116,9 @@ bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *e
     if (best)
         return true;
     if (wanted)
-        return gobo_error_set(error, "no usable Vulkan device matches '%s'. The devices are %s",
-                              wanted, list.message);
-    return gobo_error_set(error, "no Vulkan device will do. The devices are %s", list.message);
+        return gobo_error_as(error, DEVICE,
+                             "no usable Vulkan device matches '%s'. The devices are %s", wanted,
+                             list.message);
+    return gobo_error_as(error, DEVICE, "no Vulkan device will do. The devices are %s",
+                         list.message);
 }

@@ -11,10 +11,12 @@ bool gobo_vk_check(VkResult result, const char *call, gobo_error *error)
 {
     switch (result) {
     case VK_SUCCESS: return true;
-    case VK_ERROR_OUT_OF_HOST_MEMORY: return gobo_error_set(error, "%s: out of memory", call);
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return gobo_error_set(error, "%s: out of GPU memory", call);
-    case VK_ERROR_DEVICE_LOST: return gobo_error_set(error, "%s: the GPU was lost", call);
-    default: return gobo_error_set(error, "%s failed with VkResult %d", call, (int)result);
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+        return gobo_error_as(error, MEMORY, "%s: out of memory", call);
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return gobo_error_as(error, MEMORY, "%s: out of GPU memory", call);
+    case VK_ERROR_DEVICE_LOST: return gobo_error_as(error, DEVICE, "%s: the GPU was lost", call);
+    default: return gobo_error_as(error, DEVICE, "%s failed with VkResult %d", call, (int)result);
     }
 }
 
@@ -59,7 +61,7 @@ static bool borrow_device(gobo_device *device, const gobo_vulkan_desc *vulkan, g
         !device->instance_vk.vkGetDeviceProcAddr(vulkan->device, "vkCmdPushDescriptorSetKHR"))
         missing = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
     if (missing)
-        return gobo_error_set(error, "the program's device was created without %s", missing);
+        return gobo_error_as(error, DEVICE, "the program's device was created without %s", missing);
     device->handle = vulkan->device;
     device->queue = vulkan->queue;
     return true;
@@ -116,7 +118,7 @@ gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *erro
     if (!device || !lock) {
         free(device);
         gobo_lock_destroy(lock);
-        gobo_error_format(error, "out of memory");
+        (void)gobo_error_memory(error);
         return NULL;
     }
     device->lock = lock;

@@ -92,6 +92,8 @@ typedef struct gobo_device {
     struct gobo_block *blocks;
     struct gobo_object *unfilled, *graveyard;
     struct gobo_program *programs;
+    GOBO_ARRAY(struct gobo_known_shader) shaders;
+    uint32_t shaders_read;
     VkSampler samplers[64]; /* render thread */
 } gobo_device;
 

@@ -64,14 +64,15 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
 {
     gobo_alone(load_vulkan, NULL);
     if (!vkGetInstanceProcAddr)
-        return gobo_error_set(error, "no Vulkan loader was found: install libvulkan1 and a driver");
+        return gobo_error_as(error, DEVICE,
+                             "no Vulkan loader was found: install libvulkan1 and a driver");
     device->get_instance_proc_addr = vkGetInstanceProcAddr;
 
     const char *extensions[MOST_EXTENSIONS + 2];
     uint32_t count = 0;
     for (; wanted && wanted[count]; count++) {
         if (count == MOST_EXTENSIONS)
-            return gobo_error_set(error, "more than %d instance extensions", MOST_EXTENSIONS);
+            return gobo_error_as(error, LIMIT, "more than %d instance extensions", MOST_EXTENSIONS);
         extensions[count] = wanted[count];
     }
     device->labels = validate || has_debug_utils();
@@ -105,10 +106,11 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
     };
     VkResult result = vkCreateInstance(&info, NULL, &device->instance);
     if (result == VK_ERROR_LAYER_NOT_PRESENT)
-        return gobo_error_set(error, "validation needs the layer " VALIDATION_LAYER
-                                     ": install vulkan-validationlayers or the Vulkan SDK");
+        return gobo_error_as(error, DEVICE,
+                             "validation needs the layer " VALIDATION_LAYER
+                             ": install vulkan-validationlayers or the Vulkan SDK");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return gobo_error_set(error, "no Vulkan driver was found: " INSTALL_A_DRIVER);
+        return gobo_error_as(error, DEVICE, "no Vulkan driver was found: " INSTALL_A_DRIVER);
     return gobo_vk_check(result, "vkCreateInstance", error);
 }
 
@@ -123,7 +125,7 @@ static bool listen_to_validation(gobo_device *device, gobo_error *error)
         .pUserData = device,
     };
     if (!device->instance_vk.vkCreateDebugUtilsMessengerEXT)
-        return gobo_error_set(error, "validation needs an instance with VK_EXT_debug_utils");
+        return gobo_error_as(error, DEVICE, "validation needs an instance with VK_EXT_debug_utils");
     return gobo_vk_check(device->instance_vk.vkCreateDebugUtilsMessengerEXT(
                              device->instance, &info, NULL, &device->messenger),
                          "vkCreateDebugUtilsMessengerEXT", error);
@@ -136,8 +138,9 @@ bool gobo_instance_open(gobo_device *device, const gobo_vulkan_desc *vulkan, boo
     if (device->borrowed) {
         if (!vulkan->instance || !vulkan->physical_device || !vulkan->queue ||
             !vulkan->get_instance_proc_addr)
-            return gobo_error_set(error, "a program's own device comes with its instance, "
-                                         "physical_device, queue and get_instance_proc_addr");
+            return gobo_error_as(error, DEVICE,
+                                 "a program's own device comes with its instance, "
+                                 "physical_device, queue and get_instance_proc_addr");
         device->instance = vulkan->instance;
         device->get_instance_proc_addr = vulkan->get_instance_proc_addr;
     } else if (!create_instance(device, vulkan->instance_extensions, validate, error)) {

@@ -65,14 +65,14 @@ static gobo_block *create_block(gobo_device *device, uint32_t type, VkDeviceSize
                                 gobo_error *error)
 {
     if (bytes > device->most_allocation) {
-        gobo_error_format(error, "%.0f MiB is more GPU memory than the device gives at once",
-                          (double)bytes / (1 << 20));
+        gobo_error_as(error, LIMIT, "%.0f MiB is more GPU memory than the device gives at once",
+                      (double)bytes / (1 << 20));
         return NULL;
     }
     gobo_block *block = calloc(1, sizeof *block);
     if (!block || !GOBO_RESERVE(block->taken, 1)) {
         free(block);
-        gobo_error_format(error, "out of memory");
+        (void)gobo_error_memory(error);
         return NULL;
     }
     block->type = type;

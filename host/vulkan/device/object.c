@@ -108,7 +108,7 @@ static gobo_object *new_object(gobo_device *device, const gobo_object_desc *desc
 {
     gobo_object *object = calloc(1, sizeof *object);
     if (!object) {
-        gobo_error_format(error, "out of memory");
+        (void)gobo_error_memory(error);
         return NULL;
     }
     object->device = device;
@@ -211,7 +211,7 @@ VkImageView gobo_object_view(gobo_object *object, gobo_view_key key, gobo_error 
             return view->view;
     gobo_cached_view *view = calloc(1, sizeof *view);
     if (!view) {
-        gobo_error_format(error, "out of memory");
+        (void)gobo_error_memory(error);
         return VK_NULL_HANDLE;
     }
     VkImageViewCreateInfo info = {

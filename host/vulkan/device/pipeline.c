@@ -37,11 +37,11 @@ static bool is_equation(uint32_t equation)
 bool gobo_pipeline_check(const gobo_pipeline_desc *desc, gobo_error *error)
 {
     if (desc->topology > GOBO_POINTS)
-        return gobo_error_set(error, "%u is no topology", desc->topology);
+        return gobo_error_as(error, BAD_VALUE, "%u is no topology", desc->topology);
     if (desc->depth_test > GOBO_TEST_ALWAYS || desc->stencil_test > GOBO_TEST_ALWAYS)
-        return gobo_error_set(error, "its depth or stencil test is no GOBO_TEST_*");
+        return gobo_error_as(error, BAD_VALUE, "its depth or stencil test is no GOBO_TEST_*");
     return (is_equation(desc->blend) && is_equation(desc->blend_alpha)) ||
-           gobo_error_set(error, "its blend is no GOBO_BLEND()");
+           gobo_error_as(error, BAD_VALUE, "its blend is no GOBO_BLEND()");
 }
 
 /* lavapipe 22.3 corrupts a pipeline whose shader branches on a value in its fourth uniform block.
@@ -226,6 +226,14 @@ static bool create_compute(gobo_program *program, const VkPipelineShaderStageCre
                    &program->pipeline);
 }
 
+static bool fit_outputs(gobo_program_source *source, gobo_shader *fragment)
+{
+    /* Coverage comes from the first output, even where it has no target. */
+    uint32_t least = source->desc.flags & GOBO_RASTER_ALPHA_TO_COVERAGE ? 1 : 0;
+    return gobo_spirv_move_outputs(fragment, source->targets.locations,
+                                   GOBO_MAX(source->targets.color_count, least), &source->arena);
+}
+
 bool gobo_pipeline_create(gobo_program *program, gobo_error *error)
 {
     gobo_device *device = program->device;
@@ -242,10 +250,15 @@ bool gobo_pipeline_create(gobo_program *program, gobo_error *error)
     uint32_t stage_count = 0;
     bool made = create_layouts(program, error);
     for (uint32_t i = 0; made && i < GOBO_SHADER_STAGES; i++) {
-        if (!source->shaders[i].code)
+        gobo_shader shader = source->shaders[i];
+        if (!shader.code)
             continue;
+        if (i == GOBO_SHADER_FRAGMENT && !fit_outputs(source, &shader)) {
+            made = gobo_error_memory(error);
+            break;
+        }
         VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0,
-                                         source->shaders[i].bytes, source->shaders[i].code};
+                                         shader.bytes, shader.code};
         VkPipelineShaderStageCreateInfo *stage = &stages[stage_count++];
         *stage = (VkPipelineShaderStageCreateInfo){
             VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = gobo_shader_stages[i],

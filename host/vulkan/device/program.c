@@ -3,10 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Unused programs that stay compiled, so that switching a task's method back and forth is quick. */
 enum {
-    MOST_IDLE = 48
+    /* Unused programs that stay compiled, so that switching a setting back and forth is quick. */
+    MOST_IDLE = 48,
+    MOST_KNOWN_SHADERS = 1024,
 };
+
+typedef struct gobo_known_shader {
+    uint64_t key;
+    gobo_reflection reflection;
+} gobo_known_shader;
 
 static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
 {
@@ -15,6 +21,34 @@ static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
         hash ^= hash >> 29;
     }
     return gobo_hash(hash, &count, sizeof count);
+}
+
+bool gobo_shader_reflect(gobo_device *device, const gobo_shader *shader,
+                         VkShaderStageFlagBits stage, gobo_reflection *reflection,
+                         gobo_error *error)
+{
+    uint64_t key = hash_words(gobo_hash(stage, &shader->bytes, sizeof shader->bytes), shader->code,
+                              shader->code ? shader->bytes / 4 : 0);
+    bool known = false;
+    gobo_lock_take(device->lock);
+    for (uint32_t i = 0; i < device->shaders.count && !known; i++) {
+        known = device->shaders.items[i].key == key;
+        if (known)
+            *reflection = device->shaders.items[i].reflection;
+    }
+    gobo_lock_give(device->lock);
+    if (known)
+        return true;
+    if (!gobo_spirv_read(shader, stage, reflection, error))
+        return false;
+    gobo_lock_take(device->lock);
+    gobo_known_shader entry = {key, *reflection};
+    if (device->shaders.count == MOST_KNOWN_SHADERS)
+        device->shaders.items[device->shaders_read++ % MOST_KNOWN_SHADERS] = entry;
+    else
+        (void)GOBO_PUSH(device->shaders, entry);
+    gobo_lock_give(device->lock);
+    return true;
 }
 
 static uint64_t key_of(const gobo_program_source *source)
@@ -54,28 +88,22 @@ static uint32_t *copy_words(gobo_arena *arena, const uint32_t *words, size_t cou
     return copy && count ? memcpy(copy, words, count * 4) : copy;
 }
 
-static bool check_group(const gobo_program *program, gobo_error *error)
+static bool size_group(gobo_program *program, gobo_error *error)
 {
+    const gobo_pipeline_desc *desc = &program->source->desc;
     const VkPhysicalDeviceLimits *limits = &program->device->properties.limits;
-    const uint32_t *group = program->reflection.group;
+    uint32_t *group = program->reflection.group;
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t constant = program->reflection.group_constants[axis];
+        if (constant && constant <= desc->constant_count)
+            group[axis] = desc->constants[constant - 1];
+    }
     bool fits = (uint64_t)group[0] * group[1] * group[2] <= limits->maxComputeWorkGroupInvocations;
     for (int axis = 0; axis < 3; axis++)
         fits = fits && group[axis] && group[axis] <= limits->maxComputeWorkGroupSize[axis];
-    return fits || gobo_error_set(error, "its work group of %u x %u x %u does not fit the device",
-                                  group[0], group[1], group[2]);
-}
-
-static bool copy_shader(gobo_program_source *source, uint32_t stage)
-{
-    gobo_shader *shader = &source->shaders[stage];
-    if (stage != GOBO_SHADER_FRAGMENT) {
-        shader->code = copy_words(&source->arena, shader->code, shader->bytes / 4);
-        return shader->code != NULL;
-    }
-    /* Coverage comes from the first output, even where it has no target. */
-    uint32_t least = source->desc.flags & GOBO_RASTER_ALPHA_TO_COVERAGE ? 1 : 0;
-    return gobo_spirv_move_outputs(shader, source->targets.locations,
-                                   GOBO_MAX(source->targets.color_count, least), &source->arena);
+    return fits ||
+           gobo_error_as(error, LIMIT, "its work group of %u x %u x %u does not fit the device",
+                         group[0], group[1], group[2]);
 }
 
 /* Reflects the shaders, and gives the program's source its own copies of them. */
@@ -88,19 +116,21 @@ static bool take_source(gobo_program *program, gobo_error *error)
         gobo_shader *shader = &source->shaders[i];
         if (!shader->size)
             continue;
-        if (!gobo_spirv_reflect(shader, gobo_shader_stages[i], desc->constants,
-                                desc->constant_count, &program->reflection, error))
+        gobo_reflection stage;
+        if (!gobo_shader_reflect(program->device, shader, gobo_shader_stages[i], &stage, error) ||
+            !gobo_reflection_add(&program->reflection, &stage, error))
             return gobo_error_prefix(error, "its %s shader: ", names[i]);
-        if (!copy_shader(source, i))
+        shader->code = copy_words(&source->arena, shader->code, shader->bytes / 4);
+        if (!shader->code)
             return gobo_error_memory(error);
     }
     uint32_t sets = (source->extras.sets[0] ? 2u : 0) | (source->extras.sets[1] ? 4u : 0);
     if (program->reflection.other_sets & ~sets)
-        return gobo_error_set(error, "its shaders use a descriptor set other than 0");
+        return gobo_error_as(error, UNSUPPORTED, "its shaders use a descriptor set other than 0");
     source->desc.constants = copy_words(&source->arena, desc->constants, desc->constant_count);
     if (!desc->constants)
         return gobo_error_memory(error);
-    return program->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? check_group(program, error)
+    return program->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? size_group(program, error)
                                                                  : gobo_pipeline_check(desc, error);
 }
 
@@ -132,7 +162,7 @@ static gobo_program *create(gobo_device *device, const gobo_program_source *sour
     if (!program || !copy) {
         free(program);
         free(copy);
-        gobo_error_format(error, "out of memory");
+        (void)gobo_error_memory(error);
         return NULL;
     }
     *copy = *source;
@@ -235,4 +265,5 @@ void gobo_programs_destroy(gobo_device *device)
         destroy(program);
     }
     device->programs = NULL;
+    free(device->shaders.items);
 }

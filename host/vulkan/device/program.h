@@ -39,6 +39,11 @@ typedef struct gobo_program {
     struct gobo_program *next;
 } gobo_program;
 
+/* As gobo_spirv_read, but the device remembers the answer. */
+bool gobo_shader_reflect(gobo_device *device, const gobo_shader *shader,
+                         VkShaderStageFlagBits stage, gobo_reflection *reflection,
+                         gobo_error *error);
+
 /* Quick: it only reflects and copies. `targets` is for raster pipelines; `extras` may be NULL.
  * The description's `globals` and `outputs` are the caller's concern. */
 gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *desc,

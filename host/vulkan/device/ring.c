@@ -31,8 +31,8 @@ bool gobo_ring_take(gobo_ring *ring, uint64_t bytes, gobo_slice *slice, gobo_err
     uint64_t alignment =
         GOBO_MAX(limits->minUniformBufferOffsetAlignment, limits->minStorageBufferOffsetAlignment);
     if (bytes == 0 || bytes > ring->device->most_allocation)
-        return gobo_error_set(error, "%llu bytes of memory for a frame cannot be had",
-                              (unsigned long long)bytes);
+        return gobo_error_as(error, LIMIT, "%llu bytes of memory for a frame cannot be had",
+                             (unsigned long long)bytes);
     uint64_t room = gobo_align(bytes, GOBO_MAX(alignment, 16));
     uint32_t count = ring->chunks.count;
     if ((!count || ring->used + room > ring->chunks.items[count - 1]->desc.bytes) &&

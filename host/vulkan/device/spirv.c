@@ -1,276 +1,358 @@
+/* SPIRV-Tools validates a module, and SPIRV-Cross then reflects it. The order matters: neither
+ * SPIRV-Cross nor a driver is safe with an invalid one. */
 #include "vulkan/device/spirv.h"
 
-#include "vulkan/device/spirv_codes.h"
+#include <spirv-tools/libspirv.h>
+#include <spirv_cross/spirv_cross_c.h>
 
-#include <stdlib.h>
 #include <string.h>
 
-/* Members that hold a decoration are one more than its value, so that zero is none. */
-typedef struct id_facts {
-    uint32_t at; /* where its instruction starts */
-    uint32_t binding, set, location, spec_id;
-    bool buffer_block, used, group_size;
-} id_facts;
+enum {
+    HEADER_WORDS = 5,
+    NEWEST_VERSION = 0x10600
+};
 
 typedef struct module {
-    const uint32_t *code;
-    uint32_t words, bound;
-    id_facts *ids;
-    id_facts nothing;
-    uint32_t models; /* a bit for each that has the entry point "main" */
-    uint32_t mode_at;
-    const uint32_t *constants;
-    uint32_t constant_count;
+    spv_context tools;
+    spvc_context cross;
+    spvc_compiler compiler;
+    spvc_resources used;
+    VkShaderStageFlagBits stage;
+    gobo_reflection *reflection;
+
+    const spvc_reflected_resource *push; /* or NULL */
+    SpvId group_vector;                  /* the constant that is gl_WorkGroupSize, or 0 */
+    SpvId group_ids[3];                  /* the constants that give the work group's size, or 0 */
 } module;
 
-static id_facts *facts(module *m, uint32_t id)
+static bool validate(const module *m, const gobo_shader *shader, gobo_error *error)
 {
-    return id < m->bound ? &m->ids[id] : &m->nothing;
+    /* Which layouts of blocks are allowed depends on the device's features. */
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetSkipBlockLayout(options, true);
+    spvValidatorOptionsSetAllowLocalSizeId(options, true);
+    spvValidatorOptionsSetFriendlyNames(options, false);
+    spv_diagnostic why = NULL;
+    spv_const_binary_t binary = {shader->code, shader->bytes / 4};
+    bool valid = spvValidateWithOptions(m->tools, options, &binary, &why) == SPV_SUCCESS;
+    const char *text = why ? why->error : "it is not valid";
+    if (!valid)
+        gobo_error_as(error, MALFORMED, "its SPIR-V is cut short or damaged: %.*s",
+                      (int)strcspn(text, "\n"), text);
+    spvDiagnosticDestroy(why);
+    spvValidatorOptionsDestroy(options);
+    return valid;
 }
 
-/* Word `index` of the instruction at `at`, or 0 if there is none such. */
-static uint32_t word(const module *m, uint32_t at, uint32_t index)
+static bool select_main(const module *m)
 {
-    return at && index < m->code[at] >> 16 ? m->code[at + index] : 0;
+    SpvExecutionModel model = m->stage == VK_SHADER_STAGE_VERTEX_BIT ? SpvExecutionModelVertex
+                              : m->stage == VK_SHADER_STAGE_FRAGMENT_BIT
+                                  ? SpvExecutionModelFragment
+                                  : SpvExecutionModelGLCompute;
+    const spvc_entry_point *entries;
+    size_t count = 0;
+    spvc_compiler_get_entry_points(m->compiler, &entries, &count);
+    for (size_t i = 0; i < count; i++) /* setting one that is not there ends the process */
+        if (entries[i].execution_model == model && strcmp(entries[i].name, "main") == 0)
+            return spvc_compiler_set_entry_point(m->compiler, "main", model) == SPVC_SUCCESS;
+    return false;
 }
 
-static uint32_t opcode(const module *m, uint32_t at)
+static bool cannot_read(const module *m, gobo_error *error)
 {
-    return word(m, at, 0) & 0xffff;
+    return gobo_error_as(error, UNSUPPORTED, "its SPIR-V cannot be read: %s",
+                         spvc_context_get_last_error_string(m->cross));
 }
 
-/* The instruction that defines the id in that word. */
-static uint32_t follow(module *m, uint32_t at, uint32_t index)
+static bool parse(module *m, const gobo_shader *shader, gobo_error *error)
 {
-    return facts(m, word(m, at, index))->at;
-}
-
-static void note_decoration(module *m, uint32_t at)
-{
-    id_facts *target = facts(m, word(m, at, 1));
-    uint32_t value = word(m, at, 3);
-    switch (word(m, at, 2)) {
-    case SPEC_ID: target->spec_id = value + 1; break;
-    case BUFFER_BLOCK: target->buffer_block = true; break;
-    case BUILT_IN: target->group_size = value == WORKGROUP_SIZE; break;
-    case BINDING: target->binding = value + 1; break;
-    case SET: target->set = value + 1; break;
-    case LOCATION: target->location = value + 1; break;
-    default: break;
-    }
-}
-
-static void note(module *m, uint32_t at)
-{
-    uint32_t op = opcode(m, at);
-    switch (op) {
-    case OP_ENTRY_POINT:
-        if (word(m, at, 1) < 32 && m->code[at] >> 16 > 4 &&
-            memcmp(&m->code[at + 3], "main", 5) == 0)
-            m->models |= 1u << word(m, at, 1);
-        break;
-    case OP_EXECUTION_MODE:
-    case OP_EXECUTION_MODE_ID:
-        if (word(m, at, 2) == LOCAL_SIZE || word(m, at, 2) == LOCAL_SIZE_ID)
-            m->mode_at = at;
-        break;
-    case OP_DECORATE: note_decoration(m, at); break;
-    case OP_CONSTANT:
-    case OP_CONSTANT_COMPOSITE:
-    case OP_SPEC_CONSTANT:
-    case OP_SPEC_CONSTANT_COMPOSITE:
-    case OP_VARIABLE: facts(m, word(m, at, 2))->at = at; break;
-    case OP_COPY_MEMORY: facts(m, word(m, at, 2))->used = true; /* fall through */
-    case OP_STORE: facts(m, word(m, at, 1))->used = true; break;
-    case OP_IMAGE_TEXEL_POINTER:
-    case OP_LOAD:
-    case OP_ACCESS_CHAIN:
-    case OP_IN_BOUNDS_ACCESS_CHAIN:
-    case OP_ARRAY_LENGTH:
-    case OP_COPY_OBJECT: facts(m, word(m, at, 3))->used = true; break;
-    case OP_FUNCTION_CALL:
-        for (uint32_t i = 4; i < m->code[at] >> 16; i++)
-            facts(m, word(m, at, i))->used = true;
-        break;
-    default:
-        if (op >= OP_TYPE_INT && op <= OP_TYPE_POINTER)
-            facts(m, word(m, at, 1))->at = at;
-    }
-}
-
-/* The caller frees m->ids. */
-static bool read_module(module *m, const uint32_t *code, uint32_t bytes, gobo_error *error)
-{
-    m->code = code;
-    m->words = bytes / 4;
-    if (!code || bytes % 4 || m->words < HEADER_WORDS || code[0] != MAGIC || code[3] > MOST_IDS)
-        return gobo_error_set(error, "it is not SPIR-V");
-    if (code[1] > NEWEST_VERSION)
-        return gobo_error_set(error, "its SPIR-V is newer than Vulkan 1.3 takes");
-    m->bound = code[3];
-    m->ids = calloc(m->bound + 1, sizeof *m->ids);
-    if (!m->ids)
+    spvc_parsed_ir parsed;
+    spvc_set active;
+    if (spvc_context_create(&m->cross))
         return gobo_error_memory(error);
-    for (uint32_t at = HEADER_WORDS; at < m->words; at += code[at] >> 16) {
-        if (code[at] >> 16 == 0 || code[at] >> 16 > m->words - at)
-            return gobo_error_set(error, "its SPIR-V is cut short or damaged");
-        note(m, at);
-    }
+    if (spvc_context_parse_spirv(m->cross, shader->code, shader->bytes / 4, &parsed) ||
+        spvc_context_create_compiler(m->cross, SPVC_BACKEND_NONE, parsed,
+                                     SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &m->compiler))
+        return cannot_read(m, error);
+    if (!select_main(m))
+        return gobo_error_as(error, MISSING, "it has no entry point \"main\" for that stage");
+    if (spvc_compiler_get_active_interface_variables(m->compiler, &active) ||
+        spvc_compiler_create_shader_resources_for_active_variables(m->compiler, &m->used, active))
+        return cannot_read(m, error);
     return true;
 }
 
-static uint8_t storage_format(uint32_t image_format)
+static size_t list_used(const module *m, spvc_resource_type kind,
+                        const spvc_reflected_resource **variables)
 {
-    static const uint8_t formats[] = {
-        [1] = GOBO_FORMAT_RGBA32F,    [2] = GOBO_FORMAT_RGBA16F, [3] = GOBO_FORMAT_R32F,
-        [4] = GOBO_FORMAT_RGBA8,      [6] = GOBO_FORMAT_RG32F,   [7] = GOBO_FORMAT_RG16F,
-        [8] = GOBO_FORMAT_R11G11B10F, [9] = GOBO_FORMAT_R16F,    [10] = GOBO_FORMAT_RGBA16,
-        [11] = GOBO_FORMAT_RGB10A2,   [12] = GOBO_FORMAT_RG16,   [13] = GOBO_FORMAT_RG8,
-        [14] = GOBO_FORMAT_R16,       [15] = GOBO_FORMAT_R8,     [30] = GOBO_FORMAT_RGBA32UI,
-        [33] = GOBO_FORMAT_R32UI,     [35] = GOBO_FORMAT_RG32UI, [38] = GOBO_FORMAT_R16UI,
-        [39] = GOBO_FORMAT_R8UI,
-    };
-    return image_format < sizeof formats ? formats[image_format] : 0;
+    size_t count = 0;
+    spvc_resources_get_resource_list_for_type(m->used, kind, variables, &count);
+    return count;
 }
 
-static bool describe_image(module *m, uint32_t type, gobo_binding *binding)
+static uint32_t decoration(const module *m, SpvId id, SpvDecoration which)
 {
-    bool sampled = opcode(m, type) == OP_TYPE_SAMPLED_IMAGE;
-    uint32_t image = sampled ? follow(m, type, 2) : type;
-    uint32_t dim = word(m, image, 3);
-    bool arrayed = word(m, image, 5), multisampled = word(m, image, 6);
-    if (opcode(m, image) != OP_TYPE_IMAGE || multisampled || dim < DIM_2D || dim > DIM_CUBE)
+    return spvc_compiler_get_decoration(m->compiler, id, which);
+}
+
+static uint8_t storage_format(SpvImageFormat format)
+{
+    static const uint8_t formats[] = {
+        [SpvImageFormatR8] = GOBO_FORMAT_R8,
+        [SpvImageFormatRg8] = GOBO_FORMAT_RG8,
+        [SpvImageFormatRgba8] = GOBO_FORMAT_RGBA8,
+        [SpvImageFormatRgb10A2] = GOBO_FORMAT_RGB10A2,
+        [SpvImageFormatR16] = GOBO_FORMAT_R16,
+        [SpvImageFormatRg16] = GOBO_FORMAT_RG16,
+        [SpvImageFormatRgba16] = GOBO_FORMAT_RGBA16,
+        [SpvImageFormatR16f] = GOBO_FORMAT_R16F,
+        [SpvImageFormatRg16f] = GOBO_FORMAT_RG16F,
+        [SpvImageFormatRgba16f] = GOBO_FORMAT_RGBA16F,
+        [SpvImageFormatR32f] = GOBO_FORMAT_R32F,
+        [SpvImageFormatRg32f] = GOBO_FORMAT_RG32F,
+        [SpvImageFormatRgba32f] = GOBO_FORMAT_RGBA32F,
+        [SpvImageFormatR11fG11fB10f] = GOBO_FORMAT_R11G11B10F,
+        [SpvImageFormatR8ui] = GOBO_FORMAT_R8UI,
+        [SpvImageFormatR16ui] = GOBO_FORMAT_R16UI,
+        [SpvImageFormatR32ui] = GOBO_FORMAT_R32UI,
+        [SpvImageFormatRg32ui] = GOBO_FORMAT_RG32UI,
+        [SpvImageFormatRgba32ui] = GOBO_FORMAT_RGBA32UI,
+    };
+    return (size_t)format < sizeof formats ? formats[format] : 0;
+}
+
+static bool describe_image(const module *m, spvc_type type, gobo_binding *binding)
+{
+    SpvDim dim = spvc_type_get_image_dimension(type);
+    bool arrayed = spvc_type_get_image_arrayed(type);
+    if (spvc_type_get_image_multisampled(type) || dim < SpvDim2D || dim > SpvDimCube)
         return false;
-    binding->type = sampled                  ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-                    : word(m, image, 7) == 2 ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                             : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-    if (dim == DIM_3D)
+    if (dim == SpvDim3D)
         binding->view_type = VK_IMAGE_VIEW_TYPE_3D;
-    else if (dim == DIM_CUBE)
+    else if (dim == SpvDimCube)
         binding->view_type = arrayed ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
     else
         binding->view_type = arrayed ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
-    binding->integer = opcode(m, follow(m, image, 2)) == OP_TYPE_INT;
-    binding->shadow = word(m, image, 4) == 1;
-    binding->format = storage_format(word(m, image, 8));
+    spvc_basetype texel = spvc_type_get_basetype(
+        spvc_compiler_get_type_handle(m->compiler, spvc_type_get_image_sampled_type(type)));
+    binding->integer = texel >= SPVC_BASETYPE_INT8 && texel <= SPVC_BASETYPE_UINT64;
+    binding->shadow = spvc_type_get_image_is_depth(type);
+    binding->format = storage_format(spvc_type_get_image_storage_format(type));
     return true;
 }
 
-static bool describe(module *m, uint32_t variable, gobo_binding *binding)
+/* False for a variable that no slot can hold. */
+static bool describe(const module *m, const spvc_reflected_resource *variable,
+                     spvc_resource_type kind, gobo_binding *binding)
 {
-    id_facts *type = facts(m, word(m, follow(m, variable, 1), 3));
-    if (word(m, variable, 3) == UNIFORM_CONSTANT)
-        return describe_image(m, type->at, binding);
-    bool storage = word(m, variable, 3) == STORAGE_BUFFER || type->buffer_block;
-    binding->type = storage ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    return opcode(m, type->at) == OP_TYPE_STRUCT;
+    spvc_type type = spvc_compiler_get_type_handle(m->compiler, variable->type_id);
+    if (spvc_type_get_num_array_dimensions(type))
+        return false;
+    switch (kind) {
+    case SPVC_RESOURCE_TYPE_UNIFORM_BUFFER:
+        binding->type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+        return true;
+    case SPVC_RESOURCE_TYPE_STORAGE_BUFFER:
+        binding->type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        return true;
+    case SPVC_RESOURCE_TYPE_SAMPLED_IMAGE:
+        binding->type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+        break;
+    case SPVC_RESOURCE_TYPE_SEPARATE_IMAGE: binding->type = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE; break;
+    case SPVC_RESOURCE_TYPE_STORAGE_IMAGE: binding->type = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE; break;
+    default: return false;
+    }
+    return describe_image(m, type, binding);
 }
 
-static bool add_binding(module *m, const id_facts *variable, VkShaderStageFlagBits stage,
-                        gobo_reflection *reflection, gobo_error *error)
+static bool insert_binding(gobo_reflection *reflection, gobo_binding binding, gobo_error *error)
 {
-    uint32_t number = variable->binding - 1;
+    gobo_binding *at = reflection->bindings, *end = at + reflection->binding_count;
+    while (at < end && at->number < binding.number)
+        at++;
+    if (at < end && at->number == binding.number) {
+        if (at->stages & binding.stages && binding.type == at->type &&
+            binding.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
+            return gobo_error_as(error, DUPLICATE, "two of its variables share binding %u",
+                                 at->number);
+        at->stages |= binding.stages;
+        return (at->type == binding.type && at->view_type == binding.view_type) ||
+               gobo_error_as(error, WRONG_KIND, "binding %u is declared with two types",
+                             at->number);
+    }
+    if (reflection->binding_count == GOBO_MOST_DESCRIPTORS)
+        return gobo_error_as(error, LIMIT, "it uses more than %d bindings", GOBO_MOST_DESCRIPTORS);
+    memmove(at + 1, at, (size_t)(end - at) * sizeof *at);
+    *at = binding;
+    reflection->binding_count++;
+    return true;
+}
+
+static bool add_binding(const module *m, const spvc_reflected_resource *variable,
+                        spvc_resource_type kind, gobo_error *error)
+{
+    uint32_t set = decoration(m, variable->id, SpvDecorationDescriptorSet);
+    uint32_t number = decoration(m, variable->id, SpvDecorationBinding);
+    if (set > 0) {
+        m->reflection->other_sets |= 1u << GOBO_MIN(set, 31);
+        return true;
+    }
     if (number >= GOBO_BINDINGS || (number >= GOBO_SLOTS && number < GOBO_BINDING_FRAME) ||
         (number > GOBO_BINDING_LIGHTS && number < GOBO_BINDING_GLOBALS))
-        return gobo_error_set(error, "it uses binding %u, but slots run from 0 to %d", number,
-                              GOBO_SLOTS - 1);
-    gobo_binding binding = {.number = (uint8_t)number, .stages = (uint8_t)stage};
-    if (!describe(m, variable->at, &binding))
-        return gobo_error_set(
-            error, "binding %u must be one buffer, or one 2D, 3D or cube texture or image", number);
+        return gobo_error_as(error, BAD_VALUE, "it uses binding %u, but slots run from 0 to %d",
+                             number, GOBO_SLOTS - 1);
+    gobo_binding binding = {.number = (uint8_t)number, .stages = (uint8_t)m->stage};
+    if (!describe(m, variable, kind, &binding))
+        return gobo_error_as(
+            error, WRONG_KIND,
+            "binding %u must be one buffer, or one 2D, 3D or cube texture or image", number);
     if (number >= GOBO_BINDING_FRAME && number <= GOBO_BINDING_LIGHTS &&
         binding.type != (number == GOBO_BINDING_LIGHTS ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
                                                        : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER))
-        return gobo_error_set(error, "binding %u is one of the host's blocks", number);
-    for (uint32_t i = 0; i < reflection->binding_count; i++) {
-        gobo_binding *known = &reflection->bindings[i];
-        if (known->number != number)
-            continue;
-        if (known->stages & stage && binding.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
-            return gobo_error_set(error, "two of its variables share binding %u", number);
-        known->stages |= binding.stages;
-        return (known->type == binding.type && known->view_type == binding.view_type) ||
-               gobo_error_set(error, "binding %u is declared with two types", number);
-    }
-    if (reflection->binding_count == GOBO_MOST_DESCRIPTORS)
-        return gobo_error_set(error, "it uses more than %d bindings", GOBO_MOST_DESCRIPTORS);
-    reflection->bindings[reflection->binding_count++] = binding;
-    return true;
+        return gobo_error_as(error, WRONG_KIND, "binding %u is one of the host's blocks", number);
+    return insert_binding(m->reflection, binding, error);
 }
 
-static uint32_t constant(module *m, uint32_t id)
+static bool add_bindings(const module *m, gobo_error *error)
 {
-    const id_facts *value = facts(m, id);
-    if (value->spec_id && value->spec_id <= m->constant_count)
-        return m->constants[value->spec_id - 1];
-    return word(m, value->at, 3);
-}
-
-/* How many bytes of a push constant block the code is sure to read: to the end of the last scalar
- * or vector that it loads, or to the first word of anything larger. */
-static uint32_t push_bytes_read(module *m, const id_facts *variable)
-{
-    uint32_t block = word(m, follow(m, variable->at, 1), 3), id = word(m, variable->at, 2);
-    uint32_t offsets[GOBO_PUSH_BYTES / 4] = {0}, bytes = 4;
-    const uint32_t most = sizeof offsets / sizeof *offsets;
-    for (uint32_t at = HEADER_WORDS; at < m->words; at += m->code[at] >> 16) {
-        if (opcode(m, at) == OP_MEMBER_DECORATE && word(m, at, 1) == block &&
-            word(m, at, 3) == OFFSET && word(m, at, 2) < most)
-            offsets[word(m, at, 2)] = word(m, at, 4);
-        if (opcode(m, at) != OP_ACCESS_CHAIN || word(m, at, 3) != id)
-            continue;
-        uint32_t member = constant(m, word(m, at, 4)), type = follow(m, follow(m, at, 1), 3);
-        uint32_t words = opcode(m, type) == OP_TYPE_VECTOR ? word(m, type, 3) : 1;
-        bytes = GOBO_MAX(bytes, (member < most ? offsets[member] : GOBO_PUSH_BYTES) + 4 * words);
-    }
-    return bytes;
-}
-
-static bool is_output(const module *m, const id_facts *id)
-{
-    return opcode(m, id->at) == OP_VARIABLE && word(m, id->at, 3) == OUTPUT && id->location &&
-           id->location <= GOBO_COLOR_TARGETS;
-}
-
-static bool reflect(module *m, VkShaderStageFlagBits stage, gobo_reflection *reflection,
-                    gobo_error *error)
-{
-    int model = stage == VK_SHADER_STAGE_VERTEX_BIT     ? MODEL_VERTEX
-                : stage == VK_SHADER_STAGE_FRAGMENT_BIT ? MODEL_FRAGMENT
-                                                        : MODEL_COMPUTE;
-    if (!(m->models >> model & 1))
-        return gobo_error_set(error, "it has no entry point \"main\" for that stage");
-    for (uint32_t axis = 0; axis < 3 && m->mode_at; axis++) {
-        uint32_t size = word(m, m->mode_at, 3 + axis);
-        reflection->group[axis] = word(m, m->mode_at, 2) == LOCAL_SIZE ? size : constant(m, size);
-    }
-    for (const id_facts *id = m->ids; id < m->ids + m->bound; id++) {
-        for (uint32_t axis = 0; axis < 3 && id->group_size; axis++)
-            reflection->group[axis] = constant(m, word(m, id->at, 3 + axis));
-        if (opcode(m, id->at) != OP_VARIABLE || !id->used)
-            continue;
-        uint32_t pushed = word(m, id->at, 3) == PUSH_CONSTANT ? push_bytes_read(m, id) : 0;
-        if (pushed > GOBO_PUSH_BYTES)
-            return gobo_error_set(error, "it has more than %d bytes of push constants",
-                                  GOBO_PUSH_BYTES);
-        reflection->push_bytes = GOBO_MAX(reflection->push_bytes, pushed);
-        if (model == MODEL_FRAGMENT && is_output(m, id))
-            reflection->outputs |= 1u << (id->location - 1);
-        if (id->binding && id->set > 1)
-            reflection->other_sets |= 1u << GOBO_MIN(id->set - 1, 31);
-        else if (id->binding && !add_binding(m, id, stage, reflection, error))
-            return false;
+    static const spvc_resource_type kinds[] = {
+        SPVC_RESOURCE_TYPE_UNIFORM_BUFFER,    SPVC_RESOURCE_TYPE_STORAGE_BUFFER,
+        SPVC_RESOURCE_TYPE_SAMPLED_IMAGE,     SPVC_RESOURCE_TYPE_SEPARATE_IMAGE,
+        SPVC_RESOURCE_TYPE_STORAGE_IMAGE,     SPVC_RESOURCE_TYPE_SUBPASS_INPUT,
+        SPVC_RESOURCE_TYPE_SEPARATE_SAMPLERS, SPVC_RESOURCE_TYPE_ACCELERATION_STRUCTURE};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        const spvc_reflected_resource *variables;
+        for (size_t j = 0, count = list_used(m, kinds[i], &variables); j < count; j++)
+            if (!add_binding(m, &variables[j], kinds[i], error))
+                return false;
     }
     return true;
 }
 
-bool gobo_spirv_reflect(const gobo_shader *shader, VkShaderStageFlagBits stage,
-                        const uint32_t *constants, uint32_t constant_count,
-                        gobo_reflection *reflection, gobo_error *error)
+/* A bit for the first location of each variable of that kind, of those below `limit`. */
+static uint32_t locations(const module *m, spvc_resource_type kind, uint32_t limit)
 {
-    module m = {.constants = constants, .constant_count = constant_count};
-    bool read = read_module(&m, shader->code, shader->bytes, error) &&
-                reflect(&m, stage, reflection, error);
-    free(m.ids);
+    const spvc_reflected_resource *variables;
+    uint32_t bits = 0;
+    for (size_t i = 0, count = list_used(m, kind, &variables); i < count; i++) {
+        uint32_t location = decoration(m, variables[i].id, SpvDecorationLocation);
+        bits |= location < limit ? 1u << location : 0;
+    }
+    return bits;
+}
+
+static uint32_t constant_ids(const module *m)
+{
+    const spvc_specialization_constant *constants;
+    size_t count = 0;
+    uint32_t bits = 0;
+    spvc_compiler_get_specialization_constants(m->compiler, &constants, &count);
+    for (size_t i = 0; i < count; i++)
+        bits |= constants[i].constant_id < 32 ? 1u << constants[i].constant_id : 0;
+    return bits;
+}
+
+/* 0 for one that is computed from others. */
+static uint32_t constant_value(const module *m, SpvId id)
+{
+    spvc_constant constant = spvc_compiler_get_constant_handle(m->compiler, id);
+    return constant ? spvc_constant_get_scalar_u32(constant, 0, 0) : 0;
+}
+
+/* The code is sure to read to the end of a scalar or vector, or the first word of anything larger.
+ * SPIRV-Cross's own ranges cover whole members, which a task need not push in full. */
+static void note_push_read(const module *m, SpvId member, SpvId pointer_type)
+{
+    spvc_type type = spvc_compiler_get_type_handle(m->compiler, pointer_type);
+    uint32_t offset = spvc_compiler_get_member_decoration(
+        m->compiler, m->push->base_type_id, constant_value(m, member), SpvDecorationOffset);
+    bool larger = spvc_type_get_columns(type) > 1 || spvc_type_get_num_array_dimensions(type);
+    uint32_t end =
+        GOBO_MIN(offset, GOBO_PUSH_BYTES) + 4 * (larger ? 1 : spvc_type_get_vector_size(type));
+    m->reflection->push_bytes = GOBO_MAX(m->reflection->push_bytes, end);
+}
+
+/* Finds the constants of the work group here, since SPIRV-Cross's query for them ends the process
+ * when one is computed. */
+static spv_result_t note_instruction(void *user, const spv_parsed_instruction_t *instruction)
+{
+    module *m = user;
+    const uint32_t *words = instruction->words;
+    SpvOp op = (SpvOp)instruction->opcode;
+    if (op == SpvOpDecorate && words[2] == SpvDecorationBuiltIn &&
+        words[3] == SpvBuiltInWorkgroupSize)
+        m->group_vector = words[1];
+    bool sizes_group = (op == SpvOpExecutionModeId && words[2] == SpvExecutionModeLocalSizeId) ||
+                       (m->group_vector && instruction->result_id == m->group_vector);
+    if (sizes_group && instruction->num_words == 6)
+        memcpy(m->group_ids, &words[3], sizeof m->group_ids);
+    if (op == SpvOpAccessChain && m->push && words[3] == m->push->id && instruction->num_words > 4)
+        note_push_read(m, words[4], instruction->type_id);
+    return op == SpvOpFunction && !m->push ? SPV_REQUESTED_TERMINATION : SPV_SUCCESS;
+}
+
+static void find_group(const module *m)
+{
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        SpvId id = m->group_ids[axis];
+        m->reflection->group[axis] = id ? constant_value(m, id)
+                                        : spvc_compiler_get_execution_mode_argument_by_index(
+                                              m->compiler, SpvExecutionModeLocalSize, axis);
+        if (id && spvc_compiler_has_decoration(m->compiler, id, SpvDecorationSpecId))
+            m->reflection->group_constants[axis] = decoration(m, id, SpvDecorationSpecId) + 1;
+    }
+}
+
+static bool reflect(module *m, const gobo_shader *shader, gobo_error *error)
+{
+    gobo_reflection *reflection = m->reflection;
+    if (list_used(m, SPVC_RESOURCE_TYPE_PUSH_CONSTANT, &m->push))
+        reflection->push_bytes = 4;
+    else
+        m->push = NULL;
+    spvBinaryParse(m->tools, m, shader->code, shader->bytes / 4, NULL, note_instruction, NULL);
+    if (reflection->push_bytes > GOBO_PUSH_BYTES)
+        return gobo_error_as(error, LIMIT, "it has more than %d bytes of push constants",
+                             GOBO_PUSH_BYTES);
+    reflection->constant_ids = constant_ids(m);
+    if (m->stage == VK_SHADER_STAGE_VERTEX_BIT)
+        reflection->inputs = locations(m, SPVC_RESOURCE_TYPE_STAGE_INPUT, 32);
+    else if (m->stage == VK_SHADER_STAGE_FRAGMENT_BIT)
+        reflection->outputs = locations(m, SPVC_RESOURCE_TYPE_STAGE_OUTPUT, GOBO_COLOR_TARGETS);
+    else
+        find_group(m);
+    return add_bindings(m, error);
+}
+
+bool gobo_spirv_read(const gobo_shader *shader, VkShaderStageFlagBits stage,
+                     gobo_reflection *reflection, gobo_error *error)
+{
+    *reflection = (gobo_reflection){0};
+    if (!shader->code || shader->bytes % 4 || shader->bytes / 4 < HEADER_WORDS ||
+        shader->code[0] != SpvMagicNumber)
+        return gobo_error_as(error, MALFORMED, "it is not SPIR-V");
+    if (shader->code[1] > NEWEST_VERSION)
+        return gobo_error_as(error, UNSUPPORTED, "its SPIR-V is newer than Vulkan 1.3 takes");
+    module m = {spvContextCreate(SPV_ENV_VULKAN_1_3), .stage = stage, .reflection = reflection};
+    bool read =
+        validate(&m, shader, error) && parse(&m, shader, error) && reflect(&m, shader, error);
+    spvc_context_destroy(m.cross);
+    spvContextDestroy(m.tools);
     return read;
+}
+
+bool gobo_reflection_add(gobo_reflection *pipeline, const gobo_reflection *stage, gobo_error *error)
+{
+    pipeline->other_sets |= stage->other_sets;
+    pipeline->inputs |= stage->inputs;
+    pipeline->outputs |= stage->outputs;
+    pipeline->constant_ids |= stage->constant_ids;
+    pipeline->push_bytes = GOBO_MAX(pipeline->push_bytes, stage->push_bytes);
+    memcpy(pipeline->group, stage->group, sizeof stage->group);
+    memcpy(pipeline->group_constants, stage->group_constants, sizeof stage->group_constants);
+    for (uint32_t i = 0; i < stage->binding_count; i++)
+        if (!insert_binding(pipeline, stage->bindings[i], error))
+            return false;
+    return true;
 }

@@ -25,20 +25,29 @@ typedef struct gobo_binding {
 } gobo_binding;
 
 typedef struct gobo_reflection {
-    gobo_binding bindings[GOBO_MOST_DESCRIPTORS]; /* those that the code uses */
+    gobo_binding bindings[GOBO_MOST_DESCRIPTORS]; /* those that the code uses, in order of number */
     uint32_t binding_count;
-    uint32_t other_sets; /* a bit for each set above 0 that the code uses */
-    uint32_t outputs;    /* a bit for each fragment location */
+    uint32_t other_sets;   /* a bit for each set above 0 that the code uses */
+    uint32_t inputs;       /* a bit for each location that the vertex shader reads */
+    uint32_t outputs;      /* a bit for each location that the fragment shader writes */
+    uint32_t constant_ids; /* a bit for each specialisation constant, of the ids below 32 */
     uint32_t group[3];
-    uint32_t push_bytes; /* the least that must be pushed */
+    uint32_t group_constants[3]; /* one more than the id of the constant that sets `group`, or 0 */
+    uint32_t push_bytes;         /* the least that must be pushed */
 } gobo_reflection;
 
-/* Adds one stage to `reflection`. Checks the module's framing, not its validity. */
-bool gobo_spirv_reflect(const gobo_shader *shader, VkShaderStageFlagBits stage,
-                        const uint32_t *constants, uint32_t constant_count,
-                        gobo_reflection *reflection, gobo_error *error);
+/* Validates a module, and describes its entry point "main". Slow: see gobo_shader_reflect. */
+bool gobo_spirv_read(const gobo_shader *shader, VkShaderStageFlagBits stage,
+                     gobo_reflection *reflection, gobo_error *error);
 
-/* Gives a fragment shader that was reflected new code in `arena`, with each output moved from
+/* Adds what gobo_spirv_read found in one stage to a pipeline's reflection. */
+bool gobo_reflection_add(gobo_reflection *pipeline, const gobo_reflection *stage,
+                         gobo_error *error);
+
+#define gobo_spirv_reflect(shader, stage, constants, count, reflection, error)                     \
+    gobo_spirv_read(shader, stage, reflection, error)
+
+/* Gives a fragment shader that is valid new code in `arena`, with each output moved from
  * location i to locations[i]. One that lands at `kept` or above becomes a private variable, since
  * Vulkan's validation warns of an output with no target. Fails only for want of memory. */
 bool gobo_spirv_move_outputs(gobo_shader *shader, const uint8_t locations[GOBO_COLOR_TARGETS],
