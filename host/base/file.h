@@ -1,15 +1,12 @@
-/* Whole files, by UTF-8 path. Errors name the path. */
+/* Whether a file has settled. Reading and writing files is in gobo/system.h. */
 #ifndef GOBO_BASE_FILE_H
 #define GOBO_BASE_FILE_H
 
 #include "base/error.h"
 
-/* Reads a file of at most `limit` bytes into memory that the caller frees. A zero byte follows
- * the contents. */
-void *gobo_file_read(const char *path, size_t limit, size_t *size, gobo_error *error);
-
-/* Writes beside `path` and renames, so that a failure leaves the old file and no partial one.
- * A device or pipe is written to directly, and a symbolic link is followed. */
-bool gobo_file_write(const char *path, const void *bytes, size_t size, gobo_error *error);
+/* How long ago the file last changed. */
+double gobo_stamp_age_ms(const gobo_stamp *stamp);
+/* Whether some process has the file open for writing. False where the system will not say. */
+bool gobo_file_is_being_written(const char *path);
 
 #endif

@@ -6,10 +6,8 @@
 #include "base/memory.h"
 
 #ifdef _WIN32
-#define GOBO_LIBRARY_SUFFIX ".dll"
 #define GOBO_PROGRAM_SUFFIX ".exe"
 #else
-#define GOBO_LIBRARY_SUFFIX ".so"
 #define GOBO_PROGRAM_SUFFIX ""
 #endif
 

@@ -4,11 +4,11 @@
 #include "apps/command/frame_name.h"
 #include "apps/command/measure.h"
 #include "apps/command/messages.h"
-#include "base/console.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/thread.h"
+#include <gobo/system.h>
 
 #include <stdlib.h>
 #include <string.h>

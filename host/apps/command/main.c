@@ -1,7 +1,7 @@
 #include "apps/command/commands.h"
 #include "apps/command/messages.h"
-#include "base/console.h"
 #include "base/text.h"
+#include <gobo/system.h>
 
 #include <gobo/sdk.h>
 
@@ -13,12 +13,8 @@ static const struct command {
     {"view", "[SCENE]", "Open a window to see, tune and rewire the frame", gobo_command_view},
     {"graph", "[SCENE]", "Print the compiled frame graph", gobo_command_graph},
     {"list", "[TYPE]", "Describe task types, their ports and parameters", gobo_command_list},
-#ifdef GOBO_HAS_NEW
     {"new", "NAME", "Start a plugin project in ./NAME", gobo_command_new},
-#endif
-#ifdef GOBO_HAS_CHECK
     {"check", "FILE", "Run the conformance suite on a plugin", gobo_command_check},
-#endif
 };
 
 static void print_help(FILE *stream)

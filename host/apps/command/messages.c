@@ -1,8 +1,8 @@
 #include "apps/command/messages.h"
 
 #include "apps/command/commands.h"
-#include "base/console.h"
 #include "base/text.h"
+#include <gobo/system.h>
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,8 +1,6 @@
 /* Puts the built-in scene together, with its camera and its moving sun. */
 #include "apps/demo/demo.h"
 
-#include "base/error.h"
-
 #include <stdlib.h>
 
 /* The sun starts low behind the left wall, and swings to and fro. In radians and seconds. */
@@ -68,7 +66,7 @@ gobo_scene *gobo_scene_demo(gobo_error *error)
 {
     moving_nodes *nodes = malloc(sizeof *nodes);
     if (!nodes) {
-        gobo_error_format(error, "out of memory");
+        gobo_error_memory(error);
         return NULL;
     }
     demo_builder builder = {.scene = gobo_scene_create(error), .error = error};

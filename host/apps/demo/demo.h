@@ -4,6 +4,7 @@
 #define GOBO_APPS_DEMO_DEMO_H
 
 #include <gobo/scene.h>
+#include <gobo/system.h>
 
 #include <cglm/struct.h>
 

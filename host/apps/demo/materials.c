@@ -1,6 +1,5 @@
 /* The hall's materials, and the procedural textures of its stone and glass. */
 #include "apps/demo/demo.h"
-#include "base/error.h"
 
 #include <stdlib.h>
 
@@ -252,7 +251,7 @@ static void add_maps(demo_builder *builder, pattern of, int map_count, gobo_scen
         for (int map = 0; map < map_count; map++)
             maps[map] = add_map(builder, &of, texels, map, pixels);
     } else if (!builder->failed) {
-        gobo_error_format(builder->error, "out of memory");
+        gobo_error_memory(builder->error);
         builder->failed = true;
     }
     free(texels);

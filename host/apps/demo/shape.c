@@ -1,7 +1,5 @@
 #include "apps/demo/shape.h"
 
-#include "base/error.h"
-
 #include <stdlib.h>
 
 #define MOST_SEGMENTS 96
@@ -9,7 +7,7 @@
 static void require_memory(demo_shape *shape, bool granted)
 {
     if (!granted && !shape->builder->failed) {
-        gobo_error_format(shape->builder->error, "out of memory");
+        gobo_error_memory(shape->builder->error);
         shape->builder->failed = true;
     }
 }

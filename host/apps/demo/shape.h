@@ -4,7 +4,6 @@
 #define GOBO_APPS_DEMO_SHAPE_H
 
 #include "apps/demo/demo.h"
-#include "base/memory.h"
 
 typedef struct demo_shape {
     demo_builder *builder;

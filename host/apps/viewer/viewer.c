@@ -3,10 +3,10 @@
 
 #include "apps/command/commands.h"
 #include "apps/command/messages.h"
-#include "base/console.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+#include <gobo/system.h>
 
 #include <gobo/interop.h>
 

@@ -30,7 +30,7 @@ static bool holds(const image *file, uint64_t offset, uint64_t size)
 
 static bool cut_short(const image *file, gobo_error *error)
 {
-    return gobo_error_set(error, "the file is cut short, at %zu bytes", file->size);
+    return gobo_error_as(error, PLUGIN_REFUSED, "the file is cut short, at %zu bytes", file->size);
 }
 
 static section_header section_at(const image *file, size_t index)
@@ -57,20 +57,23 @@ static bool read_header(image *file, gobo_error *error)
     static const char zeros[SELFMAG] = {0};
     size_t magic = GOBO_MIN(file->size, SELFMAG);
     if (file->size && memcmp(file->bytes, zeros, magic) == 0)
-        return gobo_error_set(error, "the file starts with unwritten zeros");
+        return gobo_error_as(error, PLUGIN_REFUSED, "the file starts with unwritten zeros");
     if (memcmp(file->bytes, ELFMAG, magic) != 0)
-        return gobo_error_set(error, "not a plugin: the file is not a shared library");
+        return gobo_error_as(error, PLUGIN_REFUSED,
+                             "not a plugin: the file is not a shared library");
     if (file->size < sizeof file->header)
         return cut_short(file, error);
     memcpy(&file->header, file->bytes, sizeof file->header);
     const file_header *header = &file->header;
     if (!header->e_phnum || (header->e_shoff && !header->e_shnum))
-        return gobo_error_set(error, "the file ends in unwritten zeros");
+        return gobo_error_as(error, PLUGIN_REFUSED, "the file ends in unwritten zeros");
     if (header->e_ident[EI_CLASS] != NATIVE_CLASS || header->e_machine != __ehdr_start.e_machine)
-        return gobo_error_set(error, "the library was built for another kind of processor");
+        return gobo_error_as(error, PLUGIN_REFUSED,
+                             "the library was built for another kind of processor");
     if (header->e_type != ET_DYN || header->e_phentsize != sizeof(segment_header) ||
         (header->e_shnum && header->e_shentsize != sizeof(section_header)))
-        return gobo_error_set(error, "not a plugin: the file is not a shared library");
+        return gobo_error_as(error, PLUGIN_REFUSED,
+                             "not a plugin: the file is not a shared library");
     return true;
 }
 
@@ -90,7 +93,7 @@ static bool check_whole(const image *file, gobo_error *error)
     for (size_t i = 1; i < header->e_shnum; i++) {
         section_header section = section_at(file, i);
         if (section.sh_type == SHT_NULL || (section.sh_type == SHT_STRTAB && !section.sh_size))
-            return gobo_error_set(error, "the file ends in unwritten zeros");
+            return gobo_error_as(error, PLUGIN_REFUSED, "the file ends in unwritten zeros");
         if (section.sh_type != SHT_NOBITS && !holds(file, section.sh_offset, section.sh_size))
             return cut_short(file, error);
     }

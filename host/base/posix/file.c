@@ -9,6 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    MOST_LINKS = 40 /* in a chain, as in Linux */
+};
+
 static char *read_all(int file, const char *path, size_t limit, size_t *size, gobo_error *error)
 {
     struct stat status;
@@ -17,7 +21,7 @@ static char *read_all(int file, const char *path, size_t limit, size_t *size, go
     size_t used = 0, capacity = 0;
     for (ssize_t got = 1; got != 0;) {
         if (used > limit || expected > limit) {
-            gobo_error_format(error, "%s: larger than the limit of %zu MiB", path, limit >> 20);
+            gobo_error_as(error, LIMIT, "%s: larger than the limit of %zu MiB", path, limit >> 20);
             free(bytes);
             return NULL;
         }
@@ -25,7 +29,7 @@ static char *read_all(int file, const char *path, size_t limit, size_t *size, go
             capacity = capacity ? capacity * 2 : expected + 4096;
             char *grown = realloc(bytes, capacity);
             if (!grown) {
-                gobo_error_format(error, "%s: out of memory", path);
+                gobo_error_as(error, MEMORY, "%s: out of memory", path);
                 free(bytes);
                 return NULL;
             }
@@ -33,7 +37,7 @@ static char *read_all(int file, const char *path, size_t limit, size_t *size, go
         }
         got = read(file, bytes + used, capacity - used - 1);
         if (got < 0 && errno != EINTR) {
-            gobo_error_format(error, "cannot read %s: %s", path, strerror(errno));
+            gobo_error_errno(error, errno, "cannot read %s", path);
             free(bytes);
             return NULL;
         }
@@ -48,7 +52,7 @@ void *gobo_file_read(const char *path, size_t limit, size_t *size, gobo_error *e
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
-        gobo_error_format(error, "cannot read %s: %s", path, strerror(errno));
+        gobo_error_errno(error, errno, "cannot read %s", path);
         return NULL;
     }
     char *bytes = read_all(file, path, limit, size, error);
@@ -74,12 +78,38 @@ static int write_and_close(int file, const char *bytes, size_t size)
     return close(file) != 0 && !cause ? errno : cause;
 }
 
-static int replace(const char *path, const struct stat *old, const void *bytes, size_t size)
+/* Follows symbolic links, also the last of a chain whose target does not exist yet. */
+static const char *destination(gobo_arena *arena, const char *path)
 {
-    char real[PATH_MAX], temporary[PATH_MAX + 64];
-    const char *target = old && realpath(path, real) ? real : path;
-    const char *slash = strrchr(target, '/');
-    int folder = slash ? (int)(slash - target) + 1 : 0, file = -1;
+    char found[PATH_MAX];
+    for (int links = 0; path && links < MOST_LINKS; links++) {
+        ssize_t length = readlink(path, found, sizeof found);
+        if (length <= 0)
+            break;
+        int folder = found[0] == '/' ? 0 : (int)(gobo_file_name_of(path) - path);
+        path = gobo_arena_print(arena, "%.*s%.*s", folder, path, (int)length, found);
+    }
+    return path;
+}
+
+const char *gobo_path_key(gobo_arena *arena, const char *path)
+{
+    path = destination(arena, path);
+    const char *name = path ? gobo_file_name_of(path) : NULL;
+    const char *folder = path ? gobo_arena_print(arena, "%.*s.", (int)(name - path), path) : NULL;
+    struct stat status;
+    if (!folder || stat(folder, &status) != 0)
+        return folder ? gobo_arena_print(arena, "%s", path) : NULL;
+    return gobo_arena_print(arena, "%ju:%ju/%s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                            name);
+}
+
+static int replace(const char *target, const struct stat *old, const void *bytes, size_t size)
+{
+    if (!target)
+        return ENOMEM;
+    char temporary[PATH_MAX + 64];
+    int folder = (int)(gobo_file_name_of(target) - target), file = -1;
     for (unsigned attempt = 0; file < 0; attempt++) {
         snprintf(temporary, sizeof temporary, "%.*s.gobo-%ld-%u.part", folder, target,
                  (long)getpid(), attempt);
@@ -99,10 +129,12 @@ static int replace(const char *path, const struct stat *old, const void *bytes, 
 
 bool gobo_file_write(const char *path, const void *bytes, size_t size, gobo_error *error)
 {
+    gobo_arena arena = {0};
     struct stat old;
     bool exists = stat(path, &old) == 0;
     int cause = exists && !S_ISREG(old.st_mode)
                     ? write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size)
-                    : replace(path, exists ? &old : NULL, bytes, size);
-    return !cause || gobo_error_set(error, "cannot write %s: %s", path, strerror(cause));
+                    : replace(destination(&arena, path), exists ? &old : NULL, bytes, size);
+    gobo_arena_free(&arena);
+    return !cause || gobo_error_errno(error, cause, "cannot write %s", path);
 }

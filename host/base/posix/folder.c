@@ -80,7 +80,7 @@ bool gobo_folder_list(const char *path, gobo_arena *arena, gobo_paths *names, go
 {
     DIR *folder = opendir(path);
     if (!folder)
-        return gobo_error_set(error, "cannot read the folder %s: %s", path, strerror(errno));
+        return gobo_error_errno(error, errno, "cannot read the folder %s", path);
     uint32_t first = names->count;
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(folder));) {
@@ -98,7 +98,7 @@ bool gobo_folder_list(const char *path, gobo_arena *arena, gobo_paths *names, go
 bool gobo_folder_make(const char *path, gobo_error *error)
 {
     return mkdir(path, 0777) == 0 ||
-           gobo_error_set(error, "cannot make the folder %s: %s", path, strerror(errno));
+           gobo_error_errno(error, errno, "cannot make the folder %s", path);
 }
 
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)

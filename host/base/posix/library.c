@@ -22,7 +22,7 @@ static bool link_siblings(const char *real, const char *mirror, const char *exce
         const char *target = gobo_arena_print(&arena, "%s/%s", real, names.items[i]);
         const char *link = gobo_arena_print(&arena, "%s/%s", mirror, names.items[i]);
         ok = (target && link && symlink(target, link) == 0) ||
-             gobo_error_set(error, "cannot make links in %s", mirror);
+             gobo_error_as(error, SYSTEM, "cannot make links in %s", mirror);
     }
     free(names.items);
     gobo_arena_free(&arena);
@@ -71,14 +71,15 @@ gobo_plugin_entry_fn gobo_library_load(const char *path, const char *original, g
         size_t length = strlen(path);
         if (strncmp(why, path, length) == 0 && why[length] == ':')
             why += length + strlen(": ");
-        gobo_error_format(error, "%s", why);
+        gobo_error_as(error, PLUGIN_REFUSED, "%s", why);
         return NULL;
     }
     void *symbol = dlsym(library, GOBO_ENTRY_NAME);
     gobo_plugin_entry_fn entry;
     memcpy(&entry, &symbol, sizeof entry);
     if (!entry)
-        gobo_error_format(error, "not a plugin: the library does not export " GOBO_ENTRY_NAME);
+        gobo_error_as(error, PLUGIN_REFUSED,
+                      "not a plugin: the library does not export " GOBO_ENTRY_NAME);
     return entry;
 }
 

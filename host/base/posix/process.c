@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -38,7 +39,7 @@ enum {
 struct gobo_process {
     pid_t id; /* 0 for the parent */
     int socket;
-    FILE *output;
+    int output; /* a file with no name that takes what the child prints, or -1 */
     off_t output_start;
     bool hung_up;
     GOBO_ARRAY(char) incoming;
@@ -61,7 +62,7 @@ static int spawn(gobo_process *process, const char *const *arguments, int their_
         posix_spawnattr_setsigmask(&attributes, &none);
         cause = posix_spawn_file_actions_adddup2(&actions, their_socket, STDIN_FILENO);
         for (int target = STDOUT_FILENO; !cause && target <= STDERR_FILENO; target++)
-            cause = posix_spawn_file_actions_adddup2(&actions, fileno(process->output), target);
+            cause = posix_spawn_file_actions_adddup2(&actions, process->output, target);
         if (!cause)
             cause = posix_spawn(&process->id, arguments[0], &actions, &attributes,
                                 (char *const *)arguments, environ);
@@ -71,13 +72,27 @@ static int spawn(gobo_process *process, const char *const *arguments, int their_
     return cause;
 }
 
+/* tmpfile() would ignore TMPDIR. Returns -1 and sets errno on failure. */
+static int open_nameless_file(void)
+{
+    const char *folder = getenv("TMPDIR");
+    if (!folder || access(folder, W_OK | X_OK) != 0)
+        folder = "/tmp";
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/gobo-output-XXXXXX", folder);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file >= 0)
+        unlink(path);
+    return file;
+}
+
 gobo_process *gobo_process_start(const char *const *arguments, gobo_error *error)
 {
     gobo_process *process = calloc(1, sizeof *process);
     int ends[2] = {-1, -1}, cause = ENOMEM;
     if (process) {
-        process->output = tmpfile();
-        bool ready = process->output && fcntl(fileno(process->output), F_SETFD, FD_CLOEXEC) == 0 &&
+        process->output = open_nameless_file();
+        bool ready = process->output >= 0 &&
                      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
                      fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0;
         process->socket = ends[0];
@@ -87,7 +102,7 @@ gobo_process *gobo_process_start(const char *const *arguments, gobo_error *error
         close(ends[1]);
     if (!cause)
         return process;
-    gobo_error_format(error, "cannot start %s: %s", arguments[0], strerror(cause));
+    gobo_error_errno(error, cause, "cannot start %s", arguments[0]);
     if (process)
         process->id = 0;
     gobo_process_end(process, NULL, NULL);
@@ -121,14 +136,14 @@ static void reap(const gobo_process *process, gobo_error *how)
 static off_t output_size(const gobo_process *process)
 {
     struct stat status;
-    return process->output && fstat(fileno(process->output), &status) == 0 ? status.st_size : 0;
+    return process->output >= 0 && fstat(process->output, &status) == 0 ? status.st_size : 0;
 }
 
 static void read_output(const gobo_process *process, gobo_error *output)
 {
     char text[KEPT_OUTPUT];
     off_t start = GOBO_MAX(process->output_start, output_size(process) - KEPT_OUTPUT);
-    ssize_t length = pread(fileno(process->output), text, sizeof text, start);
+    ssize_t length = pread(process->output, text, sizeof text, start);
     length = GOBO_MAX(length, 0);
     while (length > 0 && text[length - 1] == '\n')
         length--;
@@ -141,9 +156,9 @@ void gobo_process_end(gobo_process *process, gobo_error *how, gobo_error *output
         return;
     if (process->id)
         reap(process, how);
-    if (process->output) {
+    if (process->output >= 0) {
         read_output(process, output);
-        fclose(process->output);
+        close(process->output);
     }
     if (process->socket >= 0)
         close(process->socket);
@@ -220,6 +235,7 @@ gobo_process *gobo_process_parent(void)
     gobo_process *parent = calloc(1, sizeof *parent);
     if (!parent)
         return NULL;
+    parent->output = -1;
     /* Out of reach of a plugin that reads its input, and of the programs that one starts. */
     parent->socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     if (parent->socket < 0 || !freopen("/dev/null", "r", stdin)) {

@@ -6,6 +6,12 @@
 #include <time.h>
 #include <unistd.h>
 
+/* Plugins and drivers are written for glibc's usual stack, but musl gives a thread only 128 KiB and
+ * macOS 512 KiB. */
+enum {
+    STACK_BYTES = 8 << 20
+};
+
 struct gobo_thread {
     pthread_t id;
     void (*run)(void *user);
@@ -27,10 +33,15 @@ static void *enter(void *user)
 gobo_thread *gobo_thread_start(void (*run)(void *user), void *user)
 {
     gobo_thread *thread = malloc(sizeof *thread);
-    if (!thread)
-        return NULL;
-    *thread = (gobo_thread){.run = run, .user = user};
-    if (pthread_create(&thread->id, NULL, enter, thread) == 0)
+    pthread_attr_t attributes;
+    bool started = false;
+    if (thread && pthread_attr_init(&attributes) == 0) {
+        *thread = (gobo_thread){.run = run, .user = user};
+        started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                  pthread_create(&thread->id, &attributes, enter, thread) == 0;
+        pthread_attr_destroy(&attributes);
+    }
+    if (started)
         return thread;
     free(thread);
     return NULL;

@@ -1,4 +1,4 @@
-#include "base/console.h"
+#include <gobo/system.h>
 
 #include <windows.h>
 

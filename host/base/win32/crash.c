@@ -1,6 +1,6 @@
 #include "base/crash.h"
 
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <signal.h>
 #include <string.h>

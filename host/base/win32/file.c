@@ -2,7 +2,7 @@
 
 #include "base/folder.h"
 #include "base/path.h"
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@ static char *read_all(HANDLE file, const char *path, size_t limit, size_t *size,
     size_t used = 0, capacity = 0;
     for (DWORD got = 1; got; used += got) {
         if (used > limit || expected > limit) {
-            gobo_error_format(error, "%s: larger than the limit of %zu MiB", path, limit >> 20);
+            gobo_error_as(error, LIMIT, "%s: larger than the limit of %zu MiB", path, limit >> 20);
             free(bytes);
             return NULL;
         }
@@ -32,7 +32,7 @@ static char *read_all(HANDLE file, const char *path, size_t limit, size_t *size,
             capacity = capacity ? capacity * 2 : (size_t)expected + 4096;
             char *grown = realloc(bytes, capacity);
             if (!grown) {
-                gobo_error_format(error, "%s: out of memory", path);
+                gobo_error_as(error, MEMORY, "%s: out of memory", path);
                 free(bytes);
                 return NULL;
             }
@@ -110,6 +110,18 @@ static DWORD replace(gobo_arena *arena, const char *path, const void *bytes, siz
     if (cause)
         DeleteFileW(temporary);
     return cause;
+}
+
+/* Windows ignores the case of names. */
+const char *gobo_path_key(gobo_arena *arena, const char *path)
+{
+    const char *full = gobo_path_absolute(arena, path);
+    const char *name = full ? gobo_file_name_of(full) : NULL;
+    const char *folder = full ? gobo_arena_print(arena, "%.*s.", (int)(name - full), full) : NULL;
+    folder = folder ? gobo_path_absolute(arena, folder) : NULL;
+    wchar_t *wide =
+        gobo_win32_widen(arena, folder ? gobo_arena_print(arena, "%s/%s", folder, name) : NULL);
+    return wide ? gobo_win32_narrow(arena, CharUpperW(wide)) : NULL;
 }
 
 bool gobo_file_write(const char *path, const void *bytes, size_t size, gobo_error *error)

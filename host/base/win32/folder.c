@@ -1,6 +1,6 @@
 #include "base/folder.h"
 
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <stdlib.h>
 #include <string.h>

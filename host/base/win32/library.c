@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <fenv.h>
 #include <stdlib.h>
@@ -56,7 +56,8 @@ gobo_plugin_entry_fn gobo_library_load(const char *path, const char *original, g
     }
     FARPROC entry = GetProcAddress(library, GOBO_ENTRY_NAME);
     if (!entry)
-        gobo_error_format(error, "not a plugin: the library does not export " GOBO_ENTRY_NAME);
+        gobo_error_as(error, PLUGIN_REFUSED,
+                      "not a plugin: the library does not export " GOBO_ENTRY_NAME);
     return (gobo_plugin_entry_fn)(void (*)(void))entry;
 }
 

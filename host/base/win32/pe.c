@@ -2,7 +2,7 @@
 #include "base/library.h"
 
 #include "base/text.h"
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <string.h>
 
@@ -74,21 +74,21 @@ static uint64_t table_at(const image *file, unsigned table)
 
 static bool cut_short(const image *file, gobo_error *error)
 {
-    return gobo_error_set(error, "the file is cut short, at %zu bytes", file->size);
+    return gobo_error_as(error, PLUGIN_REFUSED, "the file is cut short, at %zu bytes", file->size);
 }
 
 static bool ends_in_zeros(gobo_error *error)
 {
-    return gobo_error_set(error, "the file ends in unwritten zeros");
+    return gobo_error_as(error, PLUGIN_REFUSED, "the file ends in unwritten zeros");
 }
 
 static bool read_header(image *file, gobo_error *error)
 {
     size_t magic = GOBO_MIN(file->size, strlen("MZ"));
     if (file->size && memcmp(file->bytes, "\0", magic) == 0)
-        return gobo_error_set(error, "the file starts with unwritten zeros");
+        return gobo_error_as(error, PLUGIN_REFUSED, "the file starts with unwritten zeros");
     if (memcmp(file->bytes, "MZ", magic) != 0)
-        return gobo_error_set(error, "not a plugin: the file is not a DLL");
+        return gobo_error_as(error, PLUGIN_REFUSED, "not a plugin: the file is not a DLL");
     IMAGE_DOS_HEADER stub;
     if (!read_at(file, 0, &stub, sizeof stub) ||
         !read_at(file, (DWORD)stub.e_lfanew, &file->header, sizeof file->header))
@@ -97,11 +97,12 @@ static bool read_header(image *file, gobo_error *error)
     if (!stub.e_lfanew || !file->header.OptionalHeader.SizeOfImage)
         return ends_in_zeros(error);
     if (file->header.Signature != IMAGE_NT_SIGNATURE || !(header->Characteristics & IMAGE_FILE_DLL))
-        return gobo_error_set(error, "not a plugin: the file is not a DLL");
+        return gobo_error_as(error, PLUGIN_REFUSED, "not a plugin: the file is not a DLL");
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): to the compiler, the image ends with its stub */
     const IMAGE_NT_HEADERS *ours = (const void *)((uintptr_t)&__ImageBase + __ImageBase.e_lfanew);
     if (header->Machine != ours->FileHeader.Machine)
-        return gobo_error_set(error, "the library was built for another kind of processor");
+        return gobo_error_as(error, PLUGIN_REFUSED,
+                             "the library was built for another kind of processor");
     file->sections = (DWORD)stub.e_lfanew + offsetof(IMAGE_NT_HEADERS, OptionalHeader) +
                      header->SizeOfOptionalHeader;
     return true;

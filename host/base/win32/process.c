@@ -2,7 +2,7 @@
  * ends the child and its own children, also when this process dies. */
 #include "base/process.h"
 
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>

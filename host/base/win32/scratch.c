@@ -2,7 +2,7 @@
  * Windows does not delete a loaded DLL, so the last copies wait for a later process's sweep. */
 #include "base/folder.h"
 
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <string.h>
 #include <wchar.h>
@@ -91,6 +91,23 @@ void gobo_win32_close(HANDLE handle)
     SetLastError(cause);
 }
 
+static uint32_t code_of(DWORD cause)
+{
+    switch (cause) {
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND: return GOBO_ERROR_NOT_FOUND;
+    case ERROR_ACCESS_DENIED:
+    case ERROR_WRITE_PROTECT: return GOBO_ERROR_NOT_ALLOWED;
+    case ERROR_NOT_ENOUGH_MEMORY:
+    case ERROR_OUTOFMEMORY: return GOBO_ERROR_MEMORY;
+    case ERROR_BAD_EXE_FORMAT:
+    case ERROR_DLL_INIT_FAILED:
+    case ERROR_MOD_NOT_FOUND:
+    case ERROR_PROC_NOT_FOUND: return GOBO_ERROR_PLUGIN_REFUSED;
+    default: return GOBO_ERROR_SYSTEM;
+    }
+}
+
 bool gobo_win32_fail(gobo_error *error, DWORD cause, const char *format, ...)
 {
     wchar_t wide[CAUSE_LENGTH];
@@ -106,8 +123,11 @@ bool gobo_win32_fail(gobo_error *error, DWORD cause, const char *format, ...)
     va_start(args, format);
     gobo_error_vformat(&what, format, args);
     va_end(args);
-    return bytes ? gobo_error_set(error, "%s: %.*s", what.message, bytes, text)
-                 : gobo_error_set(error, "%s: Windows error %lu", what.message, cause);
+    if (bytes)
+        gobo_error_write(error, code_of(cause), "%s: %.*s", what.message, bytes, text);
+    else
+        gobo_error_write(error, code_of(cause), "%s: Windows error %lu", what.message, cause);
+    return false;
 }
 
 const char *gobo_win32_exception_name(DWORD code)

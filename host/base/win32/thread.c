@@ -1,6 +1,6 @@
 #include "base/thread.h"
 
-#include "platform/win32/system.h"
+#include "base/win32/system.h"
 
 #include <math.h>
 #include <process.h>

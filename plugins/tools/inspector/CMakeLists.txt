@@ -1,10 +1,4 @@
-option(GOBO_WITH_IMGUI "Build the inspector if Dear ImGui is installed" ON)
-pkg_check_modules(IMGUI QUIET IMPORTED_TARGET imgui)
-if(NOT GOBO_WITH_IMGUI OR NOT IMGUI_FOUND)
-    message(STATUS "Without Dear ImGui: gobo view has no inspector")
-    return()
-endif()
-
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
 gobo_bundle_plugin(tools/inspector)
 target_link_libraries(inspector PRIVATE PkgConfig::IMGUI)
 
