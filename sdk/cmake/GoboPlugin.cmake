@@ -15,7 +15,8 @@ function(gobo_add_shaders target)
 static const uint32_t @symbol@_code[] = {
 #include "@name@.inc"
 };
-static const gobo_shader @symbol@ = {sizeof(gobo_shader), sizeof @symbol@_code, @symbol@_code};
+static const gobo_shader @symbol@ = {sizeof(gobo_shader), sizeof @symbol@_code, @symbol@_code,
+                                     @symbol@_code + sizeof @symbol@_code / 4};
 ]])
         add_custom_command(OUTPUT ${folder}/${name}.inc
             COMMAND ${GOBO_GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=num

@@ -75,8 +75,10 @@ static void take_pipeline(gobo_node *node, gobo_material *material,
         return;
     gobo_shader shader;
     gobo_struct_read(&shader, sizeof shader, desc->fragment);
-    shader =
-        (gobo_shader){sizeof shader, shader.bytes, copy_bytes(node, shader.code, shader.bytes)};
+    const uint32_t *code = copy_bytes(node, shader.code, shader.bytes);
+    shader = (gobo_shader){
+        sizeof shader, shader.bytes, code,
+        code && shader.validated_end ? code + (shader.validated_end - shader.code) : NULL};
     material->used_constants = shader.code ? constants_used_by(&shader) : 0;
     desc->fragment = copy_bytes(node, &shader, sizeof shader);
 }

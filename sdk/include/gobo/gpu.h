@@ -133,6 +133,9 @@ typedef struct gobo_shader {
     uint32_t size;
     uint32_t bytes;
     const uint32_t *code;
+    /* Optional: the end of `code`, if it has passed SPIR-V validation, as gobo_add_shaders's has.
+     * That spares the host from validating it again. */
+    const uint32_t *validated_end;
 } gobo_shader;
 
 /* Blend factors. */
