@@ -11,6 +11,8 @@
 #include "graph/document.h"
 #include "graph/runtime.h"
 
+#include <gobo/ext/past.h>
+
 /* Bits, so that a call can name several. */
 typedef enum gobo_phase {
     GOBO_PHASE_SETUP = 1 << 0,
@@ -64,6 +66,8 @@ typedef struct gobo_res {
     const gobo_extension *extension; /* that made `value`; NULL: the host */
     void (*refresh)(struct gobo_res *resource);
 
+    gobo_node *writer; /* scratch for walks over the passes: the task that wrote it last */
+
     struct gobo_kept *kept;
     struct gobo_object *object; /* frame: can change for history and imports */
     uint32_t content[2];        /* frame */
@@ -103,6 +107,7 @@ typedef struct gobo_build_pass {
     gobo_pass_use *colors[GOBO_COLOR_TARGETS], *depth;
     struct gobo_build_pipeline *pipelines; /* the first added is first */
     struct gobo_build_pass *after;         /* runs right after that pass, not in its turn */
+    const gobo_node *before;               /* or right before that task's passes */
 
     double cpu_ms, gpu_ms, cpu_start_ms, gpu_start_ms; /* frame */
 } gobo_build_pass;
@@ -143,6 +148,10 @@ struct gobo_node {
     gobo_assignment *wires, *settings;
     const gobo_entry *stage; /* where it was inserted, or NULL */
     gobo_node *predecessor;  /* whose saved state it takes */
+
+    gobo_res *light;     /* its input of scene colour, which it may have given another meaning */
+    uint32_t first_pass; /* how many passes the build had before it recorded */
+    gobo_past past, inherited_past; /* scratch for gobo_build_past */
 
     bool declared, recorded, jitter;
     uint32_t subtask_flags, resource_count, value_count;
@@ -244,6 +253,17 @@ void gobo_build_await(gobo_build *build, const atomic_bool *cancel);
 void gobo_build_begin_running(gobo_build *build, bool *failed, gobo_error *error);
 void gobo_build_destroy(gobo_build *build); /* accepts NULL */
 
+/* Whether the pass at that place in `order` runs if its condition holds, as tasks are switched. */
+static inline bool gobo_build_pass_may_run(const gobo_build *build, uint32_t place)
+{
+    const gobo_build_pass *pass = build->order[place];
+    return build->plan->fates[place] != GOBO_PLAN_NEVER_NEEDED &&
+           pass->node->top->disabled == ((pass->flags & GOBO_PASS_WHEN_DISABLED) != 0);
+}
+
+/* Render thread: how much past a running build's picture depends on. */
+gobo_past gobo_build_past(gobo_build *build);
+
 /* ---- For the code behind the SDK's tables ---- */
 
 static inline gobo_node *gobo_node_of(gobo_task *task)
@@ -292,6 +312,17 @@ uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_err
 gobo_shared *gobo_shared_find(const gobo_shared_list *list, const char *name);
 
 const char *gobo_kind_name(uint32_t kind);
+
+static inline gobo_tables gobo_interface_tables(const gobo_interface *rows)
+{
+    return (gobo_tables){.size = sizeof(gobo_tables),
+                         .port_count = rows->port_count,
+                         .port_stride = sizeof(gobo_port),
+                         .param_count = rows->param_count,
+                         .param_stride = sizeof(gobo_param),
+                         .ports = rows->ports,
+                         .params = rows->params};
+}
 
 static inline bool gobo_access_writes(uint32_t access)
 {

@@ -11,7 +11,7 @@
 enum {
     GOBO_LONGEST_NAME = 255,
     GOBO_MOST_ENTRIES = 100000, /* and as many textures */
-    GOBO_MOST_SETTINGS = 256,   /* inputs, and parameters, of one task */
+    GOBO_MOST_SETTINGS = 4096,  /* inputs, and parameters, of one task */
 };
 
 /* A wire (port, source) or a parameter (name, value as typed). */

@@ -6,6 +6,7 @@
 #include <gobo/ext/state.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     READY_SECONDS = 10,
@@ -23,13 +24,27 @@ void gobo_node_declare(gobo_node *node)
         gobo_node_declare(child);
 }
 
+/* The node's first input of scene colour, unless an input of display colour comes before it. */
+static gobo_res *find_light(const gobo_node *node)
+{
+    for (uint32_t i = 0; i < node->rows.port_count; i++) {
+        const char *meaning = node->ports[i] ? node->ports[i]->meaning : "";
+        if (strcmp(meaning, GOBO_MEANING_SCENE_COLOR) == 0)
+            return node->ports[i];
+        if (strcmp(meaning, GOBO_MEANING_DISPLAY_COLOR) == 0)
+            break;
+    }
+    return NULL;
+}
+
 void gobo_node_record(gobo_node *node, gobo_res *source)
 {
     gobo_build *build = node->build;
-    uint32_t first_pass = build->passes.count;
+    uint32_t first_pass = node->first_pass = build->passes.count;
     node->phase = GOBO_PHASE_RECORD;
     if (build->failed || !gobo_node_wire(node, source))
         return;
+    node->light = find_light(node);
     gobo_node_check_requirements(node);
     if (!gobo_node_call(node, GOBO_PHASE_RECORD, node->type->vtable.record, "record"))
         return;

@@ -92,8 +92,13 @@ static uint32_t lower_pass(gobo_build_pass *pass, gobo_plan_use *uses, uint32_t 
 
 static void put_in_order(gobo_build *build, gobo_build_pass *pass)
 {
-    if (!pass->dropped && !pass->after)
+    if (!pass->dropped && !pass->after && !pass->before)
         build->order[build->order_count++] = pass;
+}
+
+static bool may_follow(const gobo_build_pass *pass, const gobo_build_pass *earlier)
+{
+    return pass->after ? earlier == pass->after : earlier->index < pass->before->first_pass;
 }
 
 /* A task's disabled passes go after its others. Only one set runs, so results are the same, and an
@@ -111,10 +116,10 @@ static void order_passes(gobo_build *build)
                 put_in_order(build, passes[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!passes[i]->after)
+        if (!passes[i]->after && !passes[i]->before)
             continue;
         uint32_t at = build->order_count++;
-        for (; at > 0 && build->order[at - 1] != passes[i]->after; at--)
+        for (; at > 0 && !may_follow(passes[i], build->order[at - 1]); at--)
             build->order[at] = build->order[at - 1];
         build->order[at] = passes[i];
     }

@@ -7,6 +7,9 @@
 
 uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_error *error)
 {
+    for (uint32_t i = 0; i < rows->param_count; i++) /* two names may differ only in case */
+        if (strcmp(rows->params[i].name, name) == 0)
+            return i;
     for (uint32_t i = 0; i < rows->param_count; i++)
         if (gobo_text_equal(rows->params[i].name, name))
             return i;

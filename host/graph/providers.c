@@ -115,8 +115,9 @@ static bool meet_requirements(gobo_node *node, gobo_context *context)
     }
     for (const char *const *name = library->plugin.required_features; name && *name; name++)
         if (!runtime->has_feature || !runtime->has_feature(runtime, *name))
-            gobo_node_fail(node, "%s needs the feature '%s', which this device lacks",
-                           library->path, *name);
+            gobo_node_fail(node, "%s needs the feature '%s', which %s", library->path, *name,
+                           runtime->why_no_feature ? runtime->why_no_feature(runtime, *name)
+                                                   : "this device lacks");
     return !*node->failed;
 }
 

@@ -60,6 +60,8 @@ typedef struct gobo_runtime {
     /* Each may be NULL. */
     const void *(*extension)(struct gobo_runtime *runtime, const char *id);
     bool (*has_feature)(struct gobo_runtime *runtime, const char *name);
+    /* Why has_feature is false, as words that follow "which". */
+    const char *(*why_no_feature)(struct gobo_runtime *runtime, const char *name);
     /* A built-in handle that the graph itself does not know, or NULL. Asked once per name. */
     struct gobo_res *(*find)(struct gobo_node *host, const char *name);
     /* Fills in the description and object of `resource` from `object` or, if that is NULL, from an

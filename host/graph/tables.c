@@ -1,13 +1,7 @@
 /* The host's and the graph's tables of the SDK, and their smaller entries. */
 #include "graph/internal.h"
 
-#include "base/file.h"
-
-#include <stdlib.h>
-
-enum {
-    MOST_FILE_BYTES = 1 << 30
-};
+#include "graph/task_files.h"
 
 static void say(gobo_task *task, uint32_t level, const char *message)
 {
@@ -54,30 +48,6 @@ static void describe(gobo_task *task, const gobo_tables *tables)
     instance->described = true;
     node->rows = instance->rows;
     gobo_node_read_params(node, true);
-}
-
-static const void *read_file(gobo_task *task, const char *path, uint64_t *bytes)
-{
-    gobo_node *node = gobo_node_of(task);
-    gobo_instance *instance = new_instance(node, "read_file");
-    gobo_error error = {"out of memory"};
-    size_t size = 0;
-    void *contents = NULL;
-    if (instance) {
-        const char *copy = gobo_arena_print(&instance->arena, "%s", path ? path : "");
-        if (copy && node->runtime->note_file)
-            node->runtime->note_file(node->runtime, copy);
-        if (copy && GOBO_PUSH(instance->files, copy) &&
-            GOBO_RESERVE(instance->contents, instance->contents.count + 1))
-            contents = gobo_file_read(copy, MOST_FILE_BYTES, &size, &error);
-        if (contents)
-            instance->contents.items[instance->contents.count++] = contents;
-        else
-            gobo_node_fail(node, "%s", error.message);
-    }
-    if (bytes)
-        *bytes = size;
-    return contents;
 }
 
 static void *allocate(gobo_task *task, uint64_t bytes)
@@ -128,7 +98,7 @@ const gobo_host_api gobo_host_table = {
     .fail = fail,
     .param = param,
     .describe = describe,
-    .read_file = read_file,
+    .read_file = gobo_api_read_file,
     .alloc = allocate,
     .request_build = request_build,
     .provider = gobo_api_provider,

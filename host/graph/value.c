@@ -100,6 +100,18 @@ bool gobo_choice_parse(const char *const *choices, const char *text, int32_t *in
                           gobo_suggestion_hint(&nearest));
 }
 
+static bool parse_enum(const gobo_param *param, const char *text, gobo_value *value,
+                       gobo_error *error)
+{
+    if (gobo_choice_parse(param->choices, text, &value->i, error))
+        return true;
+    for (value->i = 0; param->aliases && param->aliases[value->i] && param->choices[value->i];
+         value->i++)
+        if (gobo_text_equal(text, param->aliases[value->i]))
+            return true;
+    return gobo_error_prefix(error, "%s: ", param->name);
+}
+
 static bool parse(const gobo_param *param, const char *text, gobo_value *value, gobo_error *error)
 {
     *value = (gobo_value){.text = ""};
@@ -112,9 +124,7 @@ static bool parse(const gobo_param *param, const char *text, gobo_value *value, 
     case GOBO_PARAM_BOOL: return parse_bool(param, text, value, error);
     case GOBO_PARAM_VECTOR:
     case GOBO_PARAM_COLOR: return parse_vector(param, text, value, error);
-    case GOBO_PARAM_ENUM:
-        return gobo_choice_parse(param->choices, text, &value->i, error) ||
-               gobo_error_prefix(error, "%s: ", param->name);
+    case GOBO_PARAM_ENUM: return parse_enum(param, text, value, error);
     case GOBO_PARAM_STRING:
     case GOBO_PARAM_FILE: value->text = text; return true;
     default:

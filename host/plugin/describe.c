@@ -93,7 +93,8 @@ static bool check_param(gobo_param *param, gobo_arena *arena, gobo_error *error)
     if (param->type == GOBO_PARAM_ENUM && (!param->choices || !param->choices[0]))
         return gobo_error_set(error, "it is an enum with no choices");
     if (!keep(arena, &param->name, NULL, error) || !keep(arena, &param->doc, "", error) ||
-        !keep(arena, &param->initial, NULL, error) || !keep_list(arena, &param->choices, error))
+        !keep(arena, &param->initial, NULL, error) || !keep_list(arena, &param->choices, error) ||
+        !keep_list(arena, &param->aliases, error))
         return false;
     gobo_value value;
     return gobo_value_parse(param, NULL, &value, error) ||
@@ -121,7 +122,10 @@ static bool check_unique(const table *rows, const void *all, gobo_error *error)
     bool ok = true;
     for (uint32_t i = 0; ok && i < rows->known_count + rows->added_count; i++) {
         const char *name = row_name(all, rows->row_size, i);
-        if (*name && gobo_names_find(&seen, name))
+        bool taken = false; /* two names may differ only in letter case, as in GLSL */
+        for (uint32_t j = *name && gobo_names_find(&seen, name) ? i : 0; j-- > 0 && !taken;)
+            taken = strcmp(row_name(all, rows->row_size, j), name) == 0;
+        if (taken)
             ok = gobo_error_set(error, "two %ss are named '%s'", rows->what, name);
         else
             ok = gobo_names_put(&seen, name, &seen) || gobo_error_memory(error);
@@ -296,7 +300,8 @@ static bool describe_plugin(gobo_module *module, const gobo_plugin *theirs, gobo
                 error) &&
            keep(arena, &plugin->version, "", error) &&
            keep_list(arena, &plugin->required_extensions, error) &&
-           keep_list(arena, &plugin->required_features, error);
+           keep_list(arena, &plugin->required_features, error) &&
+           keep_list(arena, &plugin->optional_features, error);
 }
 
 const gobo_module *gobo_module_describe(const gobo_plugin *plugin, const gobo_module_file *file,

@@ -52,6 +52,15 @@ void gobo_draft_revert(gobo_renderer *renderer)
     forget_way_back(renderer);
 }
 
+void gobo_renderer_know_graph(gobo_renderer *renderer, const char *text)
+{
+    uint64_t hash = gobo_hash(GOBO_HASH_SEED, text, strlen(text));
+    for (uint32_t i = 0; i < renderer->known_graphs.count; i++)
+        if (renderer->known_graphs.items[i] == hash)
+            return;
+    (void)GOBO_PUSH(renderer->known_graphs, hash); /* without it, a save goes beside the file */
+}
+
 bool gobo_draft_inherit(const gobo_renderer *renderer, gobo_document *document, gobo_error *error)
 {
     gobo_names known = {0};
@@ -187,6 +196,8 @@ static void reconcile(gobo_node *node, gobo_entry *entry)
 
 void gobo_draft_accept(gobo_renderer *renderer, gobo_build *build)
 {
+    if (renderer->document->text)
+        gobo_renderer_know_graph(renderer, renderer->document->text);
     for (uint32_t i = 0; i < build->tasks.count; i++) {
         gobo_node *node = build->tasks.items[i];
         if (node->entry)

@@ -114,6 +114,25 @@ static bool take_target(gobo_renderer *renderer, const gobo_vulkan_target *their
     return true;
 }
 
+static void deliver(void *user, int32_t number, const gobo_image *picture)
+{
+    const gobo_delivery *delivery = user;
+    if (delivery->desc.picture)
+        delivery->desc.picture(delivery->desc.picture_user, number, picture);
+    if (delivery->light.pixels)
+        delivery->desc.light(delivery->desc.picture_user, number, &delivery->light);
+}
+
+static void expect_delivery(gobo_renderer *renderer, const gobo_frame_desc *desc)
+{
+    gobo_flight *flight = renderer->engine.flight;
+    gobo_delivery *delivery = &renderer->deliveries[flight - renderer->engine.flights];
+    *delivery = (gobo_delivery){*desc};
+    flight->desc = *desc;
+    flight->desc.picture = deliver;
+    flight->desc.picture_user = delivery;
+}
+
 static bool record_and_submit(gobo_renderer *renderer, const gobo_frame_desc *desc,
                               gobo_error *error)
 {
@@ -121,7 +140,7 @@ static bool record_and_submit(gobo_renderer *renderer, const gobo_frame_desc *de
     uint32_t events;
     if (!set_blocks(renderer, desc, &events, error))
         return false;
-    engine->flight->desc = *desc;
+    expect_delivery(renderer, desc);
     if (gobo_world_record(engine->world, renderer->live, error) &&
         gobo_engine_record(engine, renderer->live, events, error) &&
         gobo_engine_submit(engine, error))
@@ -155,6 +174,8 @@ bool gobo_renderer_render(gobo_renderer *renderer, const gobo_frame_desc *theirs
     gobo_struct_read(&desc, sizeof desc, theirs);
     if (!isfinite(desc.time))
         return gobo_error_set(error, "the frame's time is not a finite number");
+    if (desc.light && !renderer->setup.light)
+        return gobo_error_as(error, MISSING, "a frame's light needs gobo_renderer_set_light");
     double began_ms = gobo_clock_ms();
     if (renderer->scene)
         gobo_scene_set_time(renderer->scene, desc.time);
@@ -187,7 +208,7 @@ bool gobo_overlay_render(gobo_renderer *renderer, gobo_error *error)
         return gobo_error_set(error, "there is no overlay, or the graph has not been drawn yet");
     if (!take_target(renderer, NULL, error) || !acquire(renderer, error))
         return false;
-    engine->flight->desc = (gobo_frame_desc){0};
+    expect_delivery(renderer, &(gobo_frame_desc){0});
     bool submitted = gobo_engine_record_overlay(engine, renderer->live, error) &&
                      gobo_engine_submit(engine, error);
     if (!submitted)
@@ -221,7 +242,7 @@ bool gobo_renderer_capture(gobo_renderer *renderer, int32_t number, double time,
     if (ok)
         return true;
     for (uint32_t i = 0; i < GOBO_FRAMES_IN_FLIGHT; i++) /* a frame still in flight forgets it */
-        if (renderer->engine.flights[i].desc.picture_user == picture)
+        if (renderer->deliveries[i].desc.picture_user == picture)
             renderer->engine.flights[i].picture.pixels = NULL;
     gobo_image_free(picture);
     return false;

@@ -20,10 +20,22 @@ static void read_when(gobo_build_pass *pass, gobo_resource source,
                       &(gobo_use_desc){.access = GOBO_COPY_SOURCE, .resource = source});
 }
 
+static gobo_delivery *delivery_of(const gobo_conversion *conversion)
+{
+    const gobo_engine *engine = conversion->engine;
+    return &engine->renderer->deliveries[engine->flight - engine->flights];
+}
+
 static gobo_bool wants_picture(gobo_task *task, void *user)
 {
     (void)task;
-    return ((const gobo_conversion *)user)->engine->flight->desc.picture != NULL;
+    return delivery_of(user)->desc.picture != NULL;
+}
+
+static gobo_bool wants_light(gobo_task *task, void *user)
+{
+    (void)task;
+    return delivery_of(user)->desc.light != NULL;
 }
 
 /* A frame that goes nowhere is still drawn, as a warm-up or to be timed. */
@@ -36,18 +48,32 @@ static gobo_bool needs_picture(gobo_task *task, void *user)
            !(targets[GOBO_TARGET_WINDOW].image || targets[GOBO_TARGET_PROGRAM].image);
 }
 
-static void deliver(gobo_cmd *cmd, void *user)
+static void download(gobo_cmd *cmd, const gobo_conversion *conversion, gobo_image *image)
 {
-    const gobo_conversion *conversion = user;
     gobo_engine *engine = conversion->engine;
     const uint32_t *size = engine->runtime.frame_block.output;
     gobo_slice slice;
     if (!*engine->first_failure.message &&
         gobo_exec_download(gobo_exec_of(cmd), GOBO_REGION(conversion->picture), &slice))
-        engine->flight->picture = (gobo_image){
-            size[0], size[1],
-            conversion->flags & GOBO_CONVERT_ENCODE ? GOBO_IMAGE_RGBA8 : GOBO_IMAGE_RGBA32F,
-            .pixels = slice.mapped};
+        *image = (gobo_image){size[0], size[1],
+                              conversion->flags & GOBO_CONVERT_ENCODE ? GOBO_IMAGE_RGBA8
+                                                                      : GOBO_IMAGE_RGBA32F,
+                              .pixels = slice.mapped};
+}
+
+static void deliver(gobo_cmd *cmd, void *user)
+{
+    const gobo_conversion *conversion = user;
+    download(cmd, conversion, &conversion->engine->flight->picture);
+}
+
+static void deliver_light(gobo_cmd *cmd, void *user)
+{
+    const gobo_conversion *conversion = user;
+    gobo_delivery *delivery = delivery_of(conversion);
+    download(cmd, conversion, &delivery->light);
+    if (!delivery->desc.picture)
+        conversion->engine->flight->picture = delivery->light;
 }
 
 /* A blit encodes for an sRGB format by itself, so only the other formats of 8 bits need it done. */
@@ -108,6 +134,59 @@ void gobo_output_add_window(gobo_build *build, gobo_res *source)
         conversion->flags &= ~(uint32_t)GOBO_CONVERT_STRAIGHTEN;
 }
 
+static gobo_res *port_of(const gobo_node *node, const char *name)
+{
+    uint32_t port = gobo_port_index(&node->rows, name, false, NULL);
+    return port == UINT32_MAX ? NULL : node->ports[port];
+}
+
+static bool gives(const gobo_node *node, const gobo_res *resource)
+{
+    for (uint32_t i = 0; i < node->rows.port_count; i++)
+        if (node->rows.ports[i].flags & GOBO_PORT_OUTPUT && node->ports[i] == resource)
+            return true;
+    return false;
+}
+
+/* Follows the output back through each task's "source" or "target", to the task that made display
+ * colour of scene colour. Lists the enabled tasks on the way in `later`. */
+static const gobo_node *find_tone_mapper(const gobo_build *build, gobo_error *later)
+{
+    const gobo_res *color = build->output;
+    for (uint32_t i = build->tasks.count; color && i-- > 0;) {
+        const gobo_node *node = build->tasks.items[i];
+        if (!gives(node, color))
+            continue;
+        if (node->light && strcmp(color->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0)
+            return node;
+        if (!node->disabled)
+            gobo_error_prepend(later, "'%s'%s", node->task.name, *later->message ? ", " : "");
+        color = port_of(node, port_of(node, "source") ? "source" : "target");
+    }
+    return NULL;
+}
+
+static void add_light(gobo_build *build)
+{
+    gobo_error later = {""};
+    const gobo_node *mapper = find_tone_mapper(build, &later);
+    gobo_conversion *conversion =
+        gobo_convert(mapper ? mapper->light : build->output, 0, 0,
+                     GOBO_DESC(gobo_texture_desc, .name = "light", .format = GOBO_FORMAT_RGBA32F,
+                               .sizing = GOBO_SIZE_OUTPUT));
+    if (!conversion)
+        return;
+    conversion->pass->before = mapper; /* it may work in place, and so change the meaning */
+    conversion->exposed |= mapper != NULL;
+    if (mapper && *later.message)
+        gobo_logger_say(&build->runtime->logger, GOBO_LOG_WARNING,
+                        "the scene's light is taken before '%s', so it lacks %s; to get the "
+                        "finished picture in floats, show the graph's output",
+                        mapper->task.name, later.message);
+    read_when(gobo_host_pass(build, GOBO_PASS_TRANSFER, "deliver light", deliver_light, conversion),
+              conversion->picture, wants_light);
+}
+
 void gobo_output_add(gobo_build *build, const gobo_setup *setup)
 {
     bool bytes = setup->encoding == GOBO_PICTURE_SRGB8;
@@ -123,6 +202,8 @@ void gobo_output_add(gobo_build *build, const gobo_setup *setup)
     conversion->pass->condition = needs_picture;
     read_when(gobo_host_pass(build, GOBO_PASS_TRANSFER, "deliver", deliver, conversion),
               conversion->picture, wants_picture);
+    if (setup->light)
+        add_light(build);
     if (setup->presents)
         add_presenter(build, build->output, GOBO_TARGET_PROGRAM, "target", "copy to target");
 }

@@ -1,10 +1,12 @@
 /* A renderer's life. */
 #include "renderer/internal.h"
 
+#include "renderer/pictures.h"
 #include "renderer/reload/hooks.h"
 #include "vulkan/window.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *gobo_version(void)
 {
@@ -14,6 +16,8 @@ const char *gobo_version(void)
 static const void *find_extension(gobo_runtime *runtime, const char *id)
 {
     (void)runtime;
+    if (strcmp(id, GOBO_EXT_FILES) == 0)
+        return &gobo_files_table;
     const void *table = gobo_world_extension(id);
     table = table ? table : gobo_vulkan_extension(id);
     return table ? table : gobo_inspect_extension(id);
@@ -103,6 +107,7 @@ void gobo_renderer_destroy(gobo_renderer *renderer)
     gobo_document_destroy(renderer->accepted);
     gobo_scene_release(renderer->scene);
     free(renderer->camera_name);
+    free(renderer->known_graphs.items);
     free(renderer);
 }
 

@@ -31,6 +31,7 @@ typedef struct gobo_setup {
     uint32_t size[2];
     float max_resolution;
     uint32_t encoding;
+    bool light;    /* frames can deliver the scene's light */
     bool presents; /* to the program's image */
     char show[GOBO_NAME_BYTES];
     gobo_tap tap;
@@ -55,6 +56,12 @@ typedef struct gobo_proposal {
     void *user;
 } gobo_proposal;
 
+/* The pictures that a frame in flight owes the program. */
+typedef struct gobo_delivery {
+    gobo_frame_desc desc;
+    gobo_image light; /* no pixels: none */
+} gobo_delivery;
+
 struct gobo_renderer {
     gobo_engine engine;
     gobo_logger logger;
@@ -71,6 +78,7 @@ struct gobo_renderer {
     bool dirty;
     uint64_t edits; /* counts the changes that need a build */
     uint32_t last_id;
+    GOBO_ARRAY(uint64_t) known_graphs; /* hashes of the graph files that have run or were saved */
 
     gobo_scene *scene;
     gobo_view view;
@@ -79,6 +87,7 @@ struct gobo_renderer {
     bool transparent, vsync, cut;
     double last_time;
     uint64_t drawn_build; /* the serial of the build that the latest frame ran; 0 if it failed */
+    gobo_delivery deliveries[GOBO_FRAMES_IN_FLIGHT];
     gobo_world_shape shape, tried_shape;
 
     gobo_build *live;       /* NULL until the first build */
@@ -100,6 +109,8 @@ bool gobo_renderer_begin_edit(gobo_renderer *renderer, gobo_error *error);
  * the old draft keep its instance and history. Entries that edits add need no id. */
 bool gobo_renderer_set_document(gobo_renderer *renderer, gobo_document *document,
                                 gobo_error *error);
+/* Notes that a graph file with this text has run or was saved, so that saving may replace it. */
+void gobo_renderer_know_graph(gobo_renderer *renderer, const char *text);
 /* The running build's node for an entry of the draft, or NULL. */
 gobo_node *gobo_renderer_node(const gobo_renderer *renderer, const gobo_entry *entry);
 /* These two check, change the draft's entry, and apply the change at once or leave it to a build.

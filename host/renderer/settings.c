@@ -119,6 +119,14 @@ bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encoding, gobo_
     return true;
 }
 
+bool gobo_renderer_set_light(gobo_renderer *renderer, bool light, gobo_error *error)
+{
+    if (light != renderer->setup.light && !gobo_renderer_begin_edit(renderer, error))
+        return false;
+    renderer->setup.light = light;
+    return true;
+}
+
 /* NULL removes it. The setup takes a reference to the picture. */
 static bool put_import(gobo_renderer *renderer, const char *name, const gobo_import *import,
                        gobo_error *error)

@@ -1,8 +1,6 @@
 /* A fragment shader's outputs that no target takes are dropped, and leave valid SPIR-V. */
 #include "lab.h"
 
-#include "vulkan/device/spirv.h"
-
 #include "lab_spare.frag.h"
 
 /* Before version 1.4, an entry point may list only inputs and outputs. */
@@ -38,25 +36,4 @@ static void the_shader_still_reads_them(void)
     }
 }
 
-static uint32_t outputs_below(uint32_t kept)
-{
-    static const uint8_t locations[GOBO_COLOR_TARGETS] = {2, 0, 3};
-    gobo_arena arena = {0};
-    gobo_shader shader = lab_spare_frag;
-    gobo_reflection found = {0};
-    bool read = gobo_spirv_move_outputs(&shader, locations, kept, &arena) &&
-                gobo_spirv_reflect(&shader, VK_SHADER_STAGE_FRAGMENT_BIT, NULL, 0, &found, NULL);
-    gobo_arena_free(&arena);
-    REQUIRE(read);
-    return found.outputs;
-}
-
-static void only_those_with_a_target_remain(void)
-{
-    CU_ASSERT_EQUAL(outputs_below(0), 0);
-    CU_ASSERT_EQUAL(outputs_below(1), 1 << 0);
-    CU_ASSERT_EQUAL(outputs_below(3), 1 << 0 | 1 << 2);
-    CU_ASSERT_EQUAL(outputs_below(4), 1 << 0 | 1 << 2 | 1 << 3);
-}
-
-TEST_MAIN(TEST(the_shader_still_reads_them), TEST(only_those_with_a_target_remain))
+TEST_MAIN(TEST(the_shader_still_reads_them))

@@ -5,6 +5,7 @@
 #ifndef GOBO_EDIT_H
 #define GOBO_EDIT_H
 
+#include <gobo/ext/past.h>
 #include <gobo/gpu.h>
 #include <gobo/renderer.h>
 
@@ -16,8 +17,17 @@ extern "C" {
 GOBO_API bool gobo_graph_load(gobo_renderer *renderer, const char *name_or_path, gobo_error *error);
 /* Likewise from the text of a graph file, whose paths are relative to the working directory. */
 GOBO_API bool gobo_graph_parse(gobo_renderer *renderer, const char *json, gobo_error *error);
-/* Writes the draft as a graph file, atomically. */
+/* Writes the draft as a graph file, atomically. If `path` is the file that the graph was loaded
+ * from, it fails as gobo_graph_can_save does. */
 GOBO_API bool gobo_graph_save(const gobo_renderer *renderer, const char *path, gobo_error *error);
+/* Fails with GOBO_ERROR_WOULD_OVERWRITE if the file holds anything but a graph that this renderer
+ * has run or saved, as after an edit by hand that was refused or has not been read yet. */
+GOBO_API bool gobo_graph_can_save(const gobo_renderer *renderer, const char *path,
+                                  gobo_error *error);
+/* Saves to the first of "NAME.json", "NAME-2.json" and so on that gobo_graph_can_save allows.
+ * Returns that path. Free it with gobo_free. */
+GOBO_API char *gobo_graph_save_beside(const gobo_renderer *renderer, const char *path,
+                                      gobo_error *error);
 /* The draft as text for gobo_graph_parse. Free it with gobo_free. */
 GOBO_API char *gobo_graph_text(const gobo_renderer *renderer, gobo_error *error);
 GOBO_API void gobo_free(void *memory);
@@ -31,6 +41,14 @@ GOBO_API bool gobo_graph_add_task(gobo_renderer *renderer, const char *name, con
 /* Inserts a task at a stage, which wires it. NULL: the type's usual stage. */
 GOBO_API bool gobo_graph_insert_task(gobo_renderer *renderer, const char *name, const char *type,
                                      const char *stage, gobo_error *error);
+/* Inserts a task of the type that opens a file or folder (gobo/ext/opener.h). A NULL stage is the
+ * one that the file names, or else the type's usual one. The task is named after the file, with a
+ * number if that name is taken. Returns the name, which lasts until the next edit. */
+GOBO_API const char *gobo_graph_insert_file(gobo_renderer *renderer, const char *path,
+                                            const char *stage, gobo_error *error);
+/* The id of the type that would open it. NULL, with GOBO_ERROR_WRONG_KIND, if none does. */
+GOBO_API const char *gobo_graph_file_type(const gobo_renderer *renderer, const char *path,
+                                          gobo_error *error);
 /* What read its "output" then reads what was wired to its "source" or "target". */
 GOBO_API bool gobo_graph_remove_task(gobo_renderer *renderer, const char *task, gobo_error *error);
 /* Moves a task before the task or stage `before`, or to the end if that is NULL. One that was
@@ -61,6 +79,18 @@ GOBO_API const char *gobo_graph_task_type(const gobo_renderer *renderer, const c
 GOBO_API bool gobo_graph_uses_texture(const gobo_renderer *renderer, const char *name);
 /* Whether an enabled task of the running graph reads earlier frames, and so needs a warm-up. */
 GOBO_API bool gobo_graph_has_history(const gobo_renderer *renderer);
+/* How much to render before a frame of the running graph, with its present settings, so that the
+ * frame is as in one whole run. The needs of tasks that feed one another add up. The caller sets
+ * past->size. */
+GOBO_API void gobo_graph_past(const gobo_renderer *renderer, gobo_past *past);
+/* Calls `each` with every path that the running graph depends on: its graph file, the files and
+ * folders that its tasks have read or looked for, and their plugins. A path can come twice. */
+GOBO_API void gobo_graph_list_files(const gobo_renderer *renderer,
+                                    void (*each)(void *user, const char *path), void *user);
+/* The ports and parameters of a running task, with those that it took from its file. False if no
+ * task by that name runs. The caller sets tables->size. The rows last until the next build. */
+GOBO_API bool gobo_graph_task_tables(const gobo_renderer *renderer, const char *task,
+                                     gobo_tables *tables);
 
 #ifdef __cplusplus
 }

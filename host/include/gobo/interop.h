@@ -30,6 +30,7 @@ typedef struct gobo_vulkan_desc {
     VkDevice device;
     VkQueue queue;
     const VkPhysicalDeviceFeatures2 *features;
+    const char *const *device_extensions; /* that `device` was created with; ends with NULL */
 } gobo_vulkan_desc;
 
 /* A 2D image of the program's. Keep it until the frames that used it have finished. */

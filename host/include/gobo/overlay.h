@@ -24,6 +24,8 @@ typedef struct gobo_overlay_desc {
     void *user;
 } gobo_overlay_desc;
 
+/* The id of the type that offers GOBO_EXT_OVERLAY with the lowest priority, or NULL. */
+GOBO_API const char *gobo_overlay_find(const gobo_renderer *renderer);
 /* Can be called again, as when the window moves to another display. */
 GOBO_API bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc *desc,
                                gobo_error *error);

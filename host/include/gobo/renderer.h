@@ -41,6 +41,9 @@ typedef struct gobo_renderer_desc {
     gobo_log_fn log;
     void *log_user;
     const struct gobo_vulkan_desc *vulkan; /* interop.h: a window, or the program's own device */
+    /* Device features and extensions to enable where they exist, besides those that the plugins in
+     * the folders ask for: name those of plugins that come later. Ends with NULL. */
+    const char *const *features;
 } gobo_renderer_desc;
 
 GOBO_API gobo_renderer *gobo_renderer_create(const gobo_renderer_desc *desc, gobo_error *error);
@@ -96,6 +99,12 @@ enum {
 GOBO_API bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encoding,
                                         gobo_error *error);
 
+/* Lets frames deliver the scene's light, through gobo_frame_desc's `light`. That is what the task
+ * that turns the output's scene colour into display colour reads, with no exposure and as
+ * GOBO_PICTURE_LINEAR. A warning names the tasks after it, which the light therefore lacks. Where
+ * no task does that, as in a graph of pictures, or a port is shown, it is the output. */
+GOBO_API bool gobo_renderer_set_light(gobo_renderer *renderer, bool light, gobo_error *error);
+
 /* ---- Frames ---- */
 
 /* Waits until the draft is running, if it differs. On failure, the running graph goes on, and the
@@ -117,6 +126,8 @@ typedef struct gobo_frame_desc {
     const struct gobo_vulkan_target *target; /* interop.h: also draw into the program's image */
     uint32_t cut; /* nonzero: unrelated to the previous frame, as the first frame is */
     uint32_t reserved;
+    /* Like `picture`, and after it, with the scene's light. It needs gobo_renderer_set_light. */
+    gobo_picture_fn light;
 } gobo_frame_desc;
 
 /* Builds if need be, and submits a frame, which also goes to the window if there is one. It waits

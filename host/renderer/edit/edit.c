@@ -59,20 +59,27 @@ bool gobo_graph_set_enabled(gobo_renderer *renderer, const char *task, bool enab
     return entry != NULL;
 }
 
+void gobo_graph_past(const gobo_renderer *renderer, gobo_past *theirs)
+{
+    gobo_past past = renderer->live ? gobo_build_past(renderer->live) : (gobo_past){0};
+    gobo_struct_write(theirs, &past, sizeof past);
+}
+
 bool gobo_graph_has_history(const gobo_renderer *renderer)
 {
-    const gobo_build *build = renderer->live;
-    for (uint32_t i = 0; build && i < build->plan->input.pass_count; i++) {
-        const gobo_build_pass *pass = build->order[i];
-        bool for_disabled = pass->flags & GOBO_PASS_WHEN_DISABLED;
-        if (build->plan->fates[i] == GOBO_PLAN_NEVER_NEEDED ||
-            pass->node->top->disabled != for_disabled)
-            continue;
-        for (const gobo_pass_use *use = pass->uses; use; use = use->next)
-            if (use->resource->origin == GOBO_ORIGIN_PREVIOUS)
-                return true;
-    }
-    return false;
+    gobo_past past = {sizeof past};
+    gobo_graph_past(renderer, &past);
+    return past.flags || past.frames || past.seconds > 0;
+}
+
+bool gobo_graph_task_tables(const gobo_renderer *renderer, const char *task, gobo_tables *theirs)
+{
+    const gobo_node *node = renderer->live ? gobo_names_find(&renderer->live->by_name, task) : NULL;
+    if (!node)
+        return false;
+    gobo_tables tables = gobo_interface_tables(&node->rows);
+    gobo_struct_write(theirs, &tables, sizeof tables);
+    return true;
 }
 
 /* ---- Textures ---- */

@@ -16,17 +16,22 @@ typedef struct gobo_steps {
     uint32_t count;
 } gobo_steps;
 
-typedef struct gobo_inspect {
-    gobo_overlay_desc desc; /* without `type` */
-
+/* The events that some tasks get, and the input that they have claimed. */
+typedef struct gobo_listener {
     GOBO_ARRAY(gobo_input_event) events;
-    uint64_t events_frame;   /* the frame that they are for */
-    uint64_t graph_listened; /* runtime->frame after a task of the graph last asked for them */
-    float cursor[2];
     gobo_input_area areas[GOBO_MOST_AREAS];
     uint32_t area_count;
     bool keyboard_claimed;
-    uint64_t claims_frame; /* the frame that made them */
+    uint64_t claims_frame; /* the frame that made the claims */
+} gobo_listener;
+
+typedef struct gobo_inspect {
+    gobo_overlay_desc desc; /* without `type` */
+
+    gobo_listener overlay, graph; /* the graph's tasks get no press that the overlay has claimed */
+    uint64_t events_frame;        /* the frame that the events are for */
+    uint64_t graph_listened;      /* runtime->frame after a task of the graph last asked for them */
+    float cursor[2];
 
     GOBO_ARRAY(gobo_edit) edits;
     gobo_arena edit_text;

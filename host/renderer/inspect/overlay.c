@@ -24,7 +24,8 @@ void gobo_inspect_destroy(gobo_inspect *inspect)
     gobo_steps_clear(&inspect->redo);
     gobo_arena_free(&inspect->edit_text);
     free(inspect->edits.items);
-    free(inspect->events.items);
+    free(inspect->overlay.events.items);
+    free(inspect->graph.events.items);
     free(inspect);
 }
 
@@ -39,6 +40,19 @@ gobo_renderer *gobo_inspect_caller(gobo_task *task, const char *call)
 {
     gobo_node *node = gobo_node_of(task);
     return gobo_node_may(node, GOBO_PHASE_FRAME, call) ? gobo_engine_of(node)->renderer : NULL;
+}
+
+const char *gobo_overlay_find(const gobo_renderer *renderer)
+{
+    const gobo_catalog *catalog = gobo_modules_catalog(renderer->modules);
+    const gobo_task_type *best = NULL;
+    for (uint32_t i = 0; i < catalog->count; i++) {
+        const gobo_task_type *type = &catalog->types[i]->vtable;
+        if (type->extension && type->extension(GOBO_EXT_OVERLAY) &&
+            (!best || type->priority < best->priority))
+            best = type;
+    }
+    return best ? best->id : NULL;
 }
 
 bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc *desc, gobo_error *error)
@@ -59,17 +73,28 @@ bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc *desc, go
     return true;
 }
 
-static bool is_claimed(const gobo_inspect *inspect, uint32_t type)
+static bool is_claimed(const gobo_inspect *inspect, const gobo_listener *by, uint32_t type)
 {
+    if (by->claims_frame + 1 != inspect->events_frame)
+        return false;
     if (type == GOBO_INPUT_KEY || type == GOBO_INPUT_TEXT)
-        return inspect->keyboard_claimed;
-    for (uint32_t i = 0; i < inspect->area_count; i++) {
-        const gobo_input_area *area = &inspect->areas[i];
+        return by->keyboard_claimed;
+    for (uint32_t i = 0; i < by->area_count; i++) {
+        const gobo_input_area *area = &by->areas[i];
         float x = inspect->cursor[0] - area->x, y = inspect->cursor[1] - area->y;
         if (x >= 0 && y >= 0 && x < area->width && y < area->height)
             return true;
     }
     return false;
+}
+
+/* Of several moves in a row only the last matters, so the list stays short between frames. */
+static bool pass_on(gobo_listener *to, const gobo_input_event *event)
+{
+    if (event->type == GOBO_INPUT_MOVE && to->events.count &&
+        to->events.items[to->events.count - 1].type == GOBO_INPUT_MOVE)
+        to->events.count--;
+    return GOBO_PUSH(to->events, *event);
 }
 
 bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event)
@@ -81,19 +106,18 @@ bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event)
     gobo_struct_read(&ours, sizeof ours, event);
     uint64_t frame = renderer->engine.device->submitted;
     if (inspect->events_frame != frame)
-        inspect->events.count = 0;
+        inspect->overlay.events.count = inspect->graph.events.count = 0;
     inspect->events_frame = frame;
-
-    /* Of several moves in a row only the last matters, so the list stays short between frames. */
-    if (ours.type == GOBO_INPUT_MOVE && inspect->events.count &&
-        inspect->events.items[inspect->events.count - 1].type == GOBO_INPUT_MOVE)
-        inspect->events.count--;
     if (ours.type == GOBO_INPUT_MOVE || ours.type == GOBO_INPUT_BUTTON) {
         inspect->cursor[0] = ours.x;
         inspect->cursor[1] = ours.y;
     }
-    return GOBO_PUSH(inspect->events, ours) && inspect->claims_frame + 1 == frame &&
-           is_claimed(inspect, ours.type);
+    bool for_overlay = is_claimed(inspect, &inspect->overlay, ours.type);
+    bool is_press = ours.type == GOBO_INPUT_WHEEL || ours.type == GOBO_INPUT_TEXT ||
+                    ours.flags & GOBO_INPUT_DOWN;
+    return pass_on(&inspect->overlay, &ours) &&
+           ((for_overlay && is_press) || pass_on(&inspect->graph, &ours)) &&
+           (for_overlay || is_claimed(inspect, &inspect->graph, ours.type));
 }
 
 bool gobo_graph_reads_input(const gobo_renderer *renderer)
@@ -103,33 +127,41 @@ bool gobo_graph_reads_input(const gobo_renderer *renderer)
            inspect->graph_listened == renderer->engine.runtime.frame;
 }
 
+static gobo_listener *listener_of(gobo_inspect *inspect, gobo_task *task)
+{
+    return gobo_node_of(task)->top->entry ? &inspect->graph : &inspect->overlay;
+}
+
 static gobo_bool get_event(gobo_task *task, uint32_t index, gobo_input_event *event)
 {
     const gobo_renderer *renderer = gobo_inspect_caller(task, "event");
     gobo_inspect *inspect = renderer ? renderer->inspect : NULL;
-    if (inspect && gobo_node_of(task)->top->entry)
-        inspect->graph_listened = renderer->engine.runtime.frame + 1;
-    if (!inspect || inspect->events_frame != renderer->engine.device->submitted ||
-        index >= inspect->events.count)
+    if (!inspect)
         return false;
-    gobo_struct_write(event, &inspect->events.items[index], sizeof *event);
+    const gobo_listener *listener = listener_of(inspect, task);
+    if (listener == &inspect->graph)
+        inspect->graph_listened = renderer->engine.runtime.frame + 1;
+    if (inspect->events_frame != renderer->engine.device->submitted ||
+        index >= listener->events.count)
+        return false;
+    gobo_struct_write(event, &listener->events.items[index], sizeof *event);
     return true;
 }
 
 static void claim(gobo_task *task, const gobo_input_area *areas, uint32_t count, gobo_bool keyboard)
 {
     const gobo_renderer *renderer = gobo_inspect_caller(task, "claim");
-    gobo_inspect *inspect = renderer ? renderer->inspect : NULL;
-    if (!inspect)
+    if (!renderer || !renderer->inspect)
         return;
-    if (inspect->claims_frame != renderer->engine.device->submitted) {
-        inspect->claims_frame = renderer->engine.device->submitted;
-        inspect->area_count = 0;
-        inspect->keyboard_claimed = false;
+    gobo_listener *by = listener_of(renderer->inspect, task);
+    if (by->claims_frame != renderer->engine.device->submitted) {
+        by->claims_frame = renderer->engine.device->submitted;
+        by->area_count = 0;
+        by->keyboard_claimed = false;
     }
-    for (uint32_t i = 0; i < count && inspect->area_count < GOBO_MOST_AREAS; i++)
-        inspect->areas[inspect->area_count++] = areas[i];
-    inspect->keyboard_claimed |= keyboard != 0;
+    for (uint32_t i = 0; i < count && by->area_count < GOBO_MOST_AREAS; i++)
+        by->areas[by->area_count++] = areas[i];
+    by->keyboard_claimed |= keyboard != 0;
 }
 
 static float get_scale(gobo_task *task)

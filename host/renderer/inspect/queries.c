@@ -6,17 +6,6 @@ static const gobo_build *build_of(gobo_task *task, const char *call)
     return gobo_inspect_caller(task, call) ? gobo_node_of(task)->build : NULL;
 }
 
-static gobo_tables tables_of(const gobo_interface *rows)
-{
-    return (gobo_tables){.size = sizeof(gobo_tables),
-                         .port_count = rows->port_count,
-                         .port_stride = sizeof(gobo_port),
-                         .param_count = rows->param_count,
-                         .param_stride = sizeof(gobo_param),
-                         .ports = rows->ports,
-                         .params = rows->params};
-}
-
 static void get_graph(gobo_task *task, gobo_inspect_graph *graph)
 {
     const gobo_renderer *renderer = gobo_inspect_caller(task, "graph");
@@ -47,13 +36,14 @@ static gobo_bool get_type(gobo_task *task, uint32_t index, gobo_inspect_type *in
         return false;
     const gobo_type *type = catalog->types[index];
     gobo_inspect_type ours = {
+        .is_overlay = type->vtable.extension && type->vtable.extension(GOBO_EXT_OVERLAY),
         .id = type->vtable.id,
         .doc = type->vtable.doc ? type->vtable.doc : "",
         .stage = type->vtable.stage,
         .plugin = type->library->plugin.name,
         .version = type->library->plugin.version,
         .file = type->library->path,
-        .tables = tables_of(&type->rows),
+        .tables = gobo_interface_tables(&type->rows),
     };
     gobo_struct_write(info, &ours, sizeof ours);
     return true;
@@ -78,7 +68,7 @@ static gobo_bool get_task(gobo_task *task, uint32_t index, gobo_inspect_task *in
         .type = node->type->vtable.id,
         .doc = node->type->vtable.doc ? node->type->vtable.doc : "",
         .stage = node->stage ? node->stage->name : NULL,
-        .tables = tables_of(&node->rows),
+        .tables = gobo_interface_tables(&node->rows),
     };
     gobo_struct_write(info, &ours, sizeof ours);
     return true;

@@ -50,6 +50,8 @@ void main()
         color.rgb = color.rrr;
     if ((flags & STRAIGHTEN) != 0u && color.a > 0.0 && color.a < 1.0)
         color.rgb /= color.a;
+    if ((flags & STRAIGHTEN) != 0u && color.a == 0.0)
+        color.a = uintBitsToFloat(0x80000000u); // -0 marks light that covers nothing: gobo/image.h
     if ((flags & ENCODE) != 0u) {
         color = clamp(gobo_finite(color), 0.0, 1.0);
         color.rgb = gobo_to_srgb(color.rgb);

@@ -128,6 +128,8 @@ typedef struct gobo_param {
     uint32_t flags;
     uint32_t components; /* of a vector (2 to 4) or a colour (3 or 4); 0: 3 */
     uint32_t reserved;
+    /* Of an enum, optional: a second spelling of each choice, such as the number it stands for. */
+    const char *const *aliases;
 } gobo_param;
 
 /* Never grows. */
@@ -262,7 +264,8 @@ typedef struct gobo_plugin {
     const char *version;
     const gobo_task_type *const *types;     /* ends with NULL */
     const char *const *required_extensions; /* of the host, or of other plugins */
-    const char *const *required_features;   /* of the device, by Vulkan's names */
+    /* Features or extensions of the device, by Vulkan's names: "rayQuery", "VK_EXT_mesh_shader". */
+    const char *const *required_features;
     uint32_t context_size;
     uint32_t reserved;
     /* Before a renderer's first task of this library is created, and after its last is destroyed.
@@ -272,6 +275,9 @@ typedef struct gobo_plugin {
     /* What it offers to other plugins; ends with NULL. With any, it needs no task type. Of two
      * libraries with one id, the one whose types would take precedence provides it. */
     const gobo_extension *const *extensions;
+    /* Features that the plugin can do without. They are enabled where the device has them, and
+     * has_feature tells whether one is. */
+    const char *const *optional_features;
 } gobo_plugin;
 
 /* The one export. Returns a description that stays constant, or NULL if the host will not do. */

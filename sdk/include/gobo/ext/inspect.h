@@ -14,6 +14,10 @@ extern "C" {
 
 #define GOBO_EXT_INSPECT "gobo.inspect/draft1"
 
+/* A type that draws tools over a program's window offers any pointer under this id from its
+ * `extension`. The viewer runs the one with the lowest priority as its overlay. */
+#define GOBO_EXT_OVERLAY "gobo.overlay/draft1"
+
 #define GOBO_INSPECT_NONE UINT32_MAX
 
 typedef struct gobo_inspect_graph {
@@ -28,7 +32,7 @@ typedef struct gobo_inspect_graph {
 
 typedef struct gobo_inspect_type {
     uint32_t size;
-    uint32_t reserved;
+    gobo_bool is_overlay; /* it offers GOBO_EXT_OVERLAY */
     const char *id, *doc;
     const char *stage; /* or NULL */
     const char *plugin, *version, *file;

@@ -1,0 +1,18 @@
+/* Finding the task type that opens a file. */
+#ifndef GOBO_GRAPH_OPENER_H
+#define GOBO_GRAPH_OPENER_H
+
+#include "plugin/catalog.h"
+
+#include <gobo/ext/opener.h>
+
+typedef struct gobo_opening {
+    const gobo_type *type;
+    const char *param;
+    char stage[sizeof((gobo_candidate *)0)->stage]; /* empty: the type's usual one */
+} gobo_opening;
+
+bool gobo_opener_find(const gobo_catalog *catalog, const char *path, gobo_opening *opening,
+                      gobo_error *error);
+
+#endif
