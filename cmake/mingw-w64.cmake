@@ -2,8 +2,9 @@
 # Name the folder that holds Windows builds of the libraries with -DCMAKE_FIND_ROOT_PATH=FOLDER.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
-set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc)
-set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++)
+# Of Debian's two variants, only the one with POSIX threads has std::mutex, which OpenEXR needs.
+find_program(CMAKE_C_COMPILER NAMES x86_64-w64-mingw32-gcc-posix x86_64-w64-mingw32-gcc)
+find_program(CMAKE_CXX_COMPILER NAMES x86_64-w64-mingw32-g++-posix x86_64-w64-mingw32-g++)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
@@ -19,5 +20,5 @@ set(ENV{PKG_CONFIG_PATH} "")
 
 # So that nothing needs GCC's own DLLs beside it.
 foreach(kind EXE SHARED MODULE)
-    set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static-libgcc -static-libstdc++")
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
 endforeach()
