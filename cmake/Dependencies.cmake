@@ -17,6 +17,14 @@ add_library(gobo_vulkan_headers INTERFACE)
 target_include_directories(gobo_vulkan_headers SYSTEM INTERFACE ${GOBO_VULKAN_DIR} ${GOBO_VOLK_DIR})
 target_compile_definitions(gobo_vulkan_headers INTERFACE VK_NO_PROTOTYPES)
 
+# gobo_use_library(TARGET HEADER LIBRARY): links a library that must be installed.
+function(gobo_use_library target header library)
+    find_path(GOBO_${library}_DIR ${header} REQUIRED)
+    find_library(GOBO_${library}_LIBRARY ${library} REQUIRED)
+    target_include_directories(${target} SYSTEM PRIVATE ${GOBO_${library}_DIR})
+    target_link_libraries(${target} PUBLIC ${GOBO_${library}_LIBRARY})
+endfunction()
+
 # Adds every folder below the current one that has a CMakeLists.txt.
 function(gobo_add_subdirectories)
     file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

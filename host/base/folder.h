@@ -6,6 +6,8 @@
 #include "base/memory.h"
 
 /* These return text in `arena`, or NULL. */
+/* Absolute, and with every link resolved. NULL if that cannot be done, as for a missing file. */
+const char *gobo_path_resolve(gobo_arena *arena, const char *path);
 /* Absolute, and with links resolved if the path exists. */
 const char *gobo_path_absolute(gobo_arena *arena, const char *path);
 /* An environment variable; NULL if it is unset or empty. */

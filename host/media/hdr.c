@@ -1,6 +1,7 @@
-/* Radiance's RGBE pictures (Greg Ward, "Real Pixels", Graphics Gems II). stb reads them too, but
- * does not notice one that is cut short, as a large download often is. */
-#include "media/codec.h"
+/* Radiance's RGBE pictures (Greg Ward, "Real Pixels", Graphics Gems II). */
+#include "media/raster.h"
+
+#include "base/number.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ enum {
 typedef struct header {
     uint32_t width, height;
     bool upwards, leftwards;
+    gobo_raster_tags tags;
 } header;
 
 static const unsigned char *take(gobo_bytes *file, size_t count)
@@ -48,23 +50,53 @@ static uint32_t take_axis(char **text, char axis, bool *negative)
     return (uint32_t)GOBO_MIN(length, UINT32_MAX);
 }
 
+/* Reads the numbers of a line that starts with `key`. False unless all are above zero: some
+ * programs write zeros where they have nothing to say. */
+static bool read_numbers(const char *line, const char *key, double *numbers, int count)
+{
+    if (strncmp(line, key, strlen(key)) != 0)
+        return false;
+    const char *at = line + strlen(key);
+    for (int i = 0; i < count; i++) {
+        at = gobo_number_read(at, &numbers[i]);
+        if (!at || numbers[i] <= 0)
+            return false;
+    }
+    return true;
+}
+
+/* Each program that scales the pixels adds a line, so the factors multiply. */
+static void read_variable(const char *line, gobo_raster_tags *tags)
+{
+    double numbers[8];
+    if (read_numbers(line, "PRIMARIES=", numbers, 8))
+        memcpy(tags->primaries, numbers, sizeof numbers);
+    bool is_exposure = read_numbers(line, "EXPOSURE=", numbers, 1);
+    if (is_exposure || read_numbers(line, "COLORCORR=", numbers, 3))
+        for (int i = 0; i < 3; i++)
+            tags->exposure[i] *= numbers[is_exposure ? 0 : i];
+}
+
 static bool take_header(gobo_bytes *file, header *out, gobo_error *error)
 {
     char line[LINE_ROOM], *at = line;
+    *out = (header){.tags.exposure = {1, 1, 1}};
     do {
         if (!take_line(file, line))
-            return gobo_error_set(error, "cut short");
+            return gobo_error_as(error, MALFORMED, "cut short");
         if (strstr(line, "FORMAT=") == line && !strstr(line, "32-bit_rle_rgbe"))
-            return gobo_error_set(error, "only the format 32-bit_rle_rgbe is supported");
+            return gobo_error_as(error, UNSUPPORTED,
+                                 "only the format 32-bit_rle_rgbe is supported");
+        read_variable(line, &out->tags);
     } while (*line);
     if (!take_line(file, line))
-        return gobo_error_set(error, "cut short");
+        return gobo_error_as(error, MALFORMED, "cut short");
     bool downwards = true;
     out->height = take_axis(&at, 'Y', &downwards);
     out->width = take_axis(&at, 'X', &out->leftwards);
     out->upwards = !downwards;
     return (out->width && out->height) ||
-           gobo_error_set(error, "expected a size such as \"-Y 512 +X 1024\"");
+           gobo_error_as(error, MALFORMED, "expected a size such as \"-Y 512 +X 1024\"");
 }
 
 static bool take_runs(gobo_bytes *file, unsigned char *channel, uint32_t width)
@@ -98,20 +130,15 @@ static bool take_row(gobo_bytes *file, unsigned char *row, uint32_t width)
     return flat != NULL;
 }
 
-bool gobo_hdr_measure(gobo_bytes file, gobo_image *image, gobo_error *error)
+bool gobo_hdr_read(gobo_bytes file, gobo_raster *raster, gobo_error *error)
 {
-    header head = {0};
+    header head;
     if (!take_header(&file, &head, error))
         return false;
-    *image = (gobo_image){.width = head.width, .height = head.height, .format = GOBO_IMAGE_RGBA32F};
-    return true;
-}
-
-bool gobo_hdr_unpack(gobo_bytes file, const gobo_image *image, gobo_error *error)
-{
-    header head = {0};
-    if (!take_header(&file, &head, error))
-        return false;
+    if (!raster->pixels) {
+        *raster = (gobo_raster){head.width, head.height, 32, .tags = head.tags};
+        return true;
+    }
     unsigned char *row = calloc(head.width, 4);
     if (!row)
         return gobo_error_memory(error);
@@ -121,7 +148,7 @@ bool gobo_hdr_unpack(gobo_bytes file, const gobo_image *image, gobo_error *error
     uint32_t y = 0;
     for (; y < head.height && take_row(&file, row, head.width); y++) {
         size_t first = (size_t)(head.upwards ? head.height - 1 - y : y) * head.width;
-        float *out = (float *)image->pixels + first * 4;
+        float *out = (float *)raster->pixels + first * 4;
         for (uint32_t x = 0; x < head.width; x++, out += 4) {
             const unsigned char *rgbe = row + 4 * (head.leftwards ? head.width - 1 - x : x);
             for (int i = 0; i < 3; i++)
@@ -130,5 +157,5 @@ bool gobo_hdr_unpack(gobo_bytes file, const gobo_image *image, gobo_error *error
         }
     }
     free(row);
-    return y == head.height || gobo_error_set(error, "damaged or cut short in row %u", y);
+    return y == head.height || gobo_error_as(error, MALFORMED, "damaged or cut short in row %u", y);
 }

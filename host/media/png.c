@@ -1,115 +1,179 @@
-#include "media/codec.h"
+/* PNG, by libpng. It reports an error by a jump, so the functions that call it own nothing. */
+#include "media/raster.h"
 
+#include <libdeflate.h>
+#include <png.h>
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#if GOBO_HAS_SPNG
-#include <spng.h>
-
-/* Reads the header, and the pixels too if `image` has room for them. */
-static bool read_png(gobo_bytes file, gobo_image *image, gobo_error *error)
+static void fail(png_structp png, const char *message)
 {
-    spng_ctx *context = spng_ctx_new(0);
-    if (!context)
-        return gobo_error_memory(error);
-    struct spng_ihdr header = {0};
-    int status = spng_set_png_buffer(context, file.data, file.size);
-    if (!status)
-        status = spng_get_ihdr(context, &header);
-    if (!status && image->pixels)
-        status = spng_decode_image(context, image->pixels, gobo_image_size(image), SPNG_FMT_RGBA8,
-                                   SPNG_DECODE_TRNS);
-    spng_ctx_free(context);
-    image->width = header.width;
-    image->height = header.height;
-    return !status ||
-           gobo_error_set(error, "%s", status == SPNG_IO_EOF ? "cut short" : spng_strerror(status));
+    if (strstr(message, "memory"))
+        gobo_error_memory(png_get_error_ptr(png));
+    else
+        gobo_error_as(png_get_error_ptr(png), MALFORMED, "%s", message);
+    png_longjmp(png, 1);
 }
 
-bool gobo_png_measure(gobo_bytes file, gobo_image *image, gobo_error *error)
+static void ignore_warning(png_structp png, const char *message)
 {
-    return read_png(file, image, error);
+    (void)png, (void)message;
 }
 
-bool gobo_png_unpack(gobo_bytes file, const gobo_image *image, gobo_error *error)
-{
-    gobo_image target = *image;
-    return read_png(file, &target, error);
-}
-#endif
+/* ---- Reading ---- */
 
-enum {
-    CHUNK_HEAD = 8, /* length and type */
-    CHUNK_TAIL = 4, /* CRC */
-    FILTER_UP = 2
-};
-
-static void put_big_endian(unsigned char *at, size_t value)
+static void take_bytes(png_structp png, png_bytep bytes, size_t size)
 {
-    for (int i = 0; i < 4; i++)
-        at[i] = (unsigned char)(value >> (24 - 8 * i));
+    gobo_bytes *file = png_get_io_ptr(png);
+    if (size > file->size)
+        png_error(png, "cut short");
+    memcpy(bytes, file->data, size);
+    *file = (gobo_bytes){file->data + size, file->size - size};
 }
 
-/* Frames the `size` bytes that already lie at chunk + CHUNK_HEAD. Returns the next chunk's place.
- */
-static unsigned char *close_chunk(unsigned char *chunk, const char type[4], size_t size)
+static void read_pixels(png_structp png, png_infop info, const gobo_raster *raster)
 {
-    put_big_endian(chunk, size);
-    memcpy(chunk + 4, type, 4);
-    put_big_endian(chunk + CHUNK_HEAD + size, gobo_crc32(chunk + 4, size + 4));
-    return chunk + CHUNK_HEAD + size + CHUNK_TAIL;
+    png_set_expand(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
+    png_set_swap(png); /* the machines that Gobo runs on are little-endian */
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    for (int pass = 0; pass < passes; pass++)
+        for (uint32_t y = 0; y < raster->height; y++)
+            png_read_row(png, gobo_raster_row(raster, y), NULL);
 }
 
-/* On rendered pictures, the difference from the row above packs about as well as a search among
- * the filters, and runs at the speed of memory. */
-static void filter_rows(const gobo_image *image, unsigned char *restrict out)
+static bool read_tags(png_structp png, png_infop info, gobo_raster_tags *tags)
 {
-    size_t stride = (size_t)image->width * 4;
-    const unsigned char *row = image->pixels;
-    *out = 0;
-    memcpy(out + 1, row, stride);
-    for (uint32_t y = 1; y < image->height; y++) {
-        const unsigned char *above = row;
-        row += stride;
-        out += stride + 1;
-        *out = FILTER_UP;
-        for (size_t i = 0; i < stride; i++)
-            out[i + 1] = (unsigned char)(row[i] - above[i]);
+    png_charp name;
+    png_bytep bytes;
+    png_uint_32 size;
+    int compression;
+    if (png_get_eXIf_1(png, info, &size, &bytes) && !gobo_tags_read_exif(tags, bytes, size))
+        return false;
+    *tags =
+        (gobo_raster_tags){.orientation = tags->orientation}; /* PNG has colour tags of its own */
+    if (png_get_iCCP(png, info, &name, &compression, &bytes, &size))
+        return gobo_tags_keep_profile(tags, bytes, size);
+    if (png_get_valid(png, info, PNG_INFO_sRGB))
+        return true;
+    /* Programs write a gamma of 1/2.2 to mean sRGB's curve, as the specification suggests. */
+    double gamma, *xy = tags->primaries;
+    if (png_get_gAMA(png, info, &gamma) && fabs(gamma - 1 / 2.2) > 0.001)
+        tags->gamma = 1 / gamma;
+    png_get_cHRM(png, info, &xy[6], &xy[7], &xy[0], &xy[1], &xy[2], &xy[3], &xy[4], &xy[5]);
+    return true;
+}
+
+/* EXIF data may follow the pixels. A file that ends badly after them still has its picture. */
+static bool read_end(png_structp png, png_infop info)
+{
+    png_set_error_fn(png, NULL, fail, ignore_warning);
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_read_end(png, info);
+    return true;
+}
+
+static bool read_png(png_structp png, png_infop info, gobo_raster *raster, gobo_error *error)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_read_info(png, info);
+    if (!raster->pixels) {
+        *raster = (gobo_raster){png_get_image_width(png, info), png_get_image_height(png, info),
+                                png_get_bit_depth(png, info) == 16 ? 16 : 8,
+                                .grey = !(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR)};
+        return true;
     }
+    read_pixels(png, info, raster);
+    raster->flawed = !read_end(png, info);
+    return read_tags(png, info, &raster->tags) || gobo_error_memory(error);
 }
 
-static unsigned char *put_header(unsigned char *at, const gobo_image *image)
+bool gobo_png_read(gobo_bytes file, gobo_raster *raster, gobo_error *error)
 {
-    static const unsigned char signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
-    static const unsigned char eight_bit_rgba[] = {8, 6, 0, 0, 0};
-    memcpy(at, signature, sizeof signature);
-    at += sizeof signature;
-    put_big_endian(at + CHUNK_HEAD, image->width);
-    put_big_endian(at + CHUNK_HEAD + 4, image->height);
-    memcpy(at + CHUNK_HEAD + 8, eight_bit_rgba, sizeof eight_bit_rgba);
-    at = close_chunk(at, "IHDR", 8 + sizeof eight_bit_rgba);
-    at[CHUNK_HEAD] = 0; /* perceptual intent */
-    return close_chunk(at, "sRGB", 1);
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, fail, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+    png_set_read_fn(png, &file, take_bytes);
+    bool done = info ? read_png(png, info, raster, error) : gobo_error_memory(error);
+    png_destroy_read_struct(&png, &info, NULL);
+    return done;
 }
 
-void *gobo_png_encode(const gobo_image *image, size_t *size, gobo_error *error)
+/* ---- Writing ---- */
+
+static void put_bytes(png_structp png, png_bytep bytes, size_t size)
 {
-    const size_t room_for_chunks = 128;
-    size_t filtered_size = gobo_image_size(image) + image->height, packed_size = 0;
-    unsigned char *filtered = malloc(filtered_size);
-    unsigned char *file = malloc(gobo_deflate_bound(filtered_size) + room_for_chunks), *at = file;
-    if (filtered && file) {
-        filter_rows(image, filtered);
-        at = put_header(file, image);
-        packed_size = gobo_deflate(filtered, filtered_size, at + CHUNK_HEAD);
-    }
+    gobo_file_bytes *file = png_get_io_ptr(png);
+    if (!gobo_file_bytes_put(file, file->count, bytes, size))
+        png_error(png, "out of memory");
+}
+
+/* On rendered pictures, the difference from the row above packs about as well as a search among the
+ * filters. */
+static void filter_row(const gobo_raster *raster, uint32_t y, unsigned char *restrict out)
+{
+    size_t size = gobo_raster_row_size(raster);
+    const unsigned char *row = gobo_raster_row(raster, y), *above = y ? row - size : NULL;
+    *out++ = PNG_FILTER_VALUE_UP;
+    if (raster->depth == 8 && above)
+        for (size_t i = 0; i < size; i++)
+            out[i] = (unsigned char)(row[i] - above[i]);
+    else /* a word's high byte goes first */
+        for (size_t i = 0, swap = raster->depth == 16; i < size; i++)
+            out[i ^ swap] = (unsigned char)(row[i] - (above ? above[i] : 0));
+}
+
+/* Compression sets the pace of a sequence, and libdeflate takes less than half the time of the zlib
+ * in libpng, so libpng is handed the pixels ready packed. Returns memory for free(), or NULL. */
+static void *pack_pixels(const gobo_raster *raster, size_t *packed_size)
+{
+    size_t stride = 1 + gobo_raster_row_size(raster), size = stride * raster->height;
+    size_t room = libdeflate_zlib_compress_bound(NULL, size);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+    unsigned char *filtered = compressor ? malloc(size) : NULL;
+    void *packed = filtered ? malloc(room) : NULL;
+    for (uint32_t y = 0; packed && y < raster->height; y++)
+        filter_row(raster, y, filtered + y * stride);
+    if (packed)
+        *packed_size = libdeflate_zlib_compress(compressor, filtered, size, packed, room);
     free(filtered);
-    if (!packed_size) {
-        free(file);
-        gobo_error_format(error, "out of memory");
-        return NULL;
-    }
-    at = close_chunk(close_chunk(at, "IDAT", packed_size), "IEND", 0);
-    *size = (size_t)(at - file);
-    return file;
+    libdeflate_free_compressor(compressor);
+    return packed;
+}
+
+static bool write_png(png_structp png, png_infop info, const gobo_raster *raster,
+                      const gobo_bytes *packed)
+{
+    const size_t chunk_limit = 1 << 22; /* some readers refuse larger ones */
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_IHDR(png, info, raster->width, raster->height, (int)raster->depth, PNG_COLOR_TYPE_RGBA,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_write_info(png, info);
+    for (size_t at = 0; at < packed->size; at += chunk_limit)
+        png_write_chunk(png, (png_const_bytep) "IDAT", packed->data + at,
+                        GOBO_MIN(packed->size - at, chunk_limit));
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+    return true;
+}
+
+bool gobo_png_write(const gobo_raster *raster, gobo_file_bytes *file, gobo_error *error)
+{
+    size_t size = 0;
+    void *packed = pack_pixels(raster, &size);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, fail, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+    png_set_write_fn(png, file, put_bytes, NULL);
+    bool done = packed && info ? write_png(png, info, raster, &(gobo_bytes){packed, size})
+                               : gobo_error_memory(error);
+    png_destroy_write_struct(&png, &info);
+    free(packed);
+    return done;
 }

@@ -1,37 +1,34 @@
-#include "media/codec.h"
+/* WebP, by libwebp. */
+#include "media/raster.h"
 
-bool gobo_webp_available(void)
-{
-    return GOBO_HAS_WEBP;
-}
-
-#if GOBO_HAS_WEBP
 #include <webp/decode.h>
+#include <webp/demux.h>
 
-bool gobo_webp_measure(gobo_bytes file, gobo_image *image, gobo_error *error)
+static bool read_tags(gobo_bytes file, gobo_raster_tags *tags)
 {
-    int width, height;
-    if (!WebPGetInfo(file.data, file.size, &width, &height))
-        return gobo_error_set(error, "a damaged header");
-    *image = (gobo_image){.width = (uint32_t)width, .height = (uint32_t)height};
-    return true;
-}
-
-bool gobo_webp_unpack(gobo_bytes file, const gobo_image *image, gobo_error *error)
-{
-    return WebPDecodeRGBAInto(file.data, file.size, image->pixels, gobo_image_size(image),
-                              (int)image->width * 4) ||
-           gobo_error_set(error, "damaged, cut short or animated");
-}
-#else
-bool gobo_webp_unpack(gobo_bytes file, const gobo_image *image, gobo_error *error)
-{
-    (void)file, (void)image;
-    return gobo_error_set(error, "Gobo was built without libwebp");
+    WebPDemuxer *chunks = WebPDemux(&(WebPData){file.data, file.size});
+    WebPChunkIterator found;
+    bool done = true;
+    if (chunks && WebPDemuxGetChunk(chunks, "ICCP", 1, &found))
+        done = gobo_tags_keep_profile(tags, found.chunk.bytes, found.chunk.size);
+    if (done && chunks && WebPDemuxGetChunk(chunks, "EXIF", 1, &found))
+        done = gobo_tags_read_exif(tags, found.chunk.bytes, found.chunk.size);
+    WebPDemuxDelete(chunks);
+    return done;
 }
 
-bool gobo_webp_measure(gobo_bytes file, gobo_image *image, gobo_error *error)
+bool gobo_webp_read(gobo_bytes file, gobo_raster *raster, gobo_error *error)
 {
-    return gobo_webp_unpack(file, image, error);
+    if (!raster->pixels) {
+        WebPBitstreamFeatures header;
+        if (WebPGetFeatures(file.data, file.size, &header) != VP8_STATUS_OK)
+            return gobo_error_as(error, MALFORMED, "a damaged header");
+        *raster = (gobo_raster){(uint32_t)header.width, (uint32_t)header.height, 8};
+        return !header.has_animation || gobo_error_as(error, UNSUPPORTED, "it is animated");
+    }
+    size_t stride = gobo_raster_row_size(raster);
+    if (!WebPDecodeRGBAInto(file.data, file.size, raster->pixels, stride * raster->height,
+                            (int)stride))
+        return gobo_error_as(error, MALFORMED, "damaged or cut short");
+    return read_tags(file, &raster->tags) || gobo_error_memory(error);
 }
-#endif

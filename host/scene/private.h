@@ -154,7 +154,8 @@ struct gobo_scene {
     gobo_box_tree box_tree;
     gobo_box framed; /* the bounds when last flattened: a default view does not follow animation */
 
-    uint32_t choice; /* the `scene` of its options */
+    uint32_t choice;                    /* the `scene` of its options */
+    const char *const *allowed_folders; /* resolved; NULL if it was not read from a file */
     gobo_logger logger;
     gobo_progress_fn progress;
     uint32_t images_decoded;

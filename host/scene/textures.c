@@ -42,8 +42,6 @@ gobo_scene_id gobo_scene_add_encoded_image(gobo_scene *scene, const char *name, 
 {
     gobo_image header;
     if (!gobo_image_measure((gobo_bytes){bytes, size}, &header, error) ||
-        (header.format != GOBO_IMAGE_RGBA8 &&
-         !gobo_error_set(error, "a texture must be PNG, JPEG or WebP")) ||
         !gobo_scene_keep_name(scene, &name, NULL, error)) {
         free(bytes);
         return 0;

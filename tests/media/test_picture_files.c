@@ -12,7 +12,7 @@
 #ifdef __clang_analyzer__
 #undef STB_IMAGE_IMPLEMENTATION
 #endif
-#include <stb_image.h>
+#include <stb/stb_image.h>
 
 enum {
     WIDTH = 37,
@@ -66,15 +66,15 @@ static void exr_keeps_every_float(void)
         pixels[i] = (float)(i % 7 - 1) * 212992.125f;
         if (i >= WIDTH * 16 * 4)
             memcpy(&pixels[i], &bits, sizeof bits);
+        if (i % 4 == 3)
+            pixels[i] = 1;
     }
     gobo_image image = {WIDTH, HEIGHT, GOBO_IMAGE_RGBA32F, .pixels = pixels};
     gobo_error error;
     REQUIRE(gobo_image_save("wide.exr", &image, NULL));
-    REQUIRE(gobo_image_load("wide.exr", &image, &error) == GOBO_HAS_TINYEXR);
+    REQUIRE(gobo_image_load("wide.exr", &image, &error));
     for (int i = 0; image.pixels && i < VALUES; i++)
         CU_ASSERT(((float *)image.pixels)[i] == pixels[i]);
-    if (!GOBO_HAS_TINYEXR)
-        CHECK_CONTAINS(error.message, "built without tinyexr");
     gobo_image_free(&image);
 }
 

@@ -1,7 +1,3 @@
 add_library(scene_model STATIC model.c)
 target_link_libraries(scene_model PUBLIC test_support)
-target_include_directories(scene_model SYSTEM PUBLIC ${GOBO_STB_DIR})
-foreach(name DRACO MESHOPT WEBP TINYEXR)
-    target_compile_definitions(scene_model PUBLIC GOBO_HAS_${name}=${GOBO_HAS_${name}})
-endforeach()
 gobo_add_tests(scene_model)

@@ -5,9 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#if GOBO_HAS_MESHOPT
 #include <meshoptimizer.h>
-#endif
 
 static const gobo_primitive_data *load_primitive(model *m)
 {
@@ -232,27 +230,22 @@ static void draco_compression(void)
         "'data:application/octet-stream;base64,RFJBQ08CAgEBAAAABAIBAgAAAR//ARH/AREC/wAAAAAAAQAJAw"
         "AAAgECAgQAAQEBAQEADQMBIAEQIwEQAwAUkAiA/wcAAQAAAAD/DwAAAAAAAAAAAAAAAAAAAAAAQAwBAQEBAmcBLA"
         "EMAQT/iwEEBQBOPceHAAAAAP8AAAA='}]");
-    if (GOBO_HAS_DRACO) {
-        const gobo_primitive_data *p = load_primitive(&m);
-        CU_ASSERT_EQUAL(p->index_count, 6);
-        CHECK_NEAR(p->bounds.max[0], 2, 1e-3);
-        CHECK_NEAR(p->bounds.max[1], 1, 1e-3);
-        for (uint32_t i = 0; i < p->index_count; i++) {
-            const float *at = corner(p, p->positions, 3, i);
-            CHECK_FLOATS(corner(p, p->colors, 4, i), roundf(at[0] / 2), roundf(at[1]), 0.2, 1);
-            CHECK_FLOATS(corner(p, p->normals, 3, i), 0, 0, 1);
-        }
-        model_set(&m, "bufferViews/0/byteLength", "40");
-        model_check_refused(
-            &m, "meshes[0].primitives[0].extensions.KHR_draco_mesh_compression.bufferView",
-            "cannot decode");
-    } else {
-        model_check_refused(&m, "extensionsRequired[0]", "needs Draco");
+    const gobo_primitive_data *p = load_primitive(&m);
+    CU_ASSERT_EQUAL(p->index_count, 6);
+    CHECK_NEAR(p->bounds.max[0], 2, 1e-3);
+    CHECK_NEAR(p->bounds.max[1], 1, 1e-3);
+    for (uint32_t i = 0; i < p->index_count; i++) {
+        const float *at = corner(p, p->positions, 3, i);
+        CHECK_FLOATS(corner(p, p->colors, 4, i), roundf(at[0] / 2), roundf(at[1]), 0.2, 1);
+        CHECK_FLOATS(corner(p, p->normals, 3, i), 0, 0, 1);
     }
+    model_set(&m, "bufferViews/0/byteLength", "40");
+    model_check_refused(&m,
+                        "meshes[0].primitives[0].extensions.KHR_draco_mesh_compression.bufferView",
+                        "cannot decode");
     model_end(&m);
 }
 
-#if GOBO_HAS_MESHOPT
 /* Appends a view of three elements in the fallback buffer, with `packed` as its real data. */
 static void compress(model *m, const void *packed, size_t size, const char *members)
 {
@@ -264,14 +257,12 @@ static void compress(model *m, const void *packed, size_t size, const char *memb
     snprintf(path, sizeof path, "bufferViews/%u", model_view(m, packed, size));
     model_set(m, path, json);
 }
-#endif
 
 static void meshopt_compression(void)
 {
     model m;
     model_start_triangle(&m);
     model_set(&m, "extensionsRequired", "['EXT_meshopt_compression']");
-#if GOBO_HAS_MESHOPT
     unsigned char packed[512];
     /* The filter's words are a signed exponent of 8 bits over a mantissa of 24: 3 and 1/2. */
     const uint32_t filtered[9] = {0, 0, 0, 0x00000003, 0, 0, 0, 0xFF000001, 0};
@@ -292,9 +283,6 @@ static void meshopt_compression(void)
                         "3 does not suit");
     model_set(&m, "bufferViews/1/extensions/EXT_meshopt_compression/byteLength", "5");
     model_check_refused(&m, "bufferViews[1].extensions.EXT_meshopt_compression", "damaged");
-#else
-    model_check_refused(&m, "extensionsRequired[0]", "needs meshoptimizer");
-#endif
     model_end(&m);
 }
 

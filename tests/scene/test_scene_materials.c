@@ -1,6 +1,8 @@
 /* Materials, samplers, and finding and decoding a model's pictures. */
 #include "model.h"
 
+#include "base/file.h"
+
 #include "base/folder.h"
 
 #include <stdio.h>
@@ -228,10 +230,7 @@ static void pictures_of_every_kind(void)
     set_embedded(&m, "UklGRiQAAABXRUJQVlA4TBcAAAAvAQAAEA9wCqgr+J7C44H/wYMKRPQ/AAA=");
     model_set(&m, "textures/0", "{'extensions': {'EXT_texture_webp': {'source': 0}}}");
     model_set(&m, "extensionsRequired", "['EXT_texture_webp']");
-    if (GOBO_HAS_WEBP)
-        check_picture(&m, two_pixels, 0);
-    else
-        model_check_refused(&m, "extensionsRequired[0]", "needs libwebp");
+    check_picture(&m, two_pixels, 0);
     model_end(&m);
 }
 
@@ -263,10 +262,10 @@ static void a_picture_cut_short_is_neutral(void)
 {
     size_t size;
     unsigned char pixels[8];
-    void *file = gobo_png_encode(&(gobo_image){2, 1, .pixels = (void *)two_pixels}, &size, NULL);
-    REQUIRE(file);
     model m;
     start_textured(&m, "a.png", "a.png");
+    void *file = gobo_file_read("a.png", 1000, &size, NULL);
+    REQUIRE(file);
     model_view(&m, file, size - 26);
     free(file);
     model_set(&m, "images/0", "{'bufferView': 1, 'mimeType': 'image/png'}");

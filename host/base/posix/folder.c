@@ -113,6 +113,12 @@ void gobo_path_remove(const char *path)
     nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
+const char *gobo_path_resolve(gobo_arena *arena, const char *path)
+{
+    char found[PATH_MAX];
+    return realpath(path, found) ? gobo_arena_print(arena, "%s", found) : NULL;
+}
+
 const char *gobo_path_absolute(gobo_arena *arena, const char *path)
 {
     char found[PATH_MAX];

@@ -134,6 +134,15 @@ static const wchar_t *final_path(gobo_arena *arena, const char *path)
     return length && length <= count ? found : NULL;
 }
 
+const char *gobo_path_resolve(gobo_arena *arena, const char *path)
+{
+    gobo_arena work = {0};
+    const wchar_t *found = final_path(&work, path);
+    const char *text = found ? gobo_win32_narrow_path(arena, found) : NULL;
+    gobo_arena_free(&work);
+    return text;
+}
+
 const char *gobo_path_absolute(gobo_arena *arena, const char *path)
 {
     gobo_arena work = {0};

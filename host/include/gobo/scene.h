@@ -43,6 +43,12 @@ typedef struct gobo_scene_options {
     gobo_log_fn log;
     gobo_progress_fn progress;
     void *user; /* for both */
+    /* A scene reads only below its own folder and below these, with links resolved. One that names
+     * any other file is refused with GOBO_ERROR_NOT_ALLOWED. The list ends with NULL. */
+    const char *const *allowed_folders;
+    /* If not NULL, this receives the folder of the file that was refused, or else "". */
+    char *folder_to_allow;
+    size_t folder_to_allow_room; /* in bytes */
 } gobo_scene_options;
 
 /* Each returns a scene with one reference, or NULL. */
@@ -59,6 +65,10 @@ GOBO_API void gobo_scene_release(gobo_scene *scene);
 /* The files that it was read from or that were missing, to watch for changes. NULL past the last.
  */
 GOBO_API const char *gobo_scene_file(const gobo_scene *scene, uint32_t index);
+
+/* The `allowed_folders` that it was read with, as absolute paths. The list ends with NULL, and
+ * lasts as long as the scene. */
+GOBO_API const char *const *gobo_scene_allowed_folders(const gobo_scene *scene);
 
 /* The first thing of a kind with that name, or zero. */
 GOBO_API gobo_scene_id gobo_scene_find(const gobo_scene *scene, uint32_t kind, const char *name);

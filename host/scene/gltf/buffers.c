@@ -22,11 +22,11 @@ static gobo_bytes fetch_buffer(const gltf_at *at)
         return reader->buffers[first];
     gobo_error error;
     size_t size = 0;
-    void *bytes = gltf_fetch(reader, uri, &size, &error);
+    void *bytes = gltf_fetch(at, uri, &size, &error);
     if (!bytes) {
-        gltf_report(at, "uri", "%s", error.message);
+        gltf_report_error(at, "uri", &error);
     } else if (!GOBO_PUSH(reader->blocks, bytes)) {
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
         free(bytes);
         bytes = NULL;
     }
@@ -78,7 +78,7 @@ const gltf_view *gltf_get_view(const gltf_at *at)
     if (view->stride > STRIDE_LIMIT)
         gltf_report(&own, "byteStride", "%u is above glTF's limit of %d", view->stride,
                     STRIDE_LIMIT);
-    else if (!meshopt.json || !GOBO_HAS_MESHOPT)
+    else if (!meshopt.json)
         get_range(&own, &view->bytes);
     else if (get_range(&meshopt, &packed))
         gltf_decode_meshopt(&meshopt, packed, view);

@@ -85,7 +85,7 @@ static void note_rest(const gltf_at *at, uint32_t index)
     if (weights && node->weight_count)
         memcpy(weights, node->weights, node->weight_count * sizeof(float));
     if (!GOBO_PUSH(scene->rests, (gobo_rest){index, gobo_node_transform(node), weights}))
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
 }
 
 static void read_clip(const gltf_at *at, bool *animated)
@@ -105,7 +105,7 @@ static void read_clip(const gltf_at *at, bool *animated)
         animated[channel.node] = true;
     }
     if (!gobo_scene_keep_name(scene, &clip.name, "", NULL) || !GOBO_PUSH(scene->clips, clip))
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
 }
 
 void gltf_read_clips(gltf_reader *reader)

@@ -9,7 +9,7 @@ static void read_mesh(const gltf_at *at, gltf_mesh *out)
     gobo_mesh added = {.name = gltf_string(at, "name")};
     *out = (gltf_mesh){.read = true, .index = scene->meshes.count};
     if (!gobo_scene_keep_name(scene, &added.name, NULL, NULL) || !GOBO_PUSH(scene->meshes, added)) {
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
         return;
     }
     gobo_mesh *mesh = &scene->meshes.items[out->index];
@@ -18,7 +18,7 @@ static void read_mesh(const gltf_at *at, gltf_mesh *out)
         uint32_t index = scene->data.primitives.count;
         gobo_primitive_data blank = {.version = scene->data.version + 1, .mesh = out->index};
         if (!GOBO_PUSH(scene->data.primitives, blank) || !GOBO_PUSH(mesh->primitives, index)) {
-            gltf_report(at, NULL, "out of memory");
+            gltf_report_memory(at);
             return;
         }
         gobo_primitive_data *primitive = &scene->data.primitives.items[index];
@@ -61,7 +61,7 @@ static void read_skin(const gltf_at *at)
     }
     read_inverse_binds(at, &skin);
     if (!GOBO_PUSH(at->reader->scene->skins, skin))
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
 }
 
 static uint32_t get_skin(const gltf_at *at)
@@ -104,8 +104,9 @@ static uint32_t count_copies(const gltf_at *attributes, const gltf_accessor *par
         count = parts[i] ? parts[i]->count : count;
     }
     if (count > GOBO_SCENE_INSTANCE_LIMIT)
-        gltf_report(attributes, NULL, "%u instances are more than the limit of %d", count,
-                    GOBO_SCENE_INSTANCE_LIMIT);
+        gltf_report_as(attributes, NULL, GOBO_ERROR_LIMIT,
+                       "%u instances are more than the limit of %d", count,
+                       GOBO_SCENE_INSTANCE_LIMIT);
     return count;
 }
 

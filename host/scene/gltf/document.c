@@ -1,6 +1,8 @@
 /* From a file's bytes to JSON that this reader understands: GLB, the version, the extensions. */
 #include "scene/gltf/reader.h"
 
+#include "base/json.h"
+
 #include <string.h>
 
 enum {
@@ -22,7 +24,8 @@ static bool split_glb(gltf_reader *reader, gobo_bytes file, gobo_bytes *text)
         return gltf_fail(root, NULL, "cut short within the GLB header");
     uint32_t version = load_word(file.data + 4), length = load_word(file.data + 8);
     if (version != 2)
-        return gltf_fail(root, NULL, "GLB version %u is not supported, only 2", version);
+        return gltf_fail_as(root, NULL, UNSUPPORTED, "GLB version %u is not supported, only 2",
+                            version);
     if (length > file.size)
         return gltf_fail(root, NULL,
                          "cut short: the GLB header gives %u bytes, but the file has %zu", length,
@@ -55,8 +58,10 @@ static bool parse(gltf_reader *reader, gobo_bytes text)
     if (!text.size)
         return gltf_fail(root, NULL, "the file is empty");
     json_error_t error;
-    reader->root.json = json_loadb((const char *)text.data, text.size,
-                                   JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    reader->root.json = gobo_json_parse((const char *)text.data, text.size,
+                                        JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    if (!reader->root.json && json_error_code(&error) == json_error_out_of_memory)
+        return gltf_fail_memory(root);
     if (!reader->root.json)
         return gltf_fail(root, NULL, "%s: line %d, column %d: %s",
                          json_error_code(&error) == json_error_premature_end_of_input
@@ -74,33 +79,37 @@ static bool check_version(const gltf_at *root)
     if (!version)
         return gltf_fail(&asset, "version", "missing, so this is not a glTF file");
     if (strncmp(version, "2.", 2) != 0 && strcmp(version, "2") != 0)
-        return gltf_fail(&asset, "version", "glTF %.20s is not supported, only 2.0", version);
+        return gltf_fail_as(&asset, "version", UNSUPPORTED, "glTF %.20s is not supported, only 2.0",
+                            version);
     return !least || !strcmp(least, "2.0") ||
-           gltf_fail(&asset, "minVersion", "glTF %.20s is not supported, only 2.0", least);
+           gltf_fail_as(&asset, "minVersion", UNSUPPORTED, "glTF %.20s is not supported, only 2.0",
+                        least);
 }
 
-/* NULL if this build reads the extension. */
-static const char *why_unsupported(const char *name)
+static bool is_supported(const char *name)
 {
-    static const char *const built_in[] = {
-        "EXT_mesh_gpu_instancing", "KHR_lights_punctual",
-        "KHR_materials_clearcoat", "KHR_materials_emissive_strength",
-        "KHR_materials_ior",       "KHR_materials_sheen",
-        "KHR_materials_specular",  "KHR_materials_transmission",
-        "KHR_materials_unlit",     "KHR_materials_volume",
-        "KHR_mesh_quantization",   "KHR_node_visibility",
+    static const char *const supported[] = {
+        "EXT_mesh_gpu_instancing",
+        "EXT_meshopt_compression",
+        "EXT_texture_webp",
+        "KHR_draco_mesh_compression",
+        "KHR_lights_punctual",
+        "KHR_materials_clearcoat",
+        "KHR_materials_emissive_strength",
+        "KHR_materials_ior",
+        "KHR_materials_sheen",
+        "KHR_materials_specular",
+        "KHR_materials_transmission",
+        "KHR_materials_unlit",
+        "KHR_materials_volume",
+        "KHR_mesh_quantization",
+        "KHR_node_visibility",
         "KHR_texture_transform",
     };
-    for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++)
-        if (!strcmp(name, built_in[i]))
-            return NULL;
-    if (!strcmp(name, "KHR_draco_mesh_compression"))
-        return GOBO_HAS_DRACO ? NULL : "needs Draco, which this build of Gobo lacks";
-    if (!strcmp(name, "EXT_meshopt_compression"))
-        return GOBO_HAS_MESHOPT ? NULL : "needs meshoptimizer, which this build of Gobo lacks";
-    if (!strcmp(name, "EXT_texture_webp"))
-        return gobo_webp_available() ? NULL : "needs libwebp, which this build of Gobo lacks";
-    return "is not supported";
+    for (size_t i = 0; i < sizeof supported / sizeof *supported; i++)
+        if (!strcmp(name, supported[i]))
+            return true;
+    return false;
 }
 
 static void check_extensions(const gltf_at *root, const char *list, bool required)
@@ -108,15 +117,16 @@ static void check_extensions(const gltf_at *root, const char *list, bool require
     json_t *seen = json_object();
     for (uint32_t i = 0; i < gltf_count(root, list); i++) {
         gltf_at element = gltf_element(root, list, i);
-        const char *name = gltf_string(&element, NULL), *why = name ? why_unsupported(name) : NULL;
-        if (!why || json_object_get(seen, name))
+        const char *name = gltf_string(&element, NULL);
+        if (!name || is_supported(name) || json_object_get(seen, name))
             continue;
         if (required)
-            gltf_report(&element, NULL, "the file requires %.100s, which %s", name, why);
+            gltf_report_as(&element, NULL, GOBO_ERROR_UNSUPPORTED,
+                           "the file requires %.100s, which is not supported", name);
         else if (json_object_set_new_nocheck(seen, name, json_null()))
-            gltf_report(root, NULL, "out of memory");
+            gltf_report_memory(root);
         else
-            gltf_warn(&element, NULL, "%.100s %s, and is ignored", name, why);
+            gltf_warn(&element, NULL, "%.100s is not supported, and is ignored", name);
     }
     json_decref(seen);
 }

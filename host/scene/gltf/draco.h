@@ -17,7 +17,7 @@ typedef struct gltf_draco_array {
     uint32_t type; /* a glTF component type, or 0 if there is none such */
 } gltf_draco_array;
 
-/* NULL, and why, if the data is damaged or this build has no decoder. */
+/* NULL, and why, if the data is damaged. */
 gltf_draco *gltf_draco_decode(const void *bytes, size_t size, gobo_error *error);
 void gltf_draco_free(gltf_draco *draco); /* accepts NULL */
 gltf_draco_array gltf_draco_indices(const gltf_draco *draco);

@@ -40,14 +40,14 @@ static void locate(gobo_error *message, const gltf_at *at, const char *key)
     gobo_error_prepend(message, "%s: %s%s", at->reader->path, path, *path ? ": " : "");
 }
 
-void gltf_report(const gltf_at *at, const char *key, const char *format, ...)
+void gltf_report_as(const gltf_at *at, const char *key, uint32_t code, const char *format, ...)
 {
     if (at->reader->failed)
         return;
     at->reader->failed = true;
     va_list args;
     va_start(args, format);
-    gobo_error_vformat(at->reader->error, format, args);
+    gobo_error_vwrite(at->reader->error, code, format, args);
     va_end(args);
     locate(at->reader->error, at, key);
 }
@@ -224,10 +224,10 @@ bool gltf_charge(const gltf_at *at, uint64_t count, uint64_t size)
     uint64_t limit = ((uint64_t)FREE_MEBIBYTES << 20) + reader->bytes_read * GROWTH_LIMIT;
     limit = GOBO_MIN(limit, SIZE_MAX / 2);
     if (size && count > (limit - reader->bytes_made) / size)
-        return gltf_fail(at, NULL,
-                         "the file would unpack to more than the limit of %d MiB plus %d times "
-                         "its size",
-                         FREE_MEBIBYTES, GROWTH_LIMIT);
+        return gltf_fail_as(at, NULL, LIMIT,
+                            "the file would unpack to more than the limit of %d MiB plus %d times "
+                            "its size",
+                            FREE_MEBIBYTES, GROWTH_LIMIT);
     reader->bytes_made += count * size;
     return !reader->failed;
 }
@@ -238,7 +238,7 @@ void *gltf_allocate(const gltf_at *at, uint64_t count, size_t size)
         return NULL;
     void *block = calloc(count ? (size_t)count : 1, size);
     if (!block)
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
     return block;
 }
 
@@ -248,7 +248,7 @@ static void *allocate_in(gobo_arena *arena, const gltf_at *at, uint64_t count, s
         return NULL;
     void *block = gobo_arena_alloc(arena, (size_t)count, size);
     if (!block)
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
     return block;
 }
 

@@ -22,7 +22,7 @@ static void read_light(const gltf_at *at)
         light.range = 0;
     gobo_error error;
     if (!gobo_scene_add_light(at->reader->scene, &light, &error))
-        gltf_report(at, NULL, "%s", error.message);
+        gltf_report_error(at, NULL, &error);
 }
 
 void gltf_read_lights(gltf_reader *reader)
@@ -57,7 +57,7 @@ static void read_camera(const gltf_at *at)
     }
     gobo_error error;
     if (!gobo_scene_add_camera(at->reader->scene, &camera, &error))
-        gltf_report(&lens, NULL, "%s", error.message);
+        gltf_report_error(&lens, NULL, &error);
 }
 
 void gltf_read_cameras(gltf_reader *reader)

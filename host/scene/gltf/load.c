@@ -25,7 +25,7 @@ static bool make_tables(gltf_reader *reader)
     reader->buffer_uris = json_object();
     reader->image_uris = json_object();
     if (!reader->buffer_uris || !reader->image_uris)
-        gltf_report(&reader->root, NULL, "out of memory");
+        gltf_report_memory(&reader->root);
     return !reader->failed;
 }
 
@@ -82,7 +82,7 @@ static void finish(gltf_reader *reader)
     finishing work = {.data = &scene->data};
     gobo_parallel_for(scene->data.primitives.count, finish_primitive, &work);
     if (work.failed)
-        gltf_report(&reader->root, NULL, "out of memory");
+        gltf_report_memory(&reader->root);
     for (uint32_t i = 0; i < scene->nodes.count && !reader->failed; i++)
         check_joints(reader, i);
     if (reader->failed)
@@ -90,13 +90,14 @@ static void finish(gltf_reader *reader)
     gobo_scene_set_time(scene, 0);
     gobo_error error;
     if (!gobo_scene_update(scene, &error))
-        gltf_report(&reader->root, "nodes", "%s", error.message);
+        gltf_report_error(&reader->root, "nodes", &error);
     else if (!scene->data.instances.count)
         gltf_warn(&reader->root, NULL, "the scene has nothing to draw");
 }
 
-static bool start(gltf_reader *reader, const gobo_scene_options *options)
+static bool start(gltf_reader *reader)
 {
+    const gobo_scene_options *options = &reader->options;
     gobo_scene *scene = reader->scene = gobo_scene_create(NULL);
     const char *path = reader->path;
     if (!scene || !gobo_scene_keep_name(scene, &path, NULL, NULL) || !GOBO_PUSH(scene->files, path))
@@ -104,17 +105,16 @@ static bool start(gltf_reader *reader, const gobo_scene_options *options)
     scene->logger = (gobo_logger){options->log, options->user};
     scene->progress = options->progress;
     scene->choice = options->scene;
-    return true;
+    return gltf_allow_folders(reader, options->allowed_folders);
 }
 
 gobo_scene *gltf_read(const char *path, void *bytes, size_t size, bool sealed,
                       const gobo_scene_options *options, gobo_error *error)
 {
-    gobo_scene_options own;
-    gobo_struct_read(&own, sizeof own, options);
     gltf_reader reader = {.path = path, .sealed = sealed, .error = error, .bytes_read = size};
+    gobo_struct_read(&reader.options, sizeof reader.options, options);
     reader.root = (gltf_at){.reader = &reader, .index = GOBO_NO_INDEX};
-    if (start(&reader, &own) && gltf_open_document(&reader, (gobo_bytes){bytes, size}) &&
+    if (start(&reader) && gltf_open_document(&reader, (gobo_bytes){bytes, size}) &&
         make_tables(&reader)) {
         if (!reader.binary_chunk.data) {
             free(bytes);
@@ -122,7 +122,7 @@ gobo_scene *gltf_read(const char *path, void *bytes, size_t size, bool sealed,
         }
         gltf_read_lights(&reader);
         gltf_read_cameras(&reader);
-        gltf_read_nodes(&reader, own.scene);
+        gltf_read_nodes(&reader, reader.options.scene);
         gltf_read_clips(&reader);
     }
     free(bytes);
@@ -137,6 +137,10 @@ gobo_scene *gltf_read(const char *path, void *bytes, size_t size, bool sealed,
 
 gobo_scene *gobo_scene_load(const char *path, const gobo_scene_options *options, gobo_error *error)
 {
+    gobo_scene_options own;
+    gobo_struct_read(&own, sizeof own, options);
+    if (own.folder_to_allow && own.folder_to_allow_room)
+        *own.folder_to_allow = 0;
     size_t size;
     void *bytes = gobo_file_read(path ? path : "", GLTF_FILE_LIMIT, &size, error);
     return bytes ? gltf_read(path, bytes, size, false, options, error) : NULL;
@@ -148,5 +152,6 @@ gobo_scene_options gobo_scene_load_options(const gobo_scene *scene)
                                 .scene = scene->choice,
                                 .log = scene->logger.write,
                                 .progress = scene->progress,
-                                .user = scene->logger.user};
+                                .user = scene->logger.user,
+                                .allowed_folders = scene->allowed_folders};
 }

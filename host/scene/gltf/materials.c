@@ -132,7 +132,7 @@ static void read_material(const gltf_at *at, gltf_material *out)
     gobo_error error;
     out->id = gobo_scene_add_material(at->reader->scene, &material, &error);
     if (!out->id)
-        gltf_report(at, NULL, "%s", error.message);
+        gltf_report_error(at, NULL, &error);
 }
 
 gltf_material gltf_get_material(const gltf_at *at)

@@ -1,7 +1,6 @@
 /* EXT_meshopt_compression. The library asserts on what it does not expect, so all is checked. */
 #include "scene/gltf/reader.h"
 
-#if GOBO_HAS_MESHOPT
 #include <meshoptimizer.h>
 
 enum {
@@ -50,10 +49,3 @@ bool gltf_decode_meshopt(const gltf_at *at, gobo_bytes packed, gltf_view *view)
     view->bytes = (gobo_bytes){out, (size_t)count * stride};
     return true;
 }
-#else
-bool gltf_decode_meshopt(const gltf_at *at, gobo_bytes packed, gltf_view *view)
-{
-    (void)packed, (void)view;
-    return gltf_fail(at, NULL, "Gobo was built without meshoptimizer");
-}
-#endif

@@ -9,7 +9,7 @@ static void read_node(const gltf_at *at, gobo_node *node)
     if (name)
         node->name = gobo_text_copy(name);
     if (name && !node->name)
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
     gltf_at holder, visibility = gltf_extension(at, "KHR_node_visibility", &holder);
     node->hidden = !gltf_bool(&visibility, "visible", true);
     if (gltf_has(at, "matrix")) {
@@ -83,7 +83,8 @@ static void check_depth(const gltf_at *at)
     const gobo_node *nodes = scene->nodes.items;
     uint32_t index = at->index;
     if (nodes[index].depth >= GOBO_SCENE_DEPTH_LIMIT)
-        gltf_report(at, NULL, "nested deeper than the limit of %d levels", GOBO_SCENE_DEPTH_LIMIT);
+        gltf_report_as(at, NULL, GOBO_ERROR_LIMIT, "nested deeper than the limit of %d levels",
+                       GOBO_SCENE_DEPTH_LIMIT);
     if (nodes[index].depth || nodes[index].parent == GOBO_NO_INDEX)
         return;
     for (uint32_t i = 0; i < scene->nodes.count; i++)

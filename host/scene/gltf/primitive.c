@@ -185,7 +185,7 @@ bool gltf_read_primitive(const gltf_at *at, gobo_primitive_data *primitive)
     primitive->target_count = gltf_count(at, "targets");
     if (gltf_require(at, "attributes") && !gltf_has(&source.attributes, "POSITION"))
         gltf_warn(&source.attributes, NULL, "no POSITION, so the primitive is left out");
-    if (draco.json && GOBO_HAS_DRACO)
+    if (draco.json)
         open_draco(&source, &draco);
     gltf_accessor positions;
     if (find_attribute(&source, &source.attributes, "POSITION", 3, 3, &positions)) {

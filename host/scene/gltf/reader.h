@@ -69,6 +69,8 @@ typedef struct gltf_mesh {
 struct gltf_reader {
     gobo_scene *scene;
     const char *path;
+    gobo_scene_options options;
+    const char *own_folder; /* resolved, or NULL */
     bool sealed;
     gobo_error *error;
     bool failed;
@@ -102,9 +104,18 @@ gobo_scene *gltf_read(const char *path, void *bytes, size_t size, bool sealed,
 
 /* ---- fields.c. A `key` of NULL means `at` itself. ---- */
 
-void gltf_report(const gltf_at *at, const char *key, const char *format, ...) GOBO_PRINTF(3, 4);
-#define gltf_fail(...) (gltf_report(__VA_ARGS__), false)
-#define gltf_fail_memory(at) gltf_fail(at, NULL, "out of memory")
+void gltf_report_as(const gltf_at *at, const char *key, uint32_t code, const char *format, ...)
+    GOBO_PRINTF(4, 5);
+#define gltf_report(at, key, ...) gltf_report_as(at, key, GOBO_ERROR_MALFORMED, __VA_ARGS__)
+#define gltf_report_memory(at) gltf_report_as(at, NULL, GOBO_ERROR_MEMORY, "out of memory")
+/* Passes on the failure of another part of Gobo, with its code. */
+#define gltf_report_error(at, key, error)                                                          \
+    gltf_report_as(at, key, gobo_error_code(error), "%s", (error)->message)
+/* These are false, for `return gltf_fail(...)`. */
+#define gltf_fail_as(at, key, code, ...)                                                           \
+    (gltf_report_as(at, key, GOBO_ERROR_##code, __VA_ARGS__), false)
+#define gltf_fail(at, key, ...) gltf_fail_as(at, key, MALFORMED, __VA_ARGS__)
+#define gltf_fail_memory(at) (gltf_report_memory(at), false)
 void gltf_warn(const gltf_at *at, const char *key, const char *format, ...) GOBO_PRINTF(3, 4);
 /* Writes such as "meshes[2].primitives[0].mode". */
 void gltf_path(const gltf_at *at, const char *key, char *text, size_t room);
@@ -140,10 +151,15 @@ void *gltf_allocate(const gltf_at *at, uint64_t count, size_t size);
 void *gltf_allocate_scratch(const gltf_at *at, uint64_t count, size_t size);
 void *gltf_allocate_lasting(const gltf_at *at, uint64_t count, size_t size);
 
-/* ---- uri.c, buffers.c, accessors.c ---- */
+/* ---- folders.c, uri.c, buffers.c, accessors.c ---- */
 
-/* The bytes behind a URI, for free(). The error gives the cause alone. */
-void *gltf_fetch(gltf_reader *reader, const char *uri, size_t *size, gobo_error *error);
+bool gltf_allow_folders(gltf_reader *reader, const char *const *folders);
+/* The resolved path of an existing file that at.uri names. If the scene may not read it, the load
+ * fails and this is NULL. */
+const char *gltf_admit_file(const gltf_at *at, const char *path);
+
+/* The bytes behind at.uri, for free(). The error gives the cause alone. */
+void *gltf_fetch(const gltf_at *at, const char *uri, size_t *size, gobo_error *error);
 /* For `uri` in `uris`: the index that came first, which is `index` if it is new. */
 uint32_t gltf_first_with_uri(const gltf_at *at, json_t *uris, const char *uri, uint32_t index);
 

@@ -38,7 +38,7 @@ static gobo_scene_id read_image(const gltf_at *at)
     gobo_error error = {"it has neither a uri nor a bufferView"};
     size_t size = 0;
     void *bytes = gltf_has(at, "bufferView") ? copy_view(at, &size)
-                  : uri                      ? gltf_fetch(reader, uri, &size, &error)
+                  : uri                      ? gltf_fetch(at, uri, &size, &error)
                                              : NULL;
     char name[256];
     bool in_file = uri && strncmp(uri, "data:", 5) != 0;
@@ -51,7 +51,9 @@ static gobo_scene_id read_image(const gltf_at *at)
         id = gobo_scene_add_encoded_image(reader->scene, name, bytes, size, &error);
     if (bytes && !id && in_file)
         gobo_error_prepend(&error, "%s: ", name);
-    if (!id)
+    if (!id && gobo_error_code(&error) == GOBO_ERROR_MEMORY)
+        gltf_report_memory(at);
+    else if (!id)
         gltf_warn(at, NULL, "%s; using a neutral stand-in", error.message);
     return id;
 }
@@ -107,18 +109,18 @@ static gobo_scene_id read_texture(const gltf_at *at)
         texture.min_filter = read_filter(&sampler, "minFilter", &texture.mip_filter);
     }
     gltf_at holder, webp = gltf_extension(at, "EXT_texture_webp", &holder);
-    bool has_plain = gltf_has(at, "source");
-    if (!has_plain && !gltf_has(&webp, "source"))
+    if (!gltf_has(at, "source") && !gltf_has(&webp, "source"))
         gltf_warn(at, NULL, "no source that Gobo can read; using a neutral stand-in");
-    if (gobo_webp_available() || !has_plain)
-        texture.image = get_source(&webp);
+    texture.image = get_source(&webp);
     if (!texture.image)
         texture.image = get_source(at);
     if (!texture.image)
         return 0;
     gobo_error error;
     gobo_scene_id id = gobo_scene_add_texture(at->reader->scene, &texture, &error);
-    return id ? id : gltf_fail(at, NULL, "%s", error.message);
+    if (!id)
+        gltf_report_error(at, NULL, &error);
+    return id;
 }
 
 gobo_scene_id gltf_get_texture(const gltf_at *at)

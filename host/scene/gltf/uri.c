@@ -5,6 +5,7 @@
 #include "base/folder.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,12 +74,15 @@ static void *fetch_data(const char *uri, size_t *size, gobo_error *error)
     const char *comma = strchr(uri, ','), *base64 = strstr(uri, marker);
     char *bytes = comma ? gobo_text_copy(comma + 1) : NULL;
     if (!bytes) {
-        gobo_error_format(error, comma ? "out of memory" : "a data URI needs a comma");
+        if (comma)
+            gobo_error_memory(error);
+        else
+            gobo_error_as(error, MALFORMED, "a data URI needs a comma");
         return NULL;
     }
     *size = undo_escapes(bytes);
     if (base64 && base64 < comma && !undo_base64((unsigned char *)bytes, size)) {
-        gobo_error_format(error, "the data URI is not valid base64");
+        gobo_error_as(error, MALFORMED, "the data URI is not valid base64");
         free(bytes);
         return NULL;
     }
@@ -148,43 +152,54 @@ static void match_case(char *path, char *name)
 }
 
 /* Every path that is tried is noted, so that a missing file is watched for too. */
-static void *open_beside(gltf_reader *reader, const char *name, size_t *size, gobo_error *error)
+static void *open_beside(const gltf_at *at, const char *name, size_t *size, gobo_error *error)
 {
+    gltf_reader *reader = at->reader;
     gobo_scene *scene = reader->scene;
     size_t folder = is_slash(*name) || has_drive(name) ? 0 : folder_length(reader->path);
     char *path = gobo_arena_print(&scene->arena, "%.*s%s", (int)folder, reader->path, name);
     if (!path || !GOBO_PUSH(scene->files, path)) {
-        gltf_report(&reader->root, NULL, "out of memory");
-        gobo_error_format(error, "out of memory");
+        gltf_report_memory(&reader->root);
+        gobo_error_memory(error);
         return NULL;
     }
-    for (char *at = path + folder; *at; at++)
-        if (*at == '\\')
-            *at = '/';
+    for (char *letter = path + folder; *letter; letter++)
+        if (*letter == '\\')
+            *letter = '/';
     if (gobo_stamp_of(path).kind == GOBO_STAMP_MISSING)
         match_case(path, path + folder);
-    if (gobo_stamp_of(path).kind == GOBO_STAMP_OTHER) { /* a pipe or a device might never end */
-        gobo_error_format(error, "%s is not a regular file", path);
+    uint64_t kind = gobo_stamp_of(path).kind;
+    if (kind == GOBO_STAMP_MISSING) {
+        gobo_error_write_errno(error, ENOENT, "cannot read %s", path);
         return NULL;
     }
-    void *bytes = gobo_file_read(path, GLTF_FILE_LIMIT, size, error);
+    if (kind != GOBO_STAMP_FILE) { /* a pipe or a device might never end */
+        gobo_error_write(error, GOBO_ERROR_WRONG_KIND, "%s is not a regular file", path);
+        return NULL;
+    }
+    const char *real = gltf_admit_file(at, path);
+    if (!real) {
+        gobo_error_write(error, GOBO_ERROR_NOT_ALLOWED, "%s may not be read", path);
+        return NULL;
+    }
+    void *bytes = gobo_file_read(real, GLTF_FILE_LIMIT, size, error);
     reader->bytes_read += bytes ? *size : 0;
     return bytes;
 }
 
 /* Exporters also write names unescaped, and absolute paths of the machine that they ran on. */
-static void *fetch_file(gltf_reader *reader, const char *written, const char *name, size_t *size,
+static void *fetch_file(const gltf_at *at, const char *written, const char *name, size_t *size,
                         gobo_error *error)
 {
-    void *bytes = open_beside(reader, name, size, error);
+    void *bytes = open_beside(at, name, size, error);
     if (!bytes && strcmp(written, name) != 0)
-        bytes = open_beside(reader, written, size, NULL);
+        bytes = open_beside(at, written, size, NULL);
     if (!bytes && (is_slash(*name) || has_drive(name)))
-        bytes = open_beside(reader, name + folder_length(name), size, NULL);
+        bytes = open_beside(at, name + folder_length(name), size, NULL);
     return bytes;
 }
 
-void *gltf_fetch(gltf_reader *reader, const char *uri, size_t *size, gobo_error *error)
+void *gltf_fetch(const gltf_at *at, const char *uri, size_t *size, gobo_error *error)
 {
     char scheme[8];
     const char *written = split_scheme(uri, scheme, sizeof scheme);
@@ -196,16 +211,16 @@ void *gltf_fetch(gltf_reader *reader, const char *uri, size_t *size, gobo_error 
     char *name = gobo_text_copy(written);
     void *bytes = NULL;
     if (!name)
-        gobo_error_format(error, "out of memory");
+        gobo_error_memory(error);
     else if (undo_escapes(name) != strlen(name) || !*name)
-        gobo_error_format(error, "\"%.200s\" is not the name of a file", uri);
+        gobo_error_as(error, MALFORMED, "\"%.200s\" is not the name of a file", uri);
     else if (!local || (is_slash(name[0]) && is_slash(name[1])))
-        gobo_error_format(error,
-                          "%.200s is not a local file, and Gobo never fetches from a network", uri);
-    else if (reader->sealed)
-        gobo_error_format(error, "no other file may be read");
+        gobo_error_as(error, NOT_ALLOWED,
+                      "%.200s is not a local file, and Gobo never fetches from a network", uri);
+    else if (at->reader->sealed)
+        gobo_error_as(error, NOT_ALLOWED, "no other file may be read");
     else
-        bytes = fetch_file(reader, written, name, size, error);
+        bytes = fetch_file(at, written, name, size, error);
     free(name);
     return bytes;
 }
@@ -218,6 +233,6 @@ uint32_t gltf_first_with_uri(const gltf_at *at, json_t *uris, const char *uri, u
     if (first)
         return (uint32_t)json_integer_value(first);
     if (json_object_set_new_nocheck(uris, uri, json_integer(index)))
-        gltf_report(at, NULL, "out of memory");
+        gltf_report_memory(at);
     return index;
 }
