@@ -8,9 +8,9 @@
 
 /* These follow the FX_* flags, as in shaders/formats/common/encoding.glsl. */
 enum {
-    IS_DATA = 1 << 3,
-    IS_STRAIGHT = 1 << 4, /* of Gobo's texture */
-    HAS_SOURCE = 1 << 5,
+    IS_DATA = 1 << 4,
+    IS_STRAIGHT = 1 << 5, /* of Gobo's texture */
+    HAS_SOURCE = 1 << 6,
 };
 
 enum {

@@ -8,8 +8,8 @@ enum {
 
 static bool may_quote(const fx_file *file)
 {
-    static const char *const suffixes[] = {".glsl", ".frag", ".vert",  ".comp", ".fs",  ".vs",
-                                           ".h",    ".inc",  ".slang", ".hook", ".hlsl"};
+    static const char *const suffixes[] = {".glsl", ".frag", ".vert",  ".comp", ".fs",   ".vs",
+                                           ".h",    ".inc",  ".slang", ".hook", ".hlsl", ".params"};
     bool known = file->is_shader;
     for (uint32_t i = 0; !known && i < GOBO_COUNT(suffixes); i++)
         known = fx_has_suffix(file->path, suffixes[i]);

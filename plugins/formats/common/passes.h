@@ -51,6 +51,7 @@ enum {
     /* The host has no alpha. A picture goes in laid over black. It comes out opaque, or with the
      * source's alpha if the frame's background is to stay transparent. */
     FX_OPAQUE = 1 << 2,
+    FX_AS_IS = 1 << 3, /* colour is neither multiplied nor divided by alpha, and may be negative */
 };
 
 /* Fills `target` with `input` as the other host would hold it, and makes its mips. Depth and other

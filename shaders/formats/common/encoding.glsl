@@ -2,8 +2,8 @@
 #include <gobo/effect.glsl>
 
 // As in plugins/formats/common/passes.h and color.c.
-const uint BOTTOM_UP = 1u, PREMULTIPLIED = 2u, OPAQUE = 4u;
-const uint IS_DATA = 8u, IS_STRAIGHT = 16u, HAS_SOURCE = 32u;
+const uint BOTTOM_UP = 1u, PREMULTIPLIED = 2u, OPAQUE = 4u, AS_IS = 8u;
+const uint IS_DATA = 16u, IS_STRAIGHT = 32u, HAS_SOURCE = 64u;
 
 layout(push_constant) uniform Settings {
     uint flags;
