@@ -1,188 +1,135 @@
-/* An effect made of one GLSL file: a compute shader, or a mainImage as Shadertoy has them. It shows
- * how an instance describes ports and parameters of its own. docs/shaders.md is the manual. */
-#include "source.h"
-
-#include <gobo/effect.h>
+/* An effect made of one GLSL file: a compute shader, or a mainImage as Shadertoy has them.
+ * docs/shaders.md is the manual. */
+#include "shader.h"
 
 #include <stdlib.h>
 
-#include "channel.comp.h"
-#include "identity.comp.h"
-
-/* The file's textures and uniforms follow these. */
-enum {
-    CHANNEL1 = GOBO_EFFECT_NEXT,
-    FIRST_TEXTURE = CHANNEL1 + CHANNELS - 1
-};
-enum {
-    PATH,
-    FIRST_UNIFORM
-};
-
-/* Passes. One that prepares a channel has the channel's number. */
-enum {
-    MAIN_PASS = CHANNELS
-};
-
-#define CHANNEL_PORT(number)                                                                       \
-    {                                                                                              \
-        .name = "channel" #number, .doc = "A mainImage's iChannel" #number "; black if unwired",   \
-        .flags = GOBO_PORT_OPTIONAL, .formats = GOBO_FORMATS_COLOR | GOBO_FORMATS_DEPTH            \
-    }
-
-static const gobo_port ports[] = {GOBO_EFFECT_PORTS, CHANNEL_PORT(1), CHANNEL_PORT(2),
-                                  CHANNEL_PORT(3)};
+static const gobo_port ports[] = {WEB_PORTS, CHANNEL_PORTS};
 
 static const gobo_param params[] = {
-    [PATH] = {.name = "file",
-              .doc = "The GLSL file, whose uniforms become further parameters and ports",
-              .type = GOBO_PARAM_FILE},
+    [WEB_FILE_PARAM] = {.name = "file",
+                        .doc = "The GLSL file, whose uniforms become further parameters and ports",
+                        .type = GOBO_PARAM_FILE},
 };
 
-typedef struct state {
-    shader_source shader;
-    gobo_shader spirv;
-    gobo_resource black;
-} state;
+static const gobo_tables tables = {sizeof tables, GOBO_PORTS(ports), GOBO_PARAMS(params)};
 
-typedef struct build {
-    gobo_resource inputs[CHANNELS], channels[CHANNELS];
-    gobo_bool is_color[CHANNELS];
-} build;
+static bool load_image(web_effect *effect, const char *path, const char *text)
+{
+    toy_effect toy = {effect, path};
+    toy_tab *image = &toy.tabs[TAB_IMAGE];
+    *image = (toy_tab){path, text};
+    for (uint32_t i = 0; i < CHANNELS; i++)
+        image->channels[i] = (channel){CHANNEL_PORT, i, .repeats = i > 0};
+    effect->import_flags = 0;
+    effect->export_flags = FX_OPAQUE;
+    effect->is_unclamped = effect->has_source_size = true;
+    return toy_compile(&toy);
+}
+
+/* A shader with its own work group size declares its own bindings too. */
+static bool load_compute(web_effect *effect, const web_source *body)
+{
+    bool is_bare = web_find_word(body->text.bytes, "local_size_x");
+    web_source whole = {effect};
+    web_pass pass = {0};
+    bool ok = web_add_built_in(&whole, is_bare ? "gobo/bindings.glsl" : "gobo/effect.glsl");
+    fx_text_append(&whole.text, body->text.bytes, body->text.length);
+    ok = ok && web_compile_compute(&pass, &(web_dialect){.provided = "source"}, &whole) &&
+         web_add_pass(effect, &pass);
+    free(whole.text.bytes);
+    return ok;
+}
+
+static bool has_entry(const char *text)
+{
+    return web_has_function(text, "void", "main") || web_has_function(text, "void", "mainImage");
+}
+
+/* A graph can name any file, so nothing of it is followed or quoted until it looks like a shader.
+ * The entry point may be in a file that it includes, or mainImage may be a macro. */
+static bool load(web_effect *effect, const char *path)
+{
+    const char *text = fx_read_text(effect->task, path);
+    if (!text)
+        return false;
+    web_source body = {effect};
+    bool may_be = has_entry(text) || fx_has_suffix(path, ".glsl") || fx_has_suffix(path, ".frag") ||
+                  fx_has_suffix(path, ".comp");
+    bool ok = !may_be || web_add_text(&body, path, text);
+    const char *code = body.text.bytes ? body.text.bytes : "";
+    if (ok && web_find_word(code, "mainImage"))
+        ok = load_image(effect, path, text);
+    else if (ok && web_has_function(code, "void", "main"))
+        ok = load_compute(effect, &body);
+    else if (ok)
+        ok = !gobo_fail(effect->task, "%s has neither a main() nor a mainImage()", path);
+    free(body.text.bytes);
+    return ok;
+}
 
 static gobo_status init(gobo_task *task)
 {
-    state *self = task->state;
-    shader_source *shader = &self->shader;
-    if (!*gobo_text(task, PATH)) {
-        self->spirv = identity_comp;
-        return GOBO_OK;
-    }
-    text code = {0};
-    shader->task = task;
-    bool ok = source_read(shader, gobo_text(task, PATH), &code) &&
-              source_compile(shader, &code, &self->spirv);
-    free(code.bytes);
-    if (!ok)
-        return GOBO_FAILED;
-    task->host->describe(task,
-                         GOBO_TABLES(.ports = shader->textures, .port_count = shader->texture_count,
-                                     .port_stride = sizeof(gobo_port), .params = shader->uniforms,
-                                     .param_count = shader->uniform_count,
-                                     .param_stride = sizeof(gobo_param)));
-    if (shader->is_image)
-        self->black = gobo_create_texture(task, .name = "black", .width = 1, .height = 1);
-    return GOBO_OK;
+    web_effect *effect = web_begin(task, &tables);
+    const char *path = gobo_text(task, WEB_FILE_PARAM);
+    return effect && (!*path || load(effect, path)) ? web_end(effect) : GOBO_FAILED;
 }
 
-/* A mainImage samples its channels directly, so each becomes a texture as Shadertoy's are: with no
- * spare texels, with its first row at the bottom, and with sRGB-encoded colour. */
-static gobo_resource add_channel(gobo_task *task, uint32_t channel)
-{
-    static const char *const names[CHANNELS] = {"channel 0", "channel 1", "channel 2", "channel 3"};
-    const state *self = task->state;
-    build *made = task->build;
-    gobo_resource input = gobo_input(task, channel ? CHANNEL1 + channel - 1 : GOBO_EFFECT_SOURCE);
-    if (!input || !(self->shader.channels & 1u << channel))
-        return self->black;
-
-    gobo_resource_info info = gobo_info(task, input);
-    bool fixed = info.sizing == GOBO_SIZE_FIXED, depth = info.family == GOBO_FORMATS_DEPTH;
-    made->inputs[channel] = input;
-    made->is_color[channel] =
-        !depth && (!*info.meaning || strstr(info.meaning, GOBO_MEANING_COLOR));
-    made->channels[channel] = gobo_add_texture(
-        task, .name = names[channel], .format = GOBO_FORMAT_RGBA16F,
-        .sizing = fixed ? GOBO_SIZE_FIXED : GOBO_SIZE_OUTPUT, .scale = fixed ? 0 : info.scale,
-        .width = fixed ? info.width : 0, .height = fixed ? info.height : 0);
-    gobo_pass pass =
-        gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE, .name = names[channel], .id = channel);
-    gobo_read(task, pass, GOBO_EFFECT_SOURCE, input);
-    gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, made->channels[channel]);
-    gobo_add_pipeline(task, pass, .compute = &channel_comp);
-    return made->channels[channel];
-}
-
+/* A compute shader works on Gobo's own textures, in linear colour. */
 static gobo_status record(gobo_task *task)
 {
-    const state *self = task->state;
-    for (uint32_t i = 0; i < self->shader.texture_count; i++)
-        if (!gobo_input(task, FIRST_TEXTURE + i))
-            return gobo_fail(
-                task,
-                "nothing is wired to the sampler '%s'; wire it in a graph file, or name "
-                "it source, depth, normal, velocity, albedo or material",
-                self->shader.textures[i].name);
-    bool is_image = self->shader.is_image;
-    gobo_resource channels[CHANNELS];
-    for (uint32_t i = 0; is_image && i < CHANNELS; i++)
-        channels[i] = add_channel(task, i);
-
-    /* A mainImage may take derivatives, which only a fragment shader has. */
-    gobo_resource output = gobo_effect_output(task);
-    gobo_pass pass = gobo_add_pass(task, .kind = is_image ? GOBO_PASS_RASTER : GOBO_PASS_COMPUTE,
-                                   .id = MAIN_PASS);
+    const web_effect *effect = task->state;
+    const web_pass *own = effect->passes.items;
+    if (!own || !own->compute.code)
+        return web_record(task);
+    if (!gobo_input(task, GOBO_EFFECT_SOURCE))
+        return gobo_fail(task, "nothing is wired to 'source', which a compute shader needs");
+    gobo_pass pass = fx_add_pass(task, &(fx_pass){.compute = &own->compute,
+                                                  .target = gobo_effect_output(task),
+                                                  .target_slot = GOBO_EFFECT_OUTPUT,
+                                                  .clear = true,
+                                                  .bind = web_bind_uniforms});
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, gobo_input(task, GOBO_EFFECT_SOURCE));
-    for (uint32_t i = 0; i < self->shader.texture_count; i++)
-        gobo_read(task, pass, FIRST_TEXTURE_SLOT + i, gobo_input(task, FIRST_TEXTURE + i));
-    if (!is_image) {
-        /* Not an overwrite: a user's shader may leave texels out. */
-        gobo_write(task, pass, GOBO_EFFECT_OUTPUT, output);
-        gobo_add_pipeline(task, pass, .compute = &self->spirv);
-        return GOBO_OK;
+    for (uint32_t i = 0; i < own->reads.count; i++) {
+        const web_image *image = &effect->images.items[own->reads.items[i].image];
+        if (!gobo_input(task, image->port))
+            return gobo_fail(task, "%s", image->if_unwired);
+        gobo_read(task, pass, own->reads.items[i].slot, gobo_input(task, image->port));
     }
-    for (uint32_t i = 0; i < CHANNELS; i++)
-        gobo_read(task, pass, FIRST_CHANNEL_SLOT + i, channels[i],
-                  .sampler = i ? GOBO_SAMPLER_REPEAT : 0);
-    gobo_color_target(task, pass, output);
-    gobo_add_pipeline(task, pass, .fragment = &self->spirv);
     return GOBO_OK;
 }
 
-static void bind_uniforms(gobo_task *task, gobo_cmd *cmd, const shader_source *shader)
+static uint32_t test_file(gobo_candidate *candidate)
 {
-    union {
-        float v[4];
-        int32_t i;
-    } rows[MOST_UNIFORMS + 1] = {0};
-    gobo_resource_info output = gobo_info(task, gobo_output(task, GOBO_EFFECT_OUTPUT));
-    rows[0].v[0] = (float)output.width;
-    rows[0].v[1] = (float)output.height;
-    rows[0].v[2] = gobo_exposure_of(task, gobo_input(task, GOBO_EFFECT_SOURCE));
-    for (uint32_t i = 0; i < shader->uniform_count; i++) {
-        uint32_t type = shader->uniforms[i].type;
-        if (type == GOBO_PARAM_INT || type == GOBO_PARAM_BOOL)
-            rows[i + 1].i = gobo_int(task, FIRST_UNIFORM + i);
-        else
-            memcpy(rows[i + 1].v, gobo_vector(task, FIRST_UNIFORM + i), sizeof rows->v);
+    for (const char *line = candidate->text; *line; line += strspn(line, "\r\n")) {
+        const char *rest = line;
+        if (fx_take(&rest, "#") && fx_take(&rest, "pragma") && fx_take(&rest, "stage")) {
+            rest = fx_skip_blanks(rest);
+            snprintf(candidate->stage, sizeof candidate->stage, "%.*s",
+                     (int)strcspn(rest, " \t\r\n"), rest);
+            break;
+        }
+        line += strcspn(line, "\r\n");
     }
-    gobo_bind_data(cmd, UNIFORMS_SLOT, rows, sizeof rows);
+    if (web_has_function(candidate->text, "void", "mainImage"))
+        return GOBO_MATCH_EXTENSION + 1;
+    bool may_be = has_entry(candidate->text) || web_find_word(candidate->text, "mainImage") ||
+                  strstr(candidate->text, "#include");
+    return may_be ? GOBO_MATCH_FALLBACK : GOBO_MATCH_NO;
 }
 
-static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
+static const void *extension(const char *id)
 {
-    const state *self = task->state;
-    const build *made = task->build;
-    if (id != MAIN_PASS) {
-        struct {
-            gobo_bool is_color;
-            float exposure;
-        } push = {made->is_color[id], gobo_exposure_of(task, made->inputs[id])};
-        gobo_push(cmd, &push);
-        gobo_dispatch_over(cmd, made->channels[id]);
-        return;
-    }
-    bind_uniforms(task, cmd, &self->shader);
-    if (self->shader.is_image)
-        cmd->api->draw(cmd, 3, 1, 0);
-    else
-        gobo_effect_dispatch(task, cmd);
+    static const char *const extensions[] = {".glsl", ".frag", ".comp", ".fs", NULL};
+    static const gobo_opener_api opener = {sizeof opener, .extensions = extensions,
+                                           .test = test_file};
+    return strcmp(id, GOBO_EXT_OPENER) == 0 ? &opener : web_extension(id);
 }
 
-GOBO_PLUGIN(.name = "shader", .version = "1.0",
-            .types = GOBO_TYPES(
-                GOBO_TASK_TYPE(.id = "shader", .doc = "An effect written as one GLSL file",
-                               .stage = GOBO_STAGE_AFTER_TONEMAP,
-                               .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
-                               .state_size = sizeof(state), .build_size = sizeof(build),
-                               .init = init, .record = record, .execute = execute)))
+static const gobo_task_type shader_type = {
+    WEB_TASK_TYPE,         .id = "shader", .doc = "An effect written as one GLSL file",
+    .tables = &tables,     .init = init,   .record = record,
+    .extension = extension};
+
+GOBO_PLUGIN(.name = "shader", .version = "1.1", .required_extensions = WEB_REQUIRED_EXTENSIONS,
+            .types = GOBO_TYPES(&shader_type, &shadertoy_type))

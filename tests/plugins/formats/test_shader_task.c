@@ -110,11 +110,12 @@ static void errors_give_the_users_file_and_line(void)
         {"a \"b\".glsl", "#include <gobo/noise.glsl>\n/*\n*/\nvoid main() { oops; }\n",
          "a \"b\".glsl:4: error: 'oops'"},
         {"whole.glsl", "#include \"part.glsl\"\nvoid main() {}\n", "part.glsl:3: error: 'y'"},
-        {"matrix.glsl", "\nuniform mat4 m;\n", "matrix.glsl:2: a uniform must be"},
-        {"range.glsl", "uniform float a = 3; // [0, 1]\n", "range.glsl:1: a parameter's default"},
+        {"matrix.glsl", "\nuniform mat4 m;\nvoid main() {}\n", "matrix.glsl:2: a uniform must be"},
+        {"range.glsl", "uniform float a = 3; // [0, 1]\nvoid main() {}\n",
+         "range.glsl:1: a parameter's default"},
         {"lost.glsl", "#include \"absent.glsl\"\n", "absent.glsl"},
         {"plural.glsl", "uniform sampler2D normals;\nvoid main() {}\n", "depth, normal, velocity"},
-        {"pushed.glsl", "\nlayout(push_constant) uniform S { float a; };\n",
+        {"pushed.glsl", "\nlayout(push_constant) uniform S { float a; };\nvoid main() {}\n",
          "pushed.glsl:2: nothing"},
         {"twice.glsl",
          "GOBO_TEXTURE(0, other)\n"
@@ -128,6 +129,36 @@ static void errors_give_the_users_file_and_line(void)
     }
 }
 
+/* A graph file can name any file, and a shader include any. */
+static void errors_quote_no_other_kind_of_file(void)
+{
+    test_write_text("passwords", "\nhunter2 main hunter2;\n");
+    static const char *const cases[][3] = {
+        {"notes.txt", "the main password:\n#error hunter2\n", "notes.txt has neither"},
+        {"program.c", "#include <hunter2.h>\nint main() {}\n", "program.c has neither"},
+        {"nosy.glsl", "#include \"passwords\"\nvoid main() {}\n", "passwords:2: error"},
+    };
+    for (uint32_t i = 0; i < GOBO_COUNT(cases); i++) {
+        start(GRAPH(""), cases[i][0], cases[i][1]);
+        CU_ASSERT_PTR_NULL(strstr(rig_refusal(), "hunter2"));
+        CHECK_ERROR(RIG_ERROR, OTHER, cases[i][2]);
+    }
+}
+
+static void main_image_reads_samplers_from_the_top_left(void)
+{
+    start(GRAPH(", 'mask': 'picture'"), "mask.glsl",
+          "#include <gobo/color.glsl>\n"
+          "uniform sampler2D mask;\n"
+          "void mainImage(out vec4 color, vec2 at) {\n"
+          "    color.rgb = gobo_to_srgb(mask_load(ivec2(3, 1)).rgb * 4.0);\n"
+          "}\n");
+    rig_render(1, 0);
+    CHECK_NEAR(rig_pixel(0, 0)[0], 3, 0.01);
+    CHECK_NEAR(rig_pixel(0, 0)[1], 2, 0.01);
+}
+
 TEST_MAIN(TEST(uniforms_become_parameters_and_ports), TEST(main_image_has_shadertoys_inputs),
           TEST(channels_come_back_unchanged), TEST(a_compute_shader_can_have_its_own_layout),
-          TEST(errors_give_the_users_file_and_line))
+          TEST(errors_give_the_users_file_and_line), TEST(errors_quote_no_other_kind_of_file),
+          TEST(main_image_reads_samplers_from_the_top_left))

@@ -1,0 +1,2 @@
+gobo_bundle_plugin(formats/transition)
+target_link_libraries(transition PRIVATE format_webgl)
