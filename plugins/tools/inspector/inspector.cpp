@@ -237,6 +237,11 @@ void event(gobo_task *task, uint32_t id, const gobo_event *readback)
     });
 }
 
+const void *extension(const char *id)
+{
+    return std::strcmp(id, GOBO_EXT_OVERLAY) == 0 ? GOBO_EXT_OVERLAY : nullptr;
+}
+
 constexpr gobo_port ports[] = {
     {"source", "The picture to draw over", nullptr, nullptr, GOBO_TEXTURE, 0, GOBO_FORMATS_COLOR},
     {"output", "The picture with the panels", nullptr, nullptr, GOBO_TEXTURE, GOBO_PORT_OUTPUT},
@@ -257,6 +262,7 @@ constexpr gobo_task_type describe_type()
     type.execute = execute;
     type.event = event;
     type.destroy = destroy;
+    type.extension = extension;
     return type;
 }
 

@@ -39,11 +39,18 @@ struct TextureView {
     std::vector<float> samples; // RGBA, gathered for that
 };
 
+// Narrows down a long list of parameters.
+struct ParameterSearch {
+    ImGuiTextFilter filter;
+    bool only_set = false;
+};
+
 struct Panels {
     bool show_tasks = true, show_frame = true, hidden = false, show_help = false;
     bool show_idle_passes = false;
     std::map<std::string, bool> unfolded; // tasks in the list of passes, where the user chose
     std::string selected;                 // a task or a stage
+    std::map<std::string, ParameterSearch> searches; // by task
     std::string new_type;
     std::map<std::string, std::string> new_wires;
     bool in_gesture = false; // the widget that is held has edited already

@@ -10,9 +10,11 @@
 namespace
 {
 
-constexpr double WIDEST_SLIDER = 1000; // a wider range is dragged, in proportion to the value
-constexpr double WIDEST_LINEAR = 20;   // a wider slider is logarithmic
-constexpr int MOST_SLIDER_STEPS = 256; // of an integer
+constexpr double WIDEST_SLIDER = 1000;      // a wider range is dragged, in proportion to the value
+constexpr double WIDEST_LINEAR = 20;        // a wider slider is logarithmic
+constexpr int MOST_SLIDER_STEPS = 256;      // of an integer
+constexpr uint32_t LONGEST_PLAIN_LIST = 24; // a longer one can be searched, and scrolls by itself
+constexpr float LEAST_LIST_HEIGHT = 8, WIRING_HEIGHT = 6; // in lines of text
 constexpr const char *FORMAT = "%.4g";
 
 // The text for the host, if the user changed the value.
@@ -147,30 +149,73 @@ bool reset_button(float side)
     return pressed;
 }
 
+void draw_row(Panels &panels, const Model &model, const Task &owner, uint32_t index, Value &value)
+{
+    const gobo_param &param = param_at(owner.tables, index);
+    const float reset = em(1.1f);
+    const std::string initial = param.initial && *param.initial ? param.initial : "none";
+    const std::string doc = std::string(param.name) + ": " + param.doc + "\nDefault: " + initial;
+    ImGui::PushID(param.name);
+    label(param.name, doc.c_str(), reset + em(0.2f));
+    if (const Change change = edit_value(param, value.value)) {
+        model.edit(GOBO_EDIT_SET, owner.name, param.name, change->c_str(),
+                   panels.in_gesture ? GOBO_EDIT_CONTINUES : 0);
+        panels.in_gesture = true;
+    }
+    if (value.is_set) {
+        if (reset_button(reset))
+            model.edit(GOBO_EDIT_SET, owner.name, param.name);
+        tooltip(("Reset to " + initial).c_str());
+    }
+    ImGui::PopID();
+}
+
+// Draws the search box, and returns the indices of the parameters that it lets through.
+std::vector<uint32_t> search_parameters(ParameterSearch &search, const gobo_tables &tables,
+                                        const std::vector<Value> &values)
+{
+    ImGui::Checkbox("Set", &search.only_set);
+    tooltip("Show only the parameters that are set");
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    const std::string hint = "Search " + std::to_string(values.size()) + " parameters";
+    if (ImGui::InputTextWithHint("##search", hint.c_str(), search.filter.InputBuf,
+                                 sizeof search.filter.InputBuf))
+        search.filter.Build();
+    std::vector<uint32_t> found;
+    for (uint32_t i = 0; i < values.size(); i++) {
+        const gobo_param &param = param_at(tables, i);
+        if ((values[i].is_set || !search.only_set) &&
+            (!search.filter.IsActive() ||
+             search.filter.PassFilter((std::string(param.name) + " " + param.doc).c_str())))
+            found.push_back(i);
+    }
+    return found;
+}
+
 } // namespace
 
 void draw_parameters(Panels &panels, Model &model, uint32_t task)
 {
     const Task &owner = model.tasks[task];
     std::vector<Value> &values = model.values(task);
-    const float reset = em(1.1f);
-    for (uint32_t i = 0; i < values.size(); i++) {
-        const gobo_param &param = param_at(owner.tables, i);
-        const std::string initial = param.initial && *param.initial ? param.initial : "none";
-        const std::string doc =
-            std::string(param.name) + ": " + param.doc + "\nDefault: " + initial;
-        ImGui::PushID(param.name);
-        label(param.name, doc.c_str(), reset + em(0.2f));
-        if (const Change change = edit_value(param, values[i].value)) {
-            model.edit(GOBO_EDIT_SET, owner.name, param.name, change->c_str(),
-                       panels.in_gesture ? GOBO_EDIT_CONTINUES : 0);
-            panels.in_gesture = true;
-        }
-        if (values[i].is_set) {
-            if (reset_button(reset))
-                model.edit(GOBO_EDIT_SET, owner.name, param.name);
-            tooltip(("Reset to " + initial).c_str());
-        }
-        ImGui::PopID();
+    if (values.size() <= LONGEST_PLAIN_LIST) {
+        for (uint32_t i = 0; i < values.size(); i++)
+            draw_row(panels, model, owner, i, values[i]);
+        return;
     }
+    const std::vector<uint32_t> found =
+        search_parameters(panels.searches[owner.name], owner.tables, values);
+    const float room = ImGui::GetContentRegionAvail().y + ImGui::GetScrollY() - em(WIRING_HEIGHT);
+    ImGui::BeginChild("parameters", {0, std::max(room, em(LEAST_LIST_HEIGHT))});
+    if (found.empty())
+        note("No parameter matches.");
+    // Only the rows in view are drawn.
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(found.size()), ImGui::GetFrameHeightWithSpacing());
+    while (clipper.Step())
+        for (auto row = found.begin() + clipper.DisplayStart;
+             row != found.begin() + clipper.DisplayEnd; ++row)
+            draw_row(panels, model, owner, *row, values[*row]);
+    ImGui::EndChild();
 }

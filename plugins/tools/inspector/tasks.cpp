@@ -148,7 +148,7 @@ void draw_add_popup(Panels &panels, const Model &model)
     const gobo_inspect_type *chosen = nullptr;
     ImGui::BeginChild("types", {em(11), em(22)});
     for (const gobo_inspect_type &type : model.types) {
-        if (std::strcmp(type.id, "inspector") == 0)
+        if (type.is_overlay)
             continue;
         if (choice(type.id, panels.new_type == type.id)) {
             panels.new_type = type.id;
