@@ -126,8 +126,8 @@ struct gobo_node {
     gobo_task task;
     gobo_build *build;
     gobo_runtime *runtime;
-    _Atomic(gobo_phase) phase; /* the watchdog and crash reports read it from other threads */
-    gobo_error *error;         /* where the first failure of this phase goes */
+    gobo_phase phase;
+    gobo_error *error; /* where the first failure of this phase goes */
     bool *failed;
 
     const gobo_type *type;
@@ -269,6 +269,13 @@ gobo_past gobo_build_past(gobo_build *build);
 static inline gobo_node *gobo_node_of(gobo_task *task)
 {
     return (gobo_node *)task;
+}
+
+/* Describes a call to the node's code, for gobo_call_enter. */
+static inline gobo_call gobo_node_call_of(const gobo_node *node, const char *during)
+{
+    return (gobo_call){node->type->library, node->task.name, .during = during,
+                       .is_setup = node->phase == GOBO_PHASE_SETUP};
 }
 
 /* Fails the node's current phase, naming the task, unless it has failed already. */

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "graph/format.h"
-#include "graph/value.h"
+#include "plugin/value.h"
 
 #include <gobo/sdk.h>
 #include <jansson.h>

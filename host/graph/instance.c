@@ -77,9 +77,10 @@ bool gobo_node_start(gobo_node *node)
         gobo_context_is_current(old->context, node->build->catalog)) {
         attach(node, old);
     } else {
-        const gobo_node *caller = atomic_exchange(&node->runtime->building, node);
+        gobo_call call = gobo_node_call_of(node, "create");
+        gobo_call_enter(&node->runtime->calls->build, &call);
         create_instance(node, identity);
-        node->runtime->building = caller;
+        gobo_call_leave(&node->runtime->calls->build);
         if (old && strcmp(old->type->vtable.id, node->type->vtable.id) == 0)
             node->predecessor = before;
     }
@@ -101,13 +102,14 @@ void gobo_node_end(gobo_node *node)
     node->error = &node->build->error;
     node->failed = &node->build->failed;
     node->owned = &instance->owned;
-    node->runtime->building = node;
+    gobo_call call = gobo_node_call_of(node, "destroy");
+    gobo_call_enter(&node->runtime->calls->build, &call);
     if (instance->created && node->type->vtable.destroy)
         node->type->vtable.destroy(&node->task);
     gobo_owned_release(node->runtime, &instance->owned);
     node->instance = NULL;
     gobo_context_release(node, instance->context);
-    node->runtime->building = NULL;
+    gobo_call_leave(&node->runtime->calls->build);
     for (uint32_t i = 0; i < instance->contents.count; i++)
         free(instance->contents.items[i]);
     free(instance->contents.items);

@@ -66,13 +66,14 @@ static gobo_node *find_pending(gobo_build *build, uint32_t *next)
     for (; *next < build->nodes.count && !build->failed; ++*next) {
         gobo_node *node = build->nodes.items[*next];
         node->phase = GOBO_PHASE_READY;
-        build->runtime->building = node;
+        gobo_call call = gobo_node_call_of(node, "is_ready");
+        gobo_call_enter(&build->runtime->calls->build, &call);
         gobo_status status = node->recorded && node->type->vtable.is_ready
                                  ? node->type->vtable.is_ready(&node->task)
                                  : GOBO_OK;
+        gobo_call_leave(&build->runtime->calls->build);
         if (status == GOBO_PENDING)
-            return node; /* waiting for it counts as its time */
-        build->runtime->building = NULL;
+            return node;
         if (status != GOBO_OK)
             gobo_node_fail(node, "`is_ready` failed, and gave no reason");
     }
@@ -94,7 +95,6 @@ void gobo_build_await(gobo_build *build, const atomic_bool *cancel)
         else if (gobo_clock_ms() > deadline)
             gobo_node_fail(node, "it was not ready after %d s", READY_SECONDS);
     }
-    build->runtime->building = NULL;
 }
 
 static const gobo_state_api *state_of(const gobo_node *node, gobo_state_api *api)
@@ -109,13 +109,23 @@ static void carry_state(gobo_node *node)
 {
     gobo_state_api old, new;
     gobo_task *before = &node->predecessor->task;
-    if (!state_of(node->predecessor, &old) || !old.save)
+    gobo_caller *caller = &node->runtime->calls->frame;
+    gobo_call saving = gobo_node_call_of(node->predecessor, "save");
+    gobo_call_enter(caller, &saving);
+    bool saves = state_of(node->predecessor, &old) && old.save;
+    uint64_t bytes = saves ? old.save(before, NULL, 0) : 0;
+    void *data = saves && bytes <= MOST_STATE_BYTES ? malloc((size_t)bytes + 1) : NULL;
+    bool carried = data && old.save(before, data, bytes) == bytes;
+    gobo_call_leave(caller);
+    if (!saves)
         return;
-    uint64_t bytes = old.save(before, NULL, 0);
-    void *data = bytes <= MOST_STATE_BYTES ? malloc((size_t)bytes + 1) : NULL;
-    bool carried = data && old.save(before, data, bytes) == bytes && state_of(node, &new) &&
-                   new.load &&new.load(&node->task, old.version, data, bytes) == GOBO_OK &&
-                   !*node->failed;
+
+    gobo_call loading = gobo_node_call_of(node, "load");
+    gobo_call_enter(caller, &loading);
+    carried = carried && state_of(node, &new) &&
+              new.load &&new.load(&node->task, old.version, data, bytes) == GOBO_OK &&
+              !*node->failed;
+    gobo_call_leave(caller);
     free(data);
     if (!carried)
         gobo_logger_say(

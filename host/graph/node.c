@@ -108,10 +108,11 @@ bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(g
                     const char *name)
 {
     node->phase = phase;
-    const gobo_node *caller = atomic_exchange(&node->runtime->building, node);
+    gobo_call call = gobo_node_call_of(node, name);
+    gobo_call_enter(&node->runtime->calls->build, &call);
     if (function && !*node->failed && function(&node->task) != GOBO_OK)
         gobo_node_fail(node, "`%s` failed, and gave no reason", name);
-    node->runtime->building = caller;
+    gobo_call_leave(&node->runtime->calls->build);
     return !*node->failed;
 }
 

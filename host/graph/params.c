@@ -1,7 +1,7 @@
 /* A node's parameter values, from its defaults and what its document or its parent sets. */
 #include "graph/internal.h"
 
-#include "graph/value.h"
+#include "plugin/value.h"
 
 #include <string.h>
 

@@ -48,9 +48,13 @@ static gobo_status call_library(gobo_node *node, gobo_context *context, bool clo
     node->context = context;
     node->owned = &context->owned;
     node->lasting = &context->arena;
+    gobo_call call = {context->library, task.name, .during = closing ? "close" : "open",
+                      .is_setup = !closing};
+    gobo_call_enter(&node->runtime->calls->build, &call);
     gobo_status status = !closing && plugin->open ? plugin->open(&node->task) : GOBO_OK;
     if (closing && plugin->close)
         plugin->close(&node->task);
+    gobo_call_leave(&node->runtime->calls->build);
     node->task = task;
     node->phase = phase;
     node->instance = instance;
@@ -106,12 +110,14 @@ static bool meet_requirements(gobo_node *node, gobo_context *context)
         if (*node->failed || host_extension(runtime, *id))
             continue;
         const gobo_offer *offer = gobo_catalog_offer(node->build->catalog, *id);
-        if (offer)
+        if (offer) {
             depend(node, context, offer);
-        else
-            gobo_node_fail(
-                node, "%s needs the extension '%s', which this host lacks and no plugin offers",
-                library->path, *id);
+            continue;
+        }
+        gobo_error why;
+        gobo_catalog_explain_missing(node->build->catalog, *id, &why);
+        gobo_node_fail(node, "%s needs the extension '%s', which %s", library->path, *id,
+                       why.message);
     }
     for (const char *const *name = library->plugin.required_features; name && *name; name++)
         if (!runtime->has_feature || !runtime->has_feature(runtime, *name))

@@ -4,7 +4,7 @@
 #define GOBO_GRAPH_RUNTIME_H
 
 #include "graph/format.h"
-#include "plugin/catalog.h"
+#include "plugin/calls.h"
 
 #include <gobo/graph.h>
 
@@ -72,10 +72,8 @@ typedef struct gobo_runtime {
 
     gobo_frame_block frame_block;
     gobo_camera_block camera;
-    uint64_t frame;                             /* counts submitted frames; this one is not yet */
-    _Atomic(const struct gobo_node *) running;  /* whose code the render thread is in, or NULL */
-    _Atomic(const char *) running_pass;         /* and for which pass, or NULL */
-    _Atomic(const struct gobo_node *) building; /* likewise for the build thread */
+    uint64_t frame;    /* counts submitted frames; this one is not yet */
+    gobo_calls *calls; /* which plugin each thread is in */
     bool build_requested;
 
     gobo_context *contexts;

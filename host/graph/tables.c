@@ -57,6 +57,7 @@ static void *allocate(gobo_task *task, uint64_t bytes)
             node, GOBO_PHASE_SETUP | GOBO_PHASE_DECLARE | GOBO_PHASE_RECORD | GOBO_PHASE_ALLOCATED,
             "alloc"))
         return NULL;
+    gobo_call_progress(&node->runtime->calls->build);
     void *memory = gobo_arena_alloc(node->lasting, (size_t)bytes, 1);
     if (!memory)
         gobo_node_fail(node, "out of memory");

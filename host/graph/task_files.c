@@ -23,6 +23,7 @@ bool gobo_node_depend_on(gobo_node *node, const char *path, const char *call)
 {
     if (!is_setting_up(node, call))
         return false;
+    gobo_call_progress(&node->runtime->calls->build);
     const char *copy = gobo_arena_print(&node->instance->arena, "%s", path);
     if (!copy || !GOBO_PUSH(node->instance->files, copy))
         gobo_node_fail(node, "out of memory");

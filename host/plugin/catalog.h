@@ -36,11 +36,16 @@ typedef struct gobo_offer {
 
 typedef struct gobo_catalog {
     const gobo_type *const *types; /* sorted by id */
-    uint32_t count;
+    uint32_t count, module_count;
+    const struct gobo_module **modules; /* by precedence, those whose types are all hidden too */
+    const struct gobo_modules *owner;
 } gobo_catalog;
 
 /* The offer of that extension which has precedence, or NULL. */
 const gobo_offer *gobo_catalog_offer(const gobo_catalog *catalog, const char *id);
+
+/* Says why no library offers that extension, in words that can follow "which". */
+void gobo_catalog_explain_missing(const gobo_catalog *catalog, const char *id, gobo_error *text);
 
 /* The message suggests the nearest id, and names any library of that name that was refused. */
 const gobo_type *gobo_catalog_find(const gobo_catalog *catalog, const char *id, gobo_error *error);

@@ -1,7 +1,7 @@
 /* Checks what a plugin says about itself, and copies it into structs of this host's size. */
 #include "base/text.h"
-#include "graph/value.h"
 #include "plugin/module.h"
+#include "plugin/value.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -37,7 +37,7 @@ static bool keep_list(gobo_arena *arena, const char *const **list, gobo_error *e
     size_t count = 0;
     while ((*list)[count])
         if (++count > MOST_ROWS)
-            return gobo_error_set(error, "a list of names does not end with NULL");
+            return gobo_error_as(error, PLUGIN_MISUSE, "a list of names does not end with NULL");
     const char **copy = GOBO_NEW(arena, const char *, count + 1);
     if (!copy)
         return gobo_error_memory(error);
@@ -59,17 +59,20 @@ static bool is_name(const char *name, const char *letters)
 static bool check_port(gobo_port *port, gobo_arena *arena, gobo_error *error)
 {
     if (!is_name(port->name, LOWER_NAME))
-        return gobo_error_set(error, "its name must be lower case letters, digits and _");
+        return gobo_error_as(error, PLUGIN_MISUSE,
+                             "its name must be lower case letters, digits and _");
     if (port->kind > GOBO_VALUE)
-        return gobo_error_set(error, "kind %u is unknown to this host", port->kind);
+        return gobo_error_as(error, PLUGIN_MISUSE, "kind %u is unknown to this host", port->kind);
     bool named_output =
         strcmp(port->name, "output") == 0 || strncmp(port->name, "output_", strlen("output_")) == 0;
     if (named_output && !(port->flags & GOBO_PORT_OUTPUT))
-        return gobo_error_set(error, "it is named as an output, but lacks GOBO_PORT_OUTPUT");
+        return gobo_error_as(error, PLUGIN_MISUSE,
+                             "it is named as an output, but lacks GOBO_PORT_OUTPUT");
     if (!named_output && (port->flags & GOBO_PORT_OUTPUT))
-        return gobo_error_set(error, "an output must be named 'output' or 'output_*'");
+        return gobo_error_as(error, PLUGIN_MISUSE,
+                             "an output must be named 'output' or 'output_*'");
     if (port->kind != GOBO_TEXTURE && port->formats)
-        return gobo_error_set(error, "it has formats, but is no texture");
+        return gobo_error_as(error, PLUGIN_MISUSE, "it has formats, but is no texture");
     return keep(arena, &port->name, NULL, error) && keep(arena, &port->doc, "", error) &&
            keep(arena, &port->meaning, NULL, error) && keep(arena, &port->fallback, NULL, error);
 }
@@ -77,21 +80,22 @@ static bool check_port(gobo_port *port, gobo_arena *arena, gobo_error *error)
 static bool check_param(gobo_param *param, gobo_arena *arena, gobo_error *error)
 {
     if (!is_name(param->name, ANY_CASE_NAME))
-        return gobo_error_set(error, "its name must be letters, digits and _");
+        return gobo_error_as(error, PLUGIN_MISUSE, "its name must be letters, digits and _");
     if (param->type > GOBO_PARAM_FILE)
-        return gobo_error_set(error, "type %u is unknown to this host", param->type);
+        return gobo_error_as(error, PLUGIN_MISUSE, "type %u is unknown to this host", param->type);
     if (isnan(param->min) || isnan(param->max) || param->min > param->max)
-        return gobo_error_set(error, "its range, %g to %g, is empty%s", param->min, param->max,
-                              param->max == 0 ? "; set `max` too, to INFINITY for no limit" : "");
+        return gobo_error_as(error, PLUGIN_MISUSE, "its range, %g to %g, is empty%s", param->min,
+                             param->max,
+                             param->max == 0 ? "; set `max` too, to INFINITY for no limit" : "");
     if (param->type == GOBO_PARAM_VECTOR || param->type == GOBO_PARAM_COLOR) {
         uint32_t least = param->type == GOBO_PARAM_COLOR ? 3 : 2;
         param->components = param->components ? param->components : 3;
         if (param->components < least || param->components > 4)
-            return gobo_error_set(error, "it has %u components, not %u to 4", param->components,
-                                  least);
+            return gobo_error_as(error, PLUGIN_MISUSE, "it has %u components, not %u to 4",
+                                 param->components, least);
     }
     if (param->type == GOBO_PARAM_ENUM && (!param->choices || !param->choices[0]))
-        return gobo_error_set(error, "it is an enum with no choices");
+        return gobo_error_as(error, PLUGIN_MISUSE, "it is an enum with no choices");
     if (!keep(arena, &param->name, NULL, error) || !keep(arena, &param->doc, "", error) ||
         !keep(arena, &param->initial, NULL, error) || !keep_list(arena, &param->choices, error) ||
         !keep_list(arena, &param->aliases, error))
@@ -126,7 +130,7 @@ static bool check_unique(const table *rows, const void *all, gobo_error *error)
         for (uint32_t j = *name && gobo_names_find(&seen, name) ? i : 0; j-- > 0 && !taken;)
             taken = strcmp(row_name(all, rows->row_size, j), name) == 0;
         if (taken)
-            ok = gobo_error_set(error, "two %ss are named '%s'", rows->what, name);
+            ok = gobo_error_as(error, DUPLICATE, "two %ss are named '%s'", rows->what, name);
         else
             ok = gobo_names_put(&seen, name, &seen) || gobo_error_memory(error);
     }
@@ -139,19 +143,19 @@ static void *join(const table *rows, gobo_arena *arena, gobo_error *error)
 {
     bool ok = true;
     if (rows->added_count > MOST_ROWS)
-        ok = gobo_error_set(error, "%u %ss are more than the limit of %d", rows->added_count,
-                            rows->what, MOST_ROWS);
+        ok = gobo_error_as(error, LIMIT, "%u %ss are more than the limit of %d", rows->added_count,
+                           rows->what, MOST_ROWS);
     else if (rows->added_count && !rows->added)
-        ok = gobo_error_set(error, "it counts %u %ss, but their table is NULL", rows->added_count,
-                            rows->what);
+        ok = gobo_error_as(error, PLUGIN_MISUSE, "it counts %u %ss, but their table is NULL",
+                           rows->added_count, rows->what);
     else if (rows->added_count && rows->stride < rows->least_stride)
-        ok = gobo_error_set(error, "the stride of its %ss is %zu, not at least %zu", rows->what,
-                            rows->stride, rows->least_stride);
+        ok = gobo_error_as(error, PLUGIN_MISUSE, "the stride of its %ss is %zu, not at least %zu",
+                           rows->what, rows->stride, rows->least_stride);
     if (!ok)
         return NULL;
     char *all = gobo_arena_alloc(arena, rows->known_count + rows->added_count, rows->row_size);
     if (!all) {
-        (void)gobo_error_memory(error);
+        gobo_error_memory(error);
         return NULL;
     }
     if (rows->known_count)
@@ -167,7 +171,8 @@ bool gobo_interface_extend(gobo_interface *rows, const gobo_tables *tables, gobo
                            gobo_error *error)
 {
     if (tables && tables->size < offsetof(gobo_tables, params) + sizeof(void *))
-        return gobo_error_set(error, "its gobo_tables has a size of %u", tables->size);
+        return gobo_error_as(error, PLUGIN_MISUSE, "its gobo_tables has a size of %u",
+                             tables->size);
     gobo_tables added;
     gobo_struct_read(&added, sizeof added, tables);
     gobo_port *ports =
@@ -202,11 +207,12 @@ bool gobo_interface_extend(gobo_interface *rows, const gobo_tables *tables, gobo
 static bool check_vtable(gobo_task_type *vtable, gobo_arena *arena, gobo_error *error)
 {
     if (!is_name(vtable->id, LOWER_NAME "."))
-        return gobo_error_set(error, "its id must be lower case letters, digits, _ and .");
+        return gobo_error_as(error, PLUGIN_MISUSE,
+                             "its id must be lower case letters, digits, _ and .");
     if (!vtable->record)
-        return gobo_error_set(error, "it has no `record`");
+        return gobo_error_as(error, PLUGIN_MISUSE, "it has no `record`");
     if (vtable->state_size > LARGEST_BLOCK || vtable->build_size > LARGEST_BLOCK)
-        return gobo_error_set(error, "its state_size or build_size is above 1 GiB");
+        return gobo_error_as(error, PLUGIN_MISUSE, "its state_size or build_size is above 1 GiB");
     return keep(arena, &vtable->id, NULL, error) && keep(arena, &vtable->doc, "", error) &&
            keep(arena, &vtable->stage, NULL, error);
 }
@@ -217,9 +223,10 @@ static bool describe_types(gobo_module *module, gobo_arena *arena, gobo_error *e
     uint32_t count = 0;
     while (theirs && theirs[count])
         if (++count > MOST_ROWS)
-            return gobo_error_set(error, "its list of task types does not end with NULL");
+            return gobo_error_as(error, PLUGIN_MISUSE,
+                                 "its list of task types does not end with NULL");
     if (!count && !module->offer_count)
-        return gobo_error_set(error, "it describes no task type and no extension");
+        return gobo_error_as(error, PLUGIN_MISUSE, "it describes no task type and no extension");
     gobo_type *types = GOBO_NEW(arena, gobo_type, count);
     if (!types)
         return gobo_error_memory(error);
@@ -227,8 +234,9 @@ static bool describe_types(gobo_module *module, gobo_arena *arena, gobo_error *e
     for (uint32_t i = 0; i < count; i++) {
         gobo_type *type = &types[i];
         if (theirs[i]->size < offsetof(gobo_task_type, allocated))
-            return gobo_error_set(error, "task type %u has a size of %u, not that of its struct", i,
-                                  theirs[i]->size);
+            return gobo_error_as(error, PLUGIN_MISUSE,
+                                 "task type %u has a size of %u, not that of its struct", i,
+                                 theirs[i]->size);
         gobo_struct_read(&type->vtable, sizeof type->vtable, theirs[i]);
         type->library = &module->library;
         const char *id = type->vtable.id ? type->vtable.id : "";
@@ -237,7 +245,7 @@ static bool describe_types(gobo_module *module, gobo_arena *arena, gobo_error *e
             return gobo_error_prefix(error, "task type '%s': ", id);
         for (uint32_t earlier = 0; earlier < i; earlier++)
             if (strcmp(types[earlier].vtable.id, id) == 0)
-                return gobo_error_set(error, "two task types have the id '%s'", id);
+                return gobo_error_as(error, DUPLICATE, "two task types have the id '%s'", id);
     }
     module->types = types;
     module->type_count = count;
@@ -250,23 +258,30 @@ static bool describe_offers(gobo_module *module, gobo_arena *arena, gobo_error *
     uint32_t count = 0;
     while (theirs && theirs[count])
         if (++count > MOST_ROWS)
-            return gobo_error_set(error, "its list of extensions does not end with NULL");
+            return gobo_error_as(error, PLUGIN_MISUSE,
+                                 "its list of extensions does not end with NULL");
     gobo_offer *offers = GOBO_NEW(arena, gobo_offer, count);
-    if (!offers)
+    module->offer_ids = GOBO_NEW(arena, const char *, count + 1);
+    if (!offers || !module->offer_ids)
         return gobo_error_memory(error);
     for (uint32_t i = 0; i < count; i++) {
         gobo_extension *extension = &offers[i].extension;
         gobo_struct_read(extension, sizeof *extension, theirs[i]);
         if (!is_name(extension->id, LOWER_NAME "./") || !extension->table ||
             extension->build_size > LARGEST_BLOCK)
-            return gobo_error_set(error,
-                                  "extension %u needs a table, a build_size of at most 1 GiB, and "
-                                  "an id of lower case letters, digits, _, . and /",
-                                  i);
+            return gobo_error_as(error, PLUGIN_MISUSE,
+                                 "extension %u needs a table, a build_size of at most 1 GiB, and "
+                                 "an id of lower case letters, digits, _, . and /",
+                                 i);
         offers[i].theirs = theirs[i];
         offers[i].library = &module->library;
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(offers[earlier].extension.id, extension->id) == 0)
+                return gobo_error_as(error, DUPLICATE, "it offers the extension '%s' twice",
+                                     extension->id);
         if (!keep(arena, &extension->id, NULL, error))
             return false;
+        module->offer_ids[i] = extension->id;
     }
     module->offers = offers;
     module->offer_count = count;
@@ -281,19 +296,22 @@ static bool describe_plugin(gobo_module *module, const gobo_plugin *theirs, gobo
         MINOR_MASK = 0xffff
     };
     if (!theirs)
-        return gobo_error_set(error, "it needs a newer host: it declined this one's ABI, %u.%u",
-                              GOBO_ABI >> MINOR_BITS, GOBO_ABI & MINOR_MASK);
+        return gobo_error_as(error, UNSUPPORTED,
+                             "it needs a newer host: it declined this one's ABI, %u.%u",
+                             GOBO_ABI >> MINOR_BITS, GOBO_ABI & MINOR_MASK);
     if (theirs->size < offsetof(gobo_plugin, required_extensions))
-        return gobo_error_set(error, "its gobo_plugin has a size of %u, not that of the struct",
-                              theirs->size);
+        return gobo_error_as(error, PLUGIN_MISUSE,
+                             "its gobo_plugin has a size of %u, not that of the struct",
+                             theirs->size);
     gobo_plugin *plugin = &module->library.plugin;
     gobo_struct_read(plugin, sizeof *plugin, theirs);
     if (plugin->required_abi > GOBO_ABI)
-        return gobo_error_set(error, "it needs a newer host, with ABI %u.%u; this one has %u.%u",
-                              plugin->required_abi >> MINOR_BITS, plugin->required_abi & MINOR_MASK,
-                              GOBO_ABI >> MINOR_BITS, GOBO_ABI & MINOR_MASK);
+        return gobo_error_as(error, UNSUPPORTED,
+                             "it needs a newer host, with ABI %u.%u; this one has %u.%u",
+                             plugin->required_abi >> MINOR_BITS, plugin->required_abi & MINOR_MASK,
+                             GOBO_ABI >> MINOR_BITS, GOBO_ABI & MINOR_MASK);
     if (plugin->context_size > LARGEST_BLOCK)
-        return gobo_error_set(error, "its context_size is above 1 GiB");
+        return gobo_error_as(error, PLUGIN_MISUSE, "its context_size is above 1 GiB");
     return describe_offers(module, arena, error) && describe_types(module, arena, error) &&
            keep(arena, &plugin->name,
                 module->type_count ? module->types[0].vtable.id : module->offers[0].extension.id,
@@ -304,12 +322,12 @@ static bool describe_plugin(gobo_module *module, const gobo_plugin *theirs, gobo
            keep_list(arena, &plugin->optional_features, error);
 }
 
-const gobo_module *gobo_module_describe(const gobo_plugin *plugin, const gobo_module_file *file,
-                                        gobo_arena *arena, gobo_error *error)
+gobo_module *gobo_module_describe(const gobo_plugin *plugin, const gobo_module_file *file,
+                                  gobo_arena *arena, gobo_error *error)
 {
     gobo_module *module = GOBO_NEW(arena, gobo_module, 1);
     if (!module) {
-        (void)gobo_error_memory(error);
+        gobo_error_memory(error);
         return NULL;
     }
     module->file = *file;

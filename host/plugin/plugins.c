@@ -1,7 +1,10 @@
 /* The embedding API's view of a catalog. A gobo_plugins is a gobo_modules by another name. */
-#include <gobo/plugins.h>
+#include <gobo/testing.h>
 
+#include "base/process.h"
 #include "plugin/module.h"
+
+#include <string.h>
 
 gobo_plugins *gobo_plugins_open(const gobo_renderer_desc *desc, gobo_error *error)
 {
@@ -52,11 +55,72 @@ bool gobo_plugins_find(const gobo_plugins *plugins, const char *id, gobo_type_in
     return describe(gobo_catalog_find(catalog, id, error), info);
 }
 
+bool gobo_plugins_library(const gobo_plugins *plugins, uint32_t index, gobo_library_info *info)
+{
+    static const char *const none[] = {NULL};
+    const gobo_catalog *catalog = gobo_modules_catalog((const gobo_modules *)plugins);
+    if (index >= catalog->module_count)
+        return false;
+    const gobo_module *module = catalog->modules[index];
+    const gobo_plugin *plugin = &module->library.plugin;
+    gobo_library_info all = {
+        .name = plugin->name,
+        .version = plugin->version,
+        .file = module->library.path,
+        .offers = module->offer_ids,
+        .required_extensions = plugin->required_extensions ? plugin->required_extensions : none,
+        .required_features = plugin->required_features ? plugin->required_features : none,
+        .optional_features = plugin->optional_features ? plugin->optional_features : none};
+    gobo_struct_write(info, &all, sizeof all);
+    return true;
+}
+
 uint32_t gobo_plugins_refused(const gobo_plugins *plugins)
 {
     const gobo_modules *modules = (const gobo_modules *)plugins;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < modules->sightings.count; i++)
-        count += modules->sightings.items[i].refusal && !modules->sightings.items[i].is_dependency;
+    for (uint32_t i = 0; i < modules->found.count; i++)
+        count += modules->found.items[i].refusal && !modules->found.items[i].is_dependency;
     return count;
+}
+
+/* ---- gobo/testing.h ---- */
+
+bool gobo_plugins_load(gobo_plugins *plugins, const char *path, const char *copy, uint32_t rank,
+                       gobo_error *error)
+{
+    gobo_modules *modules = (gobo_modules *)plugins;
+    if (rank == GOBO_RANK_LINKED)
+        return gobo_error_as(error, BAD_VALUE, "expected a rank of 1 or more, found 0");
+    /* The same module means the same types, so running tasks keep their instances. */
+    for (uint32_t i = modules->chosen.count; i-- > 0;) {
+        const gobo_module *known = modules->chosen.items[i];
+        if (known->file.rank == rank && strcmp(known->file.copy, copy) == 0 &&
+            strcmp(known->file.path, path) == 0)
+            return gobo_modules_add(modules, known, error);
+    }
+    gobo_module_file file = {gobo_modules_keep(modules, path, error),
+                             gobo_modules_keep(modules, copy, error), .rank = rank};
+    const gobo_module *module =
+        file.path && file.copy ? gobo_module_load(modules, &file, error) : NULL;
+    return module && (GOBO_PUSH(modules->chosen, module) || gobo_error_memory(error)) &&
+           gobo_modules_add(modules, module, error);
+}
+
+void gobo_plugins_clear(gobo_plugins *plugins)
+{
+    gobo_modules *modules = (gobo_modules *)plugins;
+    gobo_modules_adopt(modules, &modules->empty);
+}
+
+gobo_plugin_entry_fn gobo_plugins_entry(const gobo_plugins *plugins, const char *path)
+{
+    const gobo_module *module =
+        gobo_catalog_module(gobo_modules_catalog((const gobo_modules *)plugins), path);
+    return module ? module->entry : NULL;
+}
+
+size_t gobo_heap_bytes(void)
+{
+    return gobo_process_heap_bytes();
 }

@@ -1,7 +1,7 @@
 /* The draft: changing it, going back from it, and applying at once what needs no build. */
 #include "renderer/internal.h"
 
-#include "graph/value.h"
+#include "plugin/value.h"
 
 #include <stdio.h>
 #include <string.h>

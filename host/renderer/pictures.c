@@ -150,12 +150,26 @@ static gobo_resource load_picture(gobo_task *task, const gobo_picture_desc *thei
     return handle;
 }
 
+typedef struct parallel_jobs {
+    gobo_caller *caller;
+    void (*job)(void *user, uint32_t index);
+    void *user;
+} parallel_jobs;
+
+static void run_job(void *user, uint32_t index)
+{
+    const parallel_jobs *jobs = user;
+    jobs->job(jobs->user, index);
+    gobo_call_progress(jobs->caller);
+}
+
 static void parallel_for(gobo_task *task, uint32_t count, void (*job)(void *user, uint32_t index),
                          void *user)
 {
     if (gobo_node_may(gobo_node_of(task), GOBO_PHASE_SETUP | GOBO_PHASE_DECLARE | GOBO_PHASE_RECORD,
                       "parallel_for"))
-        gobo_parallel_for(count, job, user);
+        gobo_parallel_for(count, run_job,
+                          &(parallel_jobs){&gobo_node_of(task)->runtime->calls->build, job, user});
 }
 
 const gobo_files_api gobo_files_table = {

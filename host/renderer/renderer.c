@@ -1,8 +1,8 @@
 /* A renderer's life. */
 #include "renderer/internal.h"
 
+#include "plugin/module.h"
 #include "renderer/pictures.h"
-#include "renderer/reload/hooks.h"
 #include "vulkan/window.h"
 
 #include <stdlib.h>
@@ -25,41 +25,40 @@ static const void *find_extension(gobo_runtime *runtime, const char *id)
 
 static void note_file(gobo_runtime *runtime, const char *path)
 {
-    gobo_reload_note_file(((gobo_engine *)runtime)->renderer->reload, path);
+    const gobo_renderer_watcher *watcher = &((gobo_engine *)runtime)->renderer->watcher;
+    if (watcher->note_file)
+        watcher->note_file(watcher->user, path);
 }
 
 static void on_frame_done(gobo_engine *engine, const gobo_build *build)
 {
-    if (engine->renderer->reload)
-        gobo_reload_frame_done(engine->renderer->reload, build);
+    const gobo_renderer_watcher *watcher = &engine->renderer->watcher;
+    if (watcher->frame_done)
+        watcher->frame_done(watcher->user, build);
 }
 
 static bool open_parts(gobo_renderer *renderer, const gobo_renderer_desc *desc, gobo_error *error)
 {
     gobo_engine *engine = &renderer->engine;
-    bool watch = desc->flags & GOBO_RENDERER_WATCH;
     return ((renderer->document = gobo_document_create()) || gobo_error_memory(error)) &&
            (engine->device = gobo_device_create(desc, error)) && gobo_engine_open(engine, error) &&
            (engine->world = gobo_world_create(engine, error)) &&
            (!engine->device->surface ||
-            (renderer->window = gobo_window_create(engine->device, error))) &&
-           (renderer->modules =
-                gobo_modules_create(desc->plugin_folders, desc->flags & GOBO_RENDERER_OWN_PLUGINS,
-                                    watch, &renderer->logger, error)) &&
-           (!watch || (renderer->reload = gobo_reload_create(renderer, desc, error)));
+            (renderer->window = gobo_window_create(engine->device, error)));
 }
 
-gobo_renderer *gobo_renderer_create(const gobo_renderer_desc *theirs, gobo_error *error)
+gobo_renderer *gobo_renderer_open(const gobo_renderer_desc *desc, gobo_modules *modules,
+                                  gobo_error *error)
 {
-    gobo_renderer_desc desc;
-    gobo_struct_read(&desc, sizeof desc, theirs);
     gobo_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
-        gobo_error_format(error, "out of memory");
+        gobo_error_memory(error);
+        gobo_modules_destroy(modules);
         return NULL;
     }
-    renderer->logger = (gobo_logger){desc.log, desc.log_user};
-    renderer->flags = desc.flags;
+    renderer->modules = modules;
+    renderer->logger = (gobo_logger){desc->log, desc->log_user};
+    renderer->flags = desc->flags;
     renderer->setup.size[0] = 1280;
     renderer->setup.size[1] = 720;
     renderer->view.size = sizeof renderer->view;
@@ -68,15 +67,16 @@ gobo_renderer *gobo_renderer_create(const gobo_renderer_desc *theirs, gobo_error
 
     gobo_engine *engine = &renderer->engine;
     engine->renderer = renderer;
-    engine->timings = desc.flags & GOBO_RENDERER_TIMINGS;
+    engine->timings = desc->flags & GOBO_RENDERER_TIMINGS;
     engine->frame_done = on_frame_done;
+    engine->runtime.calls = &modules->calls;
     engine->runtime.logger = renderer->logger;
-    engine->runtime.no_alias = desc.flags & GOBO_RENDERER_NO_ALIAS;
-    engine->runtime.no_cull = desc.flags & GOBO_RENDERER_NO_CULL;
+    engine->runtime.no_alias = desc->flags & GOBO_RENDERER_NO_ALIAS;
+    engine->runtime.no_cull = desc->flags & GOBO_RENDERER_NO_CULL;
     engine->runtime.extension = find_extension;
     engine->runtime.find = gobo_world_find;
     engine->runtime.note_file = note_file;
-    if (open_parts(renderer, &desc, error))
+    if (open_parts(renderer, desc, error))
         return renderer;
     gobo_renderer_destroy(renderer);
     return NULL;
@@ -88,8 +88,9 @@ void gobo_renderer_destroy(gobo_renderer *renderer)
         return;
     gobo_engine *engine = &renderer->engine;
     gobo_renderer_withdraw(renderer);
-    gobo_reload_destroy(renderer->reload);
-    renderer->reload = NULL;
+    if (renderer->watcher.close)
+        renderer->watcher.close(renderer->watcher.user);
+    renderer->watcher = (gobo_renderer_watcher){0};
     if (engine->device) {
         engine->device->vk.vkQueueWaitIdle(engine->device->queue);
         gobo_jobs_close(renderer);
@@ -100,7 +101,6 @@ void gobo_renderer_destroy(gobo_renderer *renderer)
         gobo_engine_close(engine);
         gobo_device_destroy(engine->device);
     }
-    gobo_crash_forget(renderer);
     gobo_inspect_destroy(renderer->inspect);
     gobo_modules_destroy(renderer->modules);
     gobo_document_destroy(renderer->document);
@@ -140,7 +140,7 @@ uint32_t gobo_renderer_poll(gobo_renderer *renderer)
 {
     gobo_engine_collect(&renderer->engine, false, NULL); /* the next frame reports a lost GPU */
     uint32_t news = gobo_jobs_poll(renderer);
-    return news | (renderer->reload ? gobo_reload_poll(renderer->reload) : 0);
+    return news | (renderer->watcher.poll ? renderer->watcher.poll(renderer->watcher.user) : 0);
 }
 
 void gobo_renderer_unload(gobo_renderer *renderer)

@@ -62,13 +62,24 @@ typedef struct gobo_delivery {
     gobo_image light; /* no pixels: none */
 } gobo_delivery;
 
+/* How renderer/reload follows a renderer. All NULL without GOBO_RENDERER_WATCH. */
+typedef struct gobo_renderer_watcher {
+    void *user;
+    /* From gobo_renderer_poll, after any `done`. Returns GOBO_POLL_* bits. */
+    uint32_t (*poll)(void *user);
+    /* A frame has finished on the GPU, and its picture is about to be delivered. */
+    void (*frame_done)(void *user, const gobo_build *build);
+    void (*note_file)(void *user, const char *path); /* any thread: a task is about to read it */
+    void (*close)(void *user);                       /* once no build is on its way */
+} gobo_renderer_watcher;
+
 struct gobo_renderer {
     gobo_engine engine;
     gobo_logger logger;
     uint32_t flags;
     gobo_modules *modules;
     struct gobo_window *window;
-    struct gobo_reload *reload;   /* with GOBO_RENDERER_WATCH */
+    gobo_renderer_watcher watcher;
     struct gobo_inspect *inspect; /* host/renderer/inspect's */
 
     /* The draft. While it differs from what runs, `dirty` is set and, unless nothing runs yet,
@@ -103,6 +114,10 @@ struct gobo_renderer {
     gobo_error last_refusal; /* empty: none */
 };
 
+/* `desc` is full-sized. Takes `modules`, also on failure. */
+gobo_renderer *gobo_renderer_open(const gobo_renderer_desc *desc, gobo_modules *modules,
+                                  gobo_error *error);
+
 /* Call before changing `document` or `setup`. The change waits for gobo_renderer_build. */
 bool gobo_renderer_begin_edit(gobo_renderer *renderer, gobo_error *error);
 /* Replaces the draft, and takes `document` even on failure. Tasks with the name and type of one in
@@ -124,16 +139,6 @@ void gobo_renderer_set_disabled(gobo_renderer *renderer, gobo_entry *entry, bool
 bool gobo_renderer_propose(gobo_renderer *renderer, const gobo_proposal *proposal);
 /* Drops the proposal on its way, if any, without calling its `done`. */
 void gobo_renderer_withdraw(gobo_renderer *renderer);
-
-/* ---- Implemented in host/renderer/reload ---- */
-
-struct gobo_reload *gobo_reload_create(gobo_renderer *renderer, const gobo_renderer_desc *desc,
-                                       gobo_error *error);
-void gobo_reload_destroy(struct gobo_reload *reload); /* accepts NULL */
-/* From gobo_renderer_poll, after any `done`. Returns GOBO_POLL_* bits. */
-uint32_t gobo_reload_poll(struct gobo_reload *reload);
-/* A frame has finished on the GPU, and its picture is about to be delivered. */
-void gobo_reload_frame_done(struct gobo_reload *reload, const gobo_build *build);
 
 /* ---- Implemented in host/renderer/inspect ---- */
 

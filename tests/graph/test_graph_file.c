@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "graph/graph_file.h"
-#include "graph/value.h"
+#include "plugin/value.h"
 
 #include <gobo/sdk.h>
 

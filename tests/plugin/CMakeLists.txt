@@ -2,7 +2,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
 
-# ---- Plugins to swap, break and check. Most of their faults are chosen by subject.c's recipe ----
+# ---- Plugins to swap, break and check. plugins/recipe.h chooses most of their faults ----
 
 set(built ${PROJECT_BINARY_DIR}/tests/plugin/built)
 add_custom_target(fixture_plugins)
@@ -20,12 +20,14 @@ foreach(name fixture_plain fixture_helped)
     gobo_add_shaders(${name} plugins/subject.comp)
     target_link_libraries(${name} PRIVATE Gobo::sdk gobo_vulkan_headers)
     target_compile_options(${name} PRIVATE -g)
+    target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
 endforeach()
 target_compile_definitions(fixture_helped PRIVATE SUBJECT_HELPER)
 set_source_files_properties(plugins/helper.c PROPERTIES COMPILE_OPTIONS -g)
 set(helped $<TARGET_OBJECTS:fixture_helped>)
 
 fixture_library(subject MODULE $<TARGET_OBJECTS:fixture_plain>)
+fixture_library(provider MODULE plugins/provider.c)
 fixture_library(wrapper MODULE plugins/wrapper.c)
 fixture_library(missing_symbol MODULE ${helped})
 fixture_library(exporting MODULE ${helped} plugins/helper.c)

@@ -2,10 +2,13 @@
 #include "subject.h"
 
 #include "plugin/module.h"
+#include "plugin/version.h"
 
 #include <gobo/plugins.h>
 #include <gobo/sdk.h>
 
+#include <stdio.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 static gobo_error said, error;
@@ -66,7 +69,7 @@ static void bad_libraries_do_not_stop_the_good(void)
     REQUIRE(plugins);
     CU_ASSERT_EQUAL(gobo_plugins_refused(plugins), 7);
     CHECK_CONTAINS(said.message, "crashing.so: it crashed (Segmentation fault) while being loaded");
-    CHECK_CONTAINS(said.message, "exiting.so: it exited with status 3 while being loaded");
+    CHECK_CONTAINS(said.message, "exiting.so: while being loaded, exit(0) was called");
     CHECK_CONTAINS(said.message, "cut.so: the file is cut short");
     CHECK_CONTAINS(said.message, "plain.so: not a plugin");
     CHECK_CONTAINS(said.message, "text.so: not a plugin");
@@ -74,6 +77,7 @@ static void bad_libraries_do_not_stop_the_good(void)
     CHECK_CONTAINS(said.message, "future.so: it needs a newer host, with ABI 1.1");
     CHECK_CONTAINS(file_of(plugins, "wrapper"), "mixed/wrapper.so");
     CHECK_CONTAINS(file_of(plugins, "wraper"), "did you mean 'wrapper'?");
+    CU_ASSERT_EQUAL(gobo_error_code(&error), GOBO_ERROR_UNKNOWN_NAME);
     CHECK_CONTAINS(file_of(plugins, "future"), "future.so was refused: it needs a newer host");
     gobo_plugins_close(plugins);
 }
@@ -96,7 +100,60 @@ static void folders_have_their_precedence(void)
     gobo_plugins_close(plugins);
 
     CU_ASSERT_PTR_NULL(open_folders(0, GOBO_NAMES("absent")));
-    CHECK_CONTAINS(error.message, "'absent' does not exist");
+    CHECK_ERROR(&error, NOT_FOUND, "'absent' does not exist");
+}
+
+static void versions_are_ordered_by_their_numbers(void)
+{
+    static const char *const rising[] = {"",
+                                         "0.9",
+                                         "1.0.0-alpha",
+                                         "1.0.0-alpha.1",
+                                         "1.0.0-beta.2",
+                                         "1.0.0-beta.11",
+                                         "1.0.0-rc1",
+                                         "1.0",
+                                         "1.0.1",
+                                         "1.9",
+                                         "v1.10",
+                                         "2",
+                                         "10.0",
+                                         "99999999999999999999998",
+                                         "99999999999999999999999"};
+    for (size_t i = 0; i < GOBO_COUNT(rising); i++) {
+        for (size_t j = 0; j < GOBO_COUNT(rising); j++) {
+            int order = gobo_version_compare(rising[i], rising[j]);
+            CU_ASSERT_EQUAL((order > 0) - (order < 0), (i > j) - (i < j));
+        }
+    }
+    CU_ASSERT_EQUAL(gobo_version_compare("1", "v01.0.0+build7"), 0);
+}
+
+static void write_dated(const char *path, int version, time_t date)
+{
+    subject_write(path, version, "sound");
+    REQUIRE(utimes(path, (struct timeval[2]){{.tv_sec = date}, {.tv_sec = date}}) == 0);
+}
+
+static void the_newer_version_in_a_folder_wins(void)
+{
+    for (int round = 0; round < 4; round++) {
+        char folder[] = {(char)('0' + round), 0}, paths[2][8];
+        snprintf(paths[0], sizeof *paths, "%s/a.so", folder);
+        snprintf(paths[1], sizeof *paths, "%s/b.so", folder);
+        REQUIRE(gobo_folder_make(folder, NULL));
+        /* By number, whatever the dates say, and with equal numbers by date. */
+        const char *newer = paths[round % 2], *older = paths[1 - round % 2];
+        write_dated(newer, 10, round < 2 ? 1000 : 3000);
+        write_dated(older, round < 2 ? 9 : 10, 2000);
+        gobo_plugins *plugins = open_folders(GOBO_RENDERER_OWN_PLUGINS, GOBO_NAMES(folder));
+        REQUIRE(plugins);
+        CHECK_CONTAINS(file_of(plugins, "subject"), newer);
+        CHECK_CONTAINS(said.message, newer);
+        CHECK_CONTAINS(said.message, older);
+        CHECK_CONTAINS(said.message, "(version '1.10') and ");
+        gobo_plugins_close(plugins);
+    }
 }
 
 static gobo_status record(gobo_task *task)
@@ -137,11 +194,13 @@ static void wrong_descriptions_are_named(void)
 {
     CU_ASSERT_STRING_EQUAL(verdict(sound, NULL), "");
     CHECK_CONTAINS(verdict((gobo_task_type){.id = "a"}, NULL), "no `record`");
+    CU_ASSERT_EQUAL(gobo_error_code(&error), GOBO_ERROR_PLUGIN_MISUSE);
     CHECK_CONTAINS(verdict((gobo_task_type){.id = "A b", .record = record}, NULL), "'A b': its id");
     CHECK_CONTAINS(verdict(sound, GOBO_TABLES(.port_count = 1)), "their table is NULL");
     CHECK_CONTAINS(verdict(sound, GOBO_TABLES(.ports = &(gobo_port){0}, .port_count = 1)),
                    "stride");
     CHECK_CONTAINS(port_verdict((gobo_port){.name = "first"}), "two ports are named 'first'");
+    CU_ASSERT_EQUAL(gobo_error_code(&error), GOBO_ERROR_DUPLICATE);
     CHECK_CONTAINS(port_verdict((gobo_port){0}), "its name must be");
     CHECK_CONTAINS(port_verdict((gobo_port){.name = "result", .flags = GOBO_PORT_OUTPUT}),
                    "port 'result': an output must be named");
@@ -182,5 +241,6 @@ static void longer_structs_are_read_and_strings_copied(void)
 }
 
 TEST_MAIN(TEST(no_damaged_library_counts_as_whole), TEST(bad_libraries_do_not_stop_the_good),
-          TEST(folders_have_their_precedence), TEST(wrong_descriptions_are_named),
+          TEST(folders_have_their_precedence), TEST(versions_are_ordered_by_their_numbers),
+          TEST(the_newer_version_in_a_folder_wins), TEST(wrong_descriptions_are_named),
           TEST(longer_structs_are_read_and_strings_copied))

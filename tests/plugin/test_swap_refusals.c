@@ -60,27 +60,27 @@ static void libraries_that_do_not_fit(void)
 static void crashes(void)
 {
     refuse_trait("crash_constructor", "while being loaded");
-    refuse_trait("crash_create", "task 'task', during `open`, `create` or `init`");
+    refuse_trait("crash_create", "task 'task', during `create`");
     refuse_trait("crash_record", "task 'task', during `record`");
-    refuse_trait("crash_load", "while the graph was being built");
-    refuse_trait("crash_save", "while being replaced");
+    refuse_trait("crash_load", "task 'task', during `load`");
+    refuse_trait("crash_save", "task 'task', during `save`");
     refuse_trait("crash_destroy", "task 'task', during `destroy`");
     refuse_trait("crash_frame", "task 'task', pass '");
 }
 
 static void exits(void)
 {
-    refuse_trait("exit_constructor", "exited with status 3 while being loaded");
-    refuse_trait("exit_record", "exited with status 3 while the graph was being built");
-    refuse_trait("exit_frame", "exited with status 3 in its first frames");
+    refuse_trait("exit_constructor", "while being loaded, exit(0) was called");
+    refuse_trait("quick_exit_record", "task 'task', during `record`");
+    refuse_trait("raw_exit_frame", "in its first frames, _exit(0) was called in the plugin");
 }
 
 static void hangs(void)
 {
-    refuse_trait("hang_constructor", "hung for 5 s while being loaded");
+    refuse_trait("hang_constructor", "while being loaded, a call hung for 5 s");
     refuse_trait("hang_record", "during `record`");
-    refuse_trait("hang_frame", "hung for 5 s in its first frames");
-    refuse_trait("never_ready", "the task 'task' was still not ready");
+    refuse_trait("hang_frame", "in its first frames, a call hung for 5 s");
+    refuse_trait("never_ready", "task 'task' (subject): it was not ready");
 }
 
 static void stopping_in_the_middle_of_a_probe_leaves_nothing(void)

@@ -1,6 +1,6 @@
 # The command and its viewer are clients of the embedding API: they see no header of the host's.
 pkg_check_modules(GLFW REQUIRED IMPORTED_TARGET glfw3)
-file(GLOB sources CONFIGURE_DEPENDS *.c ../viewer/*.c ../../plugin/probe_protocol.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c ../viewer/*.c ../probe/exits.c)
 add_executable(gobo_cli ${sources} $<TARGET_OBJECTS:gobo_base>)
 set_target_properties(gobo_cli PROPERTIES OUTPUT_NAME gobo)
 target_include_directories(gobo_cli PRIVATE ../..)

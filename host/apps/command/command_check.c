@@ -1,19 +1,16 @@
 /* gobo check: has gobo-probe run each check of the conformance suite, and prints the verdicts. */
 #include "apps/command/commands.h"
 #include "apps/command/messages.h"
-#include "apps/probe/checks.h"
 #include "base/folder.h"
 #include "base/library.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "plugin/probe_protocol.h"
+
+#include <gobo/check.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define TITLE(function, title) title,
-static const char *const titles[] = {GOBO_CHECKS(TITLE)};
 
 static const char usage[] =
     "Usage: gobo check FILE [OPTION]...\n"
@@ -24,11 +21,8 @@ static const char usage[] =
     "  --only CHECK          Run just the checks whose names contain this\n"
     "  --device NAME|INDEX   Which GPU to use\n";
 
-/* The places of gobo-probe's arguments. Plugin folders follow. */
+/* The places of the arguments. Plugin folders follow. */
 enum {
-    PROGRAM,
-    MODE,
-    INDEX,
     PLUGIN,
     DEVICE,
     GRAPH,
@@ -74,49 +68,38 @@ static int parse(int argc, char **argv, const char **arguments, const char **onl
     return arguments[PLUGIN] ? -1 : misuse("check needs a plugin's file", "");
 }
 
-static gobo_answer run_check(const char **arguments, size_t index, gobo_error *why)
-{
-    char number[8];
-    snprintf(number, sizeof number, "%zu", index);
-    arguments[INDEX] = number;
-    gobo_process *process = gobo_probe_start(arguments, why);
-    gobo_answer answer = process ? gobo_probe_await(&process, NULL, why) : GOBO_ANSWER_FAILED;
-    gobo_process_end(process, NULL, NULL);
-    arguments[INDEX] = NULL;
-    return answer;
-}
-
 typedef struct tally {
     unsigned passed, failed, skipped;
+    const char *path;
     gobo_error first_failure;
 } tally;
 
+static void report(void *user, const char *title, uint32_t verdict, const gobo_error *why)
+{
+    static const char *const words[] = {"PASS", "FAIL", "SKIP"};
+    tally *sum = user;
+    if (verdict == GOBO_CHECK_FAILED && !sum->failed)
+        gobo_error_format(&sum->first_failure, "%s: %s: %s", sum->path, title, why->message);
+    sum->failed += verdict == GOBO_CHECK_FAILED;
+    sum->passed += verdict == GOBO_CHECK_PASSED;
+    sum->skipped += verdict == GOBO_CHECK_SKIPPED;
+    printf("%s  %s%s%s\n", words[verdict], title, why->message[0] ? ": " : "", why->message);
+    fflush(stdout);
+}
+
 static void check_plugin(const char **arguments, const char *only, tally *sum)
 {
-    const char *hopeless = NULL; /* why the later checks would only repeat a fault */
-    for (size_t i = 0; i < CHECK_COUNT; i++) {
-        if (!strstr(titles[i], only))
-            continue;
-        gobo_error why;
-        gobo_error_format(&why, "%s", hopeless ? hopeless : "");
-        gobo_answer answer = hopeless ? GOBO_ANSWER_SKIPPED : run_check(arguments, i, &why);
-        bool fails = answer != GOBO_ANSWER_PASSED && answer != GOBO_ANSWER_SKIPPED;
-        if (answer == GOBO_ANSWER_UNLOADED ||
-            (i == CHECK_description && answer == GOBO_ANSWER_FAILED))
-            hopeless = "the plugin does not load";
-        else if (i == CHECK_access && fails)
-            hopeless = "the plugin does not render";
-        if (fails && !sum->failed)
-            gobo_error_format(&sum->first_failure, "%s: %s: %s", arguments[PLUGIN], titles[i],
-                              why.message);
-        sum->failed += fails;
-        sum->passed += answer == GOBO_ANSWER_PASSED;
-        sum->skipped += answer == GOBO_ANSWER_SKIPPED;
-        const char *verdict = answer == GOBO_ANSWER_PASSED ? "PASS" : "SKIP";
-        printf("%s  %s%s%s\n", fails ? "FAIL" : verdict, titles[i], why.message[0] ? ": " : "",
-               why.message);
-        fflush(stdout);
-    }
+    gobo_check_desc desc = {.size = sizeof desc,
+                            .path = sum->path = arguments[PLUGIN],
+                            .device = arguments[DEVICE],
+                            .graph = arguments[GRAPH],
+                            .only = only,
+                            .plugin_folders = &arguments[FIRST_FOLDER],
+                            .report = report,
+                            .user = sum};
+    gobo_error error;
+    if (!gobo_check_plugin(&desc, &error) && gobo_error_code(&error) != GOBO_ERROR_UNKNOWN_NAME)
+        report(sum, "description", GOBO_CHECK_FAILED, &error);
 }
 
 /* The folder's plugins can use each other's types. */
@@ -175,8 +158,6 @@ int gobo_command_check(int argc, char **argv)
         return GOBO_EXIT_FAILURE;
     }
     const char *only = "";
-    arguments[MODE] = "check";
-    arguments[DEVICE] = arguments[GRAPH] = "";
     int status = parse(argc, argv, arguments, &only);
     if (status < 0)
         status = run_checks(arguments, only);

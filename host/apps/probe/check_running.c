@@ -1,7 +1,5 @@
 /* The checks that run a task. docs/writing-plugins.md says what each asks of a plugin. */
-#include "apps/probe/rig.h"
-#include "base/number.h"
-#include "renderer/internal.h"
+#include "rig.h"
 
 #include <gobo/ext/state.h>
 
@@ -10,6 +8,8 @@
 #include <string.h>
 
 enum {
+    NUMBER_BYTES = 32,
+    SETTLE_FRAMES = 4,
     LEAK_WARM_UP = 3,
     LEAK_ROUNDS = 9,
     LEAK_BYTES = 1024, /* a round's growth that is more than the driver's own noise */
@@ -18,7 +18,7 @@ enum {
 /* ---- Parameters ---- */
 
 /* The index-th value worth trying, or NULL past the last. */
-static const char *extreme(const gobo_param *param, uint32_t index, gobo_number_text *number)
+static const char *extreme(const gobo_param *param, uint32_t index, char number[NUMBER_BYTES])
 {
     static const double unlimited[] = {0, -1000, 1000};
     switch (param->type) {
@@ -29,10 +29,11 @@ static const char *extreme(const gobo_param *param, uint32_t index, gobo_number_
     default:
         if (index >= (param->min < param->max ? 2 : sizeof unlimited / sizeof *unlimited))
             return NULL;
-        *number = gobo_double_text(param->min == param->max ? unlimited[index]
-                                   : index                  ? param->max
-                                                            : param->min);
-        return number->text;
+        snprintf(number, NUMBER_BYTES, "%.10g",
+                 param->min == param->max ? unlimited[index]
+                 : index                  ? param->max
+                                          : param->min);
+        return number;
     }
 }
 
@@ -48,11 +49,11 @@ static bool try_value(gobo_rig *rig, const gobo_param *param, const char *value)
 
 bool gobo_check_extremes(gobo_rig *rig)
 {
-    const gobo_interface *rows = &rig->type->rows;
+    const gobo_tables *rows = &rig->type.tables;
     for (uint32_t i = 0; i < rows->param_count; i++) {
-        gobo_number_text number;
+        char number[NUMBER_BYTES];
         const char *value;
-        for (uint32_t index = 0; (value = extreme(&rows->params[i], index, &number)); index++)
+        for (uint32_t index = 0; (value = extreme(&rows->params[i], index, number)); index++)
             if (!try_value(rig, &rows->params[i], value))
                 return false;
         if (!gobo_rig_reset(rig) || !gobo_rig_build(rig))
@@ -76,10 +77,10 @@ bool gobo_check_instances(gobo_rig *rig)
     const char *twin = "its_twin";
     if (!gobo_rig_add_twin(rig, twin))
         return false;
-    const gobo_interface *rows = &rig->type->rows;
+    const gobo_tables *rows = &rig->type.tables;
     for (uint32_t i = 0; i < rows->param_count; i++) {
-        gobo_number_text number;
-        const char *value = extreme(&rows->params[i], 0, &number);
+        char number[NUMBER_BYTES];
+        const char *value = extreme(&rows->params[i], 0, number);
         if (value && !(rows->params[i].flags & GOBO_PARAM_REBUILD))
             gobo_graph_set_param(rig->renderer, twin, rows->params[i].name, value, NULL);
     }
@@ -92,7 +93,8 @@ bool gobo_check_instances(gobo_rig *rig)
 
 static bool rebuild(gobo_rig *rig)
 {
-    return gobo_renderer_begin_edit(rig->renderer, &rig->why) && gobo_rig_build(rig);
+    gobo_trial_stage(rig->trial, "while the graph was being built");
+    return gobo_renderer_rebuild(rig->renderer, &rig->why);
 }
 
 /* Has every task record for a build that then fails, and so never runs. */
@@ -102,7 +104,8 @@ static bool abandon_build(gobo_rig *rig)
         !gobo_graph_set_output(rig->renderer, "nowhere.output", &rig->why) ||
         !gobo_renderer_show(rig->renderer, NULL, &rig->why))
         return false;
-    return !gobo_rig_build(rig) || gobo_error_set(&rig->why, "a graph with no output was built");
+    return !gobo_rig_build(rig) ||
+           gobo_error_as(&rig->why, PLUGIN_MISUSE, "a graph with no output was built");
 }
 
 bool gobo_check_record(gobo_rig *rig)
@@ -120,8 +123,7 @@ static bool render_at(gobo_rig *rig, uint32_t width, uint32_t height, float reso
     return (gobo_renderer_set_size(rig->renderer, width, height, &rig->why) &&
             gobo_renderer_set_resolution(rig->renderer, resolution, 1, &rig->why) &&
             gobo_rig_render(rig, 2)) ||
-           gobo_error_prefix(&rig->why, "at %ux%u and resolution %s, ", width, height,
-                             gobo_float_text(resolution).text);
+           gobo_error_prefix(&rig->why, "at %ux%u and resolution %g, ", width, height, resolution);
 }
 
 bool gobo_check_resize(gobo_rig *rig)
@@ -145,9 +147,9 @@ static bool is_blank(const gobo_image *picture)
 
 static bool is_effect(const gobo_rig *rig)
 {
-    for (uint32_t i = 0; i < rig->type->rows.port_count; i++)
-        if (strcmp(rig->type->rows.ports[i].name, "source") == 0)
-            return rig->type->vtable.stage && rig->shown && strcmp(rig->shown, "output") == 0;
+    for (uint32_t i = 0; i < rig->type.tables.port_count; i++)
+        if (strcmp(rig->type.tables.ports[i].name, "source") == 0)
+            return rig->type.stage && rig->shown && strcmp(rig->shown, "output") == 0;
     return false;
 }
 
@@ -166,35 +168,45 @@ bool gobo_check_disabled(gobo_rig *rig)
     if (!render_switched(rig, true))
         return false;
     if (blank && is_effect(rig) && !is_blank(&rig->picture))
-        return gobo_error_set(&rig->why, "its output is blank while it is disabled; an effect "
-                                         "passes its source on, as gobo_pass_through does");
+        return gobo_error_as(&rig->why, PLUGIN_MISUSE,
+                             "its output is blank while it is disabled; an effect "
+                             "passes its source on, as gobo_pass_through does");
     return render_switched(rig, false);
 }
 
 /* ---- Swapping ---- */
 
+/* The type as the library describes it, or NULL if it is one of the probe's own. */
+static const gobo_task_type *original_type(const gobo_rig *rig)
+{
+    const gobo_plugin *plugin = gobo_plugins_entry(rig->trial->plugins, rig->path)(GOBO_ABI);
+    for (const gobo_task_type *const *type = plugin->types; type && *type; type++)
+        if (strcmp((*type)->id, rig->type.id) == 0)
+            return *type;
+    return NULL;
+}
+
 bool gobo_check_swap(gobo_rig *rig)
 {
-    gobo_modules *modules = rig->renderer->modules;
-    if (!modules->copies)
-        modules->copies = gobo_scratch_folder_create(&rig->why);
-    const gobo_catalog *catalog = gobo_modules_catalog(modules);
-    gobo_module_file file;
-    if (!modules->copies || !gobo_rig_render(rig, 2) ||
-        !gobo_module_fetch(modules, rig->path, GOBO_RANK_FIRST_PLACE, &file, &rig->why))
+    /* Each type starts from the library itself, since an earlier one has left the spare in. */
+    gobo_plugins *plugins = rig->trial->plugins;
+    const char *spare = gobo_trial_field(rig->trial, "spare", 0);
+    if (!gobo_plugins_load(plugins, rig->path, rig->path, rig->rank, &rig->why) || !rebuild(rig) ||
+        !gobo_rig_render(rig, 2))
         return false;
     gobo_trial_take_complaint(rig->trial, NULL);
-    catalog = gobo_trial_load(rig->trial, catalog, &file, &rig->why);
-    if (!catalog || !gobo_trial_switch(rig->trial, catalog, NULL, &rig->why) ||
+    if (!gobo_plugins_load(plugins, rig->path, spare, rig->rank, &rig->why) || !rebuild(rig) ||
         !gobo_rig_render(rig, 1))
         return false;
 
-    const gobo_task_type *vtable = &rig->type->vtable;
-    bool saves = vtable->extension && vtable->extension(GOBO_EXT_STATE);
+    const gobo_task_type *type = original_type(rig);
+    bool saves = type &&
+                 type->size >= offsetof(gobo_task_type, extension) + sizeof type->extension &&
+                 type->extension && type->extension(GOBO_EXT_STATE);
     if (saves && gobo_trial_take_complaint(rig->trial, &rig->why))
         return gobo_error_prefix(&rig->why, "it does not take back the state that it saved: ");
     /* State that is not saved starts afresh, which may show. */
-    return (vtable->state_size && !saves) ||
+    return (type && type->state_size && !saves) ||
            gobo_rig_compare(rig, "a swap for the same code changes its picture; keep data in "
                                  "`state` and save it through GOBO_EXT_STATE, not in globals");
 }
@@ -205,18 +217,14 @@ typedef struct usage {
     int64_t heap, objects;
 } usage;
 
-/* Old builds are destroyed in the background, some frames later. */
+/* What an old build held is freed some frames later. */
 static bool measure(gobo_rig *rig, usage *now)
 {
-    gobo_renderer *renderer = rig->renderer;
-    for (int pass = 0; pass < 2; pass++) {
-        if (!gobo_rig_render(rig, GOBO_FRAMES_IN_FLIGHT))
-            return false;
-        gobo_jobs_sweep(renderer, true);
-    }
+    if (!gobo_rig_render(rig, SETTLE_FRAMES))
+        return false;
     gobo_stats stats = {.size = sizeof stats};
-    gobo_renderer_stats(renderer, &stats);
-    *now = (usage){(int64_t)gobo_process_heap_bytes(), stats.gpu_objects};
+    gobo_renderer_stats(rig->renderer, &stats);
+    *now = (usage){(int64_t)gobo_heap_bytes(), stats.gpu_objects};
     return true;
 }
 
@@ -236,10 +244,10 @@ static bool stays_flat(gobo_rig *rig, bool (*step)(gobo_rig *rig), const char *w
         object_rounds += round >= 0 && after.objects > before.objects;
     }
     if (object_rounds > LEAK_ROUNDS * 2 / 3)
-        return gobo_error_set(&rig->why, "textures or buffers pile up %s", what);
+        return gobo_error_as(&rig->why, PLUGIN_MISUSE, "textures or buffers pile up %s", what);
     return heap_rounds <= LEAK_ROUNDS * 2 / 3 ||
-           gobo_error_set(&rig->why, "the heap grows %s, by %lld bytes or more", what,
-                          (long long)least_growth);
+           gobo_error_as(&rig->why, PLUGIN_MISUSE, "the heap grows %s, by %lld bytes or more", what,
+                         (long long)least_growth);
 }
 
 bool gobo_check_leaks(gobo_rig *rig)

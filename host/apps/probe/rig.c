@@ -1,4 +1,4 @@
-#include "apps/probe/rig.h"
+#include "rig.h"
 
 #include <gobo/format.h>
 
@@ -7,20 +7,6 @@
 #include <string.h>
 
 #define TOLERANCE 2e-3f /* two steps of a half float */
-
-/* Enough of a scene for its depth and outputs, and much quicker to start than a shipped graph. */
-static const char small_scene[] =
-    "{\"gobo\": 1, \"scene_color\": \"color\", \"scene_depth\": \"depth\","
-    " \"textures\": {\"color\": {\"meaning\": \"color.scene\", \"clear\": [0.1, 0.2, 0.4, 1]},"
-    "  \"depth\": {\"format\": \"d32f\", \"meaning\": \"depth.screen\"}},"
-    " \"tasks\": [{\"stage\": \"before_opaque\", \"input\": \"color\"},"
-    "  {\"name\": \"scene\", \"type\": \"object_renderer\","
-    "   \"inputs\": {\"target\": \"before_opaque\", \"depth\": \"depth\"}},"
-    "  {\"stage\": \"after_opaque\", \"input\": \"scene.output\"},"
-    "  {\"stage\": \"after_transparent\", \"input\": \"after_opaque\"},"
-    "  {\"stage\": \"before_tonemap\", \"input\": \"after_transparent\"},"
-    "  {\"stage\": \"after_tonemap\", \"input\": \"before_tonemap\"}],"
-    " \"output\": \"after_tonemap\"}";
 
 static bool starts_with(const char *text, const char *start)
 {
@@ -43,45 +29,43 @@ static gobo_format format_for(const gobo_port *port)
 /* Gives a texture input a texture of its own: a picture if it is the source, else a flat one. */
 static bool supply(gobo_rig *rig, const char *task, const gobo_port *port)
 {
-    char name[GOBO_NAME_BYTES];
+    char name[GOBO_RIG_NAME_BYTES];
     snprintf(name, sizeof name, "%s_%s", task, port->name);
     gobo_texture_desc texture = {.size = sizeof texture,
                                  .name = name,
                                  .format = format_for(port),
                                  .clear = {0.25f, 0.5f, 0.75f, 1}};
-    if (gobo_formats[texture.format].family == GOBO_FORMATS_DEPTH)
+    if (texture.format == GOBO_FORMAT_D32F)
         memset(texture.clear, 0, sizeof texture.clear);
     if (!gobo_graph_add_texture(rig->renderer, &texture, &rig->why) ||
         !gobo_graph_connect(rig->renderer, task, port->name, name, &rig->why))
         return false;
-    if (strcmp(port->name, "source") != 0 || texture.format != GOBO_FORMAT_RGBA16F ||
-        !gobo_catalog_find(gobo_modules_catalog(rig->renderer->modules), "copy", NULL))
+    if (strcmp(port->name, "source") != 0 || texture.format != GOBO_FORMAT_RGBA16F)
         return true;
-    /* An import has a fixed size, and a copy of it follows the output's. */
-    char painter[GOBO_NAME_BYTES];
+    char painter[GOBO_RIG_NAME_BYTES];
     snprintf(painter, sizeof painter, "%s_painter", task);
-    return gobo_graph_add_task(rig->renderer, painter, "copy", task, &rig->why) &&
+    return gobo_graph_add_task(rig->renderer, painter, GOBO_RIG_PAINTER, task, &rig->why) &&
            gobo_graph_connect(rig->renderer, painter, "source", "picture", &rig->why) &&
            gobo_graph_connect(rig->renderer, painter, "target", name, &rig->why);
 }
 
-static const gobo_port *output_of_kind(const gobo_type *type, uint32_t kind)
+static const gobo_port *output_of_kind(const gobo_type_info *type, uint32_t kind)
 {
-    for (uint32_t i = 0; i < type->rows.port_count; i++)
-        if (type->rows.ports[i].kind == kind && type->rows.ports[i].flags & GOBO_PORT_OUTPUT)
-            return &type->rows.ports[i];
+    for (uint32_t i = 0; i < type->tables.port_count; i++)
+        if (type->tables.ports[i].kind == kind && type->tables.ports[i].flags & GOBO_PORT_OUTPUT)
+            return &type->tables.ports[i];
     return NULL;
 }
 
 /* Wires the required inputs, other than the view's camera, to a task of the feeder's type. */
 static bool feed(gobo_rig *rig, const char *task)
 {
-    char feeder[GOBO_NAME_BYTES];
+    char feeder[GOBO_RIG_NAME_BYTES];
     snprintf(feeder, sizeof feeder, "%s_feeder", task);
-    bool ok = gobo_graph_add_task(rig->renderer, feeder, rig->feeder->vtable.id, task, &rig->why);
-    for (uint32_t i = 0; ok && i < rig->type->rows.port_count; i++) {
-        const gobo_port *port = &rig->type->rows.ports[i];
-        const gobo_port *output = output_of_kind(rig->feeder, port->kind);
+    bool ok = gobo_graph_add_task(rig->renderer, feeder, rig->feeder.id, task, &rig->why);
+    for (uint32_t i = 0; ok && i < rig->type.tables.port_count; i++) {
+        const gobo_port *port = &rig->type.tables.ports[i];
+        const gobo_port *output = output_of_kind(&rig->feeder, port->kind);
         if (!output || port->flags || port->fallback || strcmp(port->name, "camera") == 0)
             continue;
         gobo_error source;
@@ -94,7 +78,7 @@ static bool feed(gobo_rig *rig, const char *task)
 /* A stage wires the colour, and fallbacks are left to do their work. */
 static bool supply_inputs(gobo_rig *rig, const char *task, bool staged)
 {
-    const gobo_interface *rows = &rig->type->rows;
+    const gobo_tables *rows = &rig->type.tables;
     bool has_source = false, has_input = false;
     for (uint32_t i = 0; i < rows->port_count; i++) {
         has_source |= strcmp(rows->ports[i].name, "source") == 0;
@@ -117,35 +101,12 @@ static bool supply_inputs(gobo_rig *rig, const char *task, bool staged)
 
 bool gobo_rig_add_twin(gobo_rig *rig, const char *name)
 {
-    const char *id = rig->type->vtable.id;
-    const gobo_entry *first = gobo_document_find(rig->renderer->document, rig->task);
-    if (rig->graph && first) {
-        gobo_entry twin = *first;
-        twin.id = 0;
-        twin.name = (char *)name;
-        uint32_t place = (uint32_t)(first - rig->renderer->document->entries.items) + 1;
-        gobo_document *document = gobo_document_copy(rig->renderer->document);
-        if (document && gobo_document_insert(document, place, &twin))
-            return gobo_renderer_set_document(rig->renderer, document, &rig->why);
-        gobo_document_destroy(document);
-        return gobo_error_memory(&rig->why);
-    }
+    const char *id = rig->type.id;
+    if (rig->graph && gobo_graph_task_type(rig->renderer, rig->task))
+        return gobo_graph_copy_task(rig->renderer, rig->task, name, &rig->why);
     return (rig->graph ? gobo_graph_insert_task(rig->renderer, name, id, NULL, &rig->why)
                        : gobo_graph_add_task(rig->renderer, name, id, NULL, &rig->why)) &&
-           (rig->feeder ? feed(rig, name) : supply_inputs(rig, name, rig->graph != NULL));
-}
-
-static bool find_task(gobo_rig *rig)
-{
-    const gobo_document *document = rig->renderer->document;
-    for (uint32_t i = 0; i < document->entries.count; i++) {
-        const gobo_entry *entry = &document->entries.items[i];
-        if (entry->type && gobo_text_equal(entry->type, rig->type->vtable.id)) {
-            snprintf(rig->task, sizeof rig->task, "%s", entry->name);
-            return true;
-        }
-    }
-    return false;
+           (rig->feeder.id ? feed(rig, name) : supply_inputs(rig, name, rig->graph != NULL));
 }
 
 bool gobo_rig_reset(gobo_rig *rig)
@@ -155,13 +116,12 @@ bool gobo_rig_reset(gobo_rig *rig)
     rig->frame = 0;
     /* Tasks keep their instance and history only if the draft before had them too. */
     if (!gobo_graph_parse(renderer, "{\"gobo\": 1, \"tasks\": []}", why) ||
-        (rig->graph && !(rig->graph == small_scene ? gobo_graph_parse(renderer, rig->graph, why)
-                                                   : gobo_graph_load(renderer, rig->graph, why))))
+        (rig->graph && !gobo_graph_load(renderer, rig->graph, why)))
         return false;
-    if (!find_task(rig)) {
-        const char *id = rig->type->vtable.id;
-        snprintf(rig->task, sizeof rig->task, "%s%s", id,
-                 gobo_document_find(renderer->document, id) ? "_1" : "");
+    const char *id = rig->type.id, *found = gobo_graph_find_task(renderer, id);
+    snprintf(rig->task, sizeof rig->task, "%s%s", found ? found : id,
+             !found && gobo_graph_task_type(renderer, id) ? "_1" : "");
+    if (!found) {
         for (char *dot; (dot = strchr(rig->task, '.'));)
             *dot = '_';
         if (!gobo_rig_add_twin(rig, rig->task))
@@ -188,7 +148,7 @@ static bool try_graph(gobo_rig *rig, const char *graph)
     rig->shown = NULL;
     if (!gobo_rig_reset(rig) || !gobo_rig_build(rig))
         return false;
-    const gobo_interface *rows = &rig->type->rows;
+    const gobo_tables *rows = &rig->type.tables;
     for (uint32_t i = 0; i < rows->port_count; i++) {
         if (rows->ports[i].kind != GOBO_TEXTURE || !(rows->ports[i].flags & GOBO_PORT_OUTPUT))
             continue;
@@ -200,37 +160,52 @@ static bool try_graph(gobo_rig *rig, const char *graph)
     return gobo_rig_reset(rig) && gobo_rig_build(rig);
 }
 
-/* A task may need a camera other than the view's, with a texture that was drawn through it. */
-static bool try_feeders(gobo_rig *rig)
+/* A task may need what only another makes, such as a camera other than the view's. */
+static bool can_feed(const gobo_type_info *feeder, const gobo_type_info *type)
 {
-    const gobo_catalog *catalog = gobo_modules_catalog(rig->renderer->modules);
-    for (uint32_t i = 0; i < catalog->count; i++) {
-        rig->feeder = catalog->types[i];
-        if (output_of_kind(rig->feeder, GOBO_CAMERA) && try_graph(rig, NULL))
+    for (uint32_t i = 0; i < type->tables.port_count; i++) {
+        const gobo_port *port = &type->tables.ports[i];
+        if (port->kind != GOBO_TEXTURE && !port->flags && output_of_kind(feeder, port->kind))
             return true;
     }
-    rig->feeder = NULL;
     return false;
 }
 
-bool gobo_rig_open(gobo_rig *rig, const gobo_type *type)
+static bool try_feeders(gobo_rig *rig)
 {
-    rig->type = type;
-    rig->feeder = NULL;
+    for (uint32_t i = 0; gobo_plugins_type(rig->trial->plugins, i, &rig->feeder); i++)
+        if (can_feed(&rig->feeder, &rig->type) && try_graph(rig, NULL))
+            return true;
+    return false;
+}
+
+bool gobo_rig_open(gobo_rig *rig, const gobo_type_info *type)
+{
+    rig->type = *type;
+    rig->feeder = (gobo_type_info){.size = sizeof rig->feeder};
     gobo_renderer_set_picture(rig->renderer, GOBO_PICTURE_LINEAR, NULL);
-    if (rig->user_graph)
-        return try_graph(rig, rig->user_graph);
+    const char *given = gobo_trial_field(rig->trial, "graph", 0);
+    if (given && strcmp(type->id, GOBO_RIG_USER) != 0)
+        return try_graph(rig, given);
     if (try_graph(rig, NULL))
         return true;
     gobo_error alone = rig->why;
-    if (type->vtable.stage && (try_graph(rig, small_scene) || try_graph(rig, "default")))
+    if (type->stage && (try_graph(rig, "minimal") || try_graph(rig, "default")))
         return true;
-    gobo_error staged = rig->why;
-    return try_feeders(rig) ||
-           gobo_error_set(&rig->why,
-                          "it builds neither alone nor in the default graph (--graph takes "
-                          "another): %s",
-                          type->vtable.stage ? staged.message : alone.message);
+    gobo_error cause = type->stage ? rig->why : alone;
+    if (try_feeders(rig))
+        return true;
+    rig->why = cause;
+    return gobo_error_prefix(
+        &rig->why, "it builds neither alone nor in the default graph (--graph takes another): ");
+}
+
+static void keep_picture(void *user, int32_t number, const gobo_image *picture)
+{
+    (void)number;
+    gobo_rig *rig = user;
+    gobo_image_free(&rig->picture);
+    gobo_image_convert(picture, picture->format, &rig->picture, NULL);
 }
 
 static size_t value_count(const gobo_image *picture)
@@ -244,17 +219,19 @@ bool gobo_rig_render(gobo_rig *rig, uint32_t frames)
         return false;
     gobo_trial_stage(rig->trial, "while rendering");
     for (uint32_t i = 0; i < frames; i++, rig->frame++) {
-        gobo_image_free(&rig->picture);
-        rig->renderer->cut = rig->frame == 0;
-        if (!gobo_renderer_capture(rig->renderer, rig->frame, rig->frame / 60.0, &rig->picture,
-                                   &rig->why))
+        gobo_frame_desc frame = {sizeof frame, rig->frame, rig->frame / 60.0,
+                                 keep_picture, rig,        .cut = rig->frame == 0};
+        if (!gobo_renderer_render(rig->renderer, &frame, &rig->why) ||
+            !gobo_renderer_finish(rig->renderer, &rig->why))
             return false;
     }
+    if (!rig->picture.pixels)
+        return gobo_error_memory(&rig->why);
     const float *values = rig->picture.pixels;
     for (size_t i = 0; i < value_count(&rig->picture); i++)
         if (!isfinite(values[i]))
-            return gobo_error_set(&rig->why, "its picture holds %s",
-                                  isnan(values[i]) ? "NaN" : "an infinity");
+            return gobo_error_as(&rig->why, PLUGIN_MISUSE, "its picture holds %s",
+                                 isnan(values[i]) ? "NaN" : "an infinity");
     return true;
 }
 
@@ -286,5 +263,5 @@ bool gobo_rig_compare(gobo_rig *rig, const char *fault)
     bool alike, repeatable = false;
     if (!replay(rig, &alike) || (!alike && !replay(rig, &repeatable)))
         return false;
-    return !repeatable || gobo_error_set(&rig->why, "%s", fault);
+    return !repeatable || gobo_error_as(&rig->why, PLUGIN_MISUSE, "%s", fault);
 }

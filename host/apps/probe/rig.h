@@ -3,28 +3,38 @@
 #ifndef GOBO_APPS_PROBE_RIG_H
 #define GOBO_APPS_PROBE_RIG_H
 
-#include "apps/probe/trial.h"
+#include "trial.h"
 
-#include <gobo/edit.h>
+#define GOBO_RIG_PAINTER "probe.painter"
+#define GOBO_RIG_USER "probe.user"
+
+enum {
+    GOBO_RIG_NAME_BYTES = 256
+};
 
 typedef struct gobo_rig {
     gobo_trial *trial;
     gobo_renderer *renderer;
-    const char *path;       /* of the plugin */
-    const char *user_graph; /* or NULL */
-    const gobo_type *type;
+    const char *path; /* of the plugin */
+    uint32_t rank;
+    gobo_type_info type;
 
-    const char *graph;          /* that holds or takes the task; NULL: it stands alone */
-    char task[GOBO_NAME_BYTES]; /* its name there */
-    const gobo_type *feeder;    /* whose outputs are its inputs, or NULL */
-    const char *shown;          /* the output that pictures show, or NULL */
+    const char *graph;              /* that holds or takes the task; NULL: it stands alone */
+    char task[GOBO_RIG_NAME_BYTES]; /* its name there */
+    gobo_type_info feeder;          /* whose outputs are its inputs; none if it has no id */
+    const char *shown;              /* the output that pictures show, or NULL */
     int32_t frame;
     gobo_image picture; /* linear floats, of the last frame */
     gobo_error why;
 } gobo_rig;
 
+/* The painter copies its "source" over its "target". The user only requires `extensions`, and is
+ * left out if that list is empty. */
+bool gobo_rig_register_types(gobo_renderer *renderer, const char *const *extensions,
+                             gobo_error *error);
+
 /* Finds a graph for `type`, and builds it. */
-bool gobo_rig_open(gobo_rig *rig, const gobo_type *type);
+bool gobo_rig_open(gobo_rig *rig, const gobo_type_info *type);
 /* Drafts that graph again, with a new instance and history, at the usual size and frame 0. */
 bool gobo_rig_reset(gobo_rig *rig);
 /* Drafts a second task of the type, with textures of its own. */

@@ -1,10 +1,13 @@
-/* What gobo-probe's jobs share: a small renderer, a watchdog, and the line to the parent. */
+/* What gobo-probe's jobs share: its plugins, a small renderer, and the line to the parent. */
 #ifndef GOBO_APPS_PROBE_TRIAL_H
 #define GOBO_APPS_PROBE_TRIAL_H
 
-#include "plugin/module.h"
-#include "plugin/probe_protocol.h"
-#include "renderer/reload/hooks.h"
+#include <gobo/probe.h>
+#include <gobo/sdk.h>
+#include <gobo/system.h>
+#include <gobo/testing.h>
+
+#include <stdatomic.h>
 
 enum {
     GOBO_TRIAL_WIDTH = 64,
@@ -13,39 +16,35 @@ enum {
 };
 
 typedef struct gobo_trial {
-    gobo_process *parent;
-    gobo_renderer *renderer;
-    atomic_bool loading; /* a library's constructors or entry are running */
+    gobo_probe *probe;
+    gobo_plugins *plugins;
+    gobo_renderer *renderer; /* owns `plugins` */
+    gobo_error scene_path;   /* empty for the probe's own scene */
 
-    gobo_lock *lock;  /* guards sending, changes to `renderer`, and what follows */
-    gobo_error stage; /* empty between requests */
-    double stage_began;
-    gobo_error complaint; /* the first warning or error that the renderer logged */
+    /* The first warning or error that the renderer has logged, from whichever thread. */
+    atomic_bool complained;
+    gobo_error complaint;
 } gobo_trial;
 
-/* Starts the watchdog, which answers GOBO_ANSWER_FAILED and ends the process on a hang. */
-bool gobo_trial_begin(gobo_trial *trial);
+static inline const char *gobo_trial_field(gobo_trial *trial, const char *name, uint32_t index)
+{
+    return gobo_probe_field(trial->probe, name, index);
+}
+
+/* Lists all values of a field, and then NULL. The caller frees the list unless memory ran out. */
+bool gobo_trial_fields(gobo_trial *trial, const char *name, gobo_paths *values);
 /* Says what happens next, in words that can follow "it crashed". */
-void gobo_trial_stage(gobo_trial *trial, const char *format, ...) GOBO_PRINTF(2, 3);
-void gobo_trial_answer(gobo_trial *trial, gobo_answer answer, const char *text);
-/* Whether the renderer has complained since the last call. */
+void gobo_trial_stage(gobo_trial *trial, const char *words);
+/* Whether the renderer has complained since the last call. Call it while no build is under way. */
 bool gobo_trial_take_complaint(gobo_trial *trial, gobo_error *complaint);
 
 /* Makes the renderer, in which every enabled pass runs, with a scene of a few lit shapes. */
-bool gobo_trial_open(gobo_trial *trial, gobo_renderer_desc desc, gobo_error *error);
-void gobo_trial_close(gobo_trial *trial);
+bool gobo_trial_open(gobo_trial *trial, uint32_t flags, gobo_error *error);
 /* Imports a colourful picture as the graph texture `name`. */
 bool gobo_trial_import(gobo_trial *trial, const char *name, gobo_error *error);
-/* Loads a library, and returns `catalog` with it. */
-const gobo_catalog *gobo_trial_load(gobo_trial *trial, const gobo_catalog *catalog,
-                                    const gobo_module_file *file, gobo_error *error);
-/* Switches to a catalog, and a document that it takes or NULL, as a swap does. Parameters that no
- * longer fit are dropped, so that the code is tried whatever the host makes of them. */
-bool gobo_trial_switch(gobo_trial *trial, const gobo_catalog *catalog, gobo_document *document,
-                       gobo_error *error);
 
-void gobo_trial_serve(gobo_trial *trial); /* until the parent hangs up */
-void gobo_trial_vet(gobo_trial *trial);   /* likewise, but it only loads libraries */
-void gobo_trial_check(gobo_trial *trial, int count, char **words); /* as checks.h has them */
+/* The jobs. Each returns a GOBO_PROBE_* answer. */
+uint32_t gobo_trial_swap(gobo_trial *trial, const char *job, gobo_error *why);
+uint32_t gobo_trial_check(gobo_trial *trial, const char *title, gobo_error *why);
 
 #endif

@@ -47,15 +47,17 @@ static const char *temporary_root(void)
     return NULL;
 }
 
-/* Opens and locks a folder of this user's that still exists; else -1. */
-static int claim(const char *path)
+/* Opens and locks a folder of this user's that still exists; else -1. A file system such as NFS
+ * cannot lock folders. There the maker of a folder goes without a lock, and nobody sweeps it. */
+static int claim(const char *path, bool is_maker)
 {
     int folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder < 0)
         return -1;
     struct stat held, named;
-    if (flock(folder, LOCK_EX | LOCK_NB) == 0 && fstat(folder, &held) == 0 &&
-        lstat(path, &named) == 0 && held.st_ino == named.st_ino && held.st_uid == geteuid())
+    bool ours = flock(folder, LOCK_EX | LOCK_NB) == 0 || (is_maker && errno != EWOULDBLOCK);
+    if (ours && fstat(folder, &held) == 0 && lstat(path, &named) == 0 &&
+        held.st_ino == named.st_ino && held.st_uid == geteuid())
         return folder;
     close(folder);
     return -1;
@@ -73,7 +75,7 @@ void gobo_scratch_folder_sweep(void)
         if (strlen(name) != strlen(PATTERN) || strncmp(name, PREFIX, strlen(PREFIX)) != 0)
             continue;
         const char *path = gobo_arena_print(&arena, "%s/%s", root, name);
-        int lock = path ? claim(path) : -1;
+        int lock = path ? claim(path, false) : -1;
         if (lock >= 0) {
             gobo_path_remove(path);
             close(lock);
@@ -101,7 +103,7 @@ gobo_scratch_folder *gobo_scratch_folder_create(gobo_error *error)
         snprintf(scratch->path, sizeof scratch->path, "%s/" PATTERN, root);
         if (!mkdtemp(scratch->path))
             break;
-        scratch->lock = claim(scratch->path);
+        scratch->lock = claim(scratch->path, true);
         if (scratch->lock >= 0)
             return scratch;
         rmdir(scratch->path);

@@ -1,4 +1,5 @@
-/* The task types that a renderer would find. This loads their libraries, but needs no device. */
+/* The plugins and task types that a renderer would find. This loads their libraries, but needs no
+ * device. */
 #ifndef GOBO_PLUGINS_H
 #define GOBO_PLUGINS_H
 
@@ -23,6 +24,16 @@ typedef struct gobo_type_info {
     gobo_tables tables;
 } gobo_type_info;
 
+/* Its pointers last likewise. None is NULL, and each list ends with NULL. */
+typedef struct gobo_library_info {
+    uint32_t size;
+    uint32_t reserved;
+    const char *name, *version, *file;
+    const char *const *offers; /* ids of the extensions that it has for other plugins */
+    const char *const *required_extensions; /* of the host, or of other plugins */
+    const char *const *required_features, *const *optional_features; /* of the device */
+} gobo_library_info;
+
 /* Uses plugin_folders, log and GOBO_RENDERER_OWN_PLUGINS of `desc`, which may be NULL. A library
  * that is refused is logged as a warning. */
 GOBO_API gobo_plugins *gobo_plugins_open(const gobo_renderer_desc *desc, gobo_error *error);
@@ -33,8 +44,15 @@ GOBO_API bool gobo_plugins_type(const gobo_plugins *plugins, uint32_t index, gob
 /* The message suggests the nearest id. */
 GOBO_API bool gobo_plugins_find(const gobo_plugins *plugins, const char *id, gobo_type_info *info,
                                 gobo_error *error);
+/* Libraries are in order of precedence, so the first that offers an extension provides it. False
+ * past the last. The caller sets info->size. */
+GOBO_API bool gobo_plugins_library(const gobo_plugins *plugins, uint32_t index,
+                                   gobo_library_info *info);
 /* How many libraries were refused. */
 GOBO_API uint32_t gobo_plugins_refused(const gobo_plugins *plugins);
+
+/* A renderer's own, which follow its swaps and last as long as it does. */
+GOBO_API const gobo_plugins *gobo_renderer_plugins(const gobo_renderer *renderer);
 
 /* Loads one more library, whose types come before those of every folder. With GOBO_RENDERER_WATCH
  * it is probed and watched like the others, and gobo_renderer_poll tells the outcome. Otherwise it

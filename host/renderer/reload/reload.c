@@ -3,14 +3,12 @@
 
 #include "scene/scene.h"
 
-#include <gobo/plugins.h>
-
 #include <stdlib.h>
 #include <string.h>
 
-/* ---- Errands ---- */
+/* ---- Steps that the worker hands over ---- */
 
-static void set_state(gobo_reload *reload, gobo_errand_state state)
+static void set_state(gobo_reload *reload, gobo_step_state state)
 {
     gobo_lock_take(reload->lock);
     reload->state = state;
@@ -18,56 +16,55 @@ static void set_state(gobo_reload *reload, gobo_errand_state state)
     gobo_lock_give(reload->lock);
 }
 
-static void ask(gobo_reload *reload, gobo_errand_state (*errand)(gobo_reload *, void *),
-                void *subject)
+static void run_in_poll(gobo_reload *reload, gobo_step_fn step, void *argument)
 {
     gobo_lock_take(reload->lock);
-    reload->errand = errand;
-    reload->subject = subject;
-    reload->state = GOBO_ERRAND_WAITING;
-    while (reload->state != GOBO_ERRAND_DONE && !reload->stop)
+    reload->step = step;
+    reload->argument = argument;
+    reload->state = GOBO_STEP_WAITING;
+    while (reload->state != GOBO_STEP_DONE && !reload->stop)
         gobo_lock_wait(reload->lock);
     gobo_lock_give(reload->lock);
 }
 
-typedef struct snapshot_order {
+typedef struct snapshot_call {
     gobo_snapshot *snapshot;
     bool taken;
-} snapshot_order;
+} snapshot_call;
 
-static gobo_errand_state take_snapshot(gobo_reload *reload, void *subject)
+static gobo_step_state take_snapshot(gobo_reload *reload, void *argument)
 {
-    snapshot_order *order = subject;
-    order->taken = gobo_snapshot_take(order->snapshot, reload->renderer);
-    return GOBO_ERRAND_DONE;
+    snapshot_call *call = argument;
+    call->taken = gobo_snapshot_take(call->snapshot, reload->renderer);
+    return GOBO_STEP_DONE;
 }
 
 bool gobo_reload_snapshot(gobo_reload *reload, gobo_snapshot *snapshot)
 {
-    snapshot_order order = {snapshot, false};
-    ask(reload, take_snapshot, &order);
-    return order.taken;
+    snapshot_call call = {snapshot, false};
+    run_in_poll(reload, take_snapshot, &call);
+    return call.taken;
 }
 
-static gobo_errand_state tell_refusal(gobo_reload *reload, void *subject)
+static gobo_step_state report_refusal(gobo_reload *reload, void *argument)
 {
-    const gobo_change *change = subject;
+    const gobo_change *change = argument;
     gobo_renderer *renderer = reload->renderer;
-    reload->refused = change->watches[0];
+    reload->refused = change->watches.items[0];
     reload->news |= GOBO_POLL_REFUSED;
     renderer->swaps_refused++;
-    gobo_error_format(&renderer->last_refusal, "refused %s: %s", reload->refused->path,
-                      change->why.message);
+    renderer->last_refusal = change->why;
+    gobo_error_prepend(&renderer->last_refusal, "refused %s: ", reload->refused->path);
     gobo_logger_say(&renderer->logger, GOBO_LOG_ERROR, "%s", renderer->last_refusal.message);
-    return GOBO_ERRAND_DONE;
+    return GOBO_STEP_DONE;
 }
 
 void gobo_reload_refuse(gobo_change *change)
 {
-    ask(change->reload, tell_refusal, change);
+    run_in_poll(change->reload, report_refusal, change);
 }
 
-static void tell_acceptance(gobo_change *change)
+static void report_acceptance(gobo_change *change)
 {
     gobo_reload *reload = change->reload;
     gobo_renderer *renderer = reload->renderer;
@@ -76,8 +73,8 @@ static void tell_acceptance(gobo_change *change)
     reload->timing = true;
     reload->swap_started_at = 0;
     renderer->swaps_accepted++;
-    for (uint32_t i = 0; i < change->watch_count; i++) {
-        const gobo_watch *watch = change->watches[i];
+    for (uint32_t i = 0; i < change->watches.count; i++) {
+        const gobo_watch *watch = change->watches.items[i];
         reload->swap_started_at = GOBO_MAX(reload->swap_started_at, watch->changed_at);
         if (watch == reload->refused ||
             (change->scene && reload->refused && reload->refused->kind == GOBO_WATCH_SCENE))
@@ -91,13 +88,13 @@ static void tell_acceptance(gobo_change *change)
         gobo_logger_say(&renderer->logger, GOBO_LOG_WARNING,
                         "%s was taken with no trial frames, since the probe cannot run this "
                         "graph: %s",
-                        change->watches[0]->path, change->untried.message);
+                        change->watches.items[0]->path, change->untried.message);
 }
 
 /* The program can register types at any time, so this starts from the catalog of the moment. */
 static bool update_catalog(gobo_change *change)
 {
-    gobo_modules *modules = change->reload->renderer->modules;
+    gobo_modules *modules = change->reload->modules;
     if (change->catalog && change->base == gobo_modules_catalog(modules))
         return true;
     change->catalog = change->base = gobo_modules_catalog(modules);
@@ -114,17 +111,17 @@ static void on_built(void *user, const gobo_error *refusal)
     if (refusal) {
         change->why = *refusal;
     } else if (update_catalog(change)) {
-        gobo_modules_adopt(reload->renderer->modules, change->catalog);
-        tell_acceptance(change);
+        gobo_modules_adopt(reload->modules, change->catalog);
+        report_acceptance(change);
     }
-    set_state(reload, GOBO_ERRAND_DONE);
+    set_state(reload, GOBO_STEP_DONE);
 }
 
-static gobo_errand_state propose(gobo_reload *reload, void *subject)
+static gobo_step_state propose(gobo_reload *reload, void *argument)
 {
-    gobo_change *change = subject;
+    gobo_change *change = argument;
     if (!update_catalog(change))
-        return GOBO_ERRAND_DONE;
+        return GOBO_STEP_DONE;
     gobo_proposal proposal = {.catalog = change->modules.count ? change->catalog : NULL,
                               .document = change->document,
                               .changed_files = change->task_files.items,
@@ -133,9 +130,9 @@ static gobo_errand_state propose(gobo_reload *reload, void *subject)
                               .done = on_built,
                               .user = change};
     if (!gobo_renderer_propose(reload->renderer, &proposal))
-        return GOBO_ERRAND_WAITING;
+        return GOBO_STEP_WAITING;
     change->document = NULL;
-    return GOBO_ERRAND_BUILDING;
+    return GOBO_STEP_BUILDING;
 }
 
 static void watch_scene(gobo_reload *reload)
@@ -145,36 +142,58 @@ static void watch_scene(gobo_reload *reload)
         gobo_watcher_add(&reload->watcher, path, GOBO_WATCH_SCENE);
 }
 
-static gobo_errand_state replace_scene(gobo_reload *reload, void *subject)
+static gobo_step_state replace_scene(gobo_reload *reload, void *argument)
 {
-    gobo_change *change = subject;
+    gobo_change *change = argument;
     gobo_renderer *renderer = reload->renderer;
     const char *path = gobo_scene_file(renderer->scene, 0);
     gobo_view resolved = {.size = sizeof resolved};
     if (!path || strcmp(path, change->scene_path) != 0) {
-        gobo_error_format(&change->why, "another scene has taken its place");
+        gobo_error_as(&change->why, OTHER, "another scene has taken its place");
     } else if (gobo_view_resolve(change->scene, &renderer->view, 1, &resolved, &change->why)) {
         gobo_scene *old = gobo_scene_retain(renderer->scene);
         gobo_scene_inherit(change->scene, old);
         gobo_renderer_set_scene(renderer, change->scene);
         if (gobo_renderer_build(renderer, &change->why)) {
             watch_scene(reload);
-            tell_acceptance(change);
+            report_acceptance(change);
         } else {
             gobo_renderer_set_scene(renderer, old);
         }
         gobo_scene_release(old);
     }
-    return GOBO_ERRAND_DONE;
+    return GOBO_STEP_DONE;
+}
+
+static gobo_step_state reread_program_file(gobo_reload *reload, void *argument)
+{
+    gobo_change *change = argument;
+    bool ok = true;
+    change->unwanted = true;
+    for (uint32_t i = 0; ok && i < reload->program_files.count; i++) {
+        gobo_program_file file = reload->program_files.items[i];
+        if (!file.reload || strcmp(file.path, change->watches.items[0]->path) != 0)
+            continue;
+        change->unwanted = false;
+        ok = file.reload(file.user, file.path, &change->why);
+    }
+    if (ok && !change->unwanted && gobo_renderer_build(reload->renderer, &change->why))
+        report_acceptance(change);
+    return GOBO_STEP_DONE;
 }
 
 bool gobo_reload_commit(gobo_change *change)
 {
-    ask(change->reload, change->scene ? replace_scene : propose, change);
+    gobo_watch_kind kind = change->watches.items[0]->kind;
+    run_in_poll(change->reload,
+                kind == GOBO_WATCH_SCENE          ? replace_scene
+                : kind == GOBO_WATCH_PROGRAM_FILE ? reread_program_file
+                                                  : propose,
+                change);
     return change->accepted;
 }
 
-/* ---- The renderer's calls ---- */
+/* ---- The renderer's callbacks ---- */
 
 /* Whether `path` differs from the one that `seen` stands for, which it then replaces. */
 static bool is_new_path(uint64_t *seen, const char *path)
@@ -203,21 +222,23 @@ static void follow_renderer(gobo_reload *reload)
     }
 }
 
-uint32_t gobo_reload_poll(gobo_reload *reload)
+static uint32_t on_poll(void *user)
 {
+    gobo_reload *reload = user;
     follow_renderer(reload);
     gobo_lock_take(reload->lock);
-    bool waiting = reload->state == GOBO_ERRAND_WAITING;
+    bool waiting = reload->state == GOBO_STEP_WAITING;
     gobo_lock_give(reload->lock);
     if (waiting)
-        set_state(reload, reload->errand(reload, reload->subject));
+        set_state(reload, reload->step(reload, reload->argument));
     uint32_t news = reload->news | (reload->busy ? GOBO_POLL_BUSY : 0);
     reload->news = 0;
     return news;
 }
 
-void gobo_reload_frame_done(gobo_reload *reload, const gobo_build *build)
+static void on_frame_done(void *user, const gobo_build *build)
 {
+    gobo_reload *reload = user;
     /* Whoever has seen a picture can count on its files being watched. */
     follow_renderer(reload);
     if (reload->timing && build == reload->renderer->live) {
@@ -226,73 +247,60 @@ void gobo_reload_frame_done(gobo_reload *reload, const gobo_build *build)
     }
 }
 
-void gobo_reload_note_file(gobo_reload *reload, const char *path)
+static void on_file(void *user, const char *path)
 {
-    if (reload)
-        gobo_watcher_add(&reload->watcher, path, GOBO_WATCH_TASK_FILE);
+    gobo_watcher_add(&((gobo_reload *)user)->watcher, path, GOBO_WATCH_TASK_FILE);
 }
 
-gobo_reload *gobo_reload_create(gobo_renderer *renderer, const gobo_renderer_desc *desc,
-                                gobo_error *error)
+static void on_close(void *user)
 {
-    (void)desc;
-    gobo_reload *reload = calloc(1, sizeof *reload);
-    if (reload) {
-        reload->renderer = renderer;
-        reload->probe.cancel = &reload->stop;
-        reload->lock = gobo_lock_create();
-        if (reload->lock && gobo_watcher_open(&reload->watcher, renderer->modules))
-            reload->worker = gobo_thread_start(gobo_reload_work, reload);
-        if (reload->worker)
-            return reload;
-    }
-    gobo_reload_destroy(reload);
-    gobo_error_format(error, "cannot watch for changes: out of memory or threads");
-    return NULL;
-}
-
-void gobo_reload_destroy(gobo_reload *reload)
-{
-    if (!reload)
-        return;
+    gobo_reload *reload = user;
     if (reload->worker) {
-        gobo_renderer_withdraw(reload->renderer);
         reload->stop = true;
-        set_state(reload, GOBO_ERRAND_DONE);
+        set_state(reload, GOBO_STEP_DONE);
         gobo_thread_join(reload->worker);
     }
-    gobo_probe_close(&reload->probe);
+    gobo_probe_stop(&reload->probe);
     gobo_watcher_close(&reload->watcher);
     gobo_lock_destroy(reload->lock);
+    for (uint32_t i = 0; i < reload->program_files.count; i++)
+        free(reload->program_files.items[i].path);
+    free(reload->program_files.items);
     free(reload);
 }
 
-static bool load_now(gobo_renderer *renderer, const char *path, gobo_error *error)
+bool gobo_reload_start(gobo_renderer *renderer, gobo_error *error)
 {
-    gobo_modules *modules = renderer->modules;
-    gobo_module_file file;
-    const gobo_module *module = gobo_module_fetch(modules, path, GOBO_RANK_ADDED, &file, error)
-                                    ? gobo_module_load(modules, &file, error)
-                                    : NULL;
-    const gobo_catalog *catalog =
-        module ? gobo_catalog_with(modules, gobo_modules_catalog(modules), module, error) : NULL;
-    if (!catalog || !gobo_renderer_begin_edit(renderer, error))
-        return gobo_error_prefix(error, "%s: ", path);
-    gobo_modules_adopt(modules, catalog);
-    return true;
+    gobo_reload *reload = calloc(1, sizeof *reload);
+    if (!reload)
+        return gobo_error_memory(error);
+    renderer->watcher = (gobo_renderer_watcher){reload, on_poll, on_frame_done, on_file, on_close};
+    reload->renderer = renderer;
+    reload->modules = renderer->modules;
+    reload->probe.cancel = &reload->stop;
+    reload->lock = gobo_lock_create();
+    return (reload->lock && gobo_watcher_open(&reload->watcher, reload->modules) &&
+            (reload->worker = gobo_thread_start(gobo_reload_work, reload))) ||
+           gobo_error_as(error, MEMORY, "cannot watch for changes: out of memory or threads");
 }
 
-bool gobo_renderer_add_plugin(gobo_renderer *renderer, const char *path, gobo_error *error)
+bool gobo_renderer_watch(gobo_renderer *renderer, const char *path, gobo_reload_fn callback,
+                         void *user, gobo_error *error)
 {
-    if (gobo_stamp_of(path).kind != GOBO_STAMP_FILE)
-        return gobo_error_set(error, "%s: there is no such file", path);
-    gobo_arena arena = {0};
-    path = gobo_path_absolute(&arena, path);
-    bool ok =
-        path && !renderer->reload
-            ? load_now(renderer, path, error)
-            : (path && gobo_watcher_add(&renderer->reload->watcher, path, GOBO_WATCH_LIBRARY)) ||
-                  gobo_error_memory(error);
-    gobo_arena_free(&arena);
-    return ok;
+    gobo_reload *reload = renderer->watcher.user;
+    if (!reload)
+        return true;
+    for (uint32_t i = 0; i < reload->program_files.count; i++) {
+        gobo_program_file *known = &reload->program_files.items[i];
+        if (known->user == user && strcmp(known->path, path) == 0) {
+            known->reload = callback;
+            return true;
+        }
+    }
+    gobo_program_file file = {gobo_text_copy(path), callback, user};
+    if (file.path && gobo_watcher_add(&reload->watcher, path, GOBO_WATCH_PROGRAM_FILE) &&
+        GOBO_PUSH(reload->program_files, file))
+        return true;
+    free(file.path);
+    return gobo_error_memory(error);
 }

@@ -67,6 +67,7 @@ typedef struct gobo_engine {
     struct gobo_renderer *renderer;
     struct gobo_world *world;
     bool timings;
+    gobo_call call; /* the one that the render thread is making to a task */
 
     /* Optional: a frame is done, and its picture is about to be delivered. */
     void (*frame_done)(struct gobo_engine *engine, const gobo_build *build);

@@ -53,15 +53,15 @@ typedef struct gobo_realized {
 /* Bracket each call to a task on the render thread. Leaving sets its failure aside. */
 static inline void gobo_engine_enter(gobo_engine *engine, const gobo_node *node, const char *pass)
 {
-    atomic_store_explicit(&engine->runtime.running_pass, pass, memory_order_relaxed);
-    atomic_store_explicit(&engine->runtime.running, node, memory_order_relaxed);
+    engine->call = (gobo_call){node->type->library, node->task.name, pass};
+    gobo_call_enter(&engine->runtime.calls->frame, &engine->call);
 }
 
 void gobo_engine_set_aside(gobo_engine *engine, gobo_node *node);
 
 static inline void gobo_engine_leave(gobo_engine *engine, gobo_node *node)
 {
-    atomic_store_explicit(&engine->runtime.running, NULL, memory_order_relaxed);
+    gobo_call_leave(&engine->runtime.calls->frame);
     if (engine->failed)
         gobo_engine_set_aside(engine, node);
 }

@@ -1,18 +1,14 @@
 /* The plugin that the tests swap, break and check. It adds (version, gain, frames drawn, 0) to its
- * source. A test makes a new build of it by overwriting `recipe` in the file, with no compiler. */
+ * source. */
+#include "recipe.h"
+
 #include <vulkan/vulkan_core.h>
 
 #include <gobo/effect.h>
 #include <gobo/ext/state.h>
 #include <gobo/ext/vulkan.h>
 
-#include <signal.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "subject.comp.h"
-
-static const volatile char recipe[] = "recipe:00001:sound                   ";
 
 #ifdef SUBJECT_HELPER
 int subject_helper(void); /* from another file or library; added to the version */
@@ -20,48 +16,20 @@ int subject_helper(void); /* from another file or library; added to the version 
 #define subject_helper() 0
 #endif
 
-static char trait[sizeof recipe];
-static int version;
-
-static bool is(const char *name)
-{
-    return strcmp(trait, name) == 0;
-}
-
-/* For the traits "crash_PLACE", "hang_PLACE" and "exit_PLACE". */
-static void misbehave(const char *place)
-{
-    const char *separator = strchr(trait, '_');
-    if (!separator || strcmp(separator + 1, place) != 0)
-        return;
-    if (trait[0] == 'c')
-        raise(SIGSEGV);
-    if (trait[0] == 'e')
-        exit(3);
-    while (trait[0] == 'h')
-        pause();
-}
-
-__attribute__((constructor)) static void read_recipe(void)
-{
-    char text[sizeof recipe], *rest;
-    for (size_t i = 0; i < sizeof text; i++)
-        text[i] = recipe[i];
-    version = (int)strtol(strchr(text, ':') + 1, &rest, 10);
-    memcpy(trait, rest + 1, strcspn(rest + 1, " "));
-    misbehave("constructor");
-}
-
 typedef struct state {
     uint32_t frames, records, first_width;
+    int number; /* the provider's, which is added to the version */
 } state;
 
 static float shared_gain;
 static uint32_t shared_frames;
 
+static const char *required_extensions[2];
+
 static gobo_status create(gobo_task *task)
 {
-    (void)task;
+    const number_api *api = task->host->extension(task, required_extensions[0]);
+    ((state *)task->state)->number = api ? api->number() : 0;
     misbehave("create");
     return GOBO_OK;
 }
@@ -75,6 +43,10 @@ static void destroy(gobo_task *task)
 static gobo_status init(gobo_task *task)
 {
     static void *volatile lost;
+    for (int step = 0; is("slow_init") && step < 40; step++) {
+        usleep(100000);
+        task->host->alloc(task, 1);
+    }
     if (is("leaks_memory"))
         lost = malloc(1 << 16);
     if (is("leaks_vulkan")) {
@@ -120,6 +92,7 @@ static gobo_status record(gobo_task *task)
 static gobo_status is_ready(gobo_task *task)
 {
     (void)task;
+    misbehave("ready");
     return is("never_ready") ? GOBO_PENDING : GOBO_OK;
 }
 
@@ -145,7 +118,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t pass)
     if (is("leaks_textures"))
         gobo_create_texture(task, .name = "lost", .width = 4, .height = 4);
     uint32_t frames = is("global_frames") ? ++shared_frames : ++self->frames;
-    float color[4] = {(float)(version + subject_helper()), gain(task),
+    float color[4] = {(float)(version + subject_helper() + self->number), gain(task),
                       (float)(frames + self->records + self->first_width), 0};
     gobo_push(cmd, &color);
     gobo_effect_dispatch(task, cmd);
@@ -197,7 +170,15 @@ static gobo_task_type type = {.size = sizeof type,
                               .is_ready = is_ready,
                               .execute = execute,
                               .extension = extension};
-static gobo_plugin plugin = {.size = sizeof plugin, .name = "subject", .types = GOBO_TYPES(&type)};
+static const gobo_extension offer = {
+    .size = sizeof offer, .id = "test.subject/1", .table = &tables};
+static const gobo_extension *offers[2];
+static gobo_plugin plugin = {.size = sizeof plugin,
+                             .name = "subject",
+                             .version = version_text,
+                             .types = GOBO_TYPES(&type),
+                             .required_extensions = required_extensions,
+                             .extensions = offers};
 
 const gobo_plugin *gobo_plugin_entry(uint32_t host_abi)
 {
@@ -217,6 +198,12 @@ const gobo_plugin *gobo_plugin_entry(uint32_t host_abi)
         ports[GOBO_EFFECT_SOURCE].name = "picture";
     if (is("other_id"))
         type.id = "other";
+    if (is("uses_number") || is("uses_and_offers"))
+        required_extensions[0] = NUMBER_EXTENSION;
+    if (is("uses_next_number"))
+        required_extensions[0] = "test.number/2";
+    if (is("uses_and_offers"))
+        offers[0] = &offer;
     plugin.required_abi = is("newer_abi") ? host_abi + 1 : 0;
     return &plugin;
 }

@@ -2,17 +2,18 @@
  *
  * It compares stamps rather than asking the system for events: that also works on network and
  * container mounts, through links, and for files and folders that do not exist yet. */
-#ifndef GOBO_RENDERER_RELOAD_WATCHER_H
-#define GOBO_RENDERER_RELOAD_WATCHER_H
+#ifndef GOBO_PLUGIN_WATCHER_H
+#define GOBO_PLUGIN_WATCHER_H
 
 #include "plugin/module.h"
 
 typedef enum gobo_watch_kind {
     GOBO_WATCH_LIBRARY,
     GOBO_WATCH_GRAPH,
-    GOBO_WATCH_TASK_FILE,
+    GOBO_WATCH_TASK_FILE, /* or a folder, whose list of names is watched */
     GOBO_WATCH_SCENE,
-    GOBO_WATCH_PLACE, /* where libraries can appear */
+    GOBO_WATCH_PROGRAM_FILE, /* of gobo_renderer_watch */
+    GOBO_WATCH_PLACE,        /* where libraries can appear */
 } gobo_watch_kind;
 
 typedef struct gobo_watch {
@@ -20,11 +21,13 @@ typedef struct gobo_watch {
     gobo_watch_kind kind;
     uint32_t rank; /* of a library or a place */
     gobo_stamp stamp;
-    bool dormant;      /* no longer looked at */
-    bool changed;      /* and not yet dealt with */
-    bool touched_only; /* nothing in its stamp shows that the contents changed */
-    bool unfinished;   /* it has been tried as it is, and did not look complete */
-    bool stranded;     /* refused for a reason that a change to another file could mend */
+    uint64_t path_hash, names_hash; /* the second is of the names in a folder */
+    bool dropped;                   /* no longer looked at */
+    bool changed;                   /* and not yet dealt with */
+    bool touched_only;              /* nothing in its stamp shows that the contents changed */
+    bool unfinished;                /* it has been tried as it is, and did not look complete */
+    bool deferred;     /* refused for a reason that a change to another file could mend */
+    bool retried;      /* since the latest change that was taken */
     double changed_at; /* by gobo_clock_ms */
 } gobo_watch;
 

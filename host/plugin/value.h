@@ -1,6 +1,6 @@
 /* Parameter values, to and from text. Independent of the C locale. */
-#ifndef GOBO_GRAPH_VALUE_H
-#define GOBO_GRAPH_VALUE_H
+#ifndef GOBO_PLUGIN_VALUE_H
+#define GOBO_PLUGIN_VALUE_H
 
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-#include "renderer/reload/watcher.h"
+#include "plugin/watcher.h"
 
 #include "base/text.h"
 
@@ -24,11 +24,31 @@ static bool same_stamp(const gobo_stamp *a, const gobo_stamp *b)
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return gobo_hash(hash, text, strlen(text) + 1);
+}
+
+/* A folder's own date would also show the temporary files that editors and Gobo write there. */
+static uint64_t hash_names(const char *folder)
+{
+    gobo_arena arena = {0};
+    gobo_paths names = {0};
+    gobo_folder_list(folder, &arena, &names, NULL);
+    uint64_t hash = GOBO_HASH_SEED;
+    for (uint32_t i = 0; i < names.count; i++)
+        hash = names.items[i][0] == '.' ? hash : hash_text(hash, names.items[i]);
+    free(names.items);
+    gobo_arena_free(&arena);
+    return hash;
+}
+
 static gobo_watch *find(const gobo_watcher *watcher, const char *path, gobo_watch_kind kind)
 {
+    uint64_t hash = hash_text(GOBO_HASH_SEED, path);
     for (uint32_t i = 0; i < watcher->watches.count; i++) {
         gobo_watch *watch = watcher->watches.items[i];
-        if (watch->kind == kind && strcmp(watch->path, path) == 0)
+        if (watch->path_hash == hash && watch->kind == kind && strcmp(watch->path, path) == 0)
             return watch;
     }
     return NULL;
@@ -41,6 +61,7 @@ static bool insert(gobo_watcher *watcher, gobo_watch model)
     if (!watch || !model.path)
         return false;
     *watch = model;
+    watch->path_hash = hash_text(GOBO_HASH_SEED, model.path);
     return GOBO_PUSH(watcher->watches, watch);
 }
 
@@ -52,8 +73,8 @@ bool gobo_watcher_open(gobo_watcher *watcher, const gobo_modules *modules)
         ok = insert(watcher, (gobo_watch){.path = modules->places.items[i],
                                           .kind = GOBO_WATCH_PLACE,
                                           .rank = GOBO_RANK_FIRST_PLACE + i});
-    for (uint32_t i = 0; ok && i < modules->sightings.count; i++) {
-        const gobo_sighting *file = &modules->sightings.items[i];
+    for (uint32_t i = 0; ok && i < modules->found.count; i++) {
+        const gobo_found_file *file = &modules->found.items[i];
         ok = insert(watcher, (gobo_watch){.path = file->path,
                                           .kind = GOBO_WATCH_LIBRARY,
                                           .rank = file->rank,
@@ -86,6 +107,8 @@ bool gobo_watcher_add(gobo_watcher *watcher, const char *path, gobo_watch_kind k
     gobo_watch watch = {.path = copy, .kind = kind, .rank = GOBO_RANK_ADDED};
     if (kind != GOBO_WATCH_LIBRARY)
         watch.stamp = gobo_stamp_of(path);
+    if (watch.stamp.kind == GOBO_STAMP_FOLDER)
+        watch.names_hash = hash_names(path);
     if (copy && request(watcher, watch))
         return true;
     free(copy);
@@ -97,21 +120,24 @@ void gobo_watcher_drop(gobo_watcher *watcher, gobo_watch_kind kind)
     request(watcher, (gobo_watch){.kind = kind});
 }
 
-static void grant(gobo_watcher *watcher, const gobo_watch *wanted)
+static void apply_request(gobo_watcher *watcher, const gobo_watch *wanted)
 {
     if (!wanted->path) {
         for (uint32_t i = 0; i < watcher->watches.count; i++) {
             gobo_watch *watch = watcher->watches.items[i];
-            if (watch->kind == wanted->kind)
-                *watch = (gobo_watch){.path = watch->path, .kind = watch->kind, .dormant = true};
+            if (watch->kind != wanted->kind)
+                continue;
+            watch->dropped = true;
+            watch->changed = watch->deferred = false;
         }
         return;
     }
     gobo_watch *known = find(watcher, wanted->path, wanted->kind);
     if (!known)
         insert(watcher, *wanted);
-    else if (known->dormant || known->kind == GOBO_WATCH_LIBRARY)
-        *known = (gobo_watch){known->path, known->kind, wanted->rank, wanted->stamp};
+    else if (known->dropped || known->kind == GOBO_WATCH_LIBRARY)
+        *known =
+            (gobo_watch){known->path, known->kind, wanted->rank, wanted->stamp, known->path_hash};
 }
 
 static void look_for_libraries(gobo_watcher *watcher, gobo_watch *place)
@@ -139,8 +165,13 @@ static void look_at(gobo_watch *watch)
     before.changed_ns = now.changed_ns;
     watch->touched_only = same_stamp(&now, &before) && (!watch->changed || watch->touched_only);
     watch->stamp = now;
-    watch->changed = now.kind == GOBO_STAMP_FILE;
-    watch->unfinished = watch->stranded = false;
+    bool is_listed = now.kind == GOBO_STAMP_FOLDER && watch->kind == GOBO_WATCH_TASK_FILE;
+    uint64_t names = is_listed ? hash_names(watch->path) : 0;
+    if (is_listed && names == watch->names_hash)
+        return;
+    watch->names_hash = names;
+    watch->changed = now.kind == GOBO_STAMP_FILE || is_listed;
+    watch->unfinished = watch->deferred = false;
     /* The file's date may come from another machine's clock, or be that of a link's old target. */
     double age = gobo_stamp_age_ms(&now);
     watch->changed_at = gobo_clock_ms() - (age > 0 && age < LONGEST_PAUSE_MS ? age : 0);
@@ -150,7 +181,7 @@ bool gobo_watcher_scan(gobo_watcher *watcher)
 {
     gobo_lock_take(watcher->lock);
     for (uint32_t i = 0; i < watcher->requests.count; i++) {
-        grant(watcher, &watcher->requests.items[i]);
+        apply_request(watcher, &watcher->requests.items[i]);
         free((char *)watcher->requests.items[i].path);
     }
     watcher->requests.count = 0;
@@ -162,7 +193,7 @@ bool gobo_watcher_scan(gobo_watcher *watcher)
         gobo_watch *watch = watcher->watches.items[i];
         if (watch->kind == GOBO_WATCH_PLACE)
             look_for_libraries(watcher, watch);
-        else if (!watch->dormant)
+        else if (!watch->dropped)
             look_at(watch);
         waiting |= watch->changed;
     }
@@ -191,5 +222,6 @@ bool gobo_watch_is_due(const gobo_watch *watch)
 bool gobo_watch_is_current(const gobo_watch *watch)
 {
     gobo_stamp now = gobo_stamp_of(watch->path);
-    return same_stamp(&now, &watch->stamp);
+    return same_stamp(&now, &watch->stamp) ||
+           (now.kind == GOBO_STAMP_FOLDER && hash_names(watch->path) == watch->names_hash);
 }

@@ -1,4 +1,4 @@
-#include "graph/value.h"
+#include "plugin/value.h"
 
 #include "base/number.h"
 #include "base/text.h"
