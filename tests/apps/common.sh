@@ -40,6 +40,22 @@ bytes() {
     od -An -v -tu1 | xargs
 }
 
+# picture R,G,B FILE [SIZE]: writes a PNG of one colour.
+picture() {
+    convert -size "${3-1x1}" "xc:rgb($1)" -depth 8 -strip "PNG24:$2"
+}
+
+# pixel FILE: prints its first pixel.
+pixel() {
+    convert "$1[1x1+0+0]" -depth 8 rgb:- | bytes
+}
+
+# with_buffer FILE: prints blocks.gltf with its buffer moved to that file.
+with_buffer() {
+    jq -r '.buffers[0].uri | split(",")[1]' "$here/blocks.gltf" | base64 -d >"$1"
+    jq --arg uri "$1" '.buffers[0].uri = $uri' "$here/blocks.gltf"
+}
+
 # eventually COMMAND...: it succeeds within two minutes.
 eventually() {
     local end=$((SECONDS + 120))

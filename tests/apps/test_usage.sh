@@ -26,7 +26,6 @@ refused 2 "--camera cannot go with" "$gobo" render --camera 0 --eye 1,2,3 -o a.p
 refused 2 "'a.glb' and 'b.glb'" "$gobo" render a.glb b.glb -o a.png
 refused 2 "not an option of this command" "$gobo" graph --frames 1:2
 refused 2 "text|json|dot" "$gobo" graph --format svg
-refused 1 "there is no folder absent" "$gobo" render -o absent/a.png
 refused 1 "gobo render" env -u DISPLAY -u WAYLAND_DISPLAY "$gobo" view
 
 "$gobo" list --json --plugins "$tint_1" >types.json
@@ -41,7 +40,7 @@ for command in render view graph list check; do
     for option in $("$gobo" $command --help | grep -o -- '--[a-z-]*'); do
         grep -qF -- "${option//-/\\-}" "$GOBO_SOURCE/host/apps/command/share/gobo.1" ||
             fail "the man page lacks $option"
-        [[ $command == check || $option == --help ]] ||
+        [[ $option == --help ]] ||
             grep -qF -- "$option" "$GOBO_SOURCE/docs/command-line.md" || fail "the docs lack $option"
     done
 done
@@ -64,4 +63,6 @@ completes "volumetric" view --graph vol
 completes "blend" list ble
 completes "text json dot" graph --format ""
 completes "my scene.glb" render --validate my
+completes "8 16" render --depth ""
+completes "my scene.glb" list my
 completes "" render --fov my

@@ -45,7 +45,7 @@ desktop drop "$PWD/sky.hdr"
 says "Opened $PWD/sky.hdr"
 touch notes.txt
 desktop drop "$PWD/notes.txt"
-says "notes.txt: expected .gltf"
+says "notes.txt: no task type opens it"
 echo '{' >broken.gltf
 desktop drop "$PWD/broken.gltf"
 says "broken.gltf"

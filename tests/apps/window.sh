@@ -1,7 +1,6 @@
 # Shared by the tests that drive the viewer's window, on a display of their own.
 source "$GOBO_SOURCE/tests/apps/common.sh"
 needs Xvfb xdotool jq convert import "$GOBO_BUILD/bin/app_desktop"
-[[ -e $GOBO_BUILD/lib/gobo/plugins/inspector.so ]] || { echo "skipped: no inspector"; exit 77; }
 
 finish() {
     local status=$?

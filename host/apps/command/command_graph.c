@@ -1,7 +1,7 @@
 /* gobo graph. It renders one frame, since tasks decide in each frame which passes have work. */
-#include "apps/command/commands.h"
-#include "apps/command/measure.h"
-#include "apps/command/messages.h"
+#include "command/commands.h"
+#include "command/measure.h"
+#include "command/messages.h"
 
 #include <gobo/report.h>
 

@@ -1,17 +1,16 @@
-/* gobo list: task types, as text or JSON. It needs no device. */
-#include "apps/command/commands.h"
-#include "apps/command/json.h"
-#include "apps/command/messages.h"
-#include "apps/command/options.h"
-#include "base/path.h"
-#include "base/text.h"
+/* gobo list: task types or an effect file, as text or JSON. Only the latter needs a device. */
+#include "command/commands.h"
+#include "command/effect_bench.h"
+#include "command/json.h"
+#include "command/messages.h"
 
 #include <gobo/plugins.h>
 #include <gobo/sdk.h>
 
 #include <math.h>
 
-static const char *const kinds[] = {"texture", "buffer", "objects", "camera", "light", "material"};
+static const char *const kinds[] = {"texture", "buffer",   "objects", "camera",
+                                    "light",   "material", "value"};
 static const char *const param_types[] = {"float", "int",  "bool",   "vector",
                                           "color", "enum", "string", "file"};
 static const char *const families[] = {"unorm", "ufloat", "float", "uint", "depth"};
@@ -166,16 +165,43 @@ static json_t *type_json(const gobo_type_info *type)
 
 /* ---- The command ---- */
 
+/* An effect is described as its type is, with its task's name and with what its file adds. */
+static bool list_effect(const gobo_options *options, gobo_error *error)
+{
+    gobo_effect_bench bench;
+    const char *task = gobo_effect_bench_open(&bench, options, error)
+                           ? gobo_effect_bench_load(&bench, options->subject, error)
+                           : NULL;
+    const gobo_renderer *renderer = bench.session.renderer;
+    gobo_type_info type = {.size = sizeof type};
+    bool ok = task && gobo_plugins_find(gobo_renderer_plugins(renderer),
+                                        gobo_graph_task_type(renderer, task), &type, error);
+    if (ok) {
+        type.tables.size = sizeof type.tables;
+        gobo_graph_task_tables(renderer, task, &type.tables);
+    }
+    if (ok && options->json) {
+        json_t *described = type_json(&type);
+        ok = json_object_set_new(described, "task", gobo_json_text(task)) == 0;
+        ok = gobo_json_write(NULL, json_pack("[O]", ok ? described : NULL), error);
+        json_decref(described);
+    } else if (ok) {
+        printf("%s is added as the task '%s', of this type:\n\n", options->subject, task);
+        print_type(&type);
+    }
+    gobo_session_close(&bench.session);
+    return ok;
+}
+
 static bool list_one(const gobo_plugins *plugins, const gobo_options *options, gobo_error *error)
 {
     gobo_type_info type = {.size = sizeof type};
-    if (gobo_text_equal(gobo_extension_of(options->subject), ".glsl"))
-        return gobo_error_set(error,
-                              "%s is no task type. Its parameters are its uniforms, which 'gobo "
-                              "view --add %s' shows; 'gobo list shader' describes the rest",
-                              options->subject, options->subject);
-    if (!gobo_plugins_find(plugins, options->subject, &type, error))
-        return false;
+    const char *name = options->subject;
+    if (!gobo_plugins_find(plugins, name, &type, error)) {
+        if (gobo_stamp_of(name).kind != GOBO_STAMP_MISSING)
+            return list_effect(options, error);
+        return *gobo_extension_of(name) && gobo_error_prefix(error, "there is no file %s; ", name);
+    }
     if (options->json)
         return gobo_json_write(NULL, json_pack("[o]", type_json(&type)), error);
     print_type(&type);

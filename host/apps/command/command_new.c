@@ -1,9 +1,7 @@
 /* gobo new: copies the installed template, under a new name. */
-#include "apps/command/commands.h"
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/library.h"
-#include "base/path.h"
+#include "command/commands.h"
+
+#include <gobo/system.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,9 +60,10 @@ static bool make_project(project *made, gobo_error *error)
     const char *template = gobo_path_installed(&made->arena, "share/gobo/template");
     made->prefix = gobo_path_installed(&made->arena, "");
     if (!template || !made->prefix)
-        return gobo_error_set(error, "cannot find where Gobo is installed");
+        return gobo_error_as(error, NOT_FOUND, "cannot find where Gobo is installed");
     if (gobo_stamp_of(made->folder).kind != GOBO_STAMP_MISSING)
-        return gobo_error_set(error, "%s exists already; it has been left as it is", made->folder);
+        return gobo_error_as(error, WOULD_OVERWRITE, "%s exists already; it has been left as it is",
+                             made->folder);
     gobo_paths files = {0};
     bool started = gobo_folder_list(template, &made->arena, &files, error) &&
                    gobo_folder_make(made->folder, error);
@@ -88,7 +87,7 @@ static const char *quoted(gobo_arena *arena, const char *word)
 /* A Gobo that runs from its build folder is not on the PATH. */
 static const char *own_command(project *made)
 {
-    const char *path = gobo_environment(&made->arena, "PATH");
+    const char *path = getenv("PATH");
     const char *bin = gobo_path_installed(&made->arena, "bin");
     const char *at = path && bin ? strstr(path, bin) : NULL;
     if (at && (!at[strlen(bin)] || at[strlen(bin)] == GOBO_PATH_SEPARATOR))
@@ -129,10 +128,10 @@ static bool check_name(const char *name, gobo_error *error)
     if (length && length <= LONGEST_NAME && name[0] != '.' && name[length - 1] != '.' &&
         strspn(name, LOWER "0123456789_.") == length)
         return true;
-    return gobo_error_set(error,
-                          "'%s' cannot name a task: use up to %d lower case letters, digits, _ and "
-                          "inner dots, as in 'soft_glow' or 'acme.glow'",
-                          name, LONGEST_NAME);
+    return gobo_error_as(error, BAD_VALUE,
+                         "'%s' cannot name a task: use up to %d lower case letters, digits, _ and "
+                         "inner dots, as in 'soft_glow' or 'acme.glow'",
+                         name, LONGEST_NAME);
 }
 
 int gobo_command_new(int argc, char **argv)

@@ -1,61 +1,32 @@
 /* gobo render. A still is a sequence of one frame in which time stands still. */
-#include "apps/command/commands.h"
-#include "apps/command/encoder.h"
-#include "apps/command/frame_name.h"
-#include "apps/command/measure.h"
-#include "apps/command/messages.h"
-#include "base/folder.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "base/thread.h"
-#include <gobo/system.h>
+#include "command/commands.h"
+#include "command/measure.h"
+#include "command/messages.h"
+#include "command/outputs.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <math.h>
 
 enum {
     DEFAULT_FPS = 30,
     POLL_MS = 20,
     BUSY_POLL_MS = 2,
     STATUS_MS = 100,
+    /* Of a longer range, the later frames' files are claimed only as their turn comes. */
+    CLAIMED_AHEAD = 10000,
 };
 
 typedef struct sequence {
     const gobo_options *options;
     gobo_session session;
-    gobo_encoder *encoder;
+    gobo_outputs outputs;
     gobo_trace trace;
     int32_t first, last;
-    bool stats_due;
 } sequence;
 
 typedef struct progress {
     uint64_t done, total; /* warm-up frames included */
     double start_ms, shown_ms;
 } progress;
-
-static char *name_of(const gobo_options *options, int32_t number)
-{
-    return options->frames.given ? gobo_frame_name(options->output, number)
-                                 : gobo_text_copy(options->output);
-}
-
-static bool is_wanted(const sequence *run, int32_t number)
-{
-    char *name = run->options->resume ? name_of(run->options, number) : NULL;
-    bool exists = name && gobo_stamp_of(name).size > 0;
-    free(name);
-    return !exists;
-}
-
-static void take_picture(void *user, int32_t number, const gobo_image *picture)
-{
-    sequence *run = user;
-    char *name = name_of(run->options, number);
-    gobo_encoder_add(run->encoder, name, picture);
-    free(name);
-    run->stats_due = true;
-}
 
 /* The first frame pays for compiling shaders, so the rate is taken from its end. */
 static void show_progress(progress *state, int32_t number, bool warming)
@@ -75,41 +46,78 @@ static void show_progress(progress *state, int32_t number, bool warming)
                       left / 60 % 60, left % 60);
 }
 
+static double fps_of(const gobo_options *options)
+{
+    return options->fps.given ? options->fps.v[0] : DEFAULT_FPS;
+}
+
 static bool render_frame(sequence *run, int32_t number, bool cut, bool saved, gobo_error *error)
 {
     const gobo_options *options = run->options;
-    double fps = options->fps.given ? options->fps.v[0] : DEFAULT_FPS;
     gobo_frame_desc frame = {
         .size = sizeof frame,
         .number = number,
-        .time = options->time.v[0] + (options->frames.given ? number / fps : 0),
-        .picture = saved ? take_picture : NULL,
-        .picture_user = run,
+        .time = options->time.v[0] + (options->frames.given ? number / fps_of(options) : 0),
         .cut = cut,
     };
+    if (saved)
+        gobo_outputs_attach(&run->outputs, &frame);
     if (gobo_console_interrupted())
-        return gobo_error_set(error, "interrupted before frame %d", number);
+        return gobo_error_as(error, OTHER, "interrupted before frame %d", number);
+    uint64_t written = run->outputs.frames_written;
     if (!gobo_trace_render(&run->trace, &run->session, &frame, error) ||
-        !gobo_encoder_check(run->encoder, false, error))
+        !gobo_encoder_check(run->outputs.encoder, false, error))
         return false;
-    bool due = run->stats_due && number < run->last;
-    run->stats_due = false;
-    return !due || gobo_stats_write(&run->session, error);
+    bool stats_due = run->outputs.frames_written > written && number < run->last;
+    return !stats_due || gobo_stats_write(&run->session, error);
 }
 
-/* Each wanted frame follows at least `warmup` others, so after a gap history settles again. */
-static bool render_wanted(sequence *run, int32_t warmup, gobo_error *error)
+/* What must be rendered before a frame that is saved. */
+typedef struct warmup {
+    int32_t frames;
+    bool from_zero; /* they come before frame 0, and every frame from there on is rendered too */
+} warmup;
+
+static warmup warmup_of(const sequence *run)
 {
-    progress state = {.total = (uint64_t)warmup + (uint64_t)(run->last - run->first) + 1};
+    const gobo_options *options = run->options;
+    if (options->warmup.given)
+        return (warmup){(int32_t)options->warmup.v[0]};
+    if (!options->frames.given)
+        return (warmup){(int32_t)gobo_session_settling_frames(&run->session)};
+    gobo_past past = {.size = sizeof past};
+    gobo_graph_past(run->session.renderer, &past);
+    double frames = past.frames + ceil(past.seconds * fps_of(options));
+    return (warmup){(int32_t)fmin(frames, GOBO_LONGEST_WARMUP), (past.flags & GOBO_PAST_ALL) != 0};
+}
+
+static int32_t start_for(warmup before, int32_t number)
+{
+    return (before.from_zero ? GOBO_MIN(number, 0) : number) - before.frames;
+}
+
+static bool is_done(const sequence *run, int32_t number, bool verify)
+{
+    return run->options->resume && gobo_outputs_exist(&run->outputs, number, verify);
+}
+
+/* After a gap in the frames that are wanted, the warm-up is done again. */
+static bool render_wanted(sequence *run, gobo_error *error)
+{
+    warmup before = warmup_of(run);
+    progress state = {.total = (uint64_t)((int64_t)run->last - start_for(before, run->first)) + 1};
     for (int32_t number = run->first; run->options->resume && number <= run->last; number++)
-        state.total -= !is_wanted(run, number);
+        state.total -= is_done(run, number, false);
 
     int32_t next = INT32_MIN;
     for (int32_t wanted = run->first; wanted <= run->last; wanted++) {
-        if (!is_wanted(run, wanted))
+        if (!gobo_outputs_claim(&run->outputs, wanted, error))
+            return false;
+        if (!gobo_console_interrupted() && is_done(run, wanted, true))
             continue;
-        bool cut = next < wanted - warmup;
-        for (next = GOBO_MAX(next, wanted - warmup); next <= wanted; next++, cut = false) {
+        int32_t start = start_for(before, wanted);
+        bool cut = next < start;
+        for (next = GOBO_MAX(next, start); next <= wanted; next++, cut = false) {
             if (!render_frame(run, next, cut, next == wanted, error))
                 return false;
             if (!run->options->quiet)
@@ -121,17 +129,13 @@ static bool render_wanted(sequence *run, int32_t warmup, gobo_error *error)
 
 static bool render_all(sequence *run, gobo_error *error)
 {
-    const gobo_numbers *given = &run->options->warmup;
     gobo_renderer *renderer = run->session.renderer;
-    if (!gobo_renderer_build(renderer, error))
-        return false;
-    int32_t warmup = given->given                       ? (int32_t)given->v[0]
-                     : gobo_graph_has_history(renderer) ? GOBO_USUAL_WARMUP
-                                                        : 0;
-    bool ok = render_wanted(run, warmup, error) && gobo_renderer_finish(renderer, error) &&
-              gobo_encoder_check(run->encoder, true, error) &&
-              gobo_stats_write(&run->session, error);
-    run->stats_due = false;
+    bool ok = gobo_renderer_build(renderer, error) && gobo_session_note_reads(&run->session, error);
+    for (int32_t i = 0; ok && i < CLAIMED_AHEAD && run->first + i <= run->last; i++)
+        ok = gobo_outputs_claim(&run->outputs, run->first + i, error);
+    ok = ok && render_wanted(run, error) && gobo_renderer_finish(renderer, error) &&
+         gobo_encoder_check(run->outputs.encoder, true, error) &&
+         gobo_stats_write(&run->session, error);
     if (!run->options->quiet)
         gobo_print_status("%s", "");
     return ok;
@@ -149,7 +153,7 @@ static bool watch(sequence *run, gobo_error *error)
                 continue;
             gobo_stats stats = {.size = sizeof stats};
             gobo_renderer_stats(run->session.renderer, &stats);
-            if (stats.validation_messages || !gobo_encoder_check(run->encoder, true, error))
+            if (stats.validation_messages || !gobo_encoder_check(run->outputs.encoder, true, error))
                 return false;
             if (!gobo_console_interrupted())
                 gobo_report_failure(error);
@@ -161,44 +165,6 @@ static bool watch(sequence *run, gobo_error *error)
     return true;
 }
 
-/* Says now what would otherwise fail only after the rendering. Accepts NULL. */
-static bool check_folder(const char *path, gobo_error *error)
-{
-    if (!path)
-        return true;
-    char *folder = gobo_folder_of(path);
-    bool ok =
-        folder ? gobo_stamp_of(folder).kind == GOBO_STAMP_FOLDER ||
-                     gobo_error_set(error, "cannot write %s: there is no folder %s", path, folder)
-               : gobo_error_memory(error);
-    free(folder);
-    return ok;
-}
-
-static bool prepare(sequence *run, gobo_error *error)
-{
-    const gobo_options *options = run->options;
-    bool raw = strcmp(options->output, "-") == 0;
-    if (raw && gobo_console_is_terminal(stdout))
-        return gobo_error_set(error, "-o - writes raw pixels: send them to a pipe or a file");
-    char *first = name_of(options, run->first);
-    bool ok = check_folder(first, error) && check_folder(options->stats, error) &&
-              check_folder(options->trace, error);
-    free(first);
-
-    uint32_t format = GOBO_IMAGE_RGBA8;
-    if (!ok || (!raw && !gobo_image_can_save(options->output, &format, error)) ||
-        !gobo_session_open(&run->session, options, NULL, error))
-        return false;
-    if (!gobo_renderer_set_picture(
-            run->session.renderer,
-            format == GOBO_IMAGE_RGBA8 ? GOBO_PICTURE_SRGB8 : GOBO_PICTURE_LINEAR, error))
-        return false;
-    run->encoder =
-        gobo_encoder_create(raw || run->first == run->last ? 1 : gobo_cpu_count(), error);
-    return run->encoder && gobo_session_build(&run->session, error);
-}
-
 static int render(const gobo_options *options)
 {
     sequence run = {.options = options,
@@ -206,11 +172,13 @@ static int render(const gobo_options *options)
                     .last = (int32_t)options->frames.v[1]};
     gobo_error error;
     gobo_console_catch_interrupts();
-    bool ok = prepare(&run, &error) && render_all(&run, &error) &&
+    bool ok = gobo_session_open(&run.session, options, NULL, &error) &&
+              gobo_outputs_open(&run.outputs, &run.session, &error) &&
+              gobo_session_build(&run.session, &error) && render_all(&run, &error) &&
               (!options->watch || watch(&run, &error));
-    ok &= gobo_trace_finish(&run.trace, options, ok ? &error : NULL);
+    ok &= gobo_trace_finish(&run.trace, &run.session, ok ? &error : NULL);
     gobo_session_close(&run.session);
-    gobo_encoder_destroy(run.encoder);
+    gobo_outputs_close(&run.outputs);
     return ok ? GOBO_EXIT_SUCCESS : gobo_report_failure(&error);
 }
 

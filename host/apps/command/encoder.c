@@ -1,7 +1,6 @@
-#include "apps/command/encoder.h"
+#include "command/encoder.h"
 
-#include "base/memory.h"
-#include "base/thread.h"
+#include "command/options.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -32,6 +31,7 @@ typedef struct job {
 struct gobo_encoder {
     gobo_thread *threads[MOST_THREADS];
     uint32_t thread_count;
+    gobo_image_save_options options;
     gobo_lock *lock; /* guards what follows, and each job's state */
     job jobs[MOST_THREADS + SPARE_JOBS];
     uint64_t added, finished;
@@ -39,13 +39,26 @@ struct gobo_encoder {
     gobo_error error;
 };
 
-static bool save(const job *work, gobo_error *error)
+static bool write_raw(const gobo_image *picture, gobo_error *error)
 {
-    if (strcmp(work->path.items, "-") != 0)
-        return gobo_image_save(work->path.items, &work->picture, error);
-    return (fwrite(work->picture.pixels, 1, work->bytes, stdout) == work->bytes &&
-            fflush(stdout) == 0) ||
-           gobo_error_set(error, "cannot write to standard output: %s", strerror(errno));
+    gobo_image converted = {0};
+    if (picture->format != GOBO_IMAGE_RGBA8) {
+        if (!gobo_image_convert(picture, GOBO_IMAGE_RGBA8, &converted, error))
+            return false;
+        picture = &converted;
+    }
+    size_t pixels = (size_t)picture->width * picture->height;
+    bool ok = (fwrite(picture->pixels, 4, pixels, stdout) == pixels && fflush(stdout) == 0) ||
+              gobo_error_errno(error, errno, "cannot write to standard output");
+    gobo_image_free(&converted);
+    return ok;
+}
+
+static bool save(const gobo_encoder *encoder, const job *work, gobo_error *error)
+{
+    if (gobo_output_is_raw(work->path.items))
+        return write_raw(&work->picture, error);
+    return gobo_image_save_with(work->path.items, &work->picture, &encoder->options, error);
 }
 
 static job *oldest_waiting(gobo_encoder *encoder)
@@ -78,7 +91,7 @@ static void work_off(void *user)
         work->state = JOB_TAKEN;
         gobo_lock_give(encoder->lock);
         gobo_error error;
-        bool saved = save(work, &error);
+        bool saved = save(encoder, work, &error);
         gobo_lock_take(encoder->lock);
         if (!saved)
             fail(encoder, &error);
@@ -89,11 +102,13 @@ static void work_off(void *user)
     gobo_lock_give(encoder->lock);
 }
 
-gobo_encoder *gobo_encoder_create(uint32_t threads, gobo_error *error)
+gobo_encoder *gobo_encoder_create(uint32_t threads, uint32_t depth, gobo_error *error)
 {
     gobo_encoder *encoder = calloc(1, sizeof *encoder);
-    if (encoder)
+    if (encoder) {
+        encoder->options = (gobo_image_save_options){sizeof encoder->options, depth};
         encoder->lock = gobo_lock_create();
+    }
     for (uint32_t i = 0; encoder && encoder->lock && i < threads && i < MOST_THREADS; i++) {
         encoder->threads[i] = gobo_thread_start(work_off, encoder);
         encoder->thread_count += encoder->threads[i] != NULL;
@@ -101,7 +116,7 @@ gobo_encoder *gobo_encoder_create(uint32_t threads, gobo_error *error)
     if (encoder && encoder->thread_count)
         return encoder;
     gobo_encoder_destroy(encoder);
-    gobo_error_format(error, "cannot start a thread to write pictures");
+    gobo_error_as(error, SYSTEM, "cannot start a thread to write pictures");
     return NULL;
 }
 
@@ -183,7 +198,7 @@ bool gobo_encoder_check(gobo_encoder *encoder, bool wait, gobo_error *error)
     gobo_lock_take(encoder->lock);
     while (wait && !encoder->failed && encoder->finished < encoder->added)
         gobo_lock_wait(encoder->lock);
-    bool ok = !encoder->failed || gobo_error_set(error, "%s", encoder->error.message);
+    bool ok = !encoder->failed || gobo_error_copy(error, &encoder->error);
     gobo_lock_give(encoder->lock);
     return ok;
 }

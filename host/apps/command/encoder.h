@@ -2,14 +2,13 @@
 #ifndef GOBO_APPS_COMMAND_ENCODER_H
 #define GOBO_APPS_COMMAND_ENCODER_H
 
-#include "base/error.h"
-
 #include <gobo/image.h>
+#include <gobo/system.h>
 
 typedef struct gobo_encoder gobo_encoder;
 
-/* With one thread, pictures are written in the order given. */
-gobo_encoder *gobo_encoder_create(uint32_t threads, gobo_error *error);
+/* With one thread, pictures are written in the order given. `depth` is that of a PNG. */
+gobo_encoder *gobo_encoder_create(uint32_t threads, uint32_t depth, gobo_error *error);
 /* Finishes the pictures that are being written, and drops the rest. Accepts NULL. */
 void gobo_encoder_destroy(gobo_encoder *encoder);
 

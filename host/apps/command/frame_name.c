@@ -1,4 +1,4 @@
-#include "apps/command/frame_name.h"
+#include "command/frame_name.h"
 
 #include <stdio.h>
 #include <stdlib.h>

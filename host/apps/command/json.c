@@ -1,7 +1,4 @@
-#include "apps/command/json.h"
-
-#include "base/file.h"
-#include "base/text.h"
+#include "command/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,12 +6,13 @@
 json_t *gobo_json_text(const char *text)
 {
     json_t *string = text ? json_string(text) : json_null();
-    char *plain = string ? NULL : gobo_text_copy(text);
+    gobo_arena arena = {0};
+    char *plain = string ? NULL : gobo_arena_print(&arena, "%s", text);
     for (char *c = plain; c && *c; c++)
         if ((unsigned char)*c >= 0x80)
             *c = '?';
     string = string ? string : json_string(plain);
-    free(plain);
+    gobo_arena_free(&arena);
     return string;
 }
 

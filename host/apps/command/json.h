@@ -2,7 +2,7 @@
 #ifndef GOBO_APPS_COMMAND_JSON_H
 #define GOBO_APPS_COMMAND_JSON_H
 
-#include "base/error.h"
+#include <gobo/system.h>
 
 #include <jansson.h>
 

@@ -1,7 +1,5 @@
-#include "apps/command/commands.h"
-#include "apps/command/messages.h"
-#include "base/text.h"
-#include <gobo/system.h>
+#include "command/commands.h"
+#include "command/messages.h"
 
 #include <gobo/sdk.h>
 
@@ -12,9 +10,10 @@ static const struct command {
     {"render", "[SCENE] -o FILE", "Render to files, with no display", gobo_command_render},
     {"view", "[SCENE]", "Open a window to see, tune and rewire the frame", gobo_command_view},
     {"graph", "[SCENE]", "Print the compiled frame graph", gobo_command_graph},
-    {"list", "[TYPE]", "Describe task types, their ports and parameters", gobo_command_list},
+    {"list", "[TYPE|FILE]", "Describe task types or an effect file", gobo_command_list},
     {"new", "NAME", "Start a plugin project in ./NAME", gobo_command_new},
-    {"check", "FILE", "Run the conformance suite on a plugin", gobo_command_check},
+    {"check", "FILE|FOLDER", "Try a plugin, or each plugin and effect in a folder",
+     gobo_command_check},
 };
 
 static void print_help(FILE *stream)
@@ -29,6 +28,7 @@ static void print_help(FILE *stream)
           "'gobo COMMAND --help' lists a command's options, and 'gobo --version' the version.\n\n"
           "  gobo render -o demo.png\n"
           "  gobo render house.glb --graph volumetric --size 1920x1080 -o house.jpg\n"
+          "  gobo render --input photo.jpg --add crt.slangp --size 1920x1080 -o crt.png\n"
           "  gobo view house.glb --add lens\n",
           stream);
 }

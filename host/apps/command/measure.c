@@ -1,9 +1,7 @@
-#include "apps/command/measure.h"
+#include "command/measure.h"
 
-#include "apps/command/json.h"
-#include "apps/command/messages.h"
-#include "base/file.h"
-#include "base/thread.h"
+#include "command/json.h"
+#include "command/messages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +12,12 @@ enum {
     GPU_TRACK = 2,
 };
 
-bool gobo_stats_write(const gobo_session *session, gobo_error *error)
+bool gobo_stats_write(gobo_session *session, gobo_error *error)
 {
     if (!session->options->stats)
         return true;
+    if (!gobo_session_claim(session, "--stats", session->options->stats, error))
+        return false;
     json_t *passes = json_array();
     gobo_pass_stats pass = {.size = sizeof pass};
     for (uint32_t i = 0; gobo_renderer_pass_stats(session->renderer, i, &pass); i++)
@@ -132,12 +132,13 @@ bool gobo_trace_render(gobo_trace *trace, const gobo_session *session, const gob
     return true;
 }
 
-bool gobo_trace_finish(gobo_trace *trace, const gobo_options *options, gobo_error *error)
+bool gobo_trace_finish(gobo_trace *trace, gobo_session *session, gobo_error *error)
 {
-    bool ok = !trace->text.count ||
-              (append(trace, "\n]}\n")
-                   ? gobo_file_write(options->trace, trace->text.items, trace->text.count, error)
-                   : gobo_error_memory(error));
+    bool ok =
+        !trace->text.count ||
+        ((append(trace, "\n]}\n") || gobo_error_memory(error)) &&
+         gobo_session_claim(session, "--trace", session->options->trace, error) &&
+         gobo_file_write(session->options->trace, trace->text.items, trace->text.count, error));
     free(trace->text.items);
     *trace = (gobo_trace){0};
     return ok;

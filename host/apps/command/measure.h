@@ -2,10 +2,10 @@
 #ifndef GOBO_APPS_COMMAND_MEASURE_H
 #define GOBO_APPS_COMMAND_MEASURE_H
 
-#include "apps/command/session.h"
+#include "command/session.h"
 
 /* Does nothing without --stats. */
-bool gobo_stats_write(const gobo_session *session, gobo_error *error);
+bool gobo_stats_write(gobo_session *session, gobo_error *error);
 
 /* Events in Chrome's trace format, which Perfetto opens. Zero is empty. */
 typedef struct gobo_trace {
@@ -18,6 +18,6 @@ typedef struct gobo_trace {
 bool gobo_trace_render(gobo_trace *trace, const gobo_session *session, const gobo_frame_desc *frame,
                        gobo_error *error);
 /* Writes what was recorded, if anything, and frees it. */
-bool gobo_trace_finish(gobo_trace *trace, const gobo_options *options, gobo_error *error);
+bool gobo_trace_finish(gobo_trace *trace, gobo_session *session, gobo_error *error);
 
 #endif

@@ -1,12 +1,8 @@
-#include "apps/command/messages.h"
+#include "command/messages.h"
 
-#include "apps/command/commands.h"
-#include "base/text.h"
-#include <gobo/system.h>
+#include "command/commands.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     STATUS_WIDTH = 72
@@ -19,13 +15,14 @@ void gobo_print_log(void *quiet, uint32_t level, const char *message)
     if (quiet && level == GOBO_LOG_INFO)
         return;
     gobo_print_status("%s", "");
-    char *plain = gobo_text_copy(message);
+    gobo_arena arena = {0};
+    char *plain = gobo_arena_print(&arena, "%s", message);
     for (char *c = plain; c && *c; c++)
         if ((unsigned char)*c < ' ' && *c != '\n' && *c != '\t')
             *c = '?';
     fprintf(stderr, "gobo: %s%s\n", level == GOBO_LOG_WARNING ? "warning: " : "",
             plain ? plain : message);
-    free(plain);
+    gobo_arena_free(&arena);
 }
 
 int gobo_report_failure(const gobo_error *error)
@@ -39,7 +36,7 @@ int gobo_finish_output(void)
     if (fflush(stdout) == 0 && !ferror(stdout))
         return GOBO_EXIT_SUCCESS;
     gobo_error error;
-    gobo_error_format(&error, "cannot write to standard output: %s", strerror(errno));
+    gobo_error_errno(&error, errno, "cannot write to standard output");
     return gobo_report_failure(&error);
 }
 
@@ -47,10 +44,10 @@ void gobo_print_status(const char *format, ...)
 {
     if (!gobo_console_is_terminal(stderr))
         return;
-    gobo_error line;
+    char line[STATUS_WIDTH + 1];
     va_list args;
     va_start(args, format);
-    gobo_error_vformat(&line, format, args);
+    vsnprintf(line, sizeof line, format, args);
     va_end(args);
-    fprintf(stderr, "\r%-*.*s\r", STATUS_WIDTH, STATUS_WIDTH, line.message);
+    fprintf(stderr, "\r%-*s\r", STATUS_WIDTH, line);
 }

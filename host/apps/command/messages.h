@@ -2,7 +2,7 @@
 #ifndef GOBO_APPS_COMMAND_MESSAGES_H
 #define GOBO_APPS_COMMAND_MESSAGES_H
 
-#include "base/error.h"
+#include <gobo/system.h>
 
 /* A gobo_log_fn. A `quiet` that is not NULL keeps to warnings and errors. */
 void gobo_print_log(void *quiet, uint32_t level, const char *message);

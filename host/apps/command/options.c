@@ -1,10 +1,8 @@
-#include "apps/command/options.h"
+#include "command/options.h"
 
-#include "apps/command/commands.h"
-#include "apps/command/frame_name.h"
-#include "apps/command/messages.h"
-#include "base/number.h"
-#include "base/text.h"
+#include "command/commands.h"
+#include "command/frame_name.h"
+#include "command/messages.h"
 
 #include <gobo/image.h>
 #include <gobo/sdk.h>
@@ -17,7 +15,9 @@ enum {
     VIEW = GOBO_COMMAND_VIEW,
     GRAPH = GOBO_COMMAND_GRAPH,
     LIST = GOBO_COMMAND_LIST,
+    CHECK = GOBO_COMMAND_CHECK,
     DRAW = RENDER | VIEW | GRAPH,
+    ALL = DRAW | LIST | CHECK,
 };
 
 #define FARTHEST 1e30
@@ -64,30 +64,48 @@ static bool in_range(const option *row, gobo_numbers *numbers)
     return true;
 }
 
+/* Reads all of `text` as `count` finite decimal numbers, with one of `separators` between them. */
+static bool read_numbers(const char *text, const char *separators, double *numbers, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || end > text + strspn(text, " +-.0123456789eE") || !isfinite(numbers[i]))
+            return false;
+        end += strspn(end, " ");
+        if (i + 1 < count ? !*end || !strchr(separators, *end) : *end != 0)
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
 static bool parse_numbers(const option *row, const char *text, void *field)
 {
     gobo_numbers *numbers = field;
-    return gobo_numbers_read(text, numbers->v, row->count) == row->count && in_range(row, numbers);
+    return read_numbers(text, ",", numbers->v, row->count) && in_range(row, numbers);
 }
 
-static bool parse_pair(const char *text, const char *separators, double pair[2])
+static bool parse_depth(const option *row, const char *text, void *field)
 {
-    text = gobo_number_read(text, &pair[0]);
-    return text && *text && strchr(separators, *text) && gobo_numbers_read(text + 1, &pair[1], 1);
+    (void)row;
+    uint32_t *depth = field;
+    *depth = strcmp(text, "8") == 0 ? 8 : strcmp(text, "16") == 0 ? 16 : 0;
+    return *depth;
 }
 
 static bool parse_size(const option *row, const char *text, void *field)
 {
     gobo_numbers *size = field;
-    return parse_pair(text, "xX", size->v) && in_range(row, size);
+    return read_numbers(text, "xX", size->v, 2) && in_range(row, size);
 }
 
 static bool parse_frames(const option *row, const char *text, void *field)
 {
     gobo_numbers *frames = field;
-    if (gobo_numbers_read(text, frames->v, 1))
+    if (read_numbers(text, "", frames->v, 1))
         frames->v[1] = frames->v[0];
-    else if (!parse_pair(text, ":", frames->v))
+    else if (!read_numbers(text, ":", frames->v, 2))
         return false;
     return frames->v[0] <= frames->v[1] && in_range(row, frames);
 }
@@ -96,7 +114,7 @@ static bool parse_frames(const option *row, const char *text, void *field)
 static bool parse_rate(const option *row, const char *text, void *field)
 {
     gobo_numbers *rate = field;
-    if (!parse_pair(text, "/", rate->v) || rate->v[1] == 0)
+    if (!read_numbers(text, "/", rate->v, 2) || rate->v[1] == 0)
         return parse_numbers(row, text, field);
     rate->v[0] /= rate->v[1];
     return in_range(row, rate);
@@ -119,9 +137,14 @@ static bool parse_format(const option *row, const char *text, void *field)
 
 /* A row with no name is a heading. */
 static const option table[] = {
-    {DRAW, NULL, NULL, "Output"},
-    {RENDER, "--output", "FILE", ".png, .jpg or .exr; - is raw RGBA8 on standard output",
-     AT(output), parse_text},
+    {DRAW | CHECK, NULL, NULL, "Output"},
+    {RENDER, "--output", "FILE", ".png, .jpg, .exr, or - for raw RGBA8; repeatable", AT(outputs),
+     parse_word},
+    {CHECK, "--output", "DIR", "Save each effect's picture in this folder", AT(picture_folder),
+     parse_text},
+    {RENDER, "--depth", "8|16", "Bits in a channel of a PNG (default: 8)", AT(depth), parse_depth},
+    {CHECK, "--size", "WxH", "The size that effects render (default: 256x192)", AT(size),
+     parse_size, 2, WHOLE, 1, 65536},
     {GRAPH, "--format", "text|json|dot", "How to print the graph (default: text)", AT(format),
      parse_format},
     {DRAW, "--size", "WxH", "The picture's size (default: 1280x720)", AT(size), parse_size, 2,
@@ -139,8 +162,9 @@ static const option table[] = {
     {DRAW, NULL, NULL, "Graph"},
     {DRAW, "--graph", "NAME|FILE", "default, volumetric, studio, demo, image, or a file", AT(graph),
      parse_text},
-    {DRAW, "--add", "TYPE[@STAGE]", "Insert a task, or a .glsl effect; repeatable", AT(add),
+    {DRAW, "--add", "TYPE|FILE[@STAGE]", "Insert a task or an effect file; repeatable", AT(add),
      parse_word},
+    {DRAW, "--wire", "TASK.PORT=SOURCE", "Connect an input; repeatable", AT(wire), parse_setting},
     {DRAW, "--set", "TASK.PARAM=VALUE", "Set a parameter, a vector as 1,2,3; repeatable", AT(set),
      parse_setting},
     {DRAW, "--disable", "TASK", "Switch a task off; repeatable", AT(disable), parse_word},
@@ -149,6 +173,8 @@ static const option table[] = {
      parse_word},
 
     {DRAW, NULL, NULL, "Scene"},
+    {DRAW, "--allow", "DIR", "The scene may also read below this folder; repeatable", AT(allow),
+     parse_word},
     {DRAW, "--camera", "NAME|INDEX", "One of the scene's cameras (default: its first)", AT(camera),
      parse_text},
     {DRAW, "--eye", "X,Y,Z", "Where the camera stands", AT(eye), parse_numbers, 3, REAL, -FARTHEST,
@@ -173,26 +199,39 @@ static const option table[] = {
      AT(frames), parse_frames, 2, WHOLE, -LAST_FRAME, LAST_FRAME},
     {RENDER, "--fps", "N", "Frames per second (default: 30)", AT(fps), parse_rate, 1, REAL, 0.001,
      1e6},
-    {RENDER, "--warmup", "N", "Unsaved frames first (default: 16 with history, else 0)", AT(warmup),
-     parse_numbers, 1, WHOLE, 0, 1e6},
-    {RENDER, "--resume", NULL, "Skip the frames whose files exist", AT(resume)},
+    {RENDER, "--warmup", "N", "Unsaved frames first (default: what the tasks need)", AT(warmup),
+     parse_numbers, 1, WHOLE, 0, GOBO_LONGEST_WARMUP},
+    {RENDER, "--resume", NULL, "Skip the frames whose files are whole", AT(resume)},
 
-    {DRAW | LIST, NULL, NULL, "Running"},
-    {DRAW | LIST, "--plugins", "DIR", "A folder of plugins to search first; repeatable",
-     AT(plugins), parse_word},
-    {DRAW, "--device", "NAME|INDEX", "Which GPU (default: the best, else software)", AT(device),
+    {CHECK, NULL, NULL, "Checks"},
+    {CHECK, "--only", "TEXT", "Just the checks and effect files whose names hold this", AT(only),
      parse_text},
-    {RENDER | VIEW, "--watch", NULL, "Draw again when a plugin, graph, shader or scene changes",
+    {CHECK, "--graph", "NAME|FILE", "A graph that wires a plugin's tasks, if they need one",
+     AT(graph), parse_text},
+    {CHECK, "--input", "IMAGE", "What effects work on (default: a test pattern)", AT(inputs),
+     parse_word},
+    {CHECK, "--time", "SECONDS", "The time that effects start at", AT(time), parse_numbers, 1, REAL,
+     -1e9, 1e9},
+
+    {ALL, NULL, NULL, "Running"},
+    {ALL, "--plugins", "DIR", "A folder of plugins to search first; repeatable", AT(plugins),
+     parse_word},
+    {ALL, "--device", "NAME|INDEX", "Which GPU (default: the best, else software)", AT(device),
+     parse_text},
+    {RENDER | VIEW, "--watch", NULL, "Draw again when a file that the run reads changes",
      AT(watch)},
-    {DRAW, "--validate", NULL, "Vulkan validation; any message fails the run", AT(validate)},
+    {DRAW | CHECK, "--validate", NULL, "Vulkan validation; any message fails the run",
+     AT(validate)},
+    {ALL, "--hang-limit", "SECONDS", "How long a plugin's call may take (default: 10; 0: any)",
+     AT(hang_limit), parse_numbers, 1, REAL, 0, 1e6},
     {DRAW, "--no-alias", NULL, "Give every transient memory of its own", AT(no_alias)},
     {DRAW, "--no-cull", NULL, "Run passes that nothing needs", AT(no_cull)},
     {DRAW, "--stats", "FILE", "Write passes, timings and memory as JSON", AT(stats), parse_text},
     {RENDER | VIEW, "--trace", "FILE", "Write CPU and GPU timings for Perfetto", AT(trace),
      parse_text},
     {LIST, "--json", NULL, "Print JSON", AT(json)},
-    {DRAW | LIST, "--quiet", NULL, "Print only warnings and errors", AT(quiet)},
-    {DRAW | LIST, "--help", NULL, "Print this", AT(help)},
+    {ALL, "--quiet", NULL, "Print only warnings and errors", AT(quiet)},
+    {ALL, "--help", NULL, "Print this", AT(help)},
 };
 
 static const struct {
@@ -202,7 +241,8 @@ static const struct {
 static int print_help(gobo_command command, const char *word)
 {
     printf("Usage: gobo %s %s [OPTION]...\n", word,
-           command == GOBO_COMMAND_LIST     ? "[TYPE]"
+           command == GOBO_COMMAND_LIST     ? "[TYPE|FILE]"
+           : command == GOBO_COMMAND_CHECK  ? "FILE|FOLDER"
            : command == GOBO_COMMAND_RENDER ? "[SCENE] -o FILE"
                                             : "[SCENE]");
     for (const option *row = table; row < table + GOBO_COUNT(table); row++) {
@@ -218,7 +258,7 @@ static int print_help(gobo_command command, const char *word)
         char usage[64];
         snprintf(usage, sizeof usage, "%s%s%s %s", letter, *letter ? ", " : "", row->name,
                  row->value ? row->value : "");
-        printf("  %-23s %s\n", usage, row->doc);
+        printf("  %-24s %s\n", usage, row->doc);
     }
     return gobo_finish_output();
 }
@@ -228,15 +268,20 @@ static const option *find_option(gobo_command command, const char *name, gobo_er
     for (uint32_t i = 0; i < GOBO_COUNT(short_names); i++)
         name = strcmp(name, short_names[i].letter) == 0 ? short_names[i].name : name;
     gobo_suggestion nearest = {.wanted = name};
+    bool elsewhere = false;
     for (const option *row = table; row < table + GOBO_COUNT(table); row++) {
-        if (row->name && gobo_text_equal(row->name, name)) {
-            gobo_error_format(error, "%s is not an option of this command", row->name);
-            return row->commands & command ? row : NULL;
-        }
+        bool named = row->name && gobo_text_equal(row->name, name);
+        if (named && row->commands & command)
+            return row;
+        elsewhere |= named;
         if (row->name && row->commands & command)
             gobo_suggestion_offer(&nearest, row->name);
     }
-    gobo_error_format(error, "unknown option '%s'%s", name, gobo_suggestion_hint(&nearest));
+    if (elsewhere)
+        gobo_error_as(error, UNKNOWN_NAME, "%s is not an option of this command", name);
+    else
+        gobo_error_as(error, UNKNOWN_NAME, "unknown option '%s'%s", name,
+                      gobo_suggestion_hint(&nearest));
     return NULL;
 }
 
@@ -244,13 +289,12 @@ static bool explain_value(const option *row, const char *text, gobo_error *error
 {
     char range[128] = "";
     if (row->count && row->max < FARTHEST)
-        snprintf(range, sizeof range, " (%sfrom %s to %s%s)", row->whole ? "whole, " : "",
-                 gobo_double_text(row->min).text, gobo_double_text(row->max).text,
-                 row->parse == parse_frames ? ", A first" : "");
+        snprintf(range, sizeof range, " (%sfrom %.10g to %.10g%s)", row->whole ? "whole, " : "",
+                 row->min, row->max, row->parse == parse_frames ? ", A first" : "");
     if (!text)
-        return gobo_error_set(error, "%s needs %s", row->name, row->value);
-    return gobo_error_set(error, "%s: expected %s%s, found '%s'", row->name, row->value, range,
-                          text);
+        return gobo_error_as(error, BAD_VALUE, "%s needs %s", row->name, row->value);
+    return gobo_error_as(error, BAD_VALUE, "%s: expected %s%s, found '%s'", row->name, row->value,
+                         range, text);
 }
 
 /* Takes one option, and its value if that is the next argument. */
@@ -266,7 +310,7 @@ static bool parse_option(gobo_options *options, char ***argv, gobo_error *error)
     void *field = (char *)options + row->offset;
     if (!row->parse) {
         *(bool *)field = true;
-        return !argument[length] || gobo_error_set(error, "%s takes no value", row->name);
+        return !argument[length] || gobo_error_as(error, BAD_VALUE, "%s takes no value", row->name);
     }
     if (row->parse == parse_word || row->parse == parse_setting) {
         gobo_words *words = field;
@@ -277,21 +321,47 @@ static bool parse_option(gobo_options *options, char ***argv, gobo_error *error)
     return (text && row->parse(row, text, field)) || explain_value(row, text, error);
 }
 
-static bool check_output(const gobo_options *options, gobo_error *error)
+bool gobo_output_is_raw(const char *output)
 {
-    if (!options->output)
-        return gobo_error_set(error, "name the file to write, as in -o picture.png");
-    if (strcmp(options->output, "-") == 0)
-        return !options->resume || gobo_error_set(error, "--resume needs files, not -o -");
-    if (options->resume && options->watch)
-        return gobo_error_set(error, "--resume cannot go with --watch");
-    uint32_t fields = options->frames.given ? gobo_frame_name_fields(options->output) : 0;
+    return strcmp(output, "-") == 0;
+}
+
+bool gobo_output_is_png(const char *output)
+{
+    return gobo_text_equal(gobo_extension_of(output), ".png");
+}
+
+static bool check_output(const gobo_options *options, const char *output, gobo_error *error)
+{
+    if (gobo_output_is_raw(output))
+        return !options->resume ||
+               gobo_error_as(error, BAD_VALUE, "--resume needs files, not -o -");
+    uint32_t fields = options->frames.given ? gobo_frame_name_fields(output) : 0;
     if (fields > 1 || (!fields && options->frames.v[0] != options->frames.v[1]))
-        return gobo_error_set(error,
-                              "with --frames, the file's name needs one place for the number, as "
-                              "in out%%04d.png; '%s' has %u",
-                              options->output, fields);
-    return gobo_image_can_save(options->output, NULL, error);
+        return gobo_error_as(error, BAD_VALUE,
+                             "with --frames, the file's name needs one place for the number, as "
+                             "in out%%04d.png; '%s' has %u",
+                             output, fields);
+    return gobo_image_can_save(output, NULL, error);
+}
+
+static bool check_outputs(const gobo_options *options, gobo_error *error)
+{
+    if (!options->outputs.count)
+        return gobo_error_as(error, MISSING, "name the file to write, as in -o picture.png");
+    if (options->resume && options->watch)
+        return gobo_error_as(error, BAD_VALUE, "--resume cannot go with --watch");
+    uint32_t raw = 0, png = 0;
+    for (uint32_t i = 0; i < options->outputs.count; i++) {
+        if (!check_output(options, options->outputs.items[i], error))
+            return false;
+        raw += gobo_output_is_raw(options->outputs.items[i]);
+        png += gobo_output_is_png(options->outputs.items[i]);
+    }
+    if (raw > 1)
+        return gobo_error_as(error, DUPLICATE, "-o - can be given only once");
+    return png || options->depth <= 8 ||
+           gobo_error_as(error, BAD_VALUE, "--depth 16 needs a .png to write");
 }
 
 static bool parse(gobo_options *options, char **argv, gobo_error *error)
@@ -303,9 +373,9 @@ static bool parse(gobo_options *options, char **argv, gobo_error *error)
             if (!parse_option(options, &argv, error))
                 return false;
         } else if (options->subject) {
-            return gobo_error_set(error, "expected one %s, found '%s' and '%s'",
-                                  options->command == GOBO_COMMAND_LIST ? "type" : "scene",
-                                  options->subject, *argv);
+            return gobo_error_as(error, BAD_VALUE, "expected one %s, found '%s' and '%s'",
+                                 (uint32_t)options->command & DRAW ? "scene" : "name",
+                                 options->subject, *argv);
         } else {
             options->subject = *argv;
         }
@@ -313,10 +383,13 @@ static bool parse(gobo_options *options, char **argv, gobo_error *error)
     if (options->help)
         return true;
     if (options->camera && (options->eye.given || options->target.given))
-        return gobo_error_set(error, "--camera cannot go with --eye or --target");
+        return gobo_error_as(error, BAD_VALUE, "--camera cannot go with --eye or --target");
     if (options->scene.given && !options->subject)
-        return gobo_error_set(error, "--scene chooses within a scene file, and none is named");
-    return options->command != GOBO_COMMAND_RENDER || check_output(options, error);
+        return gobo_error_as(error, BAD_VALUE,
+                             "--scene chooses within a scene file, and none is named");
+    if (options->command == GOBO_COMMAND_CHECK && !options->subject)
+        return gobo_error_as(error, MISSING, "check needs a plugin's file, an effect or a folder");
+    return options->command != GOBO_COMMAND_RENDER || check_outputs(options, error);
 }
 
 int gobo_options_run(gobo_command command, int argc, char **argv,
@@ -329,8 +402,9 @@ int gobo_options_run(gobo_command command, int argc, char **argv,
         fprintf(stderr, "gobo: %s (see 'gobo %s --help')\n", error.message, argv[0]);
     else
         status = options.help ? print_help(command, argv[0]) : run(&options);
-    gobo_words *lists[] = {&options.add,    &options.set,    &options.disable,
-                           &options.enable, &options.inputs, &options.plugins};
+    gobo_words *lists[] = {&options.outputs, &options.add,     &options.wire,
+                           &options.set,     &options.disable, &options.enable,
+                           &options.inputs,  &options.allow,   &options.plugins};
     for (uint32_t i = 0; i < sizeof lists / sizeof(gobo_words *); i++)
         free(lists[i]->items);
     return status;

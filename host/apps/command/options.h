@@ -1,11 +1,10 @@
-/* The options of render, view, graph and list. Text points into argv, and zero is "not given". */
+/* The options of render, view, graph, list and check. Text points into argv, and zero is "not
+ * given". */
 #ifndef GOBO_APPS_COMMAND_OPTIONS_H
 #define GOBO_APPS_COMMAND_OPTIONS_H
 
-#include "base/error.h"
-#include "base/memory.h"
-
 #include <gobo/scene.h>
+#include <gobo/system.h>
 
 /* Bits, so that an option can serve several commands. */
 typedef enum gobo_command {
@@ -13,6 +12,7 @@ typedef enum gobo_command {
     GOBO_COMMAND_VIEW = 1 << 1,
     GOBO_COMMAND_GRAPH = 1 << 2,
     GOBO_COMMAND_LIST = 1 << 3,
+    GOBO_COMMAND_CHECK = 1 << 4,
 } gobo_command;
 
 /* A NULL follows the last, unless there are none. */
@@ -26,12 +26,14 @@ typedef struct gobo_numbers {
 
 typedef struct gobo_options {
     gobo_command command;
-    const char *subject; /* the scene, or the type to list */
-    const char *output, *graph, *show, *camera, *env, *clip, *device, *stats, *trace, *save;
-    gobo_words add, set, disable, enable, inputs, plugins;
+    const char *subject; /* the scene, or what to list or check */
+    const char *graph, *show, *camera, *env, *clip, *device, *stats, *trace, *save, *only,
+        *picture_folder;
+    gobo_words outputs, add, wire, set, disable, enable, inputs, allow, plugins;
     gobo_numbers size, resolution, eye, target, fov, sun, scene, time, frames, fps, warmup,
-        ui_scale;
+        ui_scale, hang_limit;
     uint32_t format; /* GOBO_REPORT_* */
+    uint32_t depth;  /* bits in a channel of a PNG */
     bool transparent, watch, validate, no_alias, no_cull, resume, no_vsync, json, quiet, help;
 } gobo_options;
 
@@ -42,6 +44,11 @@ int gobo_options_run(gobo_command command, int argc, char **argv,
 
 gobo_view gobo_options_view(const gobo_options *options);
 
+/* Whether an output is "-", which is raw pixels on standard output. */
+bool gobo_output_is_raw(const char *output);
+bool gobo_output_is_png(const char *output);
+
+#define GOBO_LONGEST_WARMUP 1e6 /* frames */
 #define GOBO_RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 
 #endif

@@ -1,28 +1,36 @@
-#include "apps/command/session.h"
+#include "command/session.h"
 
-#include "apps/command/messages.h"
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "base/thread.h"
+#include "command/edits.h"
+#include "command/encoder.h"
+#include "command/messages.h"
 
 #include <gobo/crash.h>
+#include <gobo/plugins.h>
+#include <gobo/watch.h>
 
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     DEFAULT_WIDTH = 1280,
     DEFAULT_HEIGHT = 720,
-    NAME_BYTES = 256,
-    LARGEST_SHADER = 1 << 24,
+    SETTLING_FRAMES = 16,
 };
 
-/* The shipped graph that works on a picture, and the texture that it reads. */
-#define IMAGE_GRAPH "image"
-#define IMAGE_TEXTURE "source"
+#define DEMO_GRAPH "demo"
+
+typedef struct gobo_session_input {
+    gobo_session *session;
+    const char *name, *path;
+} session_input;
+
+static bool works_on_picture(const gobo_session *session)
+{
+    return gobo_text_equal(session->graph, GOBO_IMAGE_GRAPH);
+}
+
+/* ---- The scene ---- */
 
 static void *quiet_of(const gobo_options *options)
 {
@@ -37,15 +45,15 @@ static void show_progress(void *quiet, const char *what, uint32_t done, uint32_t
         gobo_print_status("%s", "");
 }
 
-gobo_scene *gobo_session_load_scene(const gobo_options *options, const char *path, uint32_t index,
-                                    gobo_error *error)
+gobo_scene_options gobo_session_scene_options(const gobo_options *options)
 {
-    gobo_scene_options desc = {.size = sizeof desc,
-                               .scene = index,
-                               .log = gobo_print_log,
-                               .progress = show_progress,
-                               .user = quiet_of(options)};
-    return gobo_scene_load(path, &desc, error);
+    return (gobo_scene_options){.size = sizeof(gobo_scene_options),
+                                .scene =
+                                    options->scene.given ? (uint32_t)options->scene.v[0] + 1 : 0,
+                                .log = gobo_print_log,
+                                .progress = show_progress,
+                                .user = quiet_of(options),
+                                .allowed_folders = options->allow.items};
 }
 
 bool gobo_session_pose_scene(gobo_session *session, gobo_error *error)
@@ -64,164 +72,6 @@ bool gobo_session_pose_scene(gobo_session *session, gobo_error *error)
     return (!options->clip && !at_rest) || gobo_scene_play(scene, options->clip, error);
 }
 
-bool gobo_session_set_env(gobo_renderer *renderer, const char *env, gobo_error *error)
-{
-    if (gobo_text_equal(env, "none"))
-        return gobo_renderer_set_environment(renderer, GOBO_ENVIRONMENT_NONE, NULL, error);
-    gobo_image image;
-    bool ok = gobo_image_load(env, &image, error) &&
-              gobo_renderer_set_environment(renderer, GOBO_ENVIRONMENT_IMAGE, &image, error);
-    gobo_image_free(&image);
-    return ok;
-}
-
-/* ---- Edits ---- */
-
-static bool is_shader(const char *what)
-{
-    return gobo_text_equal(gobo_extension_of(what), ".glsl");
-}
-
-/* The stage that a shader names in a line "#pragma stage NAME". Reading it is the task's job, so a
- * file that cannot be read just names none. */
-static const char *usual_stage(const char *path, char stage[NAME_BYTES])
-{
-    size_t size;
-    char *text = gobo_file_read(path, LARGEST_SHADER, &size, NULL);
-    bool found = false;
-    for (const char *line = text; line && !found; line = strchr(line + 1, '\n')) {
-        found = sscanf(line, " #pragma stage %255s", stage) == 1;
-        if (!*line)
-            break;
-    }
-    free(text);
-    return found ? stage : NULL;
-}
-
-bool gobo_session_add(gobo_renderer *renderer, const char *what, const char *stage,
-                      gobo_error *error)
-{
-    bool shader = is_shader(what);
-    if (!shader && strchr(what, '.') && gobo_stamp_of(what).kind == GOBO_STAMP_FILE)
-        return gobo_error_set(error,
-                              "%s is a file: a shader's name must end in .glsl, and a plugin is "
-                              "added by its task type, with --plugins naming its folder",
-                              what);
-    char named[NAME_BYTES];
-    stage = shader && !stage ? usual_stage(what, named) : stage;
-    const char *stem = shader ? gobo_file_name_of(what) : what;
-    size_t length = shader ? (size_t)(gobo_extension_of(stem) - stem) : strlen(stem);
-    char name[NAME_BYTES + 16];
-    int end = snprintf(name, sizeof name, "%.*s", (int)GOBO_MIN(length, NAME_BYTES), stem);
-    for (unsigned copy = 2; gobo_graph_task_type(renderer, name); copy++)
-        snprintf(name + end, sizeof name - (size_t)end, "_%u", copy);
-    return gobo_graph_insert_task(renderer, name, shader ? "shader" : what, stage, error) &&
-           (!shader || gobo_graph_set_param(renderer, name, "file", what, error));
-}
-
-/* The first --add of a type that the graph holds under that name takes over that task. */
-static bool add(gobo_renderer *renderer, const char *argument, gobo_names *added, gobo_arena *arena,
-                gobo_error *error)
-{
-    const char *at = is_shader(argument) ? NULL : strrchr(argument, '@');
-    const char *stage = at ? at + 1 : NULL;
-    const char *what =
-        at ? gobo_arena_print(arena, "%.*s", (int)(at - argument), argument) : argument;
-    bool repeated = what && gobo_names_find(added, what);
-    if (!what || !gobo_names_put(added, what, added))
-        return gobo_error_memory(error);
-    const char *type = gobo_graph_task_type(renderer, what);
-    if (repeated || !type || !gobo_text_equal(type, what))
-        return gobo_session_add(renderer, what, stage, error);
-    return gobo_graph_set_enabled(renderer, what, true, error) &&
-           (!stage || gobo_graph_set_stage(renderer, what, stage, error));
-}
-
-static bool set(gobo_renderer *renderer, const char *argument, gobo_arena *arena, gobo_error *error)
-{
-    char *task = gobo_arena_print(arena, "%s", argument);
-    if (!task)
-        return gobo_error_memory(error);
-    char *value = strchr(task, '=');
-    for (char *end = value++; *end == '=' || *end == ' '; end--) /* a dot comes before them */
-        *end = 0;
-    value += strspn(value, " ");
-    char *param = strrchr(task, '.');
-    *param++ = 0;
-    return gobo_graph_set_param(renderer, task, param, value, error);
-}
-
-static bool edit_graph(gobo_renderer *renderer, const gobo_options *options, gobo_error *error)
-{
-    gobo_arena arena = {0};
-    gobo_names added = {0};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < options->add.count; i++)
-        ok = add(renderer, options->add.items[i], &added, &arena, error) ||
-             gobo_error_prefix(error, "--add: ");
-    for (uint32_t i = 0; ok && i < options->set.count; i++)
-        ok = set(renderer, options->set.items[i], &arena, error) ||
-             gobo_error_prefix(error, "--set: ");
-    for (uint32_t i = 0; ok && i < options->enable.count; i++)
-        ok = gobo_graph_set_enabled(renderer, options->enable.items[i], true, error) ||
-             gobo_error_prefix(error, "--enable: ");
-    for (uint32_t i = 0; ok && i < options->disable.count; i++)
-        ok = gobo_graph_set_enabled(renderer, options->disable.items[i], false, error) ||
-             gobo_error_prefix(error, "--disable: ");
-    gobo_names_free(&added);
-    gobo_arena_free(&arena);
-    return ok && (!options->show || gobo_renderer_show(renderer, options->show, error));
-}
-
-/* ---- Opening ---- */
-
-/* Returns the path of NAME=IMAGE. */
-static const char *split_input(const char *argument, char name[NAME_BYTES + 1])
-{
-    const char *equals = strchr(argument, '=');
-    snprintf(name, NAME_BYTES + 1, "%.*s",
-             equals ? (int)GOBO_MIN(equals - argument, NAME_BYTES) : NAME_BYTES,
-             equals ? argument : IMAGE_TEXTURE);
-    return equals ? equals + 1 : argument;
-}
-
-/* Without a scene, the first picture gives the size, and is what the graph `image` works on. */
-static bool import(gobo_session *session, const char *argument, bool first, gobo_error *error)
-{
-    char name[NAME_BYTES + 1];
-    gobo_image image;
-    bool ok = gobo_image_load(split_input(argument, name), &image, error) &&
-              gobo_renderer_set_input(session->renderer, name, &image, error);
-    if (ok && first && gobo_text_equal(session->graph, IMAGE_GRAPH) &&
-        !gobo_text_equal(name, IMAGE_TEXTURE))
-        ok = gobo_renderer_set_input(session->renderer, IMAGE_TEXTURE, &image, error);
-    if (ok && first && !session->options->subject && !session->options->size.given) {
-        session->width = image.width;
-        session->height = image.height;
-    }
-    gobo_image_free(&image);
-    return ok || gobo_error_prefix(error, "--input: ");
-}
-
-static bool configure(gobo_session *session, gobo_error *error)
-{
-    const gobo_options *options = session->options;
-    gobo_renderer *renderer = session->renderer;
-    if (!gobo_graph_load(renderer, session->graph, error))
-        return false;
-    for (uint32_t i = 0; i < options->inputs.count; i++)
-        if (!import(session, options->inputs.items[i], i == 0, error))
-            return false;
-    gobo_renderer_set_transparent(renderer, options->transparent);
-    gobo_view view = gobo_options_view(options);
-    return gobo_session_pose_scene(session, error) && edit_graph(renderer, options, error) &&
-           gobo_renderer_set_view(renderer, &view, error) &&
-           gobo_renderer_set_size(renderer, session->width, session->height, error) &&
-           (!options->resolution.given ||
-            gobo_renderer_set_resolution(renderer, (float)options->resolution.v[0], 0, error)) &&
-           (!options->env || gobo_session_set_env(renderer, options->env, error));
-}
-
 typedef struct scene_job {
     const gobo_session *session;
     gobo_scene *scene;
@@ -232,13 +82,154 @@ static void make_scene(void *user)
 {
     scene_job *job = user;
     const gobo_options *options = job->session->options;
-    uint32_t index = options->scene.given ? (uint32_t)options->scene.v[0] + 1 : 0;
+    gobo_scene_options desc = gobo_session_scene_options(options);
     if (options->subject)
-        job->scene = gobo_session_load_scene(options, options->subject, index, &job->error);
-    else if (gobo_text_equal(job->session->graph, IMAGE_GRAPH))
+        job->scene = gobo_scene_load(options->subject, &desc, &job->error);
+    else if (works_on_picture(job->session))
         job->scene = gobo_scene_create(&job->error);
     else
         job->scene = gobo_scene_demo(&job->error);
+}
+
+/* Hands the job's scene to the renderer, if there is one, or else explains why it failed. */
+static bool take_scene(gobo_session *session, scene_job *job, gobo_error *error)
+{
+    const char *path = session->options->subject;
+    session->scene_withheld = !job->scene && session->options->command == GOBO_COMMAND_VIEW &&
+                              gobo_error_code(&job->error) == GOBO_ERROR_NOT_ALLOWED;
+    if (session->scene_withheld)
+        job->scene = gobo_scene_create(&job->error);
+    if (!job->scene && path && gobo_image_can_save(path, NULL, NULL))
+        return gobo_error_as(error, WRONG_KIND,
+                             "%s is no scene; to work on a picture, give it to --input", path);
+    if (!job->scene)
+        return gobo_error_copy(error, &job->error);
+    if (session->renderer)
+        gobo_renderer_set_scene(session->renderer, job->scene);
+    gobo_scene_release(job->scene);
+    return session->renderer != NULL;
+}
+
+/* ---- Pictures that the command reads ---- */
+
+static bool load_env(void *user, const char *path, gobo_error *error)
+{
+    gobo_session *session = user;
+    gobo_image image;
+    bool ok =
+        gobo_image_import(path, &image, error) &&
+        gobo_renderer_set_environment(session->renderer, GOBO_ENVIRONMENT_IMAGE, &image, error);
+    gobo_image_free(&image);
+    return ok;
+}
+
+bool gobo_session_set_env(gobo_session *session, const char *env, gobo_error *error)
+{
+    gobo_renderer *renderer = session->renderer;
+    if (gobo_text_equal(env, "none"))
+        return gobo_renderer_set_environment(renderer, GOBO_ENVIRONMENT_NONE, NULL, error);
+    if (!load_env(session, env, error) ||
+        (session->env && !gobo_renderer_watch(renderer, session->env, NULL, session, error)))
+        return false;
+    session->env = gobo_arena_print(&session->arena, "%s", env);
+    if (!session->env || !gobo_run_files_read(&session->files, env, false))
+        return gobo_error_memory(error);
+    return gobo_renderer_watch(renderer, env, load_env, session, error);
+}
+
+/* The first picture is what the graph `image` works on, and can give the output's size. */
+static bool load_input(void *user, const char *path, gobo_error *error)
+{
+    const session_input *input = user;
+    gobo_session *session = input->session;
+    bool first = input == session->inputs.items;
+    gobo_image image;
+    bool ok = gobo_image_import(path, &image, error) &&
+              gobo_renderer_set_input(session->renderer, input->name, &image, error);
+    if (ok && first && works_on_picture(session) &&
+        !gobo_text_equal(input->name, GOBO_IMAGE_TEXTURE))
+        ok = gobo_renderer_set_input(session->renderer, GOBO_IMAGE_TEXTURE, &image, error);
+    if (ok && first && session->sized_by_input) {
+        session->width = image.width;
+        session->height = image.height;
+        ok = gobo_renderer_set_size(session->renderer, image.width, image.height, error);
+    }
+    gobo_image_free(&image);
+    return ok || gobo_error_prefix(error, "--input: ");
+}
+
+static bool load_inputs(gobo_session *session, gobo_error *error)
+{
+    const gobo_words *arguments = &session->options->inputs;
+    if (arguments->count && !GOBO_RESERVE(session->inputs, arguments->count))
+        return gobo_error_memory(error);
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        const char *argument = arguments->items[i], *equals = strchr(argument, '=');
+        session_input *input = &session->inputs.items[session->inputs.count++];
+        *input = (session_input){session, GOBO_IMAGE_TEXTURE, equals ? equals + 1 : argument};
+        if (equals)
+            input->name =
+                gobo_arena_print(&session->arena, "%.*s", (int)(equals - argument), argument);
+        if (!input->name || !gobo_run_files_read(&session->files, input->path, true))
+            return gobo_error_memory(error);
+        if (!load_input(input, input->path, error) ||
+            !gobo_renderer_watch(session->renderer, input->path, load_input, input, error))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Files that outputs must spare ---- */
+
+typedef struct reading {
+    gobo_run_files *files;
+    bool failed;
+} reading;
+
+static void note_read(void *user, const char *path)
+{
+    reading *state = user;
+    state->failed |= !gobo_run_files_read(state->files, path, false);
+}
+
+bool gobo_session_note_reads(gobo_session *session, gobo_error *error)
+{
+    reading state = {&session->files};
+    gobo_graph_list_files(session->renderer, note_read, &state);
+    const gobo_scene *scene = gobo_renderer_scene(session->renderer);
+    for (uint32_t i = 0; gobo_scene_file(scene, i); i++)
+        note_read(&state, gobo_scene_file(scene, i));
+    gobo_type_info type = {.size = sizeof type};
+    for (uint32_t i = 0; gobo_plugins_type(gobo_renderer_plugins(session->renderer), i, &type); i++)
+        note_read(&state, type.file);
+    return !state.failed || gobo_error_memory(error);
+}
+
+bool gobo_session_claim(gobo_session *session, const char *option, const char *path,
+                        gobo_error *error)
+{
+    return !path || gobo_run_files_claim(&session->files, &(gobo_claim){option, path}, error);
+}
+
+/* ---- Opening ---- */
+
+static void report_plugin_failure(void *encoder, const gobo_error *why)
+{
+    gobo_report_failure(why);
+    if (encoder)
+        gobo_encoder_check(encoder, true, NULL);
+}
+
+bool gobo_session_guard(gobo_session *session, gobo_encoder *encoder, gobo_error *error)
+{
+    const gobo_numbers *limit = &session->options->hang_limit;
+    gobo_guard_desc guard = {
+        .size = sizeof guard,
+        .hang_seconds = limit->given && limit->v[0] == 0 ? INFINITY : (float)limit->v[0],
+        .on_failure = report_plugin_failure,
+        .user = encoder,
+    };
+    return gobo_renderer_guard(session->renderer, &guard, error);
 }
 
 static gobo_renderer *make_renderer(const gobo_options *options,
@@ -261,17 +252,57 @@ static gobo_renderer *make_renderer(const gobo_options *options,
     return gobo_renderer_create(&desc, error);
 }
 
+static bool configure(gobo_session *session, gobo_error *error)
+{
+    const gobo_options *options = session->options;
+    gobo_renderer *renderer = session->renderer;
+    gobo_renderer_set_transparent(renderer, options->transparent);
+    gobo_view view = gobo_options_view(options);
+    return gobo_graph_load(renderer, session->graph, error) && load_inputs(session, error) &&
+           (session->scene_withheld || (gobo_session_pose_scene(session, error) &&
+                                        gobo_renderer_set_view(renderer, &view, error))) &&
+           gobo_edits_apply(renderer, options, error) &&
+           gobo_renderer_set_size(renderer, session->width, session->height, error) &&
+           (!options->resolution.given ||
+            gobo_renderer_set_resolution(renderer, (float)options->resolution.v[0], 0, error)) &&
+           (!options->env || gobo_session_set_env(session, options->env, error));
+}
+
+/* Whether the options name an effect file, and nothing for it to work on. */
+static bool may_generate(const gobo_options *options)
+{
+    bool names_source = options->subject || options->graph || options->inputs.count ||
+                        options->env || options->camera || options->eye.given ||
+                        options->target.given || options->fov.given || options->sun.given;
+    return !names_source && options->add.count &&
+           gobo_stamp_of(options->add.items[0]).kind != GOBO_STAMP_MISSING;
+}
+
+/* Effects that make a picture from nothing run alone. Any others get the demo to work on. */
+static bool configure_generator(gobo_session *session, gobo_error *error)
+{
+    if (configure(session, error) && gobo_renderer_build(session->renderer, error) &&
+        !gobo_graph_uses_texture(session->renderer, GOBO_IMAGE_TEXTURE))
+        return true;
+    session->graph = DEMO_GRAPH;
+    scene_job job = {.session = session};
+    make_scene(&job);
+    return take_scene(session, &job, error) && configure(session, error);
+}
+
 bool gobo_session_open(gobo_session *session, const gobo_options *options,
                        const struct gobo_vulkan_desc *vulkan, gobo_error *error)
 {
+    bool generating = may_generate(options);
     *session = (gobo_session){
         .options = options,
-        .graph = options->graph          ? options->graph
-                 : options->subject      ? "default"
-                 : options->inputs.count ? IMAGE_GRAPH
-                                         : "demo",
+        .graph = options->graph                        ? options->graph
+                 : options->subject                    ? "default"
+                 : options->inputs.count || generating ? GOBO_IMAGE_GRAPH
+                                                       : DEMO_GRAPH,
         .width = options->size.given ? (uint32_t)options->size.v[0] : DEFAULT_WIDTH,
         .height = options->size.given ? (uint32_t)options->size.v[1] : DEFAULT_HEIGHT,
+        .sized_by_input = !options->subject && !options->size.given,
     };
 
     /* Reading the scene and opening the device each take a while, so they overlap. */
@@ -281,34 +312,34 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
         make_scene(&job);
     session->renderer = make_renderer(options, vulkan, error);
     gobo_thread_join(thread);
-    if (!job.scene && options->subject && gobo_image_can_save(options->subject, NULL, NULL))
-        return gobo_error_set(error, "%s is no scene; to work on a picture, give it to --input",
-                              options->subject);
-    if (!job.scene)
-        return gobo_error_set(error, "%s", job.error.message);
-    if (session->renderer) {
-        gobo_renderer_report_crashes(session->renderer);
-        gobo_renderer_set_scene(session->renderer, job.scene);
-    }
-    gobo_scene_release(job.scene);
-    return session->renderer && configure(session, error);
+    return take_scene(session, &job, error) && gobo_session_guard(session, NULL, error) &&
+           (generating ? configure_generator : configure)(session, error);
 }
 
 bool gobo_session_build(gobo_session *session, gobo_error *error)
 {
     if (!gobo_renderer_build(session->renderer, error))
         return false;
-    const gobo_words *inputs = &session->options->inputs;
-    for (uint32_t i = gobo_text_equal(session->graph, IMAGE_GRAPH); i < inputs->count; i++) {
-        char name[NAME_BYTES + 1];
-        split_input(inputs->items[i], name);
+    for (uint32_t i = works_on_picture(session); i < session->inputs.count; i++) {
+        const char *name = session->inputs.items[i].name;
         gobo_error warning;
         gobo_error_format(&warning, "--input: nothing in the picture comes from the texture '%s'",
                           name);
         if (!gobo_graph_uses_texture(session->renderer, name))
             gobo_print_log(NULL, GOBO_LOG_WARNING, warning.message);
     }
-    return true;
+    return gobo_session_note_reads(session, error) &&
+           gobo_session_claim(session, "--stats", session->options->stats, error) &&
+           gobo_session_claim(session, "--trace", session->options->trace, error);
+}
+
+/* A history that never settles, such as a counter's, states neither frames nor seconds. */
+uint32_t gobo_session_settling_frames(const gobo_session *session)
+{
+    gobo_past past = {.size = sizeof past};
+    gobo_graph_past(session->renderer, &past);
+    bool settles = gobo_graph_has_history(session->renderer) && (past.frames || past.seconds > 0);
+    return settles ? SETTLING_FRAMES : 0;
 }
 
 void gobo_session_close(gobo_session *session)
@@ -316,5 +347,8 @@ void gobo_session_close(gobo_session *session)
     if (session->renderer)
         gobo_renderer_destroy(session->renderer);
     gobo_scene_release(session->posed);
+    gobo_run_files_free(&session->files);
+    gobo_arena_free(&session->arena);
+    free(session->inputs.items);
     *session = (gobo_session){0};
 }

@@ -1,4 +1,4 @@
-#include "apps/viewer/camera.h"
+#include "viewer/camera.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* All that the user can do to the viewer, as one table for the inspector's menus, its help and the
  * keyboard. */
-#include "apps/viewer/viewer.h"
+#include "viewer/viewer.h"
 
-#include "apps/viewer/camera.h"
+#include "viewer/camera.h"
 
 #include <gobo/interop.h>
 
@@ -68,7 +68,7 @@ static const struct {
     {GOBO_CONTROL_HINT, NULL, "Look around", "Right drag"},
     {GOBO_CONTROL_HINT, NULL, "Fly; faster with Shift", "W A S D, Q E"},
     {GOBO_CONTROL_HINT, NULL, "Move the sun", "Ctrl + left drag"},
-    {GOBO_CONTROL_HINT, NULL, "Open a scene, .hdr, graph, .glsl or plugin", "Drop a file"},
+    {GOBO_CONTROL_HINT, NULL, "Open a scene, .hdr, graph, effect or plugin", "Drop a file"},
 };
 
 #define COUNT (sizeof table / sizeof *table)
@@ -117,9 +117,7 @@ bool gobo_viewer_control(void *user, uint32_t index, gobo_control *control)
         control->unavailable = !*viewer->notice.message;
         break;
     case QUESTION:
-        control->label = viewer->question == GOBO_QUESTION_QUIT ? "Quit?" : "Load this plugin?";
-        control->text = viewer->question_text.message;
-        control->choices = gobo_viewer_answers(viewer);
+        gobo_viewer_describe_question(viewer, control);
         control->unavailable = viewer->question == GOBO_QUESTION_NONE;
         break;
     default: break;

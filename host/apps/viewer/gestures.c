@@ -1,7 +1,7 @@
 /* Events go to the overlay first, and what it does not claim moves the camera or is a shortcut. */
-#include "apps/viewer/viewer.h"
+#include "viewer/viewer.h"
 
-#include "apps/viewer/camera.h"
+#include "viewer/camera.h"
 
 #include <string.h>
 
@@ -66,7 +66,11 @@ static void press_key(gobo_viewer *viewer, const gobo_viewer_event *key, bool do
 {
     if (!down)
         viewer->held &= ~key->flies;
-    if (!down || claimed || key->repeats)
+    /* An effect can claim the keyboard for as long as it runs, so saving and quitting go first. */
+    bool is_reserved = viewer->modifiers == GOBO_INPUT_CONTROL &&
+                       (key->event.code == 'S' || key->event.code == 'Q');
+    bool answers = viewer->question != GOBO_QUESTION_NONE;
+    if (!down || (claimed && !is_reserved && !answers) || key->repeats)
         return;
     if (!(viewer->modifiers & GOBO_INPUT_CONTROL)) {
         viewer->held |= key->flies;
@@ -91,7 +95,7 @@ static bool act(gobo_viewer *viewer, const gobo_viewer_event *queued)
         (event.type != GOBO_INPUT_KEY || event.code) && gobo_overlay_input(renderer, &event);
     if (gobo_graph_reads_input(renderer))
         gobo_viewer_redraw(viewer);
-    if (viewer->has_inspector)
+    if (viewer->overlay)
         gobo_viewer_redraw_panels(viewer);
 
     switch (event.type) {
@@ -120,7 +124,7 @@ void gobo_viewer_take_input(gobo_viewer *viewer)
         const gobo_viewer_event *next = &viewer->events.items[taken];
         if (unsettled && next->event.flags & GOBO_INPUT_DOWN)
             break;
-        unsettled |= act(viewer, next) && viewer->has_inspector;
+        unsettled |= act(viewer, next) && viewer->overlay;
     }
     viewer->events.count -= taken;
     if (viewer->events.count)

@@ -1,5 +1,5 @@
 /* Turns GLFW's events into the input extension's, and queues them. */
-#include "apps/viewer/viewer.h"
+#include "viewer/viewer.h"
 
 enum {
     LONGEST_PASTE = 1024

@@ -1,10 +1,10 @@
-#include "apps/viewer/viewer.h"
+#include "viewer/viewer.h"
 
-#include "apps/command/messages.h"
-#include "base/path.h"
+#include "command/messages.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,8 +21,7 @@ void gobo_viewer_redraw_panels(gobo_viewer *viewer)
 
 void gobo_viewer_redraw(gobo_viewer *viewer)
 {
-    viewer->frames_due =
-        gobo_graph_has_history(viewer->session.renderer) ? GOBO_USUAL_WARMUP + 1 : 1;
+    viewer->frames_due = gobo_session_settling_frames(&viewer->session) + 1;
     viewer->changed = true;
 }
 
@@ -30,7 +29,7 @@ void gobo_viewer_say(gobo_viewer *viewer, uint32_t level, const char *format, ..
 {
     va_list args;
     va_start(args, format);
-    gobo_error_vformat(&viewer->notice, format, args);
+    gobo_error_vwrite(&viewer->notice, GOBO_ERROR_OTHER, format, args);
     va_end(args);
     viewer->notice_level = level;
     viewer->notice_end = glfwGetTime() + (level == GOBO_LOG_INFO ? NOTICE_SECONDS : ERROR_SECONDS);
@@ -56,8 +55,17 @@ static void show_title(const gobo_viewer *viewer)
     glfwSetWindowTitle(viewer->window, title.message);
 }
 
+/* Only the files of --stats and --trace are written without a look at what they hold. */
+static void note_reads(gobo_viewer *viewer)
+{
+    gobo_error error;
+    if (viewer->session.options->stats || viewer->session.options->trace)
+        gobo_viewer_check(viewer, gobo_session_note_reads(&viewer->session, &error), &error);
+}
+
 void gobo_viewer_note_graph(gobo_viewer *viewer, bool saved)
 {
+    note_reads(viewer);
     char *text = gobo_graph_text(viewer->session.renderer, NULL);
     viewer->modified =
         !saved && (!text || !viewer->saved_text || strcmp(text, viewer->saved_text) != 0);
@@ -201,6 +209,7 @@ void gobo_viewer_note_scene(gobo_viewer *viewer, bool fresh)
         return;
     gobo_scene_release(viewer->scene);
     viewer->scene = gobo_scene_retain(scene);
+    note_reads(viewer);
     list_cameras(viewer);
     list_clips(viewer);
     gobo_viewer_choose_clip(
@@ -213,4 +222,23 @@ void gobo_viewer_note_scene(gobo_viewer *viewer, bool fresh)
     if (fresh || viewer->cameras.chosen >= viewer->cameras.count)
         gobo_viewer_choose_camera(viewer, 0);
     show_title(viewer);
+}
+
+/* The clip that --clip names, as one of the viewer's choices. */
+static uint32_t first_clip(const gobo_choices *clips, const char *clip)
+{
+    for (uint32_t i = 0; clip && i < clips->count; i++)
+        if (gobo_text_equal(clips->names[i], clip))
+            return i;
+    unsigned long index = clip ? strtoul(clip, NULL, 10) : 0;
+    return index < clips->count ? (uint32_t)index : 0;
+}
+
+void gobo_viewer_pose_scene(gobo_viewer *viewer)
+{
+    const gobo_options *options = viewer->session.options;
+    gobo_viewer_choose_clip(viewer, first_clip(&viewer->clips, options->clip));
+    memcpy(viewer->sun, options->sun.v, sizeof viewer->sun);
+    viewer->time = options->time.v[0];
+    viewer->playing &= !options->time.given;
 }

@@ -1,12 +1,8 @@
 /* The viewer's window and its loop, which draws only while something changes. */
-#include "apps/viewer/viewer.h"
+#include "viewer/viewer.h"
 
-#include "apps/command/commands.h"
-#include "apps/command/messages.h"
-#include "base/number.h"
-#include "base/path.h"
-#include "base/text.h"
-#include <gobo/system.h>
+#include "command/commands.h"
+#include "command/messages.h"
 
 #include <gobo/interop.h>
 
@@ -14,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INSPECTOR "inspector"
 /* How long the loop sleeps between looks at the files that it watches. */
 #define IDLE_SECONDS 0.05
 #define BUSY_SECONDS 0.005
@@ -29,8 +24,8 @@ static bool explain_glfw(const char *what, gobo_error *error)
 {
     const char *reason = NULL;
     glfwGetError(&reason);
-    return gobo_error_set(error, "%s (%s); 'gobo render -o picture.png' needs no display", what,
-                          reason ? reason : "no reason given");
+    return gobo_error_as(error, DEVICE, "%s (%s); 'gobo render -o picture.png' needs no display",
+                         what, reason ? reason : "no reason given");
 }
 
 static bool open_session(gobo_viewer *viewer, const gobo_options *options, gobo_error *error)
@@ -76,7 +71,7 @@ static bool set_overlay(gobo_viewer *viewer, gobo_error *error)
     viewer->scale = scale_of(viewer);
     gobo_overlay_desc desc = {.size = sizeof desc,
                               .scale = viewer->scale,
-                              .type = viewer->has_inspector ? INSPECTOR : NULL,
+                              .type = viewer->overlay,
                               .control = gobo_viewer_control,
                               .set_control = gobo_viewer_set_control,
                               .user = viewer};
@@ -100,46 +95,52 @@ static void size_window(const gobo_viewer *viewer)
     glfwSetWindowSize(viewer->window, (int)fmax(width * factor, 1), (int)fmax(height * factor, 1));
 }
 
-/* The clip that --clip names, as one of the viewer's choices. */
-static uint32_t first_clip(const gobo_choices *clips, const char *clip)
+static void start_overlay(gobo_viewer *viewer)
 {
-    double index = 0;
-    for (uint32_t i = 0; clip && i < clips->count; i++)
-        if (gobo_text_equal(clips->names[i], clip))
-            return i;
-    return clip && gobo_numbers_read(clip, &index, 1) && index < clips->count ? (uint32_t)index : 0;
+    const char *type = gobo_overlay_find(viewer->session.renderer);
+    viewer->overlay = type ? gobo_arena_print(&viewer->session.arena, "%s", type) : NULL;
+    gobo_error error = {"no plugin draws them"};
+    if (set_overlay(viewer, &error) && viewer->overlay)
+        return;
+    gobo_error_prefix(&error, "the window has no panels: ");
+    gobo_print_log(NULL, GOBO_LOG_WARNING, error.message);
+    viewer->overlay = NULL;
+}
+
+static bool claim_save(gobo_session *session, gobo_error *error)
+{
+    gobo_claim claim = {"--save", session->options->save};
+    if (!claim.path)
+        return true;
+    if (gobo_stamp_of(claim.path).size && gobo_graph_can_save(session->renderer, claim.path, NULL))
+        claim.may = GOBO_REPLACES_GRAPH;
+    return gobo_run_files_claim(&session->files, &claim, error);
 }
 
 static bool start(gobo_viewer *viewer, gobo_error *error)
 {
-    const gobo_options *options = viewer->session.options;
-    gobo_renderer *renderer = viewer->session.renderer;
-    viewer->has_inspector = true;
-    if (!set_overlay(viewer, error)) {
-        gobo_error_prepend(error, "the window has no panels: ");
-        gobo_print_log(NULL, GOBO_LOG_WARNING, error->message);
-        viewer->has_inspector = false;
-    }
+    gobo_session *session = &viewer->session;
+    const gobo_options *options = session->options;
+    start_overlay(viewer);
     viewer->vsync = !options->no_vsync;
-    gobo_renderer_set_vsync(renderer, viewer->vsync);
-    if (!gobo_session_build(&viewer->session, error))
+    gobo_renderer_set_vsync(session->renderer, viewer->vsync);
+    if (!gobo_session_build(session, error) || !claim_save(session, error))
         return false;
+    session->sized_by_input = false; /* from here on, the window gives the size */
 
-    const char *graph = viewer->session.graph;
+    const char *graph = session->graph;
     bool is_file = *gobo_extension_of(graph) || gobo_file_name_of(graph) != graph;
-    graph = options->save ? options->save : is_file ? graph : NULL;
-    viewer->graph_path = graph ? gobo_text_copy(graph) : NULL;
-    viewer->scene_path = options->subject ? gobo_text_copy(options->subject) : NULL;
-    if ((graph && !viewer->graph_path) || (options->subject && !viewer->scene_path))
-        return gobo_error_memory(error);
-
+    viewer->graph_path = options->save ? options->save : is_file ? graph : NULL;
+    viewer->scene_path = options->subject;
+    viewer->resolution = options->resolution.given ? (float)options->resolution.v[0] : 1;
     gobo_viewer_note_scene(viewer, true);
     gobo_viewer_note_graph(viewer, true);
-    gobo_viewer_choose_clip(viewer, first_clip(&viewer->clips, options->clip));
-    memcpy(viewer->sun, options->sun.v, sizeof viewer->sun);
-    viewer->resolution = options->resolution.given ? (float)options->resolution.v[0] : 1;
-    viewer->time = options->time.v[0];
-    viewer->playing &= !options->time.given && !options->inputs.count;
+    if (!session->scene_withheld)
+        gobo_viewer_pose_scene(viewer);
+    else if (!gobo_viewer_open_scene(viewer, options->subject, error))
+        return false;
+    /* A picture stands still, but an effect on it may move with time. */
+    viewer->playing &= !options->inputs.count || options->add.count;
 
     size_window(viewer);
     gobo_viewer_listen(viewer);
@@ -248,6 +249,18 @@ static bool survive(gobo_viewer *viewer, const gobo_error *error)
     return true;
 }
 
+/* A file that the user has opened since can be that of --stats, which then is not written. */
+static bool write_stats(gobo_viewer *viewer, gobo_error *error)
+{
+    if (gobo_stats_write(&viewer->session, error))
+        return true;
+    if (gobo_error_code(error) != GOBO_ERROR_WOULD_OVERWRITE)
+        return false;
+    if (strcmp(viewer->notice.message, error->message) != 0)
+        gobo_viewer_check(viewer, false, error);
+    return true;
+}
+
 static bool loop(gobo_viewer *viewer, gobo_error *error)
 {
     double last = glfwGetTime();
@@ -271,7 +284,7 @@ static bool loop(gobo_viewer *viewer, gobo_error *error)
             return false;
         apply_edits(viewer);
         glfwPollEvents();
-        if (!is_due(viewer) && !gobo_stats_write(&viewer->session, error))
+        if (!is_due(viewer) && !write_stats(viewer, error))
             return false;
     }
     return gobo_renderer_finish(viewer->session.renderer, error) &&
@@ -285,9 +298,7 @@ static void destroy(gobo_viewer *viewer)
     glfwTerminate();
     gobo_free(viewer->saved_text);
     free(viewer->events.items);
-    free(viewer->scene_path);
-    free(viewer->graph_path);
-    free(viewer->plugin_path);
+    free(viewer->allowed.items);
     free(viewer);
 }
 
@@ -300,7 +311,7 @@ static int view(const gobo_options *options)
     gobo_console_catch_interrupts();
     bool ok =
         open_session(viewer, options, &error) && start(viewer, &error) && loop(viewer, &error);
-    ok &= gobo_trace_finish(&viewer->trace, options, ok ? &error : NULL);
+    ok &= gobo_trace_finish(&viewer->trace, &viewer->session, ok ? &error : NULL);
     destroy(viewer);
     return ok ? GOBO_EXIT_SUCCESS : gobo_report_failure(&error);
 }

@@ -1,9 +1,9 @@
 /* gobo view. The viewer owns the window, the camera and the clock. It draws no panels: it offers
- * its controls to the inspector plugin, and works with the mouse and keys alone without one. */
+ * its controls to an overlay plugin, and works with the mouse and keys alone without one. */
 #ifndef GOBO_APPS_VIEWER_VIEWER_H
 #define GOBO_APPS_VIEWER_VIEWER_H
 
-#include "apps/command/measure.h"
+#include "command/measure.h"
 
 #include <gobo/overlay.h>
 
@@ -27,6 +27,7 @@ typedef struct gobo_choices {
 typedef enum gobo_question {
     GOBO_QUESTION_NONE,
     GOBO_QUESTION_PLUGIN,
+    GOBO_QUESTION_FOLDER,
     GOBO_QUESTION_QUIT,
 } gobo_question;
 
@@ -49,7 +50,8 @@ typedef struct gobo_viewer {
     gobo_session session;
     GLFWwindow *window;
     gobo_trace trace;
-    bool has_inspector, vsync, quit;
+    const char *overlay; /* the task type that draws the panels, or NULL */
+    bool vsync, quit;
     float scale;
 
     int32_t frame;
@@ -76,8 +78,11 @@ typedef struct gobo_viewer {
     uint32_t drag_button;
     uint32_t held, tapped; /* a bit for each key that flies; `tapped` since the last frame */
 
-    /* On the heap, or NULL. */
-    char *scene_path, *graph_path, *saved_text, *plugin_path;
+    /* Paths live in the session's arena. Each can be NULL. */
+    const char *scene_path, *graph_path;
+    const char *asked_path; /* the plugin or the scene that the question is about */
+    gobo_paths allowed;     /* for that scene: --allow, the user's answers, and the one asked for */
+    char *saved_text;
     bool modified;
 
     gobo_error notice; /* empty: none */
@@ -102,6 +107,9 @@ void gobo_viewer_note_graph(gobo_viewer *viewer, bool saved);
 /* Call after the renderer may have got a scene. Unless `fresh`, it is the old one read again. */
 void gobo_viewer_note_scene(gobo_viewer *viewer, bool fresh);
 
+/* Applies --clip, --sun and --time to the scene of the command line. */
+void gobo_viewer_pose_scene(gobo_viewer *viewer);
+
 /* The view, detached from the scene's camera. Call gobo_viewer_apply_view after changing it. */
 gobo_view *gobo_viewer_free_view(gobo_viewer *viewer);
 void gobo_viewer_apply_view(gobo_viewer *viewer);
@@ -113,14 +121,18 @@ void gobo_viewer_move_sun(gobo_viewer *viewer, double turn, double raise);
 
 /* ---- files.c ---- */
 
-/* A scene, an environment, a graph, a shader or, after asking, a plugin. */
+/* A scene, an environment, a graph, an effect or, after asking, a plugin. */
 void gobo_viewer_open(gobo_viewer *viewer, const char *path);
-/* NULL: where it was last saved or loaded from, or else a new file. */
+/* If the scene names a file that it may not read, this asks whether to allow that file's folder. */
+bool gobo_viewer_open_scene(gobo_viewer *viewer, const char *path, gobo_error *error);
+/* NULL: where it was last saved or loaded from, or else a new file. A file that holds
+ * anything but a graph that has run here is kept, and the graph is saved beside it. */
 bool gobo_viewer_save(gobo_viewer *viewer, const char *path);
 void gobo_viewer_save_screenshot(void *viewer, int32_t number, const gobo_image *picture);
 void gobo_viewer_close(gobo_viewer *viewer);
 void gobo_viewer_answer(gobo_viewer *viewer, uint32_t answer);
-const char *const *gobo_viewer_answers(const gobo_viewer *viewer);
+/* Fills in the label, text and choices of the question. */
+void gobo_viewer_describe_question(const gobo_viewer *viewer, gobo_control *control);
 
 /* ---- controls.c ---- */
 

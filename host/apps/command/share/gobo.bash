@@ -22,14 +22,14 @@ _gobo() {
         --graph) words='default volumetric studio demo image' files=-f ;;
         --add) words=$(_gobo_types "$gobo") files=-f ;;
         --env) words=none files=-f ;;
-        --format) words=${value//|/ } ;;
+        --format | --depth) words=${value//|/ } ;;
         *) case $value in DIR) files=-d ;; *FILE* | *IMAGE) files=-f ;; esac ;;
         esac
     elif [[ $word == -* ]]; then
         words=$("$gobo" "$command" --help 2>/dev/null |
             sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     elif [[ $command == list ]]; then
-        words=$(_gobo_types "$gobo")
+        words=$(_gobo_types "$gobo") files=-f
     elif [[ $command != new ]]; then
         files=-f
     fi

@@ -41,6 +41,7 @@ refused 1 "did you mean 'tint'?" "${flat[@]}" --add tnit -o kept.png
 refused 1 "no stage 'later'" "${flat[@]}" --add tint@later -o kept.png
 refused 1 "did you mean 'studio'?" "${flat[@]}" --graph stuido -o kept.png
 refused 1 "1 'Side'" "${flat[@]}" --camera Back -o kept.png
+refused 1 "there is no folder absent" "${flat[@]}" -o absent/a.png
 refused 1 "absent.glb" "$gobo" render absent.glb -o kept.png
 refused 1 "Vulkan" env VK_ICD_FILENAMES=absent.json VK_DRIVER_FILES=absent.json "${flat[@]}" -o kept.png
 

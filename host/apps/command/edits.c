@@ -1,0 +1,122 @@
+#include "command/edits.h"
+
+#include <gobo/plugins.h>
+
+#include <string.h>
+
+static bool exists(const char *path)
+{
+    return gobo_stamp_of(path).kind != GOBO_STAMP_MISSING;
+}
+
+/* A file's own name may hold an @. Returns the stage, or NULL. */
+static const char *split_stage(const char *argument, size_t *length)
+{
+    const char *at = exists(argument) ? NULL : strrchr(gobo_file_name_of(argument), '@');
+    *length = at ? (size_t)(at - argument) : strlen(argument);
+    return at ? at + 1 : NULL;
+}
+
+static bool was_added_before(const gobo_words *adds, uint32_t index, const char *type,
+                             gobo_arena *arena)
+{
+    for (uint32_t i = 0; i < index; i++) {
+        size_t length;
+        split_stage(adds->items[i], &length);
+        const char *earlier = gobo_arena_print(arena, "%.*s", (int)length, adds->items[i]);
+        if (earlier && gobo_text_equal(earlier, type))
+            return true;
+    }
+    return false;
+}
+
+/* The first --add of a type that the graph holds under that name takes over that task. */
+static bool add_type(gobo_renderer *renderer, const char *type, const char *stage, bool repeated,
+                     gobo_arena *arena, gobo_error *error)
+{
+    const char *present = gobo_graph_task_type(renderer, type);
+    if (!repeated && present && gobo_text_equal(present, type))
+        return gobo_graph_set_enabled(renderer, type, true, error) &&
+               (!stage || gobo_graph_set_stage(renderer, type, stage, error));
+    const char *name = type;
+    for (unsigned copy = 2; name && gobo_graph_task_type(renderer, name); copy++)
+        name = gobo_arena_print(arena, "%s_%u", type, copy);
+    return name ? gobo_graph_insert_task(renderer, name, type, stage, error)
+                : gobo_error_memory(error);
+}
+
+/* A task type comes before a path, since a plugin's project folder has the name of its type. */
+static bool add(gobo_renderer *renderer, const gobo_words *adds, uint32_t index, gobo_arena *arena,
+                gobo_error *error)
+{
+    size_t length;
+    const char *stage = split_stage(adds->items[index], &length);
+    const char *what = gobo_arena_print(arena, "%.*s", (int)length, adds->items[index]);
+    if (!what)
+        return gobo_error_memory(error);
+    gobo_type_info type = {.size = sizeof type};
+    gobo_error unknown;
+    if (gobo_plugins_find(gobo_renderer_plugins(renderer), what, &type, &unknown))
+        return add_type(renderer, what, stage, was_added_before(adds, index, what, arena), arena,
+                        error);
+    if (gobo_text_equal(gobo_extension_of(what), GOBO_LIBRARY_SUFFIX))
+        return gobo_error_as(error, WRONG_KIND,
+                             "%s: a plugin is added by its task type, with --plugins naming its "
+                             "folder",
+                             what);
+    bool is_word = gobo_file_name_of(what) == what;
+    if (is_word && !gobo_graph_file_type(renderer, what, NULL) &&
+        gobo_stamp_of(what).kind != GOBO_STAMP_FILE) {
+        if (*gobo_extension_of(what))
+            gobo_error_prefix(&unknown, "there is no file %s; ", what);
+        return gobo_error_copy(error, &unknown);
+    }
+    return gobo_graph_insert_file(renderer, what, stage, error) != NULL;
+}
+
+typedef bool (*assign_fn)(gobo_renderer *renderer, const char *task, const char *member,
+                          const char *value, gobo_error *error);
+
+/* `argument` is TASK.MEMBER=VALUE. The task's name may hold dots, as that of a file may. */
+static bool assign(gobo_renderer *renderer, assign_fn apply, const char *argument,
+                   gobo_arena *arena, gobo_error *error)
+{
+    char *task = gobo_arena_print(arena, "%s", argument);
+    if (!task)
+        return gobo_error_memory(error);
+    char *value = strchr(task, '=');
+    for (char *end = value++; *end == '=' || *end == ' '; end--) /* a dot comes before them */
+        *end = 0;
+    value += strspn(value, " ");
+    char *member = strrchr(task, '.');
+    *member++ = 0;
+    return apply(renderer, task, member, value, error);
+}
+
+static bool wire(gobo_renderer *renderer, const char *task, const char *port, const char *source,
+                 gobo_error *error)
+{
+    return gobo_graph_connect(renderer, task, port, *source ? source : NULL, error);
+}
+
+bool gobo_edits_apply(gobo_renderer *renderer, const gobo_options *options, gobo_error *error)
+{
+    gobo_arena arena = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < options->add.count; i++)
+        ok = add(renderer, &options->add, i, &arena, error) || gobo_error_prefix(error, "--add: ");
+    for (uint32_t i = 0; ok && i < options->wire.count; i++)
+        ok = assign(renderer, wire, options->wire.items[i], &arena, error) ||
+             gobo_error_prefix(error, "--wire: ");
+    for (uint32_t i = 0; ok && i < options->set.count; i++)
+        ok = assign(renderer, gobo_graph_set_param, options->set.items[i], &arena, error) ||
+             gobo_error_prefix(error, "--set: ");
+    for (uint32_t i = 0; ok && i < options->enable.count; i++)
+        ok = gobo_graph_set_enabled(renderer, options->enable.items[i], true, error) ||
+             gobo_error_prefix(error, "--enable: ");
+    for (uint32_t i = 0; ok && i < options->disable.count; i++)
+        ok = gobo_graph_set_enabled(renderer, options->disable.items[i], false, error) ||
+             gobo_error_prefix(error, "--disable: ");
+    gobo_arena_free(&arena);
+    return ok && (!options->show || gobo_renderer_show(renderer, options->show, error));
+}

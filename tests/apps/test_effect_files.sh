@@ -1,0 +1,56 @@
+# Effect files on the command line: --add, --wire, generators, gobo list FILE and gobo check FOLDER.
+source "$GOBO_SOURCE/tests/apps/common.sh"
+needs jq convert identify
+
+mkdir -p "set/more @ depth" set/.hidden
+effect() { echo "${3-} void main() { result_store(gobo_pixel(), $2); }" >"$1"; }
+effect "set/my.turn@2x.glsl" 'source_load(gobo_pixel()).bgra * gain' $'uniform float gain = 1.0;\n'
+picture 255,0,0 red.png
+picture 0,255,0 green.png
+on_red=("$gobo" render --input red.png -o -)
+
+# Linear 0.5 is 188 in sRGB.
+equal "$("${on_red[@]}" --add set/my.turn@2x.glsl | bytes)" "0 0 255 255"
+equal "$("${on_red[@]}" --add set/my.turn@2x.glsl --add set/my.turn@2x.glsl@before_tonemap \
+    --set my.turn@2x_2.gain=0.5 | bytes | cut -d' ' -f1-3)" "188 0 0"
+equal "$("${on_red[@]}" --input other=green.png --add set/my.turn@2x.glsl \
+    --wire my.turn@2x.source=other | bytes)" "0 255 0 255"
+refused 1 "absent" "${on_red[@]}" --add blur --wire blur.source=absent
+refused 1 "did you mean 'blur'?" "${on_red[@]}" --add blur --wire blru.source=source
+refused 2 "TASK.PORT=SOURCE" "${on_red[@]}" --wire source=other
+refused 1 "there is no file absent.glsl" "${on_red[@]}" --add absent.glsl
+refused 1 "no task type opens it" "${on_red[@]}" --add red.png
+refused 1 "--plugins" "${on_red[@]}" --add "$tint_1/tint.so"
+mkdir tint # as `gobo new tint` would make
+equal "$("${on_red[@]}" --plugins "$tint_2" --add tint --set tint.amount=1 | bytes)" "0 255 0 255"
+
+# An effect that reads no picture runs alone, and one that does gets the demo.
+echo 'void mainImage(out vec4 o, in vec2 p) { o = vec4(0.2, 0.4, 0.6, 1); }' >"set/more @ depth/plain.glsl"
+equal "$("$gobo" render --add "set/more @ depth/plain.glsl" --size 1x1 --stats stats.json -o - | bytes)" \
+    "51 102 153 255"
+"$gobo" graph --add set/my.turn@2x.glsl --size 8x8 | grep tonemap >/dev/null || fail "no demo"
+
+equal "$("$gobo" list set/my.turn@2x.glsl --json |
+    jq -c '.[0] | [.task, (.params[] | select(.name == "gain") | .type), .ports[0].name]')" \
+    '["my.turn@2x","float","source"]'
+"$gobo" list set/my.turn@2x.glsl | grep "^    gain" >/dev/null || fail "the list lacks the parameter"
+
+effect set/broken.glsl nonsense
+effect set/.hidden/broken.glsl nonsense
+echo notes >set/README.txt
+ln -s .. "set/more @ depth/up"
+cp "$tint_1/tint.so" set
+status=0
+"$gobo" check set/ --size 8x6 --validate -o sheets >lines.txt || status=$?
+equal $status 1
+equal "$(cut -d: -f1 lines.txt)" "FAIL  set/broken.glsl
+PASS  set/more @ depth/plain.glsl
+PASS  set/my.turn@2x.glsl
+PASS  set/tint.so
+3 passed, 1 failed"
+grep -q "broken.glsl:1.*nonsense" lines.txt || fail "no reason in: $(cat lines.txt)"
+equal "$(pixel "sheets/more @ depth-plain.glsl.png")" "51 102 153"
+equal "$("$gobo" check set --only plain --quiet)" "1 passed, 0 failed"
+equal "$("$gobo" check set/my.turn@2x.glsl | tail -1)" "1 passed, 0 failed"
+refused 1 "holds no plugin or effect" "$gobo" check tint
+refused 1 "no such file" "$gobo" check absent
