@@ -1,19 +1,12 @@
-# Device features are known by Vulkan's names, so the table of them comes from Vulkan's header.
-file(READ ${GOBO_VULKAN_DIR}/vulkan/vulkan_core.h header)
-set(rows "")
-foreach(pair "Features:v10.features" "Vulkan11Features:v11" "Vulkan12Features:v12"
-             "Vulkan13Features:v13")
-    string(REPLACE ":" ";" pair ${pair})
-    list(GET pair 0 type)
-    list(GET pair 1 member)
-    string(REGEX MATCH "typedef struct VkPhysicalDevice${type} {[^}]*}" body "${header}")
-    string(REGEX MATCHALL "VkBool32 +[A-Za-z0-9_]+" names "${body}")
-    list(TRANSFORM names REPLACE "VkBool32 +(.*)" "FEATURE(${member}, \\1)\n")
-    string(APPEND rows ${names})
-endforeach()
-file(CONFIGURE OUTPUT features.inc CONTENT "${rows}")
+# Device features and extensions are known by Vulkan's names, so their tables come from its registry.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_file(GOBO_VULKAN_REGISTRY share/vulkan/registry/vk.xml
+    HINTS ${GOBO_VULKAN_DIR}/.. $ENV{VULKAN_SDK} /usr NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+set(script ${CMAKE_CURRENT_SOURCE_DIR}/device/feature_tables.py)
+add_custom_command(OUTPUT features.inc DEPENDS ${script} ${GOBO_VULKAN_REGISTRY} VERBATIM
+    COMMAND Python3::Interpreter ${script} ${GOBO_VULKAN_REGISTRY} features.inc)
 
-gobo_host_part(vulkan ${GOBO_VOLK_DIR}/volk.c)
+gobo_host_part(vulkan ${GOBO_VOLK_DIR}/volk.c features.inc)
 target_include_directories(gobo_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(${GOBO_VOLK_DIR}/volk.c PROPERTIES COMPILE_OPTIONS -w)
 

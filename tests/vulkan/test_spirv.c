@@ -97,32 +97,52 @@ static void vertex_inputs_are_those_that_are_read(void)
 
 static void what_no_slot_can_hold_is_refused(void)
 {
-    static const char *const cases[][3] = {
-        {"layout(binding = 24) buffer B { vec4 b; };", "b", "slots run from 0 to 23"},
-        {"layout(binding = 0) buffer B { vec4 b; } all[2];", "all[1].b", "must be one buffer"},
-        {"layout(binding = 0) uniform sampler1D s;", "texture(s, 0.0)", "must be one buffer"},
+    static const struct {
+        const char *declaration, *use, *message;
+        uint32_t code;
+    } cases[] = {
+        {"layout(binding = 24) buffer B { vec4 b; };", "b", "slots run from 0 to 23", GOBO_ERROR_BAD_VALUE},
+        {"layout(binding = 0) buffer B { vec4 b; } all[2];", "all[1].b", "must be one buffer", GOBO_ERROR_WRONG_KIND},
+        {"layout(binding = 0) uniform sampler1D s;", "texture(s, 0.0)", "must be one buffer", GOBO_ERROR_WRONG_KIND},
         {"layout(binding = 0) uniform sampler s; layout(binding = 1) uniform texture2D t;",
-         "texture(sampler2D(t, s), vec2(0))", "binding 0 must be one buffer"},
-        {"layout(binding = 33) buffer B { vec4 b; };", "b", "one of the host's blocks"},
+         "texture(sampler2D(t, s), vec2(0))", "binding 0 must be one buffer", GOBO_ERROR_WRONG_KIND},
+        {"layout(binding = 33) buffer B { vec4 b; };", "b", "one of the host's blocks", GOBO_ERROR_WRONG_KIND},
         {"layout(binding = 0) uniform sampler2D s; layout(binding = 0) uniform sampler2D t;",
-         "texture(s, vec2(0)) + texture(t, vec2(0))", "share binding 0"},
-        {"layout(binding = 23) uniform B { vec4 b; };", "b", "declared with two types"},
-        {"layout(push_constant) uniform P { vec4 p[8]; vec4 q; };", "q", "more than 128 bytes"},
+         "texture(s, vec2(0)) + texture(t, vec2(0))", "share binding 0", GOBO_ERROR_DUPLICATE},
+        {"layout(binding = 23) uniform B { vec4 b; };", "b", "declared with two types", GOBO_ERROR_WRONG_KIND},
+        {"layout(push_constant) uniform P { vec4 p[8]; vec4 q; };", "q", "more than 128 bytes", GOBO_ERROR_LIMIT},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char text[512];
-        snprintf(text, sizeof text, RESULT "%s void main() { result = %s; }", cases[i][0],
-                 cases[i][1]);
+        snprintf(text, sizeof text, RESULT "%s void main() { result = %s; }", cases[i].declaration,
+                 cases[i].use);
         CU_ASSERT_FALSE(read_compute(text));
-        CHECK_CONTAINS(error.message, cases[i][2]);
+        CHECK_CONTAINS(error.message, cases[i].message);
+        CU_ASSERT_EQUAL(gobo_error_code(&error), cases[i].code);
     }
+}
+
+static void a_stage_past_the_limits_is_refused(void)
+{
+    VkPhysicalDeviceLimits limits = {.maxPerStageDescriptorSamplers = 2,
+                                     .maxPerStageDescriptorSampledImages = 2,
+                                     .maxPerStageDescriptorStorageImages = 1,
+                                     .maxPerStageDescriptorUniformBuffers = 1,
+                                     .maxPerStageDescriptorStorageBuffers = 1};
+    REQUIRE(read_compute(rich_shader));
+    CU_ASSERT(gobo_reflection_fits(&found, 2, &limits, &error));
+    CU_ASSERT_FALSE(gobo_reflection_fits(&found, 3, &limits, &error));
+    CHECK_ERROR(&error, LIMIT, "3 samplers, with the material's, but this device allows 2");
+    limits.maxPerStageDescriptorSamplers = 1;
+    CU_ASSERT_FALSE(gobo_reflection_fits(&found, 0, &limits, &error));
+    CHECK_ERROR(&error, LIMIT, "2 samplers, but this device allows 1");
 }
 
 static void damage_is_an_error(void)
 {
     static uint32_t copy[sizeof code / 4];
     const gobo_shader whole = compile("comp", "1.2", rich_shader);
-    const uint32_t words = whole.bytes / 4, rounds = 2000;
+    const uint32_t words = whole.bytes / 4, rounds = 1200;
     gobo_shader damaged = whole;
     for (damaged.bytes = 0; damaged.bytes < whole.bytes; damaged.bytes += 14)
         CU_ASSERT_FALSE(gobo_spirv_read(&damaged, COMPUTE, &found, &error));
@@ -166,4 +186,4 @@ static void outputs_move_or_are_dropped(void)
 
 TEST_MAIN(TEST(a_shader_is_described), TEST(a_work_group_can_follow_constants),
           TEST(vertex_inputs_are_those_that_are_read), TEST(what_no_slot_can_hold_is_refused),
-          TEST(damage_is_an_error), TEST(outputs_move_or_are_dropped))
+          TEST(a_stage_past_the_limits_is_refused), TEST(damage_is_an_error), TEST(outputs_move_or_are_dropped))

@@ -1,6 +1,8 @@
+/* Choosing a physical device, and creating the device on it. */
 #include "vulkan/device/features.h"
 #include "vulkan/device/instance.h"
 
+#include "base/folder.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -12,53 +14,117 @@ enum {
     MOST_FAMILIES = 32
 };
 
-const char *gobo_instance_lacks(const gobo_device *device, VkPhysicalDevice physical,
-                                const char *extension)
-{
-    const gobo_instance_table *vk = &device->instance_vk;
-    uint32_t count = 0;
-    bool counted = vk->vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL) >= 0;
-    VkExtensionProperties *all = counted ? calloc(count + 1, sizeof *all) : NULL;
-    bool listed = all && vk->vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all) >= 0;
-    const char *lack = listed ? extension : "the memory to list its extensions";
-    for (uint32_t i = 0; listed && lack && i < count; i++)
-        if (strcmp(all[i].extensionName, lack) == 0)
-            lack = NULL;
-    free(all);
-    return lack;
-}
+typedef struct candidate {
+    VkPhysicalDevice physical;
+    VkPhysicalDeviceProperties properties;
+    uint32_t family;
+    int rank;        /* the highest is tried first. 0: it is not to be tried */
+    char fault[128]; /* why it will not do, as words that follow its name */
+} candidate;
 
-static bool find_family(const gobo_device *device, VkPhysicalDevice physical, uint32_t *family)
+static bool find_family(const gobo_device *device, candidate *it)
 {
     const gobo_instance_table *vk = &device->instance_vk;
     const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     VkQueueFamilyProperties families[MOST_FAMILIES];
     uint32_t count = MOST_FAMILIES;
-    vk->vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    for (*family = 0; *family < count; ++*family) {
+    vk->vkGetPhysicalDeviceQueueFamilyProperties(it->physical, &count, families);
+    for (it->family = 0; it->family < count; it->family++) {
         VkBool32 presents = !device->surface;
         if (device->surface)
-            vk->vkGetPhysicalDeviceSurfaceSupportKHR(physical, *family, device->surface, &presents);
-        if (presents && (families[*family].queueFlags & needed) == needed)
+            vk->vkGetPhysicalDeviceSurfaceSupportKHR(it->physical, it->family, device->surface,
+                                                     &presents);
+        if (presents && (families[it->family].queueFlags & needed) == needed)
             return true;
     }
     return false;
 }
 
-/* What the device lacks, or NULL if it will do. */
-static const char *find_lack(const gobo_device *device, VkPhysicalDevice physical,
-                             const VkPhysicalDeviceProperties *properties, uint32_t *family)
+/* Sets the device's features to those that it would have. Returns what it lacks, or NULL. */
+static const char *choose_features(gobo_device *device, candidate *it, const char *const *wanted,
+                                   gobo_feature_choice *choice)
 {
-    if (properties->apiVersion < VK_API_VERSION_1_3)
+    if (it->properties.apiVersion < VK_API_VERSION_1_3)
         return "Vulkan 1.3";
-    const char *lack = gobo_instance_lacks(device, physical, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
-    if (lack)
-        return lack;
-    if (!find_family(device, physical, family))
+    if (!gobo_features_choose(device, it->physical, wanted, choice) ||
+        !gobo_features_read(choice->chain, choice->extensions, &device->features))
+        return "the memory to list its extensions";
+    if (!gobo_device_has_feature(device, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME))
+        return VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
+    if (!find_family(device, it))
         return device->surface ? "a queue that can draw to the window" : "a graphics queue";
-    gobo_features features;
-    gobo_features_choose(&device->instance_vk, physical, &features);
-    return gobo_features_missing(&features);
+    return gobo_features_missing(&device->features);
+}
+
+static bool will_do(gobo_device *device, candidate *it)
+{
+    gobo_feature_choice choice = {0};
+    const char *lack = choose_features(device, it, NULL, &choice);
+    gobo_arena_free(&choice.arena);
+    if (lack)
+        snprintf(it->fault, sizeof it->fault, ", which lacks %s", lack);
+    return !lack;
+}
+
+static bool create(gobo_device *device, candidate *it, const char *const *wanted, gobo_error *why)
+{
+    gobo_feature_choice choice = {0};
+    bool made = !choose_features(device, it, wanted, &choice) || gobo_error_memory(why);
+    VkDeviceQueueGlobalPriorityCreateInfoEXT low = {
+        VK_STRUCTURE_TYPE_DEVICE_QUEUE_GLOBAL_PRIORITY_CREATE_INFO_EXT,
+        .globalPriority = VK_QUEUE_GLOBAL_PRIORITY_LOW_EXT};
+    bool yields = device->background &&
+                  gobo_device_has_feature(device, VK_EXT_GLOBAL_PRIORITY_EXTENSION_NAME);
+    VkDeviceCreateInfo info = {
+        VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = choice.chain,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                                        yields ? &low : NULL, 0, it->family, 1,
+                                                        &(float){1}},
+        .enabledExtensionCount = choice.extension_count,
+        .ppEnabledExtensionNames = choice.extensions,
+    };
+    VkDevice handle = VK_NULL_HANDLE;
+    made = made &&
+           gobo_vk_check(device->instance_vk.vkCreateDevice(it->physical, &info, NULL, &handle),
+                         "vkCreateDevice", why);
+    gobo_arena_free(&choice.arena);
+    if (made) {
+        device->handle = handle;
+        device->physical = it->physical;
+        device->queue_family = it->family;
+    }
+    return made;
+}
+
+/* A plugin that lies in a folder, perhaps unused, must not cost the user their device. */
+static bool start(gobo_device *device, candidate *it, const char *const *wanted)
+{
+    gobo_error why;
+    if (create(device, it, wanted, &why))
+        return true;
+    bool made = wanted && *wanted && create(device, it, NULL, NULL);
+    gobo_logger_say(&device->logger, GOBO_LOG_WARNING, "%s does not start%s: %s",
+                    it->properties.deviceName,
+                    made ? " with the features that plugins ask for" : "", why.message);
+    snprintf(it->fault, sizeof it->fault, ", which does not start (%.80s)", why.message);
+    return made;
+}
+
+/* The loader and its layers put first the device that one of these names. Unasked, they may put a
+ * laptop's weaker GPU first, so their order then decides only between devices of one type. */
+static bool user_has_set_order(void)
+{
+    static const char *const variables[] = {"DRI_PRIME", "MESA_VK_DEVICE_SELECT",
+                                            "VK_LOADER_DEVICE_SELECT", "__NV_PRIME_RENDER_OFFLOAD",
+                                            "__VK_LAYER_NV_optimus"};
+    gobo_arena arena = {0};
+    bool set = false;
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        set |= gobo_environment(&arena, variables[i]) != NULL;
+    gobo_arena_free(&arena);
+    return set;
 }
 
 static int rank(VkPhysicalDeviceType type)
@@ -86,39 +152,52 @@ static bool is_wanted(const char *wanted, uint32_t index, const char *name)
     return false;
 }
 
-bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *error)
+static bool start_best(gobo_device *device, const gobo_renderer_desc *desc, candidate *all,
+                       uint32_t count, gobo_error *error)
 {
-    VkPhysicalDevice all[MOST_DEVICES];
+    bool ordered = user_has_set_order();
+    for (uint32_t i = 0; i < count; i++) {
+        candidate *it = &all[i];
+        device->instance_vk.vkGetPhysicalDeviceProperties(it->physical, &it->properties);
+        if (will_do(device, it) &&
+            (!desc->device || is_wanted(desc->device, i, it->properties.deviceName)))
+            it->rank = ordered ? 1 : rank(it->properties.deviceType);
+    }
+    for (int turn = rank(VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU); turn > 0; turn--)
+        for (uint32_t i = 0; i < count; i++)
+            if (all[i].rank == turn && start(device, &all[i], desc->features))
+                return true;
+
+    gobo_error list = {""};
+    for (uint32_t i = 0; i < count; i++)
+        gobo_error_format(&list, "%s%s%u: %s%s", list.message, i ? "; " : "", i,
+                          all[i].properties.deviceName, all[i].fault);
+    if (desc->device)
+        return gobo_error_as(error, DEVICE,
+                             "no usable Vulkan device matches '%s'. The devices are %s",
+                             desc->device, list.message);
+    return gobo_error_as(error, DEVICE, "no Vulkan device will do. The devices are %s",
+                         list.message);
+}
+
+bool gobo_instance_create_device(gobo_device *device, const gobo_renderer_desc *desc,
+                                 gobo_error *error)
+{
+    VkPhysicalDevice handles[MOST_DEVICES];
     uint32_t count = MOST_DEVICES;
-    VkResult result = device->instance_vk.vkEnumeratePhysicalDevices(device->instance, &count, all);
+    VkResult result =
+        device->instance_vk.vkEnumeratePhysicalDevices(device->instance, &count, handles);
     if (result < 0 && result != VK_ERROR_INITIALIZATION_FAILED)
         return gobo_vk_check(result, "vkEnumeratePhysicalDevices", error);
     if (result < 0 || !count)
         return gobo_error_as(error, DEVICE,
-                             "no Vulkan driver has a device: install your GPU's driver, or "
-                             "for software rendering mesa-vulkan-drivers");
-    gobo_error list = {""};
-    int best = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        VkPhysicalDeviceProperties properties;
-        device->instance_vk.vkGetPhysicalDeviceProperties(all[i], &properties);
-        uint32_t family = 0;
-        const char *lack = find_lack(device, all[i], &properties, &family);
-        gobo_error_format(&list, "%s%s%u: %s%s%s", list.message, i ? "; " : "", i,
-                          properties.deviceName, lack ? ", which lacks " : "", lack ? lack : "");
-        if (!lack && rank(properties.deviceType) > best &&
-            (!wanted || is_wanted(wanted, i, properties.deviceName))) {
-            best = rank(properties.deviceType);
-            device->physical = all[i];
-            device->queue_family = family;
-        }
-    }
-    if (best)
-        return true;
-    if (wanted)
-        return gobo_error_as(error, DEVICE,
-                             "no usable Vulkan device matches '%s'. The devices are %s", wanted,
-                             list.message);
-    return gobo_error_as(error, DEVICE, "no Vulkan device will do. The devices are %s",
-                         list.message);
+                             "no Vulkan driver has a device: " GOBO_INSTALL_A_DRIVER);
+    candidate *all = calloc(count, sizeof *all);
+    if (!all)
+        return gobo_error_memory(error);
+    for (uint32_t i = 0; i < count; i++)
+        all[i].physical = handles[i];
+    bool made = start_best(device, desc, all, count, error);
+    free(all);
+    return made;
 }

@@ -1,5 +1,6 @@
 #include "vulkan/device/device.h"
 
+#include "vulkan/device/blit.h"
 #include "vulkan/device/features.h"
 #include "vulkan/device/instance.h"
 #include "vulkan/device/object.h"
@@ -20,42 +21,12 @@ bool gobo_vk_check(VkResult result, const char *call, gobo_error *error)
     }
 }
 
-static bool create_device(gobo_device *device, bool background, gobo_error *error)
-{
-    gobo_features_choose(&device->instance_vk, device->physical, &device->features);
-    const char *extensions[3] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
-    uint32_t count = 1;
-    if (device->surface)
-        extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                     .queueFamilyIndex = device->queue_family, .queueCount = 1,
-                                     .pQueuePriorities = &(float){1}};
-    VkDeviceQueueGlobalPriorityCreateInfoEXT low = {
-        VK_STRUCTURE_TYPE_DEVICE_QUEUE_GLOBAL_PRIORITY_CREATE_INFO_EXT,
-        .globalPriority = VK_QUEUE_GLOBAL_PRIORITY_LOW_EXT};
-    if (background &&
-        !gobo_instance_lacks(device, device->physical, VK_EXT_GLOBAL_PRIORITY_EXTENSION_NAME)) {
-        extensions[count++] = VK_EXT_GLOBAL_PRIORITY_EXTENSION_NAME;
-        queue.pNext = &low;
-    }
-    VkDeviceCreateInfo info = {
-        VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &device->features.v10,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = count,
-        .ppEnabledExtensionNames = extensions,
-    };
-    return gobo_vk_check(
-        device->instance_vk.vkCreateDevice(device->physical, &info, NULL, &device->handle),
-        "vkCreateDevice", error);
-}
-
 static bool borrow_device(gobo_device *device, const gobo_vulkan_desc *vulkan, gobo_error *error)
 {
     device->physical = vulkan->physical_device;
     device->queue_family = vulkan->queue_family;
-    gobo_features_read(vulkan->features, &device->features);
+    if (!gobo_features_read(vulkan->features, vulkan->device_extensions, &device->features))
+        return gobo_error_memory(error);
     const char *missing = gobo_features_missing(&device->features);
     if (!missing &&
         !device->instance_vk.vkGetDeviceProcAddr(vulkan->device, "vkCmdPushDescriptorSetKHR"))
@@ -74,12 +45,8 @@ static void load_functions(void *user)
     volkLoadDeviceTable(&device->vk, device->handle);
 }
 
-static uint32_t abilities(const gobo_device *device, gobo_format format)
+static uint32_t abilities(gobo_format format, VkFormatFeatureFlags has)
 {
-    VkFormatProperties properties;
-    device->instance_vk.vkGetPhysicalDeviceFormatProperties(device->physical,
-                                                            gobo_vk_format(format), &properties);
-    VkFormatFeatureFlags has = properties.optimalTilingFeatures;
     VkFormatFeatureFlags target =
         VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
     bool depth = gobo_formats[format].family == GOBO_FORMATS_DEPTH;
@@ -101,8 +68,12 @@ static void learn_limits(gobo_device *device)
     device->properties = properties.properties;
     device->most_allocation = more.maxMemoryAllocationSize;
     device->timestamps = properties.properties.limits.timestampComputeAndGraphics;
-    for (gobo_format format = 1; format < GOBO_FORMAT_COUNT; format++)
-        device->format_can[format] = abilities(device, format);
+    for (gobo_format format = 1; format < GOBO_FORMAT_COUNT; format++) {
+        VkFormatProperties has;
+        vk->vkGetPhysicalDeviceFormatProperties(device->physical, gobo_vk_format(format), &has);
+        device->format_features[format] = has.optimalTilingFeatures;
+        device->format_can[format] = abilities(format, has.optimalTilingFeatures);
+    }
 
     /* Labels cost time in every pass, so they are on only under a tool, such as RenderDoc. */
     uint32_t tools = 0;
@@ -125,11 +96,10 @@ gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *erro
     device->logger = (gobo_logger){desc->log, desc->log_user};
     gobo_vulkan_desc vulkan;
     gobo_struct_read(&vulkan, sizeof vulkan, desc->vulkan);
-    bool background = desc->flags & GOBO_RENDERER_BACKGROUND;
+    device->background = desc->flags & GOBO_RENDERER_BACKGROUND;
     bool made = gobo_instance_open(device, &vulkan, desc->flags & GOBO_RENDERER_VALIDATE, error) &&
                 (device->borrowed ? borrow_device(device, &vulkan, error)
-                                  : gobo_instance_choose(device, desc->device, error) &&
-                                        create_device(device, background, error));
+                                  : gobo_instance_create_device(device, desc, error));
     if (!made) {
         device->handle = VK_NULL_HANDLE;
         gobo_device_destroy(device);
@@ -150,6 +120,7 @@ void gobo_device_destroy(gobo_device *device)
         gobo_object *unfilled = device->unfilled;
         device->unfilled = NULL;
         gobo_fills_end(device, unfilled, true);
+        gobo_blit_close(device);
         gobo_objects_collect(device, UINT64_MAX);
         gobo_programs_destroy(device);
         for (size_t i = 0; i < sizeof device->samplers / sizeof(VkSampler); i++)
@@ -158,6 +129,7 @@ void gobo_device_destroy(gobo_device *device)
             device->vk.vkDestroyDevice(device->handle, NULL);
     }
     gobo_instance_close(device);
+    gobo_features_free(&device->features);
     gobo_lock_destroy(device->lock);
     free(device);
 }

@@ -50,12 +50,12 @@ typedef struct gobo_instance_table {
 #undef GOBO_MEMBER
 } gobo_instance_table;
 
-/* Those that are enabled. The pNext members are not meaningful. */
+/* What a device was created with. The pNext members are not meaningful. */
 typedef struct gobo_features {
+    const char **names; /* of every feature and extension; ends with NULL */
     VkPhysicalDeviceFeatures2 v10;
-    VkPhysicalDeviceVulkan11Features v11;
     VkPhysicalDeviceVulkan12Features v12;
-    VkPhysicalDeviceVulkan13Features v13;
+    bool acceleration_structures, ray_pipelines, task_shaders, mesh_shaders;
 } gobo_features;
 
 typedef struct gobo_device {
@@ -69,6 +69,7 @@ typedef struct gobo_device {
     uint32_t queue_family;
     VkSurfaceKHR surface; /* or null */
     bool borrowed;        /* the program made the instance and the device */
+    bool background;      /* other programs come first on the GPU */
     bool labels;          /* debug names are on */
     bool timestamps;
 
@@ -76,6 +77,7 @@ typedef struct gobo_device {
     VkPhysicalDeviceMemoryProperties memory;
     VkDeviceSize most_allocation;
     gobo_features features;
+    VkFormatFeatureFlags format_features[GOBO_FORMAT_COUNT];
     uint32_t format_can[GOBO_FORMAT_COUNT];
 
     gobo_logger logger;
@@ -90,18 +92,31 @@ typedef struct gobo_device {
     gobo_lock *lock;          /* guards what follows */
     char latest_message[160]; /* of validation: enough to tell its kind */
     struct gobo_block *blocks;
-    struct gobo_object *unfilled, *graveyard;
+    struct gobo_object *unfilled, *released;
     struct gobo_program *programs;
     GOBO_ARRAY(struct gobo_known_shader) shaders;
     uint32_t shaders_read;
-    VkSampler samplers[64]; /* render thread */
+
+    /* Render thread. */
+    VkSampler samplers[64];
+    struct gobo_program *blit_program;
+    struct gobo_object *blit_buffer;
 } gobo_device;
 
 gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *error);
 /* The GPU must be done, and every object and program released. Accepts NULL. */
 void gobo_device_destroy(gobo_device *device);
 
+/* Whether a feature or an extension, by Vulkan's name, is enabled. */
 bool gobo_device_has_feature(const gobo_device *device, const char *name);
+/* Why one is not, as words that follow "which". */
+const char *gobo_device_why_no_feature(const gobo_device *device, const char *name);
+/* Widens one side of a barrier to the work that raw passes can do on this device: what covers
+ * vertex shaders then covers task and mesh shaders, and what covers compute shaders covers ray
+ * tracing and the building of acceleration structures. */
+void gobo_device_widen_scope(const gobo_device *device, VkPipelineStageFlags2 *stages,
+                             VkAccessFlags2 *access);
+
 /* Render thread. Null on failure. */
 VkSampler gobo_device_sampler(gobo_device *device, gobo_sampler sampler);
 void gobo_device_name(gobo_device *device, VkObjectType type, uint64_t handle, const char *name);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
-#define INSTALL_A_DRIVER "install your GPU's driver, or for software rendering mesa-vulkan-drivers"
 
 enum {
     MOST_EXTENSIONS = 32
@@ -46,7 +45,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     return VK_FALSE;
 }
 
-static bool has_debug_utils(void)
+static bool has_extension(const char *name)
 {
     uint32_t count = 0;
     vkEnumerateInstanceExtensionProperties(NULL, &count, NULL);
@@ -54,7 +53,7 @@ static bool has_debug_utils(void)
     bool found = false;
     if (all && vkEnumerateInstanceExtensionProperties(NULL, &count, all) >= 0)
         for (uint32_t i = 0; i < count; i++)
-            found |= strcmp(all[i].extensionName, VK_EXT_DEBUG_UTILS_EXTENSION_NAME) == 0;
+            found |= strcmp(all[i].extensionName, name) == 0;
     free(all);
     return found;
 }
@@ -68,18 +67,22 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
                              "no Vulkan loader was found: install libvulkan1 and a driver");
     device->get_instance_proc_addr = vkGetInstanceProcAddr;
 
-    const char *extensions[MOST_EXTENSIONS + 2];
+    const char *extensions[MOST_EXTENSIONS + 3];
     uint32_t count = 0;
     for (; wanted && wanted[count]; count++) {
         if (count == MOST_EXTENSIONS)
             return gobo_error_as(error, LIMIT, "more than %d instance extensions", MOST_EXTENSIONS);
         extensions[count] = wanted[count];
     }
-    device->labels = validate || has_debug_utils();
+    device->labels = validate || has_extension(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     if (device->labels)
         extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     if (validate)
         extensions[count++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
+    /* Without this, the loader hides drivers that lack a little of Vulkan, such as MoltenVK. */
+    bool portable = has_extension(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    if (portable)
+        extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
 
     VkValidationFeaturesEXT checks = {
         VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1,
@@ -96,6 +99,7 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
     VkInstanceCreateInfo info = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &checks : NULL,
+        .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
         .pApplicationInfo =
             &(VkApplicationInfo){VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Gobo",
                                  .apiVersion = VK_API_VERSION_1_3},
@@ -110,7 +114,7 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
                              "validation needs the layer " VALIDATION_LAYER
                              ": install vulkan-validationlayers or the Vulkan SDK");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return gobo_error_as(error, DEVICE, "no Vulkan driver was found: " INSTALL_A_DRIVER);
+        return gobo_error_as(error, DEVICE, "no Vulkan driver was found: " GOBO_INSTALL_A_DRIVER);
     return gobo_vk_check(result, "vkCreateInstance", error);
 }
 

@@ -4,16 +4,17 @@
 
 #include "vulkan/device/device.h"
 
+#define GOBO_INSTALL_A_DRIVER                                                                      \
+    "install your GPU's driver, or for software rendering mesa-vulkan-drivers"
+
 /* Makes or borrows the instance, with its functions, its messenger and the window's surface. */
 bool gobo_instance_open(gobo_device *device, const gobo_vulkan_desc *vulkan, bool validate,
                         gobo_error *error);
 void gobo_instance_close(gobo_device *device);
 
-/* Sets `physical` and `queue_family`. `wanted` is part of a name, an index, or NULL. */
-bool gobo_instance_choose(gobo_device *device, const char *wanted, gobo_error *error);
-
-/* NULL if `physical` has the extension, else what it lacks. */
-const char *gobo_instance_lacks(const gobo_device *device, VkPhysicalDevice physical,
-                                const char *extension);
+/* Creates `handle` on the best physical device that starts, of those that desc->device allows. Also
+ * sets `physical`, `queue_family` and `features`. */
+bool gobo_instance_create_device(gobo_device *device, const gobo_renderer_desc *desc,
+                                 gobo_error *error);
 
 #endif

@@ -75,7 +75,20 @@ static bool create_buffer(gobo_object *object, gobo_error *error)
     };
     if (object->device->features.v12.bufferDeviceAddress)
         info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    if (object->device->features.acceleration_structures)
+        info.usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
+                      VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
+    if (object->device->features.ray_pipelines)
+        info.usage |= VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
     return GOBO_VK(object->device, error, vkCreateBuffer, &info, NULL, &object->buffer);
+}
+
+VkDeviceAddress gobo_buffer_address(const gobo_device *device, VkBuffer buffer)
+{
+    VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer};
+    return buffer && device->features.v12.bufferDeviceAddress
+               ? device->vk.vkGetBufferDeviceAddress(device->handle, &info)
+               : 0;
 }
 
 void gobo_object_needs(const gobo_object *object, VkMemoryRequirements *needs)
@@ -85,6 +98,8 @@ void gobo_object_needs(const gobo_object *object, VkMemoryRequirements *needs)
         device->vk.vkGetImageMemoryRequirements(device->handle, object->image, needs);
     else
         device->vk.vkGetBufferMemoryRequirements(device->handle, object->buffer, needs);
+    if (object->buffer && device->features.acceleration_structures)
+        needs->alignment = GOBO_MAX(needs->alignment, GOBO_RAY_ALIGNMENT);
 }
 
 bool gobo_object_bind(gobo_object *object, VkDeviceMemory memory, VkDeviceSize offset,
@@ -165,8 +180,8 @@ void gobo_object_release(gobo_object *object)
     gobo_device *device = object->device;
     gobo_lock_take(device->lock);
     object->last_frame = device->submitted + 1;
-    object->next = device->graveyard;
-    device->graveyard = object;
+    object->next = device->released;
+    device->released = object;
     gobo_lock_give(device->lock);
 }
 
@@ -190,9 +205,9 @@ void gobo_object_destroy(gobo_object *object)
 
 void gobo_objects_collect(gobo_device *device, uint64_t completed)
 {
-    /* The graveyard is in order, latest first. */
+    /* The list is in order, latest first. */
     gobo_lock_take(device->lock);
-    gobo_object **link = &device->graveyard;
+    gobo_object **link = &device->released;
     while (*link && (*link)->last_frame > completed)
         link = &(*link)->next;
     gobo_object *done = *link;

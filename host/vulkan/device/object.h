@@ -4,6 +4,10 @@
 
 #include "vulkan/device/memory.h"
 
+/* The most that a device may ask of the address of an acceleration structure, of its scratch memory
+ * or of a shader binding table. */
+#define GOBO_RAY_ALIGNMENT 256
+
 typedef struct gobo_object_desc {
     const char *name;
     gobo_format format;                                   /* 0: a buffer */
@@ -30,8 +34,8 @@ typedef struct gobo_object {
 
     atomic_uint references;
     _Atomic(struct gobo_cached_view *) views;
-    struct gobo_object *next; /* in the device's `unfilled` or `graveyard` */
-    uint64_t last_frame;      /* in the graveyard: the last that can have used it */
+    struct gobo_object *next; /* in the device's `unfilled` or `released` */
+    uint64_t last_frame;      /* once released: the last that can have used it */
     struct gobo_object *staging;
     float clear[4];
 } gobo_object;
@@ -53,6 +57,9 @@ void gobo_object_needs(const gobo_object *object, VkMemoryRequirements *needs);
 bool gobo_object_bind(gobo_object *object, VkDeviceMemory memory, VkDeviceSize offset,
                       gobo_error *error);
 
+/* 0 for a null buffer, or on a device without bufferDeviceAddress. */
+VkDeviceAddress gobo_buffer_address(const gobo_device *device, VkBuffer buffer);
+
 /* Made once, and kept with the object. Null on failure. */
 VkImageView gobo_object_view(gobo_object *object, gobo_view_key key, gobo_error *error);
 VkImageAspectFlags gobo_object_aspects(const gobo_object *object);
@@ -61,7 +68,7 @@ VkImageLayout gobo_object_read_layout(const gobo_object *object);
 /* The image's array layers: 1 for a 3D texture. */
 uint32_t gobo_object_array_layers(const gobo_object *object);
 
-/* ---- First contents (gpu/fill.c) ---- */
+/* ---- First contents (fill.c) ---- */
 
 /* Has the next frame start by filling a new object with a copy of `data`, each mip's layers tightly
  * packed, or if that is NULL with `clear`; a buffer with zeros. */

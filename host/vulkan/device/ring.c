@@ -30,6 +30,8 @@ bool gobo_ring_take(gobo_ring *ring, uint64_t bytes, gobo_slice *slice, gobo_err
     const VkPhysicalDeviceLimits *limits = &ring->device->properties.limits;
     uint64_t alignment =
         GOBO_MAX(limits->minUniformBufferOffsetAlignment, limits->minStorageBufferOffsetAlignment);
+    if (ring->device->features.acceleration_structures)
+        alignment = GOBO_MAX(alignment, GOBO_RAY_ALIGNMENT);
     if (bytes == 0 || bytes > ring->device->most_allocation)
         return gobo_error_as(error, LIMIT, "%llu bytes of memory for a frame cannot be had",
                              (unsigned long long)bytes);

@@ -27,6 +27,8 @@ typedef struct module {
 
 static bool validate(const module *m, const gobo_shader *shader, gobo_error *error)
 {
+    if (shader->validated_end == shader->code + shader->bytes / 4)
+        return true;
     /* Which layouts of blocks are allowed depends on the device's features. */
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetSkipBlockLayout(options, true);
@@ -354,5 +356,40 @@ bool gobo_reflection_add(gobo_reflection *pipeline, const gobo_reflection *stage
     for (uint32_t i = 0; i < stage->binding_count; i++)
         if (!insert_binding(pipeline, stage->bindings[i], error))
             return false;
+    return true;
+}
+
+bool gobo_reflection_fits(const gobo_reflection *pipeline, uint32_t maps,
+                          const VkPhysicalDeviceLimits *limits, gobo_error *error)
+{
+    const uint32_t sampler = 1u << VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    const struct {
+        const char *name;
+        uint32_t types, most;
+    } kinds[] = {
+        {"samplers", sampler, limits->maxPerStageDescriptorSamplers},
+        {"textures", sampler | 1u << VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+         limits->maxPerStageDescriptorSampledImages},
+        {"storage images", 1u << VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+         limits->maxPerStageDescriptorStorageImages},
+        {"uniform buffers", 1u << VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+         limits->maxPerStageDescriptorUniformBuffers},
+        {"storage buffers", 1u << VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+         limits->maxPerStageDescriptorStorageBuffers},
+    };
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
+        for (uint32_t stage = 1; stage <= VK_SHADER_STAGE_COMPUTE_BIT; stage <<= 1) {
+            bool has_maps = stage == VK_SHADER_STAGE_FRAGMENT_BIT && kinds[kind].types & sampler;
+            uint32_t count = has_maps ? maps : 0;
+            for (uint32_t i = 0; i < pipeline->binding_count; i++)
+                count += pipeline->bindings[i].stages & stage &&
+                         kinds[kind].types >> pipeline->bindings[i].type & 1;
+            if (count > kinds[kind].most)
+                return gobo_error_as(
+                    error, LIMIT, "one of its shaders uses %u %s%s, but this device allows %u",
+                    count, kinds[kind].name, has_maps && maps ? ", with the material's" : "",
+                    kinds[kind].most);
+        }
+    }
     return true;
 }

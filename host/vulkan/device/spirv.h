@@ -44,8 +44,10 @@ bool gobo_spirv_read(const gobo_shader *shader, VkShaderStageFlagBits stage,
 bool gobo_reflection_add(gobo_reflection *pipeline, const gobo_reflection *stage,
                          gobo_error *error);
 
-#define gobo_spirv_reflect(shader, stage, constants, count, reflection, error)                     \
-    gobo_spirv_read(shader, stage, reflection, error)
+/* Whether each stage of a pipeline is within the device's limits on descriptors. The fragment stage
+ * also has a material's `maps`, which are in another set. */
+bool gobo_reflection_fits(const gobo_reflection *pipeline, uint32_t maps,
+                          const VkPhysicalDeviceLimits *limits, gobo_error *error);
 
 /* Gives a fragment shader that is valid new code in `arena`, with each output moved from
  * location i to locations[i]. One that lands at `kept` or above becomes a private variable, since

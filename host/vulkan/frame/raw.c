@@ -20,18 +20,33 @@ static void get_device(gobo_task *task, gobo_vulkan_device *theirs)
 
 static gobo_vulkan_resource describe(const gobo_res *resource)
 {
-    if (!resource || !resource->object)
+    const gobo_object *object = resource ? resource->object : NULL;
+    if (!object)
         return (gobo_vulkan_resource){0};
     return (gobo_vulkan_resource){.format = gobo_vk_format(resource->format),
-                                  .image = resource->object->image,
-                                  .buffer = resource->object->buffer};
+                                  .image = object->image,
+                                  .buffer = object->buffer,
+                                  .address = gobo_buffer_address(object->device, object->buffer)};
+}
+
+static gobo_vulkan_resource find_upload(gobo_exec *exec, const gobo_region *region)
+{
+    VkDescriptorBufferInfo range;
+    if (!gobo_exec_buffer(exec, region, UINT32_MAX, "resource", &range))
+        return (gobo_vulkan_resource){0};
+    VkDeviceAddress start = gobo_buffer_address(exec->engine->device, range.buffer);
+    return (gobo_vulkan_resource){
+        .buffer = range.buffer, .offset = range.offset, .address = start ? start + range.offset : 0};
+}
+
+static gobo_vulkan_resource find_own(gobo_node *node, gobo_resource handle)
+{
+    gobo_res own = {0};
+    return describe(gobo_own_describe(node, handle, &own, "resource") ? &own : NULL);
 }
 
 static gobo_vulkan_resource find_allocated(gobo_node *node, gobo_resource handle)
 {
-    gobo_res own = {0};
-    if (gobo_handle_tag(handle) == GOBO_TAG_OWN)
-        return describe(gobo_own_describe(node, handle, &own, "resource") ? &own : NULL);
     const gobo_res *resource = gobo_node_resource(node, handle, "resource");
     if (resource && resource->origin != GOBO_ORIGIN_OWN && !gobo_res_is_transient(resource))
         gobo_node_fail(
@@ -43,6 +58,8 @@ static gobo_vulkan_resource find_allocated(gobo_node *node, gobo_resource handle
 
 static gobo_vulkan_resource find_declared(gobo_exec *exec, const gobo_region *region)
 {
+    if (region && gobo_handle_tag(region->resource) == GOBO_TAG_UPLOAD)
+        return find_upload(exec, region);
     const gobo_pass_use *use = gobo_exec_use(exec, region, UINT32_MAX, "resource");
     gobo_vulkan_resource found = describe(use ? use->attached : NULL);
     if (!use || !found.image)
@@ -61,8 +78,14 @@ static void get_resource(gobo_task *task, const gobo_region *region, gobo_vulkan
     gobo_vulkan_resource ours = {0};
     if (node->phase == GOBO_PHASE_FRAME && gobo_engine_of(node)->exec)
         ours = find_declared(gobo_engine_of(node)->exec, region);
+    else if (region && gobo_handle_tag(region->resource) == GOBO_TAG_OWN)
+        ours = find_own(node, region->resource);
     else if (gobo_node_may(node, GOBO_PHASE_ALLOCATED, "resource"))
         ours = find_allocated(node, region ? region->resource : 0);
+    if (region && ours.buffer && gobo_handle_tag(region->resource) != GOBO_TAG_UPLOAD) {
+        ours.offset = region->offset;
+        ours.address += ours.address ? region->offset : 0;
+    }
     gobo_struct_write(theirs, &ours, sizeof ours);
 }
 

@@ -1,6 +1,8 @@
 /* The commands that copy, read back and clear. */
 #include "vulkan/frame/internal.h"
 
+#include "vulkan/device/blit.h"
+
 #define SOURCE_LAYOUT VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
 #define TARGET_LAYOUT VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
 
@@ -59,10 +61,10 @@ static uint64_t bytes_of(const part *it)
            it->layers.layerCount * texel_bytes(it->texture->format);
 }
 
-static VkOffset3D far_corner(const part *it)
+static gobo_blit_part to_blit(const part *it)
 {
-    return (VkOffset3D){it->offset.x + (int32_t)it->extent.width,
-                        it->offset.y + (int32_t)it->extent.height, (int32_t)it->extent.depth};
+    return (gobo_blit_part){it->texture->object->image, it->texture->format, it->layers, it->offset,
+                            it->extent};
 }
 
 static void copy_texture(gobo_exec *exec, const part *from, const part *to)
@@ -88,13 +90,13 @@ static void copy_texture(gobo_exec *exec, const part *from, const part *to)
     }
     /* A filter clamps to the texture, and so would take in what lies beyond a smaller content. */
     bool filled = source->content[0] == source->width && source->content[1] == source->height;
-    bool filters = scales && filled && !(families & ~GOBO_FORMATS_COLOR) &&
-                   exec->engine->runtime.format_can[source->format] & GOBO_CAN_FILTER;
-    VkImageBlit blit = {
-        from->layers, {from->offset, far_corner(from)}, to->layers, {to->offset, far_corner(to)}};
-    exec->vk->vkCmdBlitImage(exec->commands, source->object->image, SOURCE_LAYOUT,
-                             target->object->image, TARGET_LAYOUT, 1, &blit,
-                             filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
+    bool filters = scales && filled && !(families & ~GOBO_FORMATS_COLOR);
+    gobo_blit_part in = to_blit(from), out = to_blit(to);
+    gobo_error error;
+    if (!gobo_blit(exec->engine->device, exec->commands, &in, &out,
+                   filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST, &error))
+        gobo_exec_fail(exec, "copy: '%s' to '%s': %s", source->name, target->name, error.message);
+    gobo_exec_forget(exec);
 }
 
 static void copy_part(gobo_exec *exec, const part *from, const part *to)

@@ -1,0 +1,7 @@
+#version 460
+layout(location = 0) out vec4 color;
+
+void main()
+{
+    color = vec4(1.0, 0.0, 3.0, 1.0);
+}
