@@ -1,4 +1,4 @@
-/* A look from a .cube file, or a built-in one, and then a few adjustments. The file is read in
+/* A table from a .cube file, a built-in look, and then a few adjustments. The file is read in
  * `init`: the host makes a new instance whenever it, or its name, changes. */
 #include <gobo/effect.h>
 
@@ -20,14 +20,15 @@ enum {
     STRENGTH,
     CONTRAST,
     SATURATION,
-    TINT
+    TINT,
+    LOOK
 };
 
 static const gobo_param params[] = {
     {.name = "file",
      .type = GOBO_PARAM_FILE,
      .initial = "",
-     .doc = "A 1D or 3D .cube table; with none, a film look of cool shadows and warm highlights"},
+     .doc = "A 1D or 3D .cube table"},
     {.name = "space",
      .type = GOBO_PARAM_ENUM,
      .initial = "srgb",
@@ -37,7 +38,7 @@ static const gobo_param params[] = {
      .initial = "1",
      .min = 0,
      .max = 1,
-     .doc = "How much of the table, or of the built-in look, is applied"},
+     .doc = "How much of the table and of the look is applied"},
     {.name = "contrast", .initial = "1", .min = 0, .max = 4, .doc = "About middle grey"},
     {.name = "saturation", .initial = "1", .min = 0, .max = 4, .doc = "0 is black and white"},
     {.name = "tint",
@@ -46,6 +47,11 @@ static const gobo_param params[] = {
      .min = 0,
      .max = 16,
      .doc = "Multiplies the result"},
+    {.name = "look",
+     .type = GOBO_PARAM_ENUM,
+     .initial = "none",
+     .choices = GOBO_NAMES("none", "film"),
+     .doc = "A built-in look, after any table; film has cool shadows and warm highlights"},
 };
 
 /* These match shaders/effects/color_grade/color_grade.comp. */
@@ -59,7 +65,7 @@ typedef struct settings {
     domain curve, lattice;
     float tint[3];
     float strength, contrast, saturation;
-    uint32_t linear, straight;
+    uint32_t linear, straight, film;
 } settings;
 
 typedef struct state {
@@ -127,6 +133,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         .strength = gobo_float(task, STRENGTH),
         .contrast = gobo_float(task, CONTRAST),
         .saturation = gobo_float(task, SATURATION),
+        .film = (uint32_t)gobo_int(task, LOOK),
         .linear = (uint32_t)gobo_int(task, SPACE),
         .straight = gobo_is_straight(task, gobo_input(task, GOBO_EFFECT_SOURCE)),
     };

@@ -21,6 +21,7 @@ typedef struct parser {
     span line; /* what is left of it, without its comment */
     unsigned line_number;
     size_t file_length, rows, expected_rows;
+    bool video_in, video_out;
 } parser;
 
 static GOBO_PRINTF(2, 3) bool refuse(parser *p, const char *format, ...)
@@ -33,6 +34,13 @@ static GOBO_PRINTF(2, 3) bool refuse(parser *p, const char *format, ...)
     vsnprintf(error + used, sizeof p->cube->error - (size_t)used, format, args);
     va_end(args);
     return false;
+}
+
+/* A graph can name any file, and its errors may be shown to others. So a file's text is quoted only
+ * once it has stated a table's size, which shows that it is a .cube file. */
+static bool may_quote(const parser *p)
+{
+    return p->cube->curve.size || p->cube->lattice.size;
 }
 
 static int quoted_length(span word)
@@ -119,6 +127,8 @@ static bool take_numbers(parser *p, float *numbers, int count)
     for (span word = take_word(p); word.start != word.end; word = take_word(p), found++) {
         if (found >= count || to_number(word, &numbers[found]))
             continue;
+        if (!may_quote(p))
+            return refuse(p, "expected a number");
         bool comma = memchr(word.start, ',', (size_t)(word.end - word.start));
         return refuse(p, "expected a number, found \"%.*s\"%s", quoted_length(word), word.start,
                       comma ? "; use a decimal point, and spaces between numbers" : "");
@@ -197,9 +207,12 @@ static bool take_line(parser *p)
         return take_domain(p, curve->min, lattice->min);
     if (is_keyword(word, "DOMAIN_MAX"))
         return take_domain(p, curve->max, lattice->max);
-    /* Resolve's hints on how video is scaled around the table; pictures here are full range. */
-    if (is_keyword(word, "LUT_IN_VIDEO_RANGE") || is_keyword(word, "LUT_OUT_VIDEO_RANGE"))
-        return true;
+    if (is_keyword(word, "LUT_IN_VIDEO_RANGE"))
+        return p->video_in = true;
+    if (is_keyword(word, "LUT_OUT_VIDEO_RANGE"))
+        return p->video_out = true;
+    if (is_letter(*word.start) && !may_quote(p))
+        return refuse(p, "expected a keyword of a .cube file, such as LUT_3D_SIZE");
     if (is_letter(*word.start) && !p->rows)
         return refuse(p, "\"%.*s\" is no keyword of a .cube file", quoted_length(word), word.start);
     p->line = whole;
@@ -239,6 +252,26 @@ static bool check_whole(parser *p)
     return true;
 }
 
+/* In video range, black and white are the 10-bit codes 64 and 940. Pictures here are full range. */
+static float from_video_range(float value)
+{
+    return (value * 1023 - 64) / (940 - 64);
+}
+
+/* Restates the first table's domain and the last table's entries in full range. */
+static void apply_video_ranges(const parser *p)
+{
+    cube_file *cube = p->cube;
+    cube_table *first = cube->curve.size ? &cube->curve : &cube->lattice;
+    for (int i = 0; i < 3 && p->video_in; i++) {
+        first->min[i] = from_video_range(first->min[i]);
+        first->max[i] = from_video_range(first->max[i]);
+    }
+    size_t last_table = cube->lattice.size ? cube->curve.size : 0;
+    for (size_t i = 4 * last_table; i < 4 * p->rows && p->video_out; i++)
+        cube->memory[i] = from_video_range(cube->memory[i]);
+}
+
 bool cube_parse(const char *text, size_t length, cube_file *cube)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -253,6 +286,7 @@ bool cube_parse(const char *text, size_t length, cube_file *cube)
         cube->memory = NULL;
         return false;
     }
+    apply_video_ranges(&p);
     cube->curve.entries = cube->memory;
     cube->lattice.entries = cube->memory + 4 * (size_t)cube->curve.size;
     return true;

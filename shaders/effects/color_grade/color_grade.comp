@@ -21,6 +21,7 @@ layout(push_constant) uniform Settings {
     float saturation;
     bool linear;
     bool straight;
+    bool film;
 };
 
 const float MIDDLE_GREY = 0.18;
@@ -70,10 +71,8 @@ vec3 film_look(vec3 color)
     return max(color + CURVE * (smoothstep(0.0, 1.0, inside) - inside) + toning, 0.0);
 }
 
-vec3 looked(vec3 color)
+vec3 through_tables(vec3 color)
 {
-    if (curve_domain.size == 0 && lattice_domain.size == 0)
-        return gobo_from_srgb(film_look(gobo_to_srgb(color)));
     color = linear ? color : gobo_to_srgb(color);
     if (curve_domain.size > 0)
         color = through_curve(color);
@@ -88,8 +87,12 @@ void main()
     float coverage = own.a > 0.0 && !straight ? own.a : 1.0;
     vec3 color = own.rgb / coverage;
     // A look that lifts black must not light up a transparent background.
-    if (own.a > 0.0)
-        color = mix(color, gobo_finite(vec4(looked(color), 0.0)).rgb, strength);
+    vec3 graded = color;
+    if (own.a > 0.0 && (curve_domain.size > 0 || lattice_domain.size > 0))
+        graded = through_tables(graded);
+    if (own.a > 0.0 && film)
+        graded = gobo_from_srgb(film_look(gobo_to_srgb(graded)));
+    color = mix(color, gobo_finite(vec4(graded, 0.0)).rgb, strength);
     if (contrast != 1.0)
         color = MIDDLE_GREY * pow(max(color, 1e-9) / MIDDLE_GREY, vec3(contrast));
     if (saturation != 1.0)

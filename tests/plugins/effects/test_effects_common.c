@@ -15,7 +15,7 @@ static const struct {
     {"ambient_occlusion", "direct=1"},
     {"bloom", "intensity=0.5"},
     {"blur", "radius=3"},
-    {"color_grade", "strength=1"},
+    {"color_grade", "look=film"},
     {"depth_of_field", "blur=0.1"},
     {"fxaa", "softness=1"},
     {"lens", "chromatic_aberration=0.05"},
@@ -26,15 +26,20 @@ static const struct {
     {"tonemap", "auto_exposure=true"},
 };
 
-static void start(uint32_t effect, uint32_t width, uint32_t height)
+static void start_plain(uint32_t effect, uint32_t width, uint32_t height)
 {
     stage_scene(effects[effect].type, width, height);
-    rig_set("fx.%s", effects[effect].setting);
     stage_quad(
         XYZ(0, -1, -10), XYZ(20, 0, 0), XYZ(0, 0, -10),
         (gobo_scene_material){.metallic = 1, .roughness = 0.2f, .emissive = {0.1f, 0.2f, 0.3f}});
     stage_card(0, 0, -4, 1, 1, 1);
     stage_card(0.5f, 0.2f, -2, 0.2f, 0.2f, 0.5f);
+}
+
+static void start(uint32_t effect, uint32_t width, uint32_t height)
+{
+    start_plain(effect, width, height);
+    rig_set("fx.%s", effects[effect].setting);
 }
 
 /* Two frames, between which the camera moves. */
@@ -136,6 +141,72 @@ static void hidden_colours_stay_hidden(void)
     }
 }
 
+/* Light from a thousandth to a thousand, and alphas from 0 to 1, in numbers that half floats hold. */
+static void fill_with_noise(picture *p, bool opaque)
+{
+    uint64_t seed = 3;
+    picture_fill(p, WIDTH, HEIGHT, 0);
+    for (uint32_t k = 0; k < WIDTH * HEIGHT; k++) {
+        int stops = (int)(test_random(&seed) % 21) - 10;
+        for (int channel = 0; channel < 3; channel++)
+            p->pixels[k][channel] = ldexpf((float)(test_random(&seed) % 17) / 16, stops);
+        p->pixels[k][3] = opaque ? 1 : (float)(test_random(&seed) % 5) / 4;
+    }
+}
+
+/* Of the colour times its alpha, as a share of the pixel's brightest channel, and of the alpha. */
+static double worst_change(const picture *p)
+{
+    double worst = 0;
+    for (uint32_t k = 0; k < WIDTH * HEIGHT; k++) {
+        const float *was = p->pixels[k], *is = rig_pixel(k % WIDTH, k / WIDTH);
+        double peak = fmaxf(fmaxf(was[0], was[1]), fmaxf(was[2], 1e-3f));
+        for (int channel = 0; channel < 4; channel++) {
+            double change =
+                channel < 3 ? (is[channel] * is[3] - was[channel] * was[3]) / peak : is[3] - was[3];
+            worst = isnan(change) ? INFINITY : fmax(worst, fabs(change));
+        }
+    }
+    return worst;
+}
+
+/* taa and fxaa have no setting that turns them off. */
+static void neutral_settings_change_nothing(void)
+{
+    static const char *const cases[][5] = {
+        {"ambient_occlusion", "intensity=0"},
+        {"bloom", "intensity=0"},
+        {"bloom", "threshold=1e9"},
+        {"blur", "radius=0"},
+        {"color_grade"},
+        {"color_grade", "look=film", "strength=0"},
+        {"depth_of_field", "blur=0"},
+        {"depth_of_field", "max_blur=0"},
+        {"lens", "vignette=0", "grain=0", "chromatic_aberration=0", "sharpen=0"},
+        {"motion_blur", "shutter=0"},
+        {"motion_blur", "max_blur=0"},
+        {"outline", "width=0"},
+        {"outline", "color=0,0,0,0"},
+        {"reflections", "intensity=0"},
+        {"tonemap", "curve=none", "dither=false"},
+    };
+    for (uint32_t i = 0; i < 2 * GOBO_COUNT(cases); i++) {
+        const char *const *it = cases[i / 2];
+        uint32_t effect = 0;
+        while (strcmp(effects[effect].type, it[0]) != 0)
+            effect++;
+        start_plain(effect, WIDTH, HEIGHT);
+        for (uint32_t j = 1; j < GOBO_COUNT(cases[0]) && it[j]; j++)
+            rig_set("fx.%s", it[j]);
+        fill_with_noise(&input, i % 2);
+        stage_replace_picture(&input);
+        RIG_OK(gobo_graph_connect(stage_renderer(), "fx", "source", "picture", RIG_ERROR));
+        render_in_motion();
+        if (!CHECK_NEAR(worst_change(&input), 0, 0x1p-9))
+            printf("    in %s %s, %s\n", it[0], it[1] ? it[1] : "", i % 2 ? "opaque" : "with alpha");
+    }
+}
+
 static void render_frame_five(picture *p)
 {
     gobo_image image;
@@ -164,4 +235,4 @@ static void spare_room_in_textures_does_not_show(void)
 
 TEST_MAIN(TEST(each_changes_the_picture_unless_disabled), TEST(each_works_at_tiny_sizes),
           TEST(no_broken_pixel_spreads), TEST(hidden_colours_stay_hidden),
-          TEST(spare_room_in_textures_does_not_show))
+          TEST(neutral_settings_change_nothing), TEST(spare_room_in_textures_does_not_show))

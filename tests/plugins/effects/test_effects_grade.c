@@ -78,7 +78,6 @@ static void interpolation_is_tetrahedral(void)
 static void adjustments_follow_their_formulas(void)
 {
     start(NULL);
-    rig_set("fx.strength=0");
     rig_set("fx.contrast=0.5");
     rig_set("fx.saturation=0");
     rig_set("fx.tint=1,2,0");
@@ -105,7 +104,7 @@ static void broken_files_are_refused_with_the_cause(void)
         {"LUT_1D_SIZE 2\n0 0 0\n1e999 1 1\n", "found \"1e999\""},
         {"LUT_1D_SIZE 2\n0 0 0\nLUT_3D_SIZE 2\n", "before all rows"},
         {"LUT_1D_SIZE 2\nDOMAIN_MAX 1 0 1\n0 0 0\n1 1 1\n", "minimum is not below"},
-        {"LUT_4D_SIZE 2\n", "\"LUT_4D_SIZE\" is no keyword"},
+        {"LUT_1D_SIZE 2\nLUT_4D_SIZE 2\n", "\"LUT_4D_SIZE\" is no keyword"},
     };
     for (uint32_t i = 0; i < GOBO_COUNT(cases); i++) {
         start(cases[i][0]);
@@ -118,6 +117,55 @@ static void broken_files_are_refused_with_the_cause(void)
     CHECK_CONTAINS(rig_refusal(), "absent.cube");
 }
 
-TEST_MAIN(TEST(an_identity_changes_nothing_however_it_was_saved),
+static void a_file_of_another_kind_is_not_quoted(void)
+{
+    static const char *const files[] = {"secret is the password\n", "# notes\nTITLE x\nsecret\n",
+                                        "1 secret 3\n", "DOMAIN_MIN secret\n", "_secret=1\n"};
+    for (uint32_t i = 0; i < GOBO_COUNT(files); i++) {
+        start(files[i]);
+        const char *message = rig_refusal();
+        CHECK_CONTAINS(message, ".cube: line ");
+        CU_ASSERT_PTR_NULL(strstr(message, "secret"));
+    }
+}
+
+/* The tables change nothing, so all that shows is the scaling to and from the codes 64 to 940. */
+static void video_ranges_scale_what_goes_in_and_comes_out(void)
+{
+    static const char *const tables[] = {
+        "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n", "LUT_3D_SIZE 2\n" IDENTITY_ROWS,
+        "LUT_1D_SIZE 2\nLUT_3D_SIZE 2\n0 0 0\n1 1 1\n" IDENTITY_ROWS};
+    for (uint32_t i = 0; i < 3 * GOBO_COUNT(tables); i++) {
+        bool in = i % 3 != 0, out = i % 3 != 1;
+        char cube[256];
+        snprintf(cube, sizeof cube, "%s%s%s", in ? "LUT_IN_VIDEO_RANGE\n" : "",
+                 out ? "LUT_OUT_VIDEO_RANGE\n" : "", tables[i / 3]);
+        start(cube);
+        for (uint32_t k = 0; k < 3 * COLORS; k++) {
+            double value = to_srgb(input.pixels[k / 3][k % 3]);
+            value = in ? (64 + 876 * value) / 1023 : value;
+            value = out ? (1023 * value - 64) / 876 : value;
+            expected.pixels[k / 3][k % 3] = (float)from_srgb(value);
+        }
+        check_result();
+    }
+}
+
+static void the_film_look_cools_shadows_and_warms_lights(void)
+{
+    start(NULL);
+    picture_set(&input, 0, 0, 0.02f, 0.02f, 0.02f);
+    picture_set(&input, 1, 0, 0.5f, 0.5f, 0.5f);
+    stage_replace_picture(&input);
+    rig_set("fx.look=film");
+    rig_render(1, 0);
+    CU_ASSERT(rig_pixel(0, 0)[2] > 1.2f * rig_pixel(0, 0)[0]);
+    CU_ASSERT(rig_pixel(1, 0)[0] > 1.2f * rig_pixel(1, 0)[2]);
+}
+
+TEST_MAIN(TEST(a_file_of_another_kind_is_not_quoted),
+          TEST(video_ranges_scale_what_goes_in_and_comes_out),
+          TEST(the_film_look_cools_shadows_and_warms_lights),
+          TEST(an_identity_changes_nothing_however_it_was_saved),
           TEST(a_lattice_is_indexed_with_red_fastest), TEST(interpolation_is_tetrahedral),
           TEST(adjustments_follow_their_formulas), TEST(broken_files_are_refused_with_the_cause))
