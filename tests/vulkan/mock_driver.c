@@ -61,8 +61,8 @@ static void GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDe
 
 static VkFormatFeatureFlags lost_features(VkFormat format)
 {
-    bool blits = !is("least") || format == VK_FORMAT_R8G8B8A8_UNORM ||
-                 format == VK_FORMAT_R8G8B8A8_SRGB;
+    bool blits =
+        !is("least") || format == VK_FORMAT_R8G8B8A8_UNORM || format == VK_FORMAT_R8G8B8A8_SRGB;
     return blits ? 0 : VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT;
 }
 

@@ -83,8 +83,11 @@ static gobo_blit_part add_texture(gobo_format format, uint32_t width, uint32_t h
                                  VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     gobo_object *object = gobo_object_create(device, &desc, NULL);
     REQUIRE(object);
-    gobo_blit_part part = {
-        object->image, format, {gobo_object_aspects(object), 0, 0, LAYERS}, {1, 2}, {width, height, 1}};
+    gobo_blit_part part = {object->image,
+                           format,
+                           {gobo_object_aspects(object), 0, 0, LAYERS},
+                           {1, 2},
+                           {width, height, 1}};
     gobo_object_release(object); /* it lasts until the device is destroyed */
     change_layout(&part, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     return part;
@@ -157,7 +160,7 @@ static void check_color(gobo_format format, bool driver_encodes)
     download(it, VK_IMAGE_ASPECT_COLOR_BIT);
 
     const gobo_format_facts *facts = &gobo_formats[format];
-    double step = format == GOBO_FORMAT_R11G11B10F ? 0x1p-6
+    double step = format == GOBO_FORMAT_R11G11B10F  ? 0x1p-6
                   : facts->bytes == facts->channels ? 2.3 / 255 /* as sRGB's is near white */
                                                     : 0x1p-10;
     texels = (float *)after->allocation.mapped;
@@ -188,7 +191,8 @@ static void check_bits(gobo_format format, VkImageAspectFlags aspect, size_t byt
     for (int i = 0; i < MOST_BYTES; i++) /* as floats, these are between 0 and 1 */
         before->allocation.mapped[i] = i % 4 == 3 ? 0x3e : (unsigned char)test_random(&seed);
     gobo_blit_part it = upload(format, aspect);
-    download(blit(it, add_texture(format, 2 * WIDTH, 2 * HEIGHT), VK_FILTER_NEAREST, false), aspect);
+    download(blit(it, add_texture(format, 2 * WIDTH, 2 * HEIGHT), VK_FILTER_NEAREST, false),
+             aspect);
     uint32_t wrong = 0;
     for (size_t i = 0; i < (size_t)4 * WIDTH * HEIGHT * LAYERS; i++) {
         size_t source = i / 2 / WIDTH / 2 * WIDTH + i / 2 % WIDTH;

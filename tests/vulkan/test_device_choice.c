@@ -30,11 +30,10 @@ static const char *open_device(const char *wanted, const char *const *features)
 {
     close_device();
     *logged = 0;
-    device = gobo_device_create(&(gobo_renderer_desc){.flags = GOBO_RENDERER_VALIDATE,
-                                                      .device = wanted,
-                                                      .features = features,
-                                                      .log = note},
-                                &error);
+    device = gobo_device_create(
+        &(gobo_renderer_desc){
+            .flags = GOBO_RENDERER_VALIDATE, .device = wanted, .features = features, .log = note},
+        &error);
     return device ? device->properties.deviceName : "none";
 }
 

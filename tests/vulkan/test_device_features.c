@@ -64,7 +64,8 @@ static void ray_queries_are_used_where_they_exist(void)
 static void ray_pipelines_are_used_where_they_exist(void)
 {
     start("test.ray_pipeline");
-    check_triangle(device_offers("VK_KHR_ray_tracing_pipeline") ? BY_RAY_PIPELINE : BY_PLAIN_SHADER);
+    check_triangle(device_offers("VK_KHR_ray_tracing_pipeline") ? BY_RAY_PIPELINE
+                                                                : BY_PLAIN_SHADER);
 }
 
 static void a_required_feature_is_given_or_refused(void)

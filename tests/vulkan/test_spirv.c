@@ -101,16 +101,23 @@ static void what_no_slot_can_hold_is_refused(void)
         const char *declaration, *use, *message;
         uint32_t code;
     } cases[] = {
-        {"layout(binding = 24) buffer B { vec4 b; };", "b", "slots run from 0 to 23", GOBO_ERROR_BAD_VALUE},
-        {"layout(binding = 0) buffer B { vec4 b; } all[2];", "all[1].b", "must be one buffer", GOBO_ERROR_WRONG_KIND},
-        {"layout(binding = 0) uniform sampler1D s;", "texture(s, 0.0)", "must be one buffer", GOBO_ERROR_WRONG_KIND},
+        {"layout(binding = 24) buffer B { vec4 b; };", "b", "slots run from 0 to 23",
+         GOBO_ERROR_BAD_VALUE},
+        {"layout(binding = 0) buffer B { vec4 b; } all[2];", "all[1].b", "must be one buffer",
+         GOBO_ERROR_WRONG_KIND},
+        {"layout(binding = 0) uniform sampler1D s;", "texture(s, 0.0)", "must be one buffer",
+         GOBO_ERROR_WRONG_KIND},
         {"layout(binding = 0) uniform sampler s; layout(binding = 1) uniform texture2D t;",
-         "texture(sampler2D(t, s), vec2(0))", "binding 0 must be one buffer", GOBO_ERROR_WRONG_KIND},
-        {"layout(binding = 33) buffer B { vec4 b; };", "b", "one of the host's blocks", GOBO_ERROR_WRONG_KIND},
+         "texture(sampler2D(t, s), vec2(0))", "binding 0 must be one buffer",
+         GOBO_ERROR_WRONG_KIND},
+        {"layout(binding = 33) buffer B { vec4 b; };", "b", "one of the host's blocks",
+         GOBO_ERROR_WRONG_KIND},
         {"layout(binding = 0) uniform sampler2D s; layout(binding = 0) uniform sampler2D t;",
          "texture(s, vec2(0)) + texture(t, vec2(0))", "share binding 0", GOBO_ERROR_DUPLICATE},
-        {"layout(binding = 23) uniform B { vec4 b; };", "b", "declared with two types", GOBO_ERROR_WRONG_KIND},
-        {"layout(push_constant) uniform P { vec4 p[8]; vec4 q; };", "q", "more than 128 bytes", GOBO_ERROR_LIMIT},
+        {"layout(binding = 23) uniform B { vec4 b; };", "b", "declared with two types",
+         GOBO_ERROR_WRONG_KIND},
+        {"layout(push_constant) uniform P { vec4 p[8]; vec4 q; };", "q", "more than 128 bytes",
+         GOBO_ERROR_LIMIT},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char text[512];
@@ -186,4 +193,5 @@ static void outputs_move_or_are_dropped(void)
 
 TEST_MAIN(TEST(a_shader_is_described), TEST(a_work_group_can_follow_constants),
           TEST(vertex_inputs_are_those_that_are_read), TEST(what_no_slot_can_hold_is_refused),
-          TEST(a_stage_past_the_limits_is_refused), TEST(damage_is_an_error), TEST(outputs_move_or_are_dropped))
+          TEST(a_stage_past_the_limits_is_refused), TEST(damage_is_an_error),
+          TEST(outputs_move_or_are_dropped))

@@ -79,9 +79,9 @@ static bool create(gobo_device *device, candidate *it, const char *const *wanted
         VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = choice.chain,
         .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                                        yields ? &low : NULL, 0, it->family, 1,
-                                                        &(float){1}},
+        .pQueueCreateInfos =
+            &(VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                       yields ? &low : NULL, 0, it->family, 1, &(float){1}},
         .enabledExtensionCount = choice.extension_count,
         .ppEnabledExtensionNames = choice.extensions,
     };

@@ -35,8 +35,9 @@ static gobo_vulkan_resource find_upload(gobo_exec *exec, const gobo_region *regi
     if (!gobo_exec_buffer(exec, region, UINT32_MAX, "resource", &range))
         return (gobo_vulkan_resource){0};
     VkDeviceAddress start = gobo_buffer_address(exec->engine->device, range.buffer);
-    return (gobo_vulkan_resource){
-        .buffer = range.buffer, .offset = range.offset, .address = start ? start + range.offset : 0};
+    return (gobo_vulkan_resource){.buffer = range.buffer,
+                                  .offset = range.offset,
+                                  .address = start ? start + range.offset : 0};
 }
 
 static gobo_vulkan_resource find_own(gobo_node *node, gobo_resource handle)

@@ -25,10 +25,7 @@ enum {
 };
 
 static const gobo_param params[] = {
-    {.name = "file",
-     .type = GOBO_PARAM_FILE,
-     .initial = "",
-     .doc = "A 1D or 3D .cube table"},
+    {.name = "file", .type = GOBO_PARAM_FILE, .initial = "", .doc = "A 1D or 3D .cube table"},
     {.name = "space",
      .type = GOBO_PARAM_ENUM,
      .initial = "srgb",

@@ -1,6 +1,7 @@
 /* The defocus of a thin lens. Every point is spread over its circle of confusion, by gathering:
  * what lies in front of a pixel is laid over the blur of the pixel's own surface. */
 #include <gobo/chain.h>
+#include <gobo/ext/past.h>
 
 #include "combine.comp.h"
 #include "focus.comp.h"
@@ -158,6 +159,19 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         gobo_chain_dispatch(cmd, &b->chain, id);
 }
 
+/* Automatic focus racks at a speed of 5 (focus.comp), so in this time it has come within a
+ * four-thousandth of the way. */
+static void get_past(gobo_task *task, gobo_past *past)
+{
+    past->seconds = gobo_float(task, FOCUS_DISTANCE) == 0 ? 1.7f : 0;
+}
+
+static const void *extension(const char *id)
+{
+    static const gobo_past_api past = {sizeof past, .get = get_past};
+    return strcmp(id, GOBO_EXT_PAST) == 0 ? &past : NULL;
+}
+
 static const gobo_task_type depth_of_field = {
     .size = sizeof(gobo_task_type),
     .id = "depth_of_field",
@@ -168,6 +182,7 @@ static const gobo_task_type depth_of_field = {
     .build_size = sizeof(build),
     .record = record,
     .execute = execute,
+    .extension = extension,
 };
 
 GOBO_PLUGIN(.name = "depth_of_field", .version = "1.0", .types = GOBO_TYPES(&depth_of_field))

@@ -1,6 +1,7 @@
 /* Ink lines along silhouettes and creases. One pass finds the edges between texels, and a second
  * draws everything within half a line's width of them. */
 #include <gobo/chain.h>
+#include <gobo/ext/past.h>
 
 #include <math.h>
 
@@ -96,6 +97,20 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     gobo_chain_dispatch(cmd, &b->chain, id);
 }
 
+/* Each frame keeps 0.85 of the old ink (draw.comp), so after this many, what is left is less than
+ * one 8-bit step, even near black. */
+static void get_past(gobo_task *task, gobo_past *past)
+{
+    (void)task;
+    past->frames = 50;
+}
+
+static const void *extension(const char *id)
+{
+    static const gobo_past_api past = {sizeof past, .get = get_past};
+    return strcmp(id, GOBO_EXT_PAST) == 0 ? &past : NULL;
+}
+
 static const gobo_task_type outline = {
     .size = sizeof(gobo_task_type),
     .id = "outline",
@@ -106,6 +121,7 @@ static const gobo_task_type outline = {
     .build_size = sizeof(build),
     .record = record,
     .execute = execute,
+    .extension = extension,
 };
 
 GOBO_PLUGIN(.name = "outline", .version = "1.0", .types = GOBO_TYPES(&outline))

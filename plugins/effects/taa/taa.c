@@ -1,6 +1,9 @@
 /* Temporal anti-aliasing and upscaling. The camera is shifted a little each frame, and the samples
  * are gathered in a history of the output's size, whatever the scene's `resolution` is. */
 #include <gobo/effect.h>
+#include <gobo/ext/past.h>
+
+#include <math.h>
 
 #include "meter.comp.h"
 #include "resize.comp.h"
@@ -156,6 +159,24 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         gobo_effect_dispatch(task, cmd);
 }
 
+/* Each frame replaces one part in `frames` + 1 of the history, and fewer when it is upscaled much,
+ * until a 255th of what it held is left. */
+static void get_past(gobo_task *task, gobo_past *past)
+{
+    const float least_density = 0.4f; /* as in taa.comp */
+    const build *b = task->build;
+    float scale = (float)gobo_info(task, gobo_input(task, GOBO_EFFECT_SOURCE)).height /
+                  (float)gobo_info(task, b->history).height;
+    float frames = gobo_float(task, FRAMES) * fmaxf(least_density / (scale * scale), 1);
+    past->frames = (uint32_t)ceilf(logf(255) / log1pf(1 / frames));
+}
+
+static const void *extension(const char *id)
+{
+    static const gobo_past_api past = {sizeof past, .get = get_past};
+    return strcmp(id, GOBO_EXT_PAST) == 0 ? &past : NULL;
+}
+
 static const gobo_task_type taa = {
     .size = sizeof(gobo_task_type),
     .id = "taa",
@@ -167,6 +188,7 @@ static const gobo_task_type taa = {
     .declare = declare,
     .record = record,
     .execute = execute,
+    .extension = extension,
 };
 
 GOBO_PLUGIN(.name = "taa", .version = "1.0", .types = GOBO_TYPES(&taa))

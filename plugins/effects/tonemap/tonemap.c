@@ -3,6 +3,9 @@
  * Automatic exposure stays on the GPU. One pass counts a histogram, a second derives the exposure
  * from it, and the curve uses that in the same frame, so the first picture is already right. */
 #include <gobo/effect.h>
+#include <gobo/ext/past.h>
+
+#include <math.h>
 
 #include "adapt.comp.h"
 #include "histogram.comp.h"
@@ -170,6 +173,27 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     }
 }
 
+/* The exposure that a run starts with can be wrong by the whole range, and the error decays at
+ * auto_speed until it is less than one 8-bit step. */
+static void get_past(gobo_task *task, gobo_past *past)
+{
+    const float steps_per_stop = 80; /* near white, with no curve */
+    const float *range = gobo_vector(task, AUTO_RANGE);
+    float steps = steps_per_stop * fabsf(range[1] - range[0]), speed = gobo_float(task, AUTO_SPEED);
+    if (!gobo_int(task, AUTO_EXPOSURE) || steps <= 1)
+        return;
+    if (speed > 0)
+        past->seconds = logf(steps) / speed;
+    else
+        past->flags = GOBO_PAST_ALL;
+}
+
+static const void *extension(const char *id)
+{
+    static const gobo_past_api past = {sizeof past, .get = get_past};
+    return strcmp(id, GOBO_EXT_PAST) == 0 ? &past : NULL;
+}
+
 static const gobo_task_type tonemap = {
     .size = sizeof(gobo_task_type),
     .id = "tonemap",
@@ -180,6 +204,7 @@ static const gobo_task_type tonemap = {
     .build_size = sizeof(build),
     .record = record,
     .execute = execute,
+    .extension = extension,
 };
 
 GOBO_PLUGIN(.name = "tonemap", .version = "1.0", .types = GOBO_TYPES(&tonemap))

@@ -13,6 +13,7 @@ layout(set = 0, binding = 3, std430) readonly buffer Histogram {
 };
 layout(set = 0, binding = 4, std430) buffer Adapted {
     float stops;
+    bool metered; // the last picture was not black
 };
 
 const vec2 MIDTONES = vec2(0.2, 0.9), HIGHLIGHTS = vec2(0.9, 0.98); // shares, darkest first
@@ -56,9 +57,12 @@ void main()
         return;
 
     vec2 subject = vec2(measures[0], measures[1]), whole = vec2(measures[2], measures[3]);
-    float ease = is_new ? 1.0 : gobo_easing(auto_speed);
-    float target = ease == 1.0 ? 0.0 : stops; // a black picture says nothing
-    if (whole.x != NOTHING) {
+    // A black picture says nothing, so what follows it is a cut. Were the exposure held instead,
+    // there would be no limit to how much past a frame depends on.
+    float ease = is_new || !metered ? 1.0 : gobo_easing(auto_speed);
+    float target = 0.0;
+    metered = whole.x != NOTHING;
+    if (metered) {
         vec2 level = subject.x == NOTHING ? whole : mix(subject, max(subject, whole), BACKLIGHT);
         level.x = max(level.x, level.y - MOST_CONTRAST);
         vec2 wanted = log2(vec2(MIDDLE_GREY, NEAR_WHITE)) - level;

@@ -141,7 +141,8 @@ static void hidden_colours_stay_hidden(void)
     }
 }
 
-/* Light from a thousandth to a thousand, and alphas from 0 to 1, in numbers that half floats hold. */
+/* Light from a thousandth to a thousand, and alphas from 0 to 1, in numbers that half floats hold.
+ */
 static void fill_with_noise(picture *p, bool opaque)
 {
     uint64_t seed = 3;
@@ -203,7 +204,8 @@ static void neutral_settings_change_nothing(void)
         RIG_OK(gobo_graph_connect(stage_renderer(), "fx", "source", "picture", RIG_ERROR));
         render_in_motion();
         if (!CHECK_NEAR(worst_change(&input), 0, 0x1p-9))
-            printf("    in %s %s, %s\n", it[0], it[1] ? it[1] : "", i % 2 ? "opaque" : "with alpha");
+            printf("    in %s %s, %s\n", it[0], it[1] ? it[1] : "",
+                   i % 2 ? "opaque" : "with alpha");
     }
 }
 

@@ -46,10 +46,9 @@ static gobo_status init(gobo_task *task)
             &(VkPipelineColorBlendStateCreateInfo){
                 VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 1,
                 .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf}},
-        .pDynamicState =
-            &(VkPipelineDynamicStateCreateInfo){
-                VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, NULL, 0, GOBO_COUNT(dynamic),
-                dynamic},
+        .pDynamicState = &(
+            VkPipelineDynamicStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                                              NULL, 0, GOBO_COUNT(dynamic), dynamic},
         .layout = s->layout,
     };
     VkResult result = CALL(task, vkCreateGraphicsPipelines)(DEVICE(task), VK_NULL_HANDLE, 1, &info,
@@ -98,7 +97,7 @@ static void destroy(gobo_task *task)
 GOBO_PLUGIN(.name = "mesh", .required_extensions = GOBO_NAMES(GOBO_EXT_VULKAN),
             .required_features = GOBO_NAMES("meshShader", "bufferDeviceAddress"),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
-                .id = "test.mesh", .doc = "Draws a triangle",
-                .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
-                .state_size = sizeof(state), .build_size = sizeof(gobo_resource), .init = init,
-                .record = record, .execute = execute, .destroy = destroy)))
+                    .id = "test.mesh", .doc = "Draws a triangle",
+                    .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
+                    .state_size = sizeof(state), .build_size = sizeof(gobo_resource), .init = init,
+                    .record = record, .execute = execute, .destroy = destroy)))

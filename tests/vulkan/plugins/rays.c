@@ -42,7 +42,8 @@ describe(int level, uint64_t data, VkAccelerationStructureGeometryKHR *geometry)
 {
     *geometry = (VkAccelerationStructureGeometryKHR){
         VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR,
-        .geometryType = level == TOP ? VK_GEOMETRY_TYPE_INSTANCES_KHR : VK_GEOMETRY_TYPE_TRIANGLES_KHR,
+        .geometryType =
+            level == TOP ? VK_GEOMETRY_TYPE_INSTANCES_KHR : VK_GEOMETRY_TYPE_TRIANGLES_KHR,
         .flags = VK_GEOMETRY_OPAQUE_BIT_KHR};
     if (level == TOP)
         geometry->geometry.instances = (VkAccelerationStructureGeometryInstancesDataKHR){
@@ -117,8 +118,15 @@ static void create_pipeline(gobo_task *task)
             .closestHitShader = VK_SHADER_UNUSED_KHR, .anyHitShader = VK_SHADER_UNUSED_KHR,
             .intersectionShader = VK_SHADER_UNUSED_KHR};
     VkRayTracingPipelineCreateInfoKHR info = {
-        VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR, NULL, 0, GROUPS, stages, GROUPS,
-        groups, 1, .layout = s->layout};
+        VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
+        NULL,
+        0,
+        GROUPS,
+        stages,
+        GROUPS,
+        groups,
+        1,
+        .layout = s->layout};
     CALL(task, vkCreateRayTracingPipelinesKHR)
     (DEVICE(task), VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, NULL, &s->pipeline);
     for (uint32_t i = 0; i < GROUPS; i++) {
@@ -183,10 +191,10 @@ static void build_structure(gobo_task *task, gobo_cmd *cmd, int level)
 {
     const state *s = task->state;
     const build *b = task->build;
-    VkAccelerationStructureInstanceKHR instance = {
-        {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
-        .mask = 0xff,
-        .accelerationStructureReference = s->addresses[BOTTOM]};
+    VkAccelerationStructureInstanceKHR instance = {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
+                                                   .mask = 0xff,
+                                                   .accelerationStructureReference =
+                                                       s->addresses[BOTTOM]};
     gobo_region data =
         level == TOP ? upload(cmd, &instance, sizeof instance) : (gobo_region){b->corners};
     VkAccelerationStructureGeometryKHR geometry;
@@ -195,7 +203,8 @@ static void build_structure(gobo_task *task, gobo_cmd *cmd, int level)
     info.dstAccelerationStructure = s->structures[level];
     info.scratchData.deviceAddress = find(task, GOBO_REGION(b->scratch)).address;
     const VkAccelerationStructureBuildRangeInfoKHR one = {1}, *ranges = &one;
-    CALL(task, vkCmdBuildAccelerationStructuresKHR)(raw(task)->command_buffer(cmd), 1, &info, &ranges);
+    CALL(task, vkCmdBuildAccelerationStructuresKHR)
+    (raw(task)->command_buffer(cmd), 1, &info, &ranges);
 }
 
 static void trace_by_pipeline(gobo_task *task, gobo_cmd *cmd)
@@ -219,7 +228,8 @@ static void trace_by_pipeline(gobo_task *task, gobo_cmd *cmd)
                                           miss = {table + TABLE_STRIDE, TABLE_STRIDE, TABLE_STRIDE},
                                           none = {0};
     gobo_resource_info size = gobo_info(task, b->output);
-    CALL(task, vkCmdTraceRaysKHR)(commands, &generate, &miss, &none, &none, size.width, size.height, 1);
+    CALL(task, vkCmdTraceRaysKHR)
+    (commands, &generate, &miss, &none, &none, size.width, size.height, 1);
 }
 
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)

@@ -49,7 +49,8 @@ typedef struct gobo_vulkan_api {
     void (*device)(gobo_task *task, gobo_vulkan_device *device);
     /* [any but execute] An own resource's objects, valid as long as it is.
      * [allocated] A transient's, valid as long as the build.
-     * [execute] Those of any resource that the pass declared, or of an upload; `region` picks the use. */
+     * [execute] Those of any resource that the pass declared, or of an upload; `region` picks the
+     * use. */
     void (*resource)(gobo_task *task, const gobo_region *region, gobo_vulkan_resource *resource);
     /* [execute] The command buffer; in a raster pass, rendering has begun. The host binds its own
      * pipeline and descriptors again before the next command from its table. */
