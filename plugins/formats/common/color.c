@@ -8,9 +8,9 @@
 
 /* These follow the FX_* flags, as in shaders/formats/common/encoding.glsl. */
 enum {
-    IS_DATA = 1 << 4,
-    IS_STRAIGHT = 1 << 5, /* of Gobo's texture */
-    HAS_SOURCE = 1 << 6,
+    IS_DATA = 1 << 5,
+    IS_STRAIGHT = 1 << 6, /* of Gobo's texture */
+    HAS_SOURCE = 1 << 7,
 };
 
 enum {
@@ -77,7 +77,8 @@ void fx_export(gobo_task *task, uint32_t port, gobo_resource result, gobo_resour
     gobo_resolve(task, port, output);
     if (source) {
         gobo_pass_through(task, source, output);
-        flags |= HAS_SOURCE | (gobo_is_straight(task, source) ? IS_STRAIGHT : 0);
+        flags |= gobo_is_straight(task, source) ? IS_STRAIGHT : 0;
+        flags |= flags & FX_OPAQUE && !(flags & FX_GENERATED) ? HAS_SOURCE : 0;
     }
     gobo_pass pass = fx_add_pass(task, &(fx_pass){.name = "decode",
                                                   .compute = &export_comp,
@@ -87,5 +88,5 @@ void fx_export(gobo_task *task, uint32_t port, gobo_resource result, gobo_resour
                                                   .index = flags,
                                                   .source = source});
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, result, .mips = 1);
-    gobo_read(task, pass, ORIGINAL_SLOT, source && flags & FX_OPAQUE ? source : result, .mips = 1);
+    gobo_read(task, pass, ORIGINAL_SLOT, flags & HAS_SOURCE ? source : result, .mips = 1);
 }

@@ -23,15 +23,15 @@ static inline void fx_mark_line(fx_text *code, uint32_t file, unsigned line)
     fx_text_add(code, "#line %u \"@%u@\"\n", line, file);
 }
 
-/* [setup, record] `stage` is a GOBO_GLSL_*. The result is not optimised, and keeps its names. */
+/* [setup] `stage` is a GOBO_GLSL_*. The result is not optimised, and keeps its names. */
 bool fx_compile(gobo_task *task, const fx_files *files, uint32_t stage, const fx_text *code,
                 gobo_shader *shader);
 
-/* [setup, record] The code with its macros and conditions resolved. It keeps its line marks. */
+/* [setup] The code with its macros and conditions resolved. It keeps its line marks. */
 const char *fx_preprocess(gobo_task *task, const fx_files *files, uint32_t stage,
                           const fx_text *code);
 
-/* [setup, record] Runs several jobs at once, and fails with the first that failed. */
+/* [setup] Runs several jobs at once, and fails with the first that failed. */
 bool fx_compile_all(gobo_task *task, const fx_files *files, gobo_glsl_job *jobs, uint32_t count);
 
 static inline gobo_shader fx_job_shader(const gobo_glsl_job *job)

@@ -52,6 +52,7 @@ enum {
      * source's alpha if the frame's background is to stay transparent. */
     FX_OPAQUE = 1 << 2,
     FX_AS_IS = 1 << 3, /* colour is neither multiplied nor divided by alpha, and may be negative */
+    FX_GENERATED = 1 << 4, /* out: the effect makes its picture alone, so the source is not read */
 };
 
 /* Fills `target` with `input` as the other host would hold it, and makes its mips. Depth and other

@@ -3,7 +3,7 @@
 
 // As in plugins/formats/common/passes.h and color.c.
 const uint BOTTOM_UP = 1u, PREMULTIPLIED = 2u, OPAQUE = 4u, AS_IS = 8u;
-const uint IS_DATA = 16u, IS_STRAIGHT = 32u, HAS_SOURCE = 64u;
+const uint IS_DATA = 32u, IS_STRAIGHT = 64u, HAS_SOURCE = 128u;
 
 layout(push_constant) uniform Settings {
     uint flags;

@@ -23,6 +23,7 @@ enum {
 /* Flags of a job. */
 enum {
     GOBO_GLSL_PREPROCESS = 1 << 0, /* the result is the text after the preprocessor */
+    GOBO_GLSL_UNCACHED = 1 << 1,   /* leaves the cache alone, and so is allowed in `record` too */
 };
 
 typedef struct gobo_glsl_job {
@@ -39,7 +40,7 @@ typedef struct gobo_glsl_job {
 typedef struct gobo_glsl_api {
     uint32_t size;
     uint32_t reserved;
-    /* [setup, record] Runs the jobs, several at once. A job's errors do not fail the task. */
+    /* [setup] Runs the jobs, several at once. A job's errors do not fail the task. */
     gobo_bool (*compile)(gobo_task *task, gobo_glsl_job *jobs, uint32_t count);
 } gobo_glsl_api;
 

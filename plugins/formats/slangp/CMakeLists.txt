@@ -1,0 +1,2 @@
+gobo_bundle_plugin(formats/slangp)
+target_link_libraries(slangp PRIVATE format_common format_reflection)
