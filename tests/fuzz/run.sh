@@ -7,13 +7,13 @@ source=$(cd "$(dirname "$0")/../.." && pwd)
 build=$source/build-fuzz
 seconds=${1:-60}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(fuzz_gltf fuzz_graph_file)
+[ ${#targets[@]} -gt 0 ] || targets=(fuzz_gltf fuzz_graph_file fuzz_picture)
 
 flags="-O1 -g -fsanitize=address,fuzzer-no-link"
 CC=clang CXX=clang++ CFLAGS=$flags CXXFLAGS=$flags cmake -S "$source" -B "$build" \
     -DCMAKE_BUILD_TYPE=None -DGOBO_FUZZ=ON -DGOBO_SANITIZE=address,undefined > /dev/null
 cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}" \
-    test_scene_{animation,broken,geometry,materials,nodes}
+    test_scene_{animation,broken,geometry,materials,nodes} test_{exr,tiff,picture_tags}
 
 mkdir -p "$build/corpus"
 cd "$build/corpus"

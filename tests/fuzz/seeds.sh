@@ -1,14 +1,18 @@
 #!/bin/bash
-# usage: seeds.sh BUILD    Fills the folders fuzz_gltf and fuzz_graph_file, here, with first inputs:
-# every model that the scene tests make, and our graph files.
+# usage: seeds.sh BUILD    Fills a folder for each target, here, with first inputs: the models and
+# the small pictures that the tests make, and our graph files.
 set -eu
 here=$(dirname "$0")
-mkdir -p fuzz_gltf fuzz_graph_file
+mkdir -p fuzz_gltf fuzz_graph_file fuzz_picture
 scratch=$(mktemp -d "$PWD/scratch.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 export GOBO_TEST_SEEDS=$PWD/fuzz_gltf
 for name in animation broken geometry materials nodes; do
     (cd "$scratch" && "$1/bin/test_scene_$name" > /dev/null)
 done
+for name in exr tiff picture_tags; do
+    (cd "$scratch" && "$1/bin/test_$name" > /dev/null)
+done
+find "$scratch" -size -8192c -regex '.*\.\(exr\|hdr\|jpg\|png\|tif\|webp\)' -exec cp -t fuzz_picture {} +
 shopt -s nullglob
 cp "$here"/*.json "$here"/../../host/graph/shipped/*.json fuzz_graph_file

@@ -1,9 +1,8 @@
-/* Picture files. What Gobo writes is read back by stb or tinyexr, which share no code with it. */
-#include "../scene/model.h"
+/* Picture files. The PNG and JPEG that Gobo writes are read back by stb, which shares no code with it. */
+#include "pictures.h"
 
 #include "base/file.h"
 
-#include <math.h>
 #include <string.h>
 
 #define STB_IMAGE_IMPLEMENTATION
@@ -42,6 +41,54 @@ static void png_keeps_every_byte(void)
         pixels[i] = (unsigned char)test_random(&seed);
     REQUIRE(gobo_image_save("noise.PnG", &(gobo_image){WIDTH, HEIGHT, .pixels = pixels}, NULL));
     check_file("noise.PnG", pixels, 0);
+}
+
+static void png_of_16_bits_keeps_every_level(void)
+{
+    static float light[1 << 16];
+    const gobo_image image = {128, 128, GOBO_IMAGE_RGBA32F, .pixels = light};
+    for (int i = 0; i < 1 << 16; i++)
+        light[i] = (float)(i % 4 == 3 ? i / 65535.0 : srgb_light(i / 65535.0));
+    gobo_image_save_options options = {sizeof options, .depth = 16};
+    REQUIRE(gobo_image_save_with("deep.png", &image, &options, NULL));
+    int width, height, wrong = 0;
+    uint16_t *words = stbi_load_16("deep.png", &width, &height, NULL, 4);
+    REQUIRE(words && width == 128 && height == 128);
+    const float *imported = picture_floats("deep.png");
+    gobo_image bytes;
+    REQUIRE(gobo_image_load("deep.png", &bytes, NULL) && bytes.format == GOBO_IMAGE_RGBA8);
+    for (int i = 0; i < 1 << 16; i++)
+        wrong += words[i] != i || fabsf(imported[i] - light[i]) > 1e-6f ||
+                 ((unsigned char *)bytes.pixels)[i] != (i + 128) / 257;
+    CU_ASSERT_EQUAL(wrong, 0);
+    stbi_image_free(words);
+    gobo_image_free(&bytes);
+
+    gobo_error error;
+    options.depth = 12;
+    CU_ASSERT(!gobo_image_save_with("deep.png", &image, &options, &error));
+    CHECK_ERROR(&error, BAD_VALUE, "8 or 16");
+}
+
+static void only_a_whole_file_is_verified(void)
+{
+    static const struct {
+        const char *path;
+        uint32_t asked, depth;
+    } files[] = {{"a.png", 0, 8}, {"b.png", 16, 16}, {"c.jpg", 16, 8}, {"d.exr", 16, 32}};
+    unsigned char pixels[VALUES];
+    uint64_t seed = 3;
+    for (int i = 0; i < VALUES; i++)
+        pixels[i] = (unsigned char)test_random(&seed);
+    for (int i = 0; i < 4; i++) {
+        gobo_image_save_options options = {sizeof options, files[i].asked};
+        gobo_image_info info = {sizeof info};
+        REQUIRE(gobo_image_save_with(files[i].path, &(gobo_image){WIDTH, HEIGHT, .pixels = pixels},
+                                     &options, NULL) &&
+                gobo_image_verify(files[i].path, &info, NULL));
+        CU_ASSERT(info.width == WIDTH && info.height == HEIGHT && info.depth == files[i].depth);
+        picture_check_cuts(files[i].path);
+    }
 }
 
 static void jpeg_lies_over_black(void)
@@ -112,7 +159,7 @@ static void hdr_brighter_than_half_floats(void)
     gobo_image_free(&image);
     for (size_t size = 2; size < sizeof file - 1; size++) {
         CU_ASSERT(!gobo_image_decode(file, size, &image, &error) && !image.pixels);
-        CHECK_CONTAINS(error.message, "cut short");
+        CHECK_ERROR(&error, MALFORMED, "cut short");
     }
 }
 
@@ -123,22 +170,22 @@ static void failures_name_the_cause_and_keep_the_file(void)
     uint32_t format = 0;
     CU_ASSERT(gobo_image_can_save("a.b/c.EXR", &format, NULL) && format == GOBO_IMAGE_RGBA32F);
     CU_ASSERT(!gobo_image_can_save("a.png/c", NULL, &error));
-    CHECK_CONTAINS(error.message, ".png, .jpg or .exr");
+    CHECK_ERROR(&error, UNSUPPORTED, ".png, .jpg or .exr");
     CU_ASSERT(!gobo_image_save(test_write_text("old.png", "kept"), &image, &error));
     size_t size;
     char *text = gobo_file_read("old.png", 100, &size, NULL);
     CHECK_CONTAINS(text, "kept");
     free(text);
     CU_ASSERT(!gobo_image_load("old.png", &image, &error));
-    CHECK_CONTAINS(error.message, "old.png: not a PNG");
+    CHECK_ERROR(&error, UNSUPPORTED, "old.png: not a PNG");
     CU_ASSERT(
         !gobo_image_load(test_write_text("huge.hdr", "#?\n\n-Y 99999 +X 9\n"), &image, &error));
-    CHECK_CONTAINS(error.message, "16384");
+    CHECK_ERROR(&error, LIMIT, "16384");
     CU_ASSERT(
         !gobo_image_load(test_write_text("hollow.hdr", "#?\n\n-Y 9999 +X 9999\n"), &image, &error));
-    CHECK_CONTAINS(error.message, "too short");
+    CHECK_ERROR(&error, MALFORMED, "too short");
 }
 
-TEST_MAIN(TEST(png_keeps_every_byte), TEST(jpeg_lies_over_black), TEST(exr_keeps_every_float),
+TEST_MAIN(TEST(png_keeps_every_byte), TEST(png_of_16_bits_keeps_every_level), TEST(only_a_whole_file_is_verified), TEST(jpeg_lies_over_black), TEST(exr_keeps_every_float),
           TEST(conversion_follows_the_srgb_curve), TEST(hdr_brighter_than_half_floats),
           TEST(failures_name_the_cause_and_keep_the_file))

@@ -181,13 +181,13 @@ const gobo_scene_data *model_load(model *m)
     return m->data;
 }
 
-void model_check_refused(model *m, const char *path, const char *cause)
+void model_check_refused_as(model *m, uint32_t code, const char *path, const char *cause)
 {
     char start[256];
     snprintf(start, sizeof start, "model.glb: %s: ", path);
     CU_ASSERT(!model_load_file(m, model_save(m, "model.glb")));
     CHECK_CONTAINS(m->error.message, start);
-    CHECK_CONTAINS(m->error.message, cause);
+    test_error(&m->error, code, cause, __FILE__, __LINE__);
 }
 
 void model_set_time(model *m, double time)

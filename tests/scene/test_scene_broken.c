@@ -11,10 +11,11 @@ static void one_wrong_value(void)
 {
     static const struct {
         const char *where, *value, *path, *cause;
+        uint32_t code; /* 0: GOBO_ERROR_MALFORMED */
     } cases[] = {
-        {"asset/version", "'1.0'", "asset.version", "glTF 1.0 is not supported"},
+        {"asset/version", "'1.0'", "asset.version", "glTF 1.0 is not supported", GOBO_ERROR_UNSUPPORTED},
         {"asset", NULL, "asset.version", "not a glTF file"},
-        {"extensionsRequired", "['VENDOR_magic']", "extensionsRequired[0]", "VENDOR_magic"},
+        {"extensionsRequired", "['VENDOR_magic']", "extensionsRequired[0]", "VENDOR_magic", GOBO_ERROR_UNSUPPORTED},
         {"scene", "4", "scene", "4 is out of range"},
         {"scenes/0/nodes/0", "1", "scenes[0].nodes[0]", "1 is out of range"},
         {"nodes/0/mesh", "-1", "nodes[0].mesh", "whole number"},
@@ -38,23 +39,23 @@ static void one_wrong_value(void)
         {PRIMITIVE "indices", "0", "meshes[0].primitives[0].indices", "SCALAR"},
         {ATTRIBUTE "NORMAL", "9", "meshes[0].primitives[0].attributes.NORMAL", "out of range"},
         {"accessors/0/count", "4", "accessors[0]", "need 48 bytes, but bufferViews[0] has 36"},
-        {"accessors/0/count", "4000000000", "accessors[0].count", "limit"},
+        {"accessors/0/count", "4000000000", "accessors[0].count", "limit", GOBO_ERROR_LIMIT},
         {"accessors/0/count", "1e30", "accessors[0].count", "whole number"},
         {"accessors/0/byteOffset", "4294967292", "accessors[0]", "out of range"},
         {"accessors/0/componentType", "5124", "accessors[0].componentType", "5124"},
         {"accessors/0", "{'componentType': 5126, 'type': 'VEC3', 'count': 200000000}",
-         "meshes[0].primitives[0]", "limit of 256 MiB"},
+         "meshes[0].primitives[0]", "limit of 256 MiB", GOBO_ERROR_LIMIT},
         {"bufferViews/0/byteOffset", "4294967290", "bufferViews[0]", "out of range"},
         {"bufferViews/0/byteStride", "4", "accessors[0]", "byteStride is 4"},
         {"buffers/0/byteLength", "40", "buffers[0].byteLength", "cut short"},
-        {"buffers/0/uri", "'gone.bin'", "buffers[0].uri", "gone.bin"},
-        {"buffers/0/uri", "'http://models.invalid/a.bin'", "buffers[0].uri", "network"},
+        {"buffers/0/uri", "'gone.bin'", "buffers[0].uri", "gone.bin", GOBO_ERROR_NOT_FOUND},
+        {"buffers/0/uri", "'http://models.invalid/a.bin'", "buffers[0].uri", "network", GOBO_ERROR_NOT_ALLOWED},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         model m;
         model_start_triangle(&m);
         model_set(&m, cases[i].where, cases[i].value);
-        model_check_refused(&m, cases[i].path, cases[i].cause);
+        model_check_refused_as(&m, cases[i].code ? cases[i].code : GOBO_ERROR_MALFORMED, cases[i].path, cases[i].cause);
         model_end(&m);
     }
 }
@@ -83,7 +84,7 @@ static void cut_at_every_length(void)
         REQUIRE(whole && model_load_file(&m, names[i]));
         for (size_t length = 0; length < size; length++) {
             CU_ASSERT(!model_load_file(&m, test_write("part", whole, length)));
-            CHECK_CONTAINS(m.error.message, i == 0 && length >= 4 ? "part: cut short" : "part: ");
+            CHECK_ERROR(&m.error, MALFORMED, i == 0 && length >= 4 ? "part: cut short" : "part: ");
         }
         free(whole);
     }
@@ -99,11 +100,11 @@ static void text_as_editors_save_it(void)
                                       "\"2.0\"},\r\n\"scene\": 0.0, \"scenes\": [{}]}\r\n")));
     CHECK_CONTAINS(m.warnings, "nothing to draw");
     CU_ASSERT(!model_load_file(&m, test_write("wide.gltf", "\xff\xfe{\0}\0", 6)));
-    CHECK_CONTAINS(m.error.message, "UTF-16");
+    CHECK_ERROR(&m.error, MALFORMED, "UTF-16");
     CU_ASSERT(!model_load_file(&m, test_write_text("comma.gltf", "{\n\"asset\": {},\n}")));
-    CHECK_CONTAINS(m.error.message, "line 3");
+    CHECK_ERROR(&m.error, MALFORMED, "line 3");
     CU_ASSERT(!model_load_file(&m, "gone.gltf"));
-    CHECK_CONTAINS(m.error.message, "gone.gltf");
+    CHECK_ERROR(&m.error, NOT_FOUND, "gone.gltf");
     model_end(&m);
 }
 
@@ -138,7 +139,7 @@ static void nesting_up_to_the_limit(void)
     const gobo_scene_data *data = model_load(&m);
     CHECK_NEAR(data->origin[0] + data->bounds.max[0], GOBO_SCENE_DEPTH_LIMIT, 1e-3);
     nest(&m, GOBO_SCENE_DEPTH_LIMIT, GOBO_SCENE_DEPTH_LIMIT + 1);
-    model_check_refused(&m, "nodes[4096]", "limit of 4096 levels");
+    model_check_refused_as(&m, GOBO_ERROR_LIMIT, "nodes[4096]", "limit of 4096 levels");
     model_end(&m);
 }
 

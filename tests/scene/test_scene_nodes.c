@@ -31,7 +31,7 @@ static void several_scenes(void)
     m.scene_choice = 1;
     CHECK_FLOATS(model_load(&m)->bounds.max, 1, 1, 0);
     m.scene_choice = 3;
-    model_check_refused(&m, "scenes", "no scene 2: the file has 2");
+    model_check_refused_as(&m, GOBO_ERROR_BAD_VALUE, "scenes", "no scene 2: the file has 2");
     model_end(&m);
 }
 

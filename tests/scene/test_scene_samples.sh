@@ -2,7 +2,7 @@
 # Every public sample model renders with validation on. They are not part of the project, so this
 # runs only when GOBO_TEST_DATA names the folder that holds models/.
 set -eu
-[ -d "${GOBO_TEST_DATA:-}/models" ] || exit 77
+[ -d "${GOBO_TEST_DATA:-}/models" ] || { echo "skipped: GOBO_TEST_DATA names no models" && exit 77; }
 count=0
 while IFS= read -r -d '' model; do
     echo "$model"

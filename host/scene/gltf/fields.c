@@ -52,6 +52,13 @@ void gltf_report_as(const gltf_at *at, const char *key, uint32_t code, const cha
     locate(at->reader->error, at, key);
 }
 
+void gltf_report_error(const gltf_at *at, const char *key, const gobo_error *error)
+{
+    uint32_t code = gobo_error_code(error);
+    bool is_the_files = code == GOBO_ERROR_BAD_VALUE || code == GOBO_ERROR_OTHER;
+    gltf_report_as(at, key, is_the_files ? GOBO_ERROR_MALFORMED : code, "%s", error->message);
+}
+
 void gltf_warn(const gltf_at *at, const char *key, const char *format, ...)
 {
     if (at->reader->failed)
