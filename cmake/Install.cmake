@@ -25,6 +25,18 @@ install(SCRIPT cmake/InstallDocs.cmake)
 install(FILES host/apps/command/share/gobo.1 DESTINATION share/man/man1)
 install(FILES host/apps/command/share/gobo.bash DESTINATION share/bash-completion/completions RENAME gobo)
 
+# ---- The API reference ----
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS sdk/include/*.h host/include/*.h)
+set(reference ${PROJECT_BINARY_DIR}/share/doc/gobo/api-reference.md)
+add_custom_command(OUTPUT ${reference} DEPENDS docs/generate/api_reference.py ${public_headers}
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/docs/generate/api_reference.py
+        ${PROJECT_SOURCE_DIR} ${reference} VERBATIM)
+add_custom_target(api_reference DEPENDS ${reference})
+add_dependencies(gobo_cli api_reference)
+install(FILES ${reference} DESTINATION share/doc/gobo)
+
 # ---- The CMake package and `gobo new`, which also work from the build tree ----
 
 set(package lib/cmake/Gobo)
@@ -72,6 +84,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "The gobo command, libgobo, the bundled plugins and the SDK for writing more.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Vulkan is loaded at run time, where dpkg-shlibdeps cannot see it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd, glslc")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make, gcc | c-compiler, libc6-dev, vulkan-validationlayers, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, make, gcc | c-compiler, libc6-dev, glslc, vulkan-validationlayers, fonts-dejavu-core")
 include(CPack)
