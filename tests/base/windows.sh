@@ -30,7 +30,7 @@ paste <(od -An -v -tu1 -w1 linux.raw) <(od -An -v -tu1 -w1 windows.raw) | awk '
              100 * same / NR, most
          exit off > NR / 1000}' || fail "the pictures do not match"
 
-echo "-- paths, pipes and missing libraries"
+echo "-- paths and pipes"
 long=$name
 for _ in 1 2 3 4 5 6; do long+=/a-folder-with-a-long-name-to-get-past-the-old-limit; done
 mkdir -p "$long"
@@ -41,9 +41,25 @@ as_raw "$long/出.png" 320x180 | cmp - windows.raw
 "${exe[@]}" render --graph image --input "source=$name.png" --size 320x180 -o - | cmp - windows.raw
 "${exe[@]}" render "無.glb" -o out.png 2>log && fail "it rendered a file that is not there"
 says log "無.glb"
-printf 'RIFF\x1a\0\0\0WEBPVP8L\x0d\0\0\0\x2f\0\0\0\x10\x07\x10\x11\x11\x88\x88\xfe\x07\0' >one.webp
-"${exe[@]}" render --graph image --input source=one.webp -o out.png 2>log && fail "it read WebP"
-says log "libwebp"
+
+echo "-- each format of picture"
+convert "$name.png" -resize 32x18! small.png
+for format in webp tif hdr jpg; do convert small.png "small.$format"; done
+quietly "${exe[@]}" render --graph image --input source=small.png -o small.exr
+for file in small.{webp,tif,hdr,jpg,exr}; do
+    "${exe[@]}" render --graph image --input "source=$file" -o - >small.raw
+    as_raw "$file" 32x18 | cmp - small.raw || fail "$file is read differently"
+done
+
+echo "-- a scene's folder"
+mkdir model
+echo '{"asset": {"version": "2.0"}, "buffers": [{"uri": "..\\small.raw", "byteLength": 36}],
+       "bufferViews": [{"buffer": 0, "byteLength": 36}], "nodes": [{"mesh": 0}],
+       "accessors": [{"bufferView": 0, "componentType": 5121, "type": "VEC3", "count": 3}],
+       "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]}' >model/a.gltf
+"${exe[@]}" graph model/a.gltf >log 2>&1 && fail "it read outside the scene's folder"
+says log "--allow"
+quietly "${exe[@]}" graph model/a.gltf --allow .
 
 echo "-- plugins, built against the install"
 quietly cmake -S "$GOBO_SOURCE/tests/renderer/plugins" -B markers -G Ninja \

@@ -6,8 +6,8 @@
 /* A few bytes of these formats can stand for a picture that takes seconds to fill. */
 static bool is_large(gobo_bytes file)
 {
-    bool (*const readers[])(gobo_bytes, gobo_raster *, gobo_error *) = {
-        gobo_tiff_read, gobo_exr_read, gobo_webp_read};
+    bool (*const readers[])(gobo_bytes, gobo_raster *,
+                            gobo_error *) = {gobo_tiff_read, gobo_exr_read, gobo_webp_read};
     for (int i = 0; i < 3; i++) {
         gobo_raster header = {0};
         if (readers[i](file, &header, NULL) && (uint64_t)header.width * header.height > 1 << 20)

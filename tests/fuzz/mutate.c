@@ -104,8 +104,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     if (choice == 0 || size < GLB_JSON_START)
         return LLVMFuzzerMutate(data, size, room);
     if (memcmp(data, "glTF", 4) != 0)
-        return memchr(data, 0, size) || data[0] == '#' ? LLVMFuzzerMutate(data, size, room) /* no JSON */
-                                                       : rewrite(data, size, room, 0, size, &state);
+        return memchr(data, 0, size) || data[0] == '#'
+                   ? LLVMFuzzerMutate(data, size, room) /* no JSON */
+                   : rewrite(data, size, room, 0, size, &state);
     uint32_t header[5];
     memcpy(header, data, sizeof header);
     size_t length = header[3], binary = GLB_JSON_START + length + CHUNK_HEADER_SIZE;

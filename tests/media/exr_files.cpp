@@ -32,8 +32,8 @@ static Imf::Header header_of(const exr_part &part)
     if (part.tiled)
         header.setTileDescription(Imf::TileDescription(8, 24));
     if (const float *xy = part.primaries)
-        Imf::addChromaticities(header, {V2f(xy[0], xy[1]), V2f(xy[2], xy[3]), V2f(xy[4], xy[5]),
-                                        V2f(xy[6], xy[7])});
+        Imf::addChromaticities(
+            header, {V2f(xy[0], xy[1]), V2f(xy[2], xy[3]), V2f(xy[4], xy[5]), V2f(xy[6], xy[7])});
     for (const exr_channel *channel = part.channels; channel->name; channel++)
         header.channels().insert(channel->name, Imf::Channel(part.floats ? Imf::FLOAT : Imf::HALF));
     return header;
@@ -49,8 +49,9 @@ static void write_part(Imf::MultiPartOutputFile &file, int index, const exr_part
         for (int i = 0; i < EXR_WIDTH * EXR_HEIGHT; i++)
             plane.push_back(channel->value *
                             (channel->flat ? 1 : exr_ramp(i % EXR_WIDTH, i / EXR_WIDTH)));
-        slices.insert(channel->name, Imf::Slice::Make(part.floats ? Imf::FLOAT : Imf::HALF,
-                                                      plane.data(), file.header(index).dataWindow()));
+        slices.insert(channel->name,
+                      Imf::Slice::Make(part.floats ? Imf::FLOAT : Imf::HALF, plane.data(),
+                                       file.header(index).dataWindow()));
     }
     if (part.tiled) {
         Imf::TiledOutputPart out(file, index);

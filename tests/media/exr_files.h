@@ -33,8 +33,8 @@ typedef struct exr_part {
     const char *name;
     int compression; /* an Imf::Compression */
     bool floats, tiled, bottom_up;
-    int origin[2];         /* of the data window */
-    int display_size[2];   /* from 0, 0; zeros give the data's size */
+    int origin[2];          /* of the data window */
+    int display_size[2];    /* from 0, 0; zeros give the data's size */
     const float *primaries; /* the x and y of red, green, blue and white */
 } exr_part;
 

@@ -4,7 +4,11 @@
 
 #include <stdio.h>
 
-#define RGB {"R", 0.5f}, {"G", 0.25f}, {"B", 0.125f}
+#define RGB                                                                                        \
+    {"R", 0.5f}, {"G", 0.25f},                                                                     \
+    {                                                                                              \
+        "B", 0.125f                                                                                \
+    }
 #define WRITE(path, ...) (exr_write(path, (exr_part[]){__VA_ARGS__, {{{0}}}}), path)
 
 /* `tolerance` is relative. */
@@ -16,7 +20,8 @@ static void check_ramp(const char *path, double tolerance, double red, double gr
     const float *values = image->pixels;
     double worst = 0;
     for (int i = 0; i < EXR_WIDTH * EXR_HEIGHT * 4; i++) {
-        double right = i % 4 == 3 ? 1 : color[i % 4] * exr_ramp(i / 4 % EXR_WIDTH, i / 4 / EXR_WIDTH);
+        double right =
+            i % 4 == 3 ? 1 : color[i % 4] * exr_ramp(i / 4 % EXR_WIDTH, i / 4 / EXR_WIDTH);
         worst = fmax(worst, fabs(values[i] / right - 1));
     }
     test_near(worst, 0, tolerance, path, __FILE__, __LINE__);
@@ -28,9 +33,11 @@ static void every_compression_tiling_and_order(void)
     for (int i = 0; i < EXR_COMPRESSIONS * 8; i++) {
         char path[32];
         snprintf(path, sizeof path, "%d-%d.exr", i / 8, i % 8);
-        check_ramp(WRITE(path, {{RGB}, .compression = i / 8, .floats = i & 1, .tiled = i & 2,
-                                .bottom_up = i & 4}),
-                   i / 8 < first_lossy ? 0 : 0.02, 0.5, 0.25, 0.125);
+        check_ramp(
+            WRITE(
+                path,
+                {{RGB}, .compression = i / 8, .floats = i & 1, .tiled = i & 2, .bottom_up = i & 4}),
+            i / 8 < first_lossy ? 0 : 0.02, 0.5, 0.25, 0.125);
     }
     picture_check_cuts("3-0.exr");
     picture_check_cuts("4-2.exr");
@@ -68,8 +75,8 @@ static void the_finished_picture_is_chosen_among_parts(void)
     check_ramp(WRITE("parts.exr", {{{"Z", 9}}, "depth"}, {{{"R", 9}, {"G", 9}, {"B", 9}}, "albedo"},
                      {{RGB}, "rgba", .tiled = true}),
                0, 0.5, 0.25, 0.125);
-    check_ramp(WRITE("eyes.exr", {{RGB}, "left"}, {{{"R", 9}, {"G", 9}, {"B", 9}}, "right"}), 0, 0.5,
-               0.25, 0.125);
+    check_ramp(WRITE("eyes.exr", {{RGB}, "left"}, {{{"R", 9}, {"G", 9}, {"B", 9}}, "right"}), 0,
+               0.5, 0.25, 0.125);
 }
 
 static void the_display_window_frames_the_data(void)
@@ -131,6 +138,6 @@ static void chromaticities_are_converted(void)
 
 TEST_MAIN(TEST(every_compression_tiling_and_order), TEST(grey_and_luminance_with_chroma),
           TEST(the_finished_picture_is_chosen_among_layers),
-          TEST(the_finished_picture_is_chosen_among_parts), TEST(the_display_window_frames_the_data),
-          TEST(alpha_is_premultiplied_in_the_file), TEST(light_that_covers_nothing_is_kept),
-          TEST(chromaticities_are_converted))
+          TEST(the_finished_picture_is_chosen_among_parts),
+          TEST(the_display_window_frames_the_data), TEST(alpha_is_premultiplied_in_the_file),
+          TEST(light_that_covers_nothing_is_kept), TEST(chromaticities_are_converted))

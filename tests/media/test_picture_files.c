@@ -1,4 +1,5 @@
-/* Picture files. The PNG and JPEG that Gobo writes are read back by stb, which shares no code with it. */
+/* Picture files. The PNG and JPEG that Gobo writes are read back by stb, which shares no code with
+ * it. */
 #include "pictures.h"
 
 #include "base/file.h"
@@ -186,6 +187,7 @@ static void failures_name_the_cause_and_keep_the_file(void)
     CHECK_ERROR(&error, MALFORMED, "too short");
 }
 
-TEST_MAIN(TEST(png_keeps_every_byte), TEST(png_of_16_bits_keeps_every_level), TEST(only_a_whole_file_is_verified), TEST(jpeg_lies_over_black), TEST(exr_keeps_every_float),
-          TEST(conversion_follows_the_srgb_curve), TEST(hdr_brighter_than_half_floats),
-          TEST(failures_name_the_cause_and_keep_the_file))
+TEST_MAIN(TEST(png_keeps_every_byte), TEST(png_of_16_bits_keeps_every_level),
+          TEST(only_a_whole_file_is_verified), TEST(jpeg_lies_over_black),
+          TEST(exr_keeps_every_float), TEST(conversion_follows_the_srgb_curve),
+          TEST(hdr_brighter_than_half_floats), TEST(failures_name_the_cause_and_keep_the_file))

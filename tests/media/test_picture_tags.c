@@ -55,7 +55,8 @@ static void add_png_profile(file *out, gobo_bytes profile)
 }
 
 /* Saves a picture as PNG with chunks added after the header, or before the end. */
-static const char *save_png(const char *path, const gobo_image *image, const file *chunks, bool late)
+static const char *save_png(const char *path, const gobo_image *image, const file *chunks,
+                            bool late)
 {
     const size_t header = 33, srgb_chunk = 13, end = 12;
     size_t size;
@@ -94,7 +95,8 @@ static const char *save_jpeg(const char *path, const gobo_image *image, J_COLOR_
     if (profile.size)
         jpeg_write_icc_profile(&encoder, profile.data, (unsigned)profile.size);
     for (size_t y = 0; y < image->height; y++)
-        jpeg_write_scanlines(&encoder, &(JSAMPROW){(JSAMPROW)image->pixels + y * image->width * 4}, 1);
+        jpeg_write_scanlines(&encoder, &(JSAMPROW){(JSAMPROW)image->pixels + y * image->width * 4},
+                             1);
     jpeg_finish_compress(&encoder);
     jpeg_destroy_compress(&encoder);
     REQUIRE(!fclose(out));
@@ -140,7 +142,8 @@ static void every_orientation(void)
     /* From the table in the EXIF standard, for the stored rows "abc" and "def". */
     static const char *const seen[] = {"abcdef", "abcdef", "cbafed", "fedcba", "defabc",
                                        "adbecf", "daebfc", "fcebda", "cfbead", "abcdef"};
-    unsigned char pixels[6 * 4], exif[] = "Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0?\0\0\0\0\0";
+    unsigned char pixels[6 * 4],
+        exif[] = "Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0?\0\0\0\0\0";
     for (int i = 0; i < 6 * 4; i++)
         pixels[i] = (unsigned char)(i % 4 == 3 ? 255 : 40 * (i / 4));
     const gobo_image stored = {3, 2, .pixels = pixels};
@@ -149,10 +152,11 @@ static void every_orientation(void)
         exif[25] = way;
         file chunk = {0};
         add_png_chunk(&chunk, "eXIf", bare.data, bare.size);
-        const char *const paths[] = {
-            save_jpeg("turned.jpg", &stored, JCS_EXT_RGBX, (gobo_bytes){exif, sizeof exif}, nothing),
-            save_png("early.png", &stored, &chunk, false), save_png("late.png", &stored, &chunk, true),
-            save_webp("turned.webp", &stored, "EXIF", bare)};
+        const char *const paths[] = {save_jpeg("turned.jpg", &stored, JCS_EXT_RGBX,
+                                               (gobo_bytes){exif, sizeof exif}, nothing),
+                                     save_png("early.png", &stored, &chunk, false),
+                                     save_png("late.png", &stored, &chunk, true),
+                                     save_webp("turned.webp", &stored, "EXIF", bare)};
         for (int k = 0; k < 4; k++) {
             const gobo_image *image = picture_import(paths[k]);
             REQUIRE(image->format == GOBO_IMAGE_RGBA8 && image->width * image->height == 6);
@@ -170,7 +174,8 @@ static void a_profile_in_each_format(void)
     add_png_profile(&chunk, profile);
     picture_check_p3(picture_floats(save_png("p3.png", &orange, &chunk, false)), 3e-4);
     picture_check_p3(picture_floats(save_webp("p3.webp", &orange, "ICCP", profile)), 3e-4);
-    picture_check_p3(picture_floats(save_jpeg("p3.jpg", &orange, JCS_EXT_RGBX, nothing, profile)), 0.01);
+    picture_check_p3(picture_floats(save_jpeg("p3.jpg", &orange, JCS_EXT_RGBX, nothing, profile)),
+                     0.01);
 
     /* A colour outside sRGB's gamut keeps its light, and alpha is no colour. */
     const gobo_image red = {1, 1, .pixels = (unsigned char[]){255, 0, 0, 51}};
@@ -221,7 +226,8 @@ static void forms_of_srgb_change_nothing(void)
     file chunks[2] = {0};
     add_png_profile(&chunks[0], picture_profile(srgb, 0));
     add_png_numbers(&chunks[1], "gAMA", (double[]){0.45455}, 1);
-    add_png_numbers(&chunks[1], "cHRM", (double[]){0.3127, 0.3290, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06}, 8);
+    add_png_numbers(&chunks[1], "cHRM",
+                    (double[]){0.3127, 0.3290, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06}, 8);
     for (int i = 0; i < 2; i++) {
         const gobo_image *image = picture_import(save_png("srgb.png", &orange, &chunks[i], false));
         CU_ASSERT(image->format == GOBO_IMAGE_RGBA8 && !memcmp(image->pixels, orange.pixels, 4));
@@ -234,10 +240,11 @@ static void grey_inks_and_profiles_that_do_not_fit(void)
     double light = pow(200 / 255.0, 1.8);
     CHECK_LIGHT(picture_floats(save_jpeg("grey.jpg", &orange, JCS_GRAYSCALE, nothing, grey)), 1e-3,
                 light, light, light);
-    CHECK_LIGHT(picture_bytes(save_jpeg("misfit.jpg", &orange, JCS_EXT_RGBX, nothing, grey)), 1, 200,
-                80, 60);
+    CHECK_LIGHT(picture_bytes(save_jpeg("misfit.jpg", &orange, JCS_EXT_RGBX, nothing, grey)), 1,
+                200, 80, 60);
     const gobo_image inks = {1, 1, .pixels = (unsigned char[]){200, 80, 60, 51}};
-    const unsigned char *mixed = picture_bytes(save_jpeg("inks.jpg", &inks, JCS_CMYK, nothing, nothing));
+    const unsigned char *mixed =
+        picture_bytes(save_jpeg("inks.jpg", &inks, JCS_CMYK, nothing, nothing));
     CU_ASSERT(!memcmp(mixed, (unsigned char[]){40, 16, 12, 255}, 4));
 
     gobo_image image;
@@ -271,7 +278,8 @@ static void inks_with_a_profile(void)
             cmsPipelineInsertStage(steps, cmsAT_END, cmsStageAllocToneCurves(NULL, 4, NULL)) &&
             cmsPipelineInsertStage(steps, cmsAT_END, table) &&
             cmsPipelineInsertStage(steps, cmsAT_END, cmsStageAllocToneCurves(NULL, 3, NULL)) &&
-            cmsWriteTag(printer, cmsSigAToB0Tag, steps) && cmsSaveProfileToMem(printer, bytes, &size));
+            cmsWriteTag(printer, cmsSigAToB0Tag, steps) &&
+            cmsSaveProfileToMem(printer, bytes, &size));
     cmsPipelineFree(steps);
     cmsCloseProfile(printer);
 
@@ -299,8 +307,9 @@ static void a_camera_set_to_adobe_rgb(void)
 
 static void radiance_exposures_multiply(void)
 {
-    test_write_text("exposed.hdr", "#?RADIANCE\nEXPOSURE=2\nEXPOSURE= 4.0e+00\r\nCOLORCORR=1 1 0.5\n"
-                                   "PRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 1 +X 1\n\200\100\40\201");
+    test_write_text("exposed.hdr",
+                    "#?RADIANCE\nEXPOSURE=2\nEXPOSURE= 4.0e+00\r\nCOLORCORR=1 1 0.5\n"
+                    "PRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 1 +X 1\n\200\100\40\201");
     CHECK_FLOATS(picture_floats("exposed.hdr"), 1 / 8.0, 0.5 / 8, 0.25 / 4, 1);
 }
 

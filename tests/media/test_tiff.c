@@ -34,7 +34,8 @@ static TIFF *start(const char *path, kind it)
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, it.samples);
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, it.bits);
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, it.floats ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, it.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG,
+                 it.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
     TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
     if (it.alpha)
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &it.alpha);
@@ -68,7 +69,8 @@ static void finish(TIFF *tiff, kind it)
                 int count = width * step * (it.tiled ? BLOCK : GOBO_MIN(BLOCK, HEIGHT - top));
                 for (int i = 0; i < count; i++)
                     store(it, block + (ptrdiff_t)i * size,
-                          sample_at(left + i / step % width, top + i / step / width, plane + i % step));
+                          sample_at(left + i / step % width, top + i / step / width,
+                                    plane + i % step));
                 REQUIRE((it.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(
                             tiff, index++, block, (tmsize_t)count * size) > 0);
             }
@@ -95,7 +97,8 @@ static double expected(kind it, int x, int y, int channel)
 static void check(const char *path, kind it)
 {
     finish(start(path, it), it);
-    CU_ASSERT_EQUAL(picture_import(path)->format, it.bits > 8 ? GOBO_IMAGE_RGBA32F : GOBO_IMAGE_RGBA8);
+    CU_ASSERT_EQUAL(picture_import(path)->format,
+                    it.bits > 8 ? GOBO_IMAGE_RGBA32F : GOBO_IMAGE_RGBA8);
     const float *values = picture_floats(path);
     double worst = 0;
     for (int i = 0; i < WIDTH * HEIGHT * 4; i++)
@@ -170,5 +173,5 @@ static void refusals_name_the_cause(void)
     CHECK_ERROR(&error, MALFORMED, "unreadable TIFF");
 }
 
-TEST_MAIN(TEST(every_depth_and_layout), TEST(a_palette_turned_a_quarter), TEST(a_profile_is_honoured),
-          TEST(refusals_name_the_cause))
+TEST_MAIN(TEST(every_depth_and_layout), TEST(a_palette_turned_a_quarter),
+          TEST(a_profile_is_honoured), TEST(refusals_name_the_cause))

@@ -48,9 +48,11 @@ const char *model_save(model *m, const char *name);
 bool model_load_file(model *m, const char *name);
 /* Saves and loads, and ends the test if that fails. */
 const gobo_scene_data *model_load(model *m);
-/* Checks that loading fails with a code, and a message that has the file's name, then `path`, and `cause`. */
+/* Checks that loading fails with a code, and a message that has the file's name, then `path`, and
+ * `cause`. */
 void model_check_refused_as(model *m, uint32_t code, const char *path, const char *cause);
-#define model_check_refused(m, path, cause) model_check_refused_as(m, GOBO_ERROR_MALFORMED, path, cause)
+#define model_check_refused(m, path, cause)                                                        \
+    model_check_refused_as(m, GOBO_ERROR_MALFORMED, path, cause)
 /* Poses it and updates `data`. */
 void model_set_time(model *m, double time);
 void model_end(model *m);

@@ -13,9 +13,11 @@ static void one_wrong_value(void)
         const char *where, *value, *path, *cause;
         uint32_t code; /* 0: GOBO_ERROR_MALFORMED */
     } cases[] = {
-        {"asset/version", "'1.0'", "asset.version", "glTF 1.0 is not supported", GOBO_ERROR_UNSUPPORTED},
+        {"asset/version", "'1.0'", "asset.version", "glTF 1.0 is not supported",
+         GOBO_ERROR_UNSUPPORTED},
         {"asset", NULL, "asset.version", "not a glTF file"},
-        {"extensionsRequired", "['VENDOR_magic']", "extensionsRequired[0]", "VENDOR_magic", GOBO_ERROR_UNSUPPORTED},
+        {"extensionsRequired", "['VENDOR_magic']", "extensionsRequired[0]", "VENDOR_magic",
+         GOBO_ERROR_UNSUPPORTED},
         {"scene", "4", "scene", "4 is out of range"},
         {"scenes/0/nodes/0", "1", "scenes[0].nodes[0]", "1 is out of range"},
         {"nodes/0/mesh", "-1", "nodes[0].mesh", "whole number"},
@@ -49,13 +51,15 @@ static void one_wrong_value(void)
         {"bufferViews/0/byteStride", "4", "accessors[0]", "byteStride is 4"},
         {"buffers/0/byteLength", "40", "buffers[0].byteLength", "cut short"},
         {"buffers/0/uri", "'gone.bin'", "buffers[0].uri", "gone.bin", GOBO_ERROR_NOT_FOUND},
-        {"buffers/0/uri", "'http://models.invalid/a.bin'", "buffers[0].uri", "network", GOBO_ERROR_NOT_ALLOWED},
+        {"buffers/0/uri", "'http://models.invalid/a.bin'", "buffers[0].uri", "network",
+         GOBO_ERROR_NOT_ALLOWED},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         model m;
         model_start_triangle(&m);
         model_set(&m, cases[i].where, cases[i].value);
-        model_check_refused_as(&m, cases[i].code ? cases[i].code : GOBO_ERROR_MALFORMED, cases[i].path, cases[i].cause);
+        model_check_refused_as(&m, cases[i].code ? cases[i].code : GOBO_ERROR_MALFORMED,
+                               cases[i].path, cases[i].cause);
         model_end(&m);
     }
 }

@@ -24,23 +24,26 @@ static void start(model *m)
     model_set(m, "materials/0", "{'emissiveTexture': {'index': 0}}");
     for (uint32_t i = 0; i < 3; i++)
         model_texture(m, i, pictures[i], "", (unsigned char[]){1, 2, 3, 4}, 1);
-    REQUIRE(!symlink("../private", "model/door") && !symlink("../private/a.png", "model/link.png") &&
+    REQUIRE(!symlink("../private", "model/door") &&
+            !symlink("../private/a.png", "model/link.png") &&
             !symlink("maps/a.png", "model/near.png"));
 }
 
 static bool load(model *m, const char *path, const char *allowed)
 {
     gobo_scene_release(m->scene);
-    m->scene = gobo_scene_load(path,
-                               &(gobo_scene_options){.size = sizeof(gobo_scene_options),
-                                                     .allowed_folders = (const char *[]){allowed, NULL},
-                                                     .folder_to_allow = offered,
-                                                     .folder_to_allow_room = sizeof offered},
-                               &m->error);
+    m->scene =
+        gobo_scene_load(path,
+                        &(gobo_scene_options){.size = sizeof(gobo_scene_options),
+                                              .allowed_folders = (const char *[]){allowed, NULL},
+                                              .folder_to_allow = offered,
+                                              .folder_to_allow_room = sizeof offered},
+                        &m->error);
     return m->scene != NULL;
 }
 
-/* Whether a model in model/ gets its texture from `uri`, in which @ stands for the current folder. */
+/* Whether a model in model/ gets its texture from `uri`, in which @ stands for the current folder.
+ */
 static bool reads(model *m, const char *uri, const char *allowed)
 {
     char json[2048];
@@ -54,12 +57,16 @@ static bool reads(model *m, const char *uri, const char *allowed)
 
 static void every_way_out_is_refused_until_it_is_allowed(void)
 {
-    static const char *const uris[] = {
-        "../private/a.png",     "maps/../../private/a.png",
-        "%2e%2E%2fprivate/a.png", "..\\\\private\\\\a.png",
-        "../PRIVATE/A.png",     "@/private/a.png",
-        "file://@/private/a.png", "link.png",
-        "door/a.png",           "door/../private/a.png"};
+    static const char *const uris[] = {"../private/a.png",
+                                       "maps/../../private/a.png",
+                                       "%2e%2E%2fprivate/a.png",
+                                       "..\\\\private\\\\a.png",
+                                       "../PRIVATE/A.png",
+                                       "@/private/a.png",
+                                       "file://@/private/a.png",
+                                       "link.png",
+                                       "door/a.png",
+                                       "door/../private/a.png"};
     model m;
     start(&m);
     char folder[2048];
@@ -72,7 +79,8 @@ static void every_way_out_is_refused_until_it_is_allowed(void)
         CU_ASSERT_STRING_EQUAL(offered, folder);
         CU_ASSERT(reads(&m, uris[i], folder) && !*offered);
     }
-    CU_ASSERT(!reads(&m, "../model2/a.png", NULL)); /* its name only starts like the scene's folder */
+    CU_ASSERT(
+        !reads(&m, "../model2/a.png", NULL)); /* its name only starts like the scene's folder */
     CU_ASSERT(reads(&m, "../model2/a.png", "/"));
     model_end(&m);
 }

@@ -21,7 +21,8 @@ static void half_a_surrogate_pair_is_replaced(void)
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         char text[256];
         snprintf(text, sizeof text,
-                 "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"%s\"}]}", names[i][0]);
+                 "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"%s\"}]}",
+                 names[i][0]);
         gobo_scene *scene = gobo_scene_load(test_write_text("model.gltf", text), NULL, NULL);
         CU_ASSERT(scene && gobo_scene_find(scene, GOBO_SCENE_NODE, names[i][1]));
         gobo_scene_release(scene);
@@ -63,7 +64,8 @@ static void running_out_of_memory_is_always_an_error(void)
             allocations = 0;
             json_t *root = gobo_json_parse(text, strlen(text), 0, &problem);
             bool failed = allocations > first_failure;
-            CU_ASSERT(failed ? !root && json_error_code(&problem) == json_error_out_of_memory : !!root);
+            CU_ASSERT(failed ? !root && json_error_code(&problem) == json_error_out_of_memory
+                             : !!root);
             json_decref(root);
             CU_ASSERT_EQUAL(live, 0);
             if (!failed)

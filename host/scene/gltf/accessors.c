@@ -73,7 +73,8 @@ static bool read_sparse(const gltf_at *at, gltf_accessor *accessor)
     gltf_at indices = gltf_object(at, "indices"), values = gltf_object(at, "values");
     uint32_t count = gltf_whole(at, "count", 0), type = gltf_whole(&indices, "componentType", 0);
     if (!count || count > accessor->count)
-        return gltf_fail_as(at, "count", LIMIT, "expected 1 to %u, found %u", accessor->count, count);
+        return gltf_fail_as(at, "count", LIMIT, "expected 1 to %u, found %u", accessor->count,
+                            count);
     if (!gltf_is_index_type(type))
         return gltf_fail(&indices, "componentType", "expected 5121, 5123 or 5125, found %u", type);
     accessor->sparse_count = count;
@@ -107,7 +108,7 @@ static bool read_accessor(const gltf_at *at, gltf_accessor *accessor)
         return gltf_fail(at, "componentType", "%u is not one of glTF's", accessor->type);
     if (!accessor->count || accessor->count > GOBO_SCENE_VERTEX_LIMIT)
         return gltf_fail_as(at, "count", LIMIT, "expected 1 to the limit of %d, found %u",
-                         GOBO_SCENE_VERTEX_LIMIT, accessor->count);
+                            GOBO_SCENE_VERTEX_LIMIT, accessor->count);
     if (gltf_has(at, "bufferView"))
         accessor->data = locate(at, accessor->count, element_size(accessor), &accessor->stride);
     gltf_at sparse = gltf_object(at, "sparse");

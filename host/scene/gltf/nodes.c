@@ -50,7 +50,8 @@ static void mark_roots(gltf_reader *reader, uint32_t choice, bool *shown)
     uint32_t count = gltf_count(root, "scenes");
     uint32_t index = choice ? choice - 1 : count ? gltf_index(root, "scene", "scenes") : 0;
     if (choice && index >= GOBO_MAX(count, 1))
-        gltf_report_as(root, "scenes", GOBO_ERROR_BAD_VALUE, "there is no scene %u: the file has %u", index, count);
+        gltf_report_as(root, "scenes", GOBO_ERROR_BAD_VALUE,
+                       "there is no scene %u: the file has %u", index, count);
     if (!count) {
         for (uint32_t i = 0; i < reader->scene->nodes.count; i++)
             shown[i] = true;

@@ -108,7 +108,8 @@ void gltf_report_as(const gltf_at *at, const char *key, uint32_t code, const cha
     GOBO_PRINTF(4, 5);
 #define gltf_report(at, key, ...) gltf_report_as(at, key, GOBO_ERROR_MALFORMED, __VA_ARGS__)
 #define gltf_report_memory(at) gltf_report_as(at, NULL, GOBO_ERROR_MEMORY, "out of memory")
-/* Passes on the failure of another part of Gobo. A value that it refuses makes the file malformed. */
+/* Passes on the failure of another part of Gobo. A value that it refuses makes the file malformed.
+ */
 void gltf_report_error(const gltf_at *at, const char *key, const gobo_error *error);
 /* These are false, for `return gltf_fail(...)`. */
 #define gltf_fail_as(at, key, code, ...)                                                           \
