@@ -118,7 +118,7 @@ static _Noreturn void fail(const gobo_error *why)
     _Exit(EXIT_FAILURE);
 }
 
-void gobo_report_exit(const char *call)
+void gobo_report_exit(const char *call, const char *file)
 {
     if (is_failing_thread || (!guard.calls && !guard.failing))
         return;
@@ -126,21 +126,24 @@ void gobo_report_exit(const char *call)
     char place[sizeof(gobo_error)] = "";
     gobo_calls *calls = guard.calls;
     if (calls)
-        append_place(calls, is_render_thread || !calls->build.call, place, sizeof place);
+        append_place(calls, is_render_thread, place, sizeof place);
     gobo_error why;
     gobo_error_write(&why, GOBO_ERROR_PLUGIN_MISUSE, "%s was called %s", call, place);
+    /* The call may come from a provider, or from a thread that a plugin has started. */
+    if (file && !strstr(place, gobo_file_name_of(file)))
+        gobo_error_write(&why, GOBO_ERROR_PLUGIN_MISUSE, "%s, by code in %s", why.message, file);
     fail(&why);
 }
 
 static void on_exit_call(void)
 {
-    gobo_report_exit("exit");
+    gobo_report_exit("exit", NULL);
 }
 
 #ifdef __linux__
 static void on_quick_exit_call(void)
 {
-    gobo_report_exit("quick_exit");
+    gobo_report_exit("quick_exit", NULL);
 }
 #endif
 

@@ -21,8 +21,8 @@ static bool check_range(const gobo_param *param, double number, gobo_error *erro
         return true;
     gobo_number_text low = whole ? gobo_double_text(min) : gobo_float_text((float)min);
     gobo_number_text high = whole ? gobo_double_text(max) : gobo_float_text((float)max);
-    return gobo_error_set(error, "%s: expected %s to %s, found %s", param->name, low.text,
-                          high.text, gobo_double_text(number).text);
+    return gobo_error_as(error, BAD_VALUE, "%s: expected %s to %s, found %s", param->name, low.text,
+                         high.text, gobo_double_text(number).text);
 }
 
 static bool parse_scalar(const gobo_param *param, const char *text, gobo_value *value,
@@ -31,8 +31,8 @@ static bool parse_scalar(const gobo_param *param, const char *text, gobo_value *
     bool whole = param->type == GOBO_PARAM_INT;
     double number;
     if (!gobo_numbers_read(text, &number, 1) || (whole && number != floor(number)))
-        return gobo_error_set(error, "%s: expected a %snumber, found '%s'", param->name,
-                              whole ? "whole " : "", text);
+        return gobo_error_as(error, BAD_VALUE, "%s: expected a %snumber, found '%s'", param->name,
+                             whole ? "whole " : "", text);
     if (!check_range(param, number, error))
         return false;
     if (whole)
@@ -52,8 +52,9 @@ static bool parse_vector(const gobo_param *param, const char *text, gobo_value *
     uint32_t count = gobo_numbers_read(text, numbers, 4);
     bool opaque_alpha = color && count == 4 && numbers[3] == 1;
     if (count != 1 && count != needed && count != components && !opaque_alpha)
-        return gobo_error_set(error, "%s: expected %s%u numbers between commas, found '%s'",
-                              param->name, needed < components ? "3 or " : "", components, text);
+        return gobo_error_as(error, BAD_VALUE,
+                             "%s: expected %s%u numbers between commas, found '%s'", param->name,
+                             needed < components ? "3 or " : "", components, text);
     if (color)
         value->v[3] = 1;
     for (uint32_t i = 0; i < GOBO_MAX(needed, GOBO_MIN(count, components)); i++) {
@@ -75,7 +76,8 @@ static bool parse_bool(const gobo_param *param, const char *text, gobo_value *va
             return true;
         }
     }
-    return gobo_error_set(error, "%s: expected true or false, found '%s'", param->name, text);
+    return gobo_error_as(error, BAD_VALUE, "%s: expected true or false, found '%s'", param->name,
+                         text);
 }
 
 bool gobo_choice_parse(const char *const *choices, const char *text, int32_t *index,
@@ -96,8 +98,8 @@ bool gobo_choice_parse(const char *const *choices, const char *text, int32_t *in
                           : choices[i + 1] ? ", "
                                            : " or ",
                           choices[i]);
-    return gobo_error_set(error, "expected %s, found '%s'%s", list.message, text,
-                          gobo_suggestion_hint(&nearest));
+    return gobo_error_as(error, BAD_VALUE, "expected %s, found '%s'%s", list.message, text,
+                         gobo_suggestion_hint(&nearest));
 }
 
 static bool parse_enum(const gobo_param *param, const char *text, gobo_value *value,
@@ -128,8 +130,8 @@ static bool parse(const gobo_param *param, const char *text, gobo_value *value, 
     case GOBO_PARAM_STRING:
     case GOBO_PARAM_FILE: value->text = text; return true;
     default:
-        return gobo_error_set(error, "%s: its type (%u) needs a newer Gobo", param->name,
-                              param->type);
+        return gobo_error_as(error, UNSUPPORTED, "%s: its type (%u) needs a newer Gobo",
+                             param->name, param->type);
     }
 }
 

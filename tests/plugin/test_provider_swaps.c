@@ -48,6 +48,9 @@ static void a_provider_is_tried_with_its_users_first(void)
     host *self = start();
     write_provider(9, "crash_call");
     EXPECT_REFUSED(self, "task 'task', during `create`");
+    write_provider(9, "exit_call");
+    EXPECT_REFUSED(self, "during `create`, by code in ");
+    CHECK_CONTAINS(strstr(self->log, "by code in"), "provider.so");
     write_provider(9, "crash_close");
     EXPECT_REFUSED(self, "provider.so), task 'task', during `close`");
     write_provider(9, "fails_open");

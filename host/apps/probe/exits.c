@@ -1,16 +1,20 @@
-/* Takes the place of the C library's ways to end the process, for plugins that call them. Exit
- * handlers alone would miss _exit and _Exit, and would run only after those that a driver added
- * later had taken it apart under its own threads. The command has this file too. */
+/* Catches a plugin's ways to end the process. The command has this file too. Neither program calls
+ * exit(0) itself, so that is never a success. */
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for syscall */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dladdr and syscall */
 #endif
 #include <gobo/crash.h>
 
-#ifdef __linux__
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef __linux__
+#include <dlfcn.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* These take the place of the C library's. Exit handlers would miss _exit and _Exit, and would run
+ * only after those that a driver added later had taken it apart under its own threads. */
 
 static pid_t program;
 
@@ -19,13 +23,20 @@ __attribute__((constructor)) static void note_program(void)
     program = getpid();
 }
 
-static _Noreturn void end(const char *function, int status)
+static _Noreturn void end(const char *function, int status, const void *caller)
 {
     /* A plugin may fork, and its child may then exit. */
     if (getpid() == program) {
+        Dl_info library;
         char call[32];
         snprintf(call, sizeof call, "%s(%d)", function, status);
-        gobo_report_exit(call);
+        const char *file = dladdr(caller, &library) ? library.dli_fname : NULL;
+        gobo_report_exit(call, file);
+        /* No renderer is guarded, as while plugins are first loaded. */
+        if (status % 256 == 0) {
+            fprintf(stderr, "gobo: %s was called by %s\n", call, file ? file : "a plugin");
+            status = EXIT_FAILURE;
+        }
     }
     for (;;)
         syscall(SYS_exit_group, status);
@@ -34,23 +45,36 @@ static _Noreturn void end(const char *function, int status)
 GOBO_API void exit(int status)
 {
     fflush(stdout);
-    end("exit", status);
+    end("exit", status, __builtin_return_address(0));
 }
 
 GOBO_API void quick_exit(int status)
 {
-    end("quick_exit", status);
+    end("quick_exit", status, __builtin_return_address(0));
 }
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the C library's */
 GOBO_API void _exit(int status)
 {
-    end("_exit", status);
+    end("_exit", status, __builtin_return_address(0));
 }
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): likewise */
 GOBO_API void _Exit(int status)
 {
-    end("_Exit", status);
+    end("_Exit", status, __builtin_return_address(0));
+}
+
+#elif defined(__GNUC__)
+
+static void report(void)
+{
+    gobo_report_exit("exit", NULL);
+}
+
+/* Windows runs libgobo's own handler only once it has ended every other thread. */
+__attribute__((constructor)) static void add_handler(void)
+{
+    atexit(report);
 }
 #endif

@@ -56,6 +56,6 @@ int main(int argc, char **argv)
         gobo_error why = {""};
         gobo_probe_answer(trial.probe, respond(&trial, &why), &why);
     }
-    /* Plugins' exit handlers could hang, and nobody is waiting for them. */
-    _Exit(EXIT_SUCCESS);
+    /* The parent has gone. Plugins' exit handlers could hang, and nobody is waiting for them. */
+    _Exit(EXIT_FAILURE);
 }

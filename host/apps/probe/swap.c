@@ -57,8 +57,9 @@ static bool build_graph(gobo_trial *trial, gobo_error *why)
     const char *scene = gobo_trial_field(trial, "scene", 0);
     uint32_t code = gobo_error_code(why);
     return scene && strcmp(scene, trial->scene_path.message) != 0 &&
-           (code == GOBO_ERROR_UNKNOWN_NAME || code == GOBO_ERROR_PLUGIN_FAILED) && load_scene(trial, scene, why) &&
-           draft_graph(trial, why) && gobo_renderer_rebuild(trial->renderer, why);
+           (code == GOBO_ERROR_UNKNOWN_NAME || code == GOBO_ERROR_PLUGIN_FAILED) &&
+           load_scene(trial, scene, why) && draft_graph(trial, why) &&
+           gobo_renderer_rebuild(trial->renderer, why);
 }
 
 static bool render_frames(gobo_trial *trial, gobo_error *why)

@@ -94,7 +94,7 @@ gobo_scratch_folder *gobo_scratch_folder_create(gobo_error *error)
     }
     gobo_scratch_folder *scratch = malloc(sizeof *scratch);
     if (!scratch) {
-        (void)gobo_error_memory(error);
+        gobo_error_memory(error);
         return NULL;
     }
     gobo_scratch_folder_sweep();

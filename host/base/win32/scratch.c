@@ -67,7 +67,7 @@ gobo_scratch_folder *gobo_scratch_folder_create(gobo_error *error)
     gobo_arena arena = {0};
     gobo_scratch_folder *scratch = GOBO_NEW(&arena, gobo_scratch_folder, 1);
     const char *root = scratch ? temporary_root(&arena) : NULL;
-    (void)gobo_error_memory(error);
+    gobo_error_memory(error);
     /* Another process's sweep can take the folder before it is locked. */
     for (int attempt = 0; root && attempt < ATTEMPTS; attempt++) {
         LARGE_INTEGER now;

@@ -32,8 +32,9 @@ GOBO_API bool gobo_renderer_guard(gobo_renderer *renderer, const gobo_guard_desc
                                   gobo_error *error);
 
 /* For a program that replaces the C library's _exit and _Exit, which run no handlers. If a renderer
- * is guarded, this fails the run as above, and otherwise it returns. `call` is such as "_exit". */
-GOBO_API void gobo_report_exit(const char *call);
+ * is guarded, this fails the run as above, and otherwise it returns. `call` is such as "_exit",
+ * and `file` is the library that made it, or NULL. */
+GOBO_API void gobo_report_exit(const char *call, const char *file);
 
 #ifdef __cplusplus
 }
