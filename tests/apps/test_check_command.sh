@@ -16,7 +16,7 @@ mkdir -p folder/inner
 subject subject 1 undeclared >folder/inner/subject.so
 cp "$built/wrapper.so" folder/inner
 "$gobo" check folder >log 2>&1 && fail "the folder passed"
-says log "FAIL  folder/inner/subject.so: undeclared access: "
+says log "FAIL  folder/inner/subject.so: rendering and undeclared access: "
 says log "task 'wrapper - inner' (subject)"
 says log "0 passed, 2 failed"
 

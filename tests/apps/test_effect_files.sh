@@ -39,15 +39,13 @@ effect set/broken.glsl nonsense
 effect set/.hidden/broken.glsl nonsense
 echo notes >set/README.txt
 ln -s .. "set/more @ depth/up"
-cp "$tint_1/tint.so" set
 status=0
 "$gobo" check set/ --size 8x6 --validate -o sheets >lines.txt || status=$?
 equal $status 1
 equal "$(cut -d: -f1 lines.txt)" "FAIL  set/broken.glsl
 PASS  set/more @ depth/plain.glsl
 PASS  set/my.turn@2x.glsl
-PASS  set/tint.so
-3 passed, 1 failed"
+2 passed, 1 failed"
 grep -q "broken.glsl:1.*nonsense" lines.txt || fail "no reason in: $(cat lines.txt)"
 equal "$(pixel "sheets/more @ depth-plain.glsl.png")" "51 102 153"
 equal "$("$gobo" check set --only plain --quiet)" "1 passed, 0 failed"

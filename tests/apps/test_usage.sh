@@ -33,6 +33,10 @@ equal "$(jq -c '.[] | select(.id == "tint") | [[.ports[].name], (.params[0] | .n
     '[["source","output"],"amount","float",true]'
 "$gobo" list tint --plugins "$tint_2" >tint.txt
 grep -q "tint_2/tint.so (tint 2)" tint.txt || fail "the list does not name the file"
+"$gobo" list >all.txt
+grep -q "^  Offers gobo.glsl/" all.txt || fail "the list lacks a plugin that has no task type"
+jq -e '.[] | select(.id == "inspector") | .required_extensions | any(startswith("gobo.input/"))' \
+    types.json >/dev/null || fail "the list lacks what a plugin requires"
 refused 1 "did you mean 'blend'?" "$gobo" list blnd
 refused 1 "No space left" sh -c '"$0" list >/dev/full' "$gobo"
 

@@ -33,7 +33,32 @@ static bool has_components(const gobo_param *param)
     return param->type == GOBO_PARAM_VECTOR || param->type == GOBO_PARAM_COLOR;
 }
 
+static gobo_library_info library_of(const gobo_plugins *plugins, const gobo_type_info *type)
+{
+    static const char *const none[] = {NULL};
+    gobo_library_info library = {.size = sizeof library};
+    for (uint32_t i = 0; gobo_plugins_library(plugins, i, &library); i++)
+        if (strcmp(library.file, type->file) == 0)
+            return library;
+    return (gobo_library_info){.offers = none, .required_extensions = none,
+                               .required_features = none, .optional_features = none};
+}
+
 /* ---- Text ---- */
+
+static void print_names(const char *title, const char *const *names)
+{
+    for (size_t i = 0; names[i]; i++)
+        printf("%s%s%s", i ? ", " : title, names[i], names[i + 1] ? "" : "\n");
+}
+
+static void print_needs(const gobo_library_info *library)
+{
+    print_names("  Offers ", library->offers);
+    print_names("  Requires ", library->required_extensions);
+    print_names("  Requires of the device ", library->required_features);
+    print_names("  Can use of the device ", library->optional_features);
+}
 
 static void print_port(const gobo_port *port)
 {
@@ -81,10 +106,12 @@ static void print_param(const gobo_param *param)
     puts(param->flags & GOBO_PARAM_REBUILD ? "; a change rebuilds" : "");
 }
 
-static void print_type(const gobo_type_info *type)
+static void print_type(const gobo_plugins *plugins, const gobo_type_info *type)
 {
     printf("%s: %s\n  From %s (%s%s%s)\n", type->id, type->doc, type->file, type->plugin,
            *type->version ? " " : "", type->version);
+    gobo_library_info library = library_of(plugins, type);
+    print_needs(&library);
     if (type->stage)
         printf("  Stage %s, priority %d\n", type->stage, type->priority);
     print_ports(&type->tables, false);
@@ -95,7 +122,31 @@ static void print_type(const gobo_type_info *type)
         print_param(param_at(&type->tables, i));
 }
 
+/* Libraries that have no task type, and only offer extensions. */
+static void print_providers(const gobo_plugins *plugins)
+{
+    gobo_library_info library = {.size = sizeof library};
+    for (uint32_t i = 0; gobo_plugins_library(plugins, i, &library); i++) {
+        bool is_listed = false;
+        gobo_type_info type = {.size = sizeof type};
+        for (uint32_t j = 0; !is_listed && gobo_plugins_type(plugins, j, &type); j++)
+            is_listed = strcmp(type.file, library.file) == 0;
+        if (is_listed || !*library.offers)
+            continue;
+        printf("\nThe plugin %s has no task type\n  From %s\n", library.name, library.file);
+        print_needs(&library);
+    }
+}
+
 /* ---- JSON ---- */
+
+static json_t *names_json(const char *const *names)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; names && names[i]; i++)
+        gobo_json_append(&list, gobo_json_text(names[i]));
+    return list;
+}
 
 static json_t *port_json(const gobo_port *port)
 {
@@ -124,9 +175,6 @@ static json_t *limit_json(const gobo_param *param, double limit)
 
 static json_t *param_json(const gobo_param *param)
 {
-    json_t *choices = json_array();
-    for (size_t i = 0; param->choices && param->choices[i]; i++)
-        gobo_json_append(&choices, gobo_json_text(param->choices[i]));
     bool text = param->type == GOBO_PARAM_STRING || param->type == GOBO_PARAM_FILE;
     /* clang-format off */
     return json_pack("{so ss si so so so so sb so}",
@@ -136,21 +184,22 @@ static json_t *param_json(const gobo_param *param)
         "default", gobo_json_text(param->initial),
         "min", limit_json(param, param->min),
         "max", limit_json(param, param->max),
-        "choices", choices,
+        "choices", names_json(param->choices),
         "rebuild", text || param->flags & GOBO_PARAM_REBUILD,
         "doc", gobo_json_text(param->doc));
     /* clang-format on */
 }
 
-static json_t *type_json(const gobo_type_info *type)
+static json_t *type_json(const gobo_plugins *plugins, const gobo_type_info *type)
 {
+    gobo_library_info library = library_of(plugins, type);
     json_t *ports = json_array(), *params = json_array();
     for (uint32_t i = 0; i < type->tables.port_count; i++)
         gobo_json_append(&ports, port_json(port_at(&type->tables, i)));
     for (uint32_t i = 0; i < type->tables.param_count; i++)
         gobo_json_append(&params, param_json(param_at(&type->tables, i)));
     /* clang-format off */
-    return json_pack("{so so so si so so so so so}",
+    return json_pack("{so so so si so so so so so so so so so}",
         "id", gobo_json_text(type->id),
         "doc", gobo_json_text(type->doc),
         "stage", gobo_json_text(type->stage),
@@ -158,6 +207,10 @@ static json_t *type_json(const gobo_type_info *type)
         "plugin", gobo_json_text(type->plugin),
         "version", gobo_json_text(type->version),
         "file", gobo_json_text(type->file),
+        "offers", names_json(library.offers),
+        "required_extensions", names_json(library.required_extensions),
+        "required_features", names_json(library.required_features),
+        "optional_features", names_json(library.optional_features),
         "ports", ports,
         "params", params);
     /* clang-format on */
@@ -173,21 +226,22 @@ static bool list_effect(const gobo_options *options, gobo_error *error)
                            ? gobo_effect_bench_load(&bench, options->subject, error)
                            : NULL;
     const gobo_renderer *renderer = bench.session.renderer;
+    const gobo_plugins *plugins = task ? gobo_renderer_plugins(renderer) : NULL;
     gobo_type_info type = {.size = sizeof type};
-    bool ok = task && gobo_plugins_find(gobo_renderer_plugins(renderer),
+    bool ok = task && gobo_plugins_find(plugins,
                                         gobo_graph_task_type(renderer, task), &type, error);
     if (ok) {
         type.tables.size = sizeof type.tables;
         gobo_graph_task_tables(renderer, task, &type.tables);
     }
     if (ok && options->json) {
-        json_t *described = type_json(&type);
+        json_t *described = type_json(plugins, &type);
         ok = json_object_set_new(described, "task", gobo_json_text(task)) == 0;
         ok = gobo_json_write(NULL, json_pack("[O]", ok ? described : NULL), error);
         json_decref(described);
     } else if (ok) {
         printf("%s is added as the task '%s', of this type:\n\n", options->subject, task);
-        print_type(&type);
+        print_type(plugins, &type);
     }
     gobo_session_close(&bench.session);
     return ok;
@@ -203,8 +257,8 @@ static bool list_one(const gobo_plugins *plugins, const gobo_options *options, g
         return *gobo_extension_of(name) && gobo_error_prefix(error, "there is no file %s; ", name);
     }
     if (options->json)
-        return gobo_json_write(NULL, json_pack("[o]", type_json(&type)), error);
-    print_type(&type);
+        return gobo_json_write(NULL, json_pack("[o]", type_json(plugins, &type)), error);
+    print_type(plugins, &type);
     return true;
 }
 
@@ -214,12 +268,14 @@ static bool list_all(const gobo_plugins *plugins, const gobo_options *options, g
     gobo_type_info type = {.size = sizeof type};
     for (uint32_t i = 0; gobo_plugins_type(plugins, i, &type); i++) {
         if (options->json) {
-            gobo_json_append(&types, type_json(&type));
+            gobo_json_append(&types, type_json(plugins, &type));
         } else {
             fputs(i ? "\n" : "", stdout);
-            print_type(&type);
+            print_type(plugins, &type);
         }
     }
+    if (!options->json)
+        print_providers(plugins);
     return !options->json || gobo_json_write(NULL, types, error);
 }
 

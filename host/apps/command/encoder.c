@@ -34,8 +34,8 @@ struct gobo_encoder {
     gobo_image_save_options options;
     gobo_lock *lock; /* guards what follows, and each job's state */
     job jobs[MOST_THREADS + SPARE_JOBS];
-    uint64_t added, finished;
-    bool closing, failed;
+    uint64_t added, started, finished;
+    bool draining, closing, failed;
     gobo_error error;
 };
 
@@ -89,6 +89,7 @@ static void work_off(void *user)
             continue;
         }
         work->state = JOB_TAKEN;
+        encoder->started++;
         gobo_lock_give(encoder->lock);
         gobo_error error;
         bool saved = save(encoder, work, &error);
@@ -183,11 +184,13 @@ void gobo_encoder_add(gobo_encoder *encoder, const char *path, const gobo_image 
         return;
     bool filled = fill_job(work, path, picture, bytes);
     gobo_lock_take(encoder->lock);
-    if (filled) {
+    if (!filled) {
+        gobo_error error;
+        gobo_error_memory(&error);
+        fail(encoder, &error);
+    } else if (!encoder->draining) {
         work->state = JOB_WAITING;
         work->turn = encoder->added++;
-    } else {
-        fail(encoder, &(gobo_error){"out of memory"});
     }
     gobo_lock_wake(encoder->lock);
     gobo_lock_give(encoder->lock);
@@ -201,4 +204,14 @@ bool gobo_encoder_check(gobo_encoder *encoder, bool wait, gobo_error *error)
     bool ok = !encoder->failed || gobo_error_copy(error, &encoder->error);
     gobo_lock_give(encoder->lock);
     return ok;
+}
+
+/* A picture that has failed leaves others being written, so those are waited for as well. */
+void gobo_encoder_drain(gobo_encoder *encoder)
+{
+    gobo_lock_take(encoder->lock);
+    encoder->draining = true;
+    while (encoder->finished < (encoder->failed ? encoder->started : encoder->added))
+        gobo_lock_wait(encoder->lock);
+    gobo_lock_give(encoder->lock);
 }

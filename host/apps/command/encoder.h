@@ -17,5 +17,7 @@ void gobo_encoder_destroy(gobo_encoder *encoder);
 void gobo_encoder_add(gobo_encoder *encoder, const char *path, const gobo_image *picture);
 /* False once any picture has failed. With `wait`, all have been written when this returns. */
 bool gobo_encoder_check(gobo_encoder *encoder, bool wait, gobo_error *error);
+/* Writes the pictures that it has, and takes no more. Any thread can call it. */
+void gobo_encoder_drain(gobo_encoder *encoder);
 
 #endif

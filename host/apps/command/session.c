@@ -199,9 +199,10 @@ bool gobo_session_note_reads(gobo_session *session, gobo_error *error)
     const gobo_scene *scene = gobo_renderer_scene(session->renderer);
     for (uint32_t i = 0; gobo_scene_file(scene, i); i++)
         note_read(&state, gobo_scene_file(scene, i));
-    gobo_type_info type = {.size = sizeof type};
-    for (uint32_t i = 0; gobo_plugins_type(gobo_renderer_plugins(session->renderer), i, &type); i++)
-        note_read(&state, type.file);
+    const gobo_plugins *plugins = gobo_renderer_plugins(session->renderer);
+    gobo_library_info library = {.size = sizeof library};
+    for (uint32_t i = 0; gobo_plugins_library(plugins, i, &library); i++)
+        note_read(&state, library.file);
     return !state.failed || gobo_error_memory(error);
 }
 
@@ -217,7 +218,7 @@ static void report_plugin_failure(void *encoder, const gobo_error *why)
 {
     gobo_report_failure(why);
     if (encoder)
-        gobo_encoder_check(encoder, true, NULL);
+        gobo_encoder_drain(encoder);
 }
 
 bool gobo_session_guard(gobo_session *session, gobo_encoder *encoder, gobo_error *error)
