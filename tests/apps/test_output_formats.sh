@@ -25,6 +25,6 @@ glow=("$gobo" render glow.gltf --eye 0,1,2 --target 0,1,0 --fov 20 --size 8x8 --
 "${glow[@]}" -o alone.png
 "${glow[@]}" -o both.png -o both.exr
 cmp alone.png both.png
-ffmpeg -v error -i both.exr -f rawvideo -pix_fmt gbrpf32le - | od -An -v -tf4 -w4 |
+ffmpeg -v error -i both.exr -f rawvideo -pix_fmt gbrapf32le - | od -An -v -tf4 -w4 -N768 |
     awk '$1 < 7.9 || $1 > 8.1 { wrong = $1 } END { exit NR != 192 || wrong != "" }' ||
     fail "the EXR does not hold the scene's light"

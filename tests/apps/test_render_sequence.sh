@@ -26,6 +26,9 @@ equal "$(frames -o r%d.png -o r%d.jpg --frames 2:2 --fps 1 --resume)" "[2 2 cut]
 # By default, the warm-up is the past that the tasks state.
 equal "$(frames -o p%d.png --frames 8:8 --fps 4 --set tint.past=1,0.3)" "[5 1.25 cut] [6 1.5] [7 1.75] [8 2]"
 equal "$(frames -o p%d.png --frames 2:2 --fps 1 --set tint.endless=true)" "[0 0 cut] [1 1] [2 2]"
+# It reaches no further back than 16 frames before frame 0, in a whole run or in a part.
+starts() { frames -o p%d.png --fps 8 --set tint.past=4,2 --frames "$1" | grep -oP '\[\K\S+(?= \S+ cut)' | xargs; }
+equal "$(starts 0:0), $(starts 3:3), $(starts 5:5), $(starts -1:0)" "-16, -16, -15, -21 -16"
 
 { "${flat[@]}" --size 64x64 --frames 0:1000000 -o - 2>pipe.txt || echo $? >status.txt; } | head -c 1 >/dev/null
 equal "$(cat status.txt pipe.txt)" $'1\ngobo: cannot write to standard output: Broken pipe'

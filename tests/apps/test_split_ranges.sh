@@ -2,23 +2,23 @@
 source "$GOBO_SOURCE/tests/apps/common.sh"
 needs jq parallel ffmpeg convert
 
-# A bright block rises out of view, and the exposure follows it slowly. Before that it is blurred.
+# A bright block rises out of view and comes back, and the exposure follows it slowly.
 jq '.extensionsUsed = ["KHR_materials_emissive_strength"] | .materials[1] += {emissiveFactor: [1, 1, 1],
     extensions: {KHR_materials_emissive_strength: {emissiveStrength: 20}}}' "$here/blocks.gltf" >glow.gltf
-small=("$gobo" render glow.gltf --size 32x18 --eye 0,1,5 --target 0,1,0 --fps 8 --set shadows.size=256
+small=("$gobo" render glow.gltf --size 16x9 --eye 0,1,5 --target 0,1,0 --fps 3 --set shadows.size=128
     --add motion_blur)
 mkdir whole parts
-"${small[@]}" --frames 0:29 -o whole/%04d.png
+"${small[@]}" --frames 0:127 -o whole/%04d.png
 PARALLEL_HOME=$PWD/parallel parallel --quote \
-    "${small[@]}" --frames {} -o parts/%04d.png ::: 6:7 28:29
+    "${small[@]}" --frames {} -o parts/%04d.png ::: 4:5 126:127
 
 joins() {
     worst=$(convert "whole/$1" "parts/$1" -compose difference -composite -alpha off \
         -format '%[fx:round(maxima*255)]' info:)
     ((worst <= 1)) || fail "$1 differs by $worst/255"
 }
-for name in 0006 0007 0028 0029; do joins $name.png; done
-cmp -s whole/0006.png whole/0007.png && fail "nothing moves"
+for name in 0004 0005 0126 0127; do joins $name.png; done
+cmp -s whole/0004.png whole/0005.png && fail "nothing moves"
 
 # Motion blur is the only past that this graph needs.
 jq '.tasks |= map(select(.name != "volumetric" and .name != "tint")) |

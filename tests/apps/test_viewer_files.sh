@@ -7,16 +7,15 @@ cp "$here/flat.json" graph.json
 refused 1 "which this run reads" "$gobo" view download/scene.gltf --allow private --graph graph.json \
     --save private/blocks.bin
 
-# The scene is opened only after a yes.
+# The scene is opened only after a yes, which holds for no other scene.
 open_window download/scene.gltf --graph graph.json --camera Side --time 0
 says "--allow"
-xdotool key Escape
-desktop drop "$PWD/download/scene.gltf"
-asked_twice() { (($(grep -c -- --allow log.txt) == 2)); }
-eventually running_and asked_twice
-grep -q Opened log.txt && fail "the scene was opened after a no"
 xdotool key y
-says "Opened $PWD/download/scene.gltf"
+says "Opened download/scene.gltf"
+cp download/scene.gltf download/second.gltf
+desktop drop "$PWD/download/second.gltf"
+says "second.gltf: buffers"
+xdotool key Escape
 
 # An edit by hand that was refused outlasts Save.
 echo '{"half": ' >graph.json
@@ -25,6 +24,8 @@ xdotool key ctrl+s
 says "Saved graph-2.json"
 equal "$(cat graph.json)" '{"half": '
 equal "$("$gobo" render "$here/blocks.gltf" --graph graph-2.json --size 1x1 -o - | bytes)" "0 0 255 255"
+
+has_title "scene.gltf - graph-2.json - Gobo" || fail "the second scene was opened after a no"
 
 # One of a thousand parameters is found by its name, and set. A click on a panel is not the effect's.
 for ((i = 0; i < 1000; i++)); do echo "uniform float p$i = 0.0;"; done >many.glsl

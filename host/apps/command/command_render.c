@@ -72,28 +72,35 @@ static bool render_frame(sequence *run, int32_t number, bool cut, bool saved, go
     return !stats_due || gobo_stats_write(&run->session, error);
 }
 
-/* What must be rendered before a frame that is saved. */
+/* What must be rendered before a frame that is saved. Every range is a part of one sequence, which
+ * begins a little before frame 0, so early frames need less than their tasks' whole past. */
 typedef struct warmup {
     int32_t frames;
-    bool from_zero; /* they come before frame 0, and every frame from there on is rendered too */
+    int32_t beginning;
+    bool from_beginning; /* a task never forgets */
 } warmup;
 
 static warmup warmup_of(const sequence *run)
 {
     const gobo_options *options = run->options;
     if (options->warmup.given)
-        return (warmup){(int32_t)options->warmup.v[0]};
+        return (warmup){(int32_t)options->warmup.v[0], INT32_MIN};
     if (!options->frames.given)
-        return (warmup){(int32_t)gobo_session_settling_frames(&run->session)};
+        return (warmup){(int32_t)gobo_session_settling_frames(&run->session), INT32_MIN};
     gobo_past past = {.size = sizeof past};
     gobo_graph_past(run->session.renderer, &past);
-    double frames = past.frames + ceil(past.seconds * fps_of(options));
-    return (warmup){(int32_t)fmin(frames, GOBO_LONGEST_WARMUP), (past.flags & GOBO_PAST_ALL) != 0};
+    int32_t frames =
+        (int32_t)fmin(past.frames + ceil(past.seconds * fps_of(options)), GOBO_LONGEST_WARMUP);
+    return (warmup){frames, -GOBO_MIN(frames, GOBO_SETTLING_FRAMES),
+                    (past.flags & GOBO_PAST_ALL) != 0};
 }
 
+/* Frames with negative numbers lie before the sequence, and get their whole past. */
 static int32_t start_for(warmup before, int32_t number)
 {
-    return (before.from_zero ? GOBO_MIN(number, 0) : number) - before.frames;
+    int32_t start = number - before.frames;
+    return number >= 0 && (before.from_beginning || start < before.beginning) ? before.beginning
+                                                                              : start;
 }
 
 static bool is_done(const sequence *run, int32_t number, bool verify)
@@ -111,6 +118,8 @@ static bool render_wanted(sequence *run, gobo_error *error)
 
     int32_t next = INT32_MIN;
     for (int32_t wanted = run->first; wanted <= run->last; wanted++) {
+        if (wanted == 0 && (before.from_beginning || -before.frames < before.beginning))
+            next = INT32_MIN; /* what the negative frames have left would keep ranges from joining */
         if (!gobo_outputs_claim(&run->outputs, wanted, error))
             return false;
         if (!gobo_console_interrupted() && is_done(run, wanted, true))

@@ -160,7 +160,7 @@ static const option table[] = {
     {VIEW, "--no-vsync", NULL, "Do not wait for the display's refresh", AT(no_vsync)},
 
     {DRAW, NULL, NULL, "Graph"},
-    {DRAW, "--graph", "NAME|FILE", "default, volumetric, studio, demo, image, or a file", AT(graph),
+    {DRAW, "--graph", "NAME|FILE", "default, volumetric, studio, demo, minimal, image or a file", AT(graph),
      parse_text},
     {DRAW, "--add", "TYPE|FILE[@STAGE]", "Insert a task or an effect file; repeatable", AT(add),
      parse_word},

@@ -15,7 +15,6 @@
 enum {
     DEFAULT_WIDTH = 1280,
     DEFAULT_HEIGHT = 720,
-    SETTLING_FRAMES = 16,
 };
 
 #define DEMO_GRAPH "demo"
@@ -340,7 +339,7 @@ uint32_t gobo_session_settling_frames(const gobo_session *session)
     gobo_past past = {.size = sizeof past};
     gobo_graph_past(session->renderer, &past);
     bool settles = gobo_graph_has_history(session->renderer) && (past.frames || past.seconds > 0);
-    return settles ? SETTLING_FRAMES : 0;
+    return settles ? GOBO_SETTLING_FRAMES : 0;
 }
 
 void gobo_session_close(gobo_session *session)

@@ -11,6 +11,11 @@
 #define GOBO_IMAGE_GRAPH "image"
 #define GOBO_IMAGE_TEXTURE "source"
 
+enum {
+    /* The frames that history gets to settle before a first picture. */
+    GOBO_SETTLING_FRAMES = 16
+};
+
 /* It must stay at one address while it is open. */
 typedef struct gobo_session {
     const gobo_options *options;

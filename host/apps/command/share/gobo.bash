@@ -19,7 +19,7 @@ _gobo() {
         words='render view graph list new check --help --version'
     elif [[ $value ]]; then
         case $previous in
-        --graph) words='default volumetric studio demo image' files=-f ;;
+        --graph) words='default volumetric studio demo minimal image' files=-f ;;
         --add) words=$(_gobo_types "$gobo") files=-f ;;
         --env) words=none files=-f ;;
         --format | --depth) words=${value//|/ } ;;
