@@ -5,7 +5,7 @@ needs jq parallel ffmpeg convert
 # A bright block rises out of view and comes back, and the exposure follows it slowly.
 jq '.extensionsUsed = ["KHR_materials_emissive_strength"] | .materials[1] += {emissiveFactor: [1, 1, 1],
     extensions: {KHR_materials_emissive_strength: {emissiveStrength: 20}}}' "$here/blocks.gltf" >glow.gltf
-small=("$gobo" render glow.gltf --size 16x9 --eye 0,1,5 --target 0,1,0 --fps 3 --set shadows.size=128
+small=("$gobo" render glow.gltf --size 16x9 --eye 0,1,5 --target 0,1,0 --fps 3 --set shadows.size=256
     --add motion_blur)
 mkdir whole parts
 "${small[@]}" --frames 0:127 -o whole/%04d.png

@@ -27,19 +27,36 @@ equal "$("$gobo" render "$here/blocks.gltf" --graph graph-2.json --size 1x1 -o -
 
 has_title "scene.gltf - graph-2.json - Gobo" || fail "the second scene was opened after a no"
 
-# One of a thousand parameters is found by its name, and set. A click on a panel is not the effect's.
-for ((i = 0; i < 1000; i++)); do echo "uniform float p$i = 0.0;"; done >many.glsl
-echo 'void mainImage(out vec4 o, in vec2 p) { o = vec4(p987, iMouse.x / 1000.0, 0, 1); }' >>many.glsl
-desktop drop "$PWD/many.glsl"
+# An effect gets the mouse.
+echo 'void mainImage(out vec4 o, in vec2 p) { o = vec4(0, iMouse.x / 1000.0, 0, 1); }' >mouse.glsl
+desktop drop "$PWD/mouse.glsl"
 paints 400 250 0,0,0
 click 400 200
 paints 400 250 0,102,0
-click 100 122
-click 150 240
+
+# One of a thousand parameters is found by its name, and set. Clicks on panels are not the effect's.
+{
+    echo '#version 450
+layout(push_constant) uniform Push { float P987; } push;
+layout(std140, set = 0, binding = 0) uniform Shared { mat4 MVP; } global;'
+    for ((i = 0; i < 1000; i++)); do echo "#pragma parameter P$i \"Knob\" 0 0 1 0.1"; done
+    echo '#pragma stage vertex
+layout(location = 0) in vec4 Position;
+void main() { gl_Position = global.MVP * Position; }
+#pragma stage fragment
+layout(set = 0, binding = 2) uniform sampler2D Source;
+layout(location = 0) out vec4 color;
+void main() { color = vec4(push.P987, texture(Source, vec2(0.5)).gb, 1); }'
+} >many.slang
+printf 'shaders = 1\nshader0 = many.slang\n' >many.slangp
+desktop drop "$PWD/many.slangp"
+says "Opened $PWD/many.slangp"
+click 100 141
+click 150 243
 xdotool type p987
-xdotool mousemove 150 265 keydown ctrl click 1 keyup ctrl type 0.2
+xdotool mousemove 150 268 keydown ctrl click 1 keyup ctrl type 0.2
 xdotool key Return
 paints 400 250 51,102,0
 xdotool key ctrl+s ctrl+q
 ends
-equal "$(jq '.tasks[] | select(.name == "many") | .params.p987' graph-2.json)" 0.2
+equal "$(jq '.tasks[] | select(.name == "many") | .params | .P987 // .p987' graph-2.json)" 0.2

@@ -40,8 +40,10 @@ static gobo_library_info library_of(const gobo_plugins *plugins, const gobo_type
     for (uint32_t i = 0; gobo_plugins_library(plugins, i, &library); i++)
         if (strcmp(library.file, type->file) == 0)
             return library;
-    return (gobo_library_info){.offers = none, .required_extensions = none,
-                               .required_features = none, .optional_features = none};
+    return (gobo_library_info){.offers = none,
+                               .required_extensions = none,
+                               .required_features = none,
+                               .optional_features = none};
 }
 
 /* ---- Text ---- */
@@ -228,8 +230,8 @@ static bool list_effect(const gobo_options *options, gobo_error *error)
     const gobo_renderer *renderer = bench.session.renderer;
     const gobo_plugins *plugins = task ? gobo_renderer_plugins(renderer) : NULL;
     gobo_type_info type = {.size = sizeof type};
-    bool ok = task && gobo_plugins_find(plugins,
-                                        gobo_graph_task_type(renderer, task), &type, error);
+    bool ok =
+        task && gobo_plugins_find(plugins, gobo_graph_task_type(renderer, task), &type, error);
     if (ok) {
         type.tables.size = sizeof type.tables;
         gobo_graph_task_tables(renderer, task, &type.tables);

@@ -119,7 +119,8 @@ static bool render_wanted(sequence *run, gobo_error *error)
     int32_t next = INT32_MIN;
     for (int32_t wanted = run->first; wanted <= run->last; wanted++) {
         if (wanted == 0 && (before.from_beginning || -before.frames < before.beginning))
-            next = INT32_MIN; /* what the negative frames have left would keep ranges from joining */
+            next =
+                INT32_MIN; /* what the negative frames have left would keep ranges from joining */
         if (!gobo_outputs_claim(&run->outputs, wanted, error))
             return false;
         if (!gobo_console_interrupted() && is_done(run, wanted, true))

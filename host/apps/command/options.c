@@ -160,8 +160,8 @@ static const option table[] = {
     {VIEW, "--no-vsync", NULL, "Do not wait for the display's refresh", AT(no_vsync)},
 
     {DRAW, NULL, NULL, "Graph"},
-    {DRAW, "--graph", "NAME|FILE", "default, volumetric, studio, demo, minimal, image or a file", AT(graph),
-     parse_text},
+    {DRAW, "--graph", "NAME|FILE", "default, volumetric, studio, demo, minimal, image or a file",
+     AT(graph), parse_text},
     {DRAW, "--add", "TYPE|FILE[@STAGE]", "Insert a task or an effect file; repeatable", AT(add),
      parse_word},
     {DRAW, "--wire", "TASK.PORT=SOURCE", "Connect an input; repeatable", AT(wire), parse_setting},

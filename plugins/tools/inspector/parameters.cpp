@@ -178,7 +178,7 @@ std::vector<uint32_t> search_parameters(ParameterSearch &search, const gobo_tabl
     tooltip("Show only the parameters that are set");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-FLT_MIN);
-    const std::string hint = "Search " + std::to_string(values.size()) + " parameters";
+    const std::string hint = "Search all " + std::to_string(values.size());
     if (ImGui::InputTextWithHint("##search", hint.c_str(), search.filter.InputBuf,
                                  sizeof search.filter.InputBuf))
         search.filter.Build();
