@@ -21,8 +21,8 @@ static bool load_image(web_effect *effect, const char *path, const char *text)
     *image = (toy_tab){path, text};
     for (uint32_t i = 0; i < CHANNELS; i++)
         image->channels[i] = (channel){CHANNEL_PORT, i, .repeats = i > 0};
-    effect->import_flags = 0;
-    effect->export_flags = FX_OPAQUE;
+    effect->import_flags = FX_AS_IS;
+    effect->export_flags = FX_AS_IS | FX_OPAQUE;
     effect->is_unclamped = effect->has_source_size = true;
     return toy_compile(&toy);
 }
