@@ -34,9 +34,10 @@ static bool is_transition(const char *text)
 }
 
 static bool add_input(web_effect *effect, web_pass *pass, const char *name, uint32_t port,
-                      fx_text *out)
+                      bool is_read, fx_text *out)
 {
-    uint32_t image = web_add_image(effect, &(web_image){name, WEB_PORT, .port = port});
+    uint32_t image =
+        is_read ? web_add_image(effect, &(web_image){name, WEB_PORT, .port = port}) : WEB_BLACK;
     uint32_t slot = web_add_read(effect, pass, (web_read){image});
     web_declare_sampler(out, "sampler2D", name, slot);
     return slot != WEB_NONE;
@@ -51,14 +52,20 @@ static bool load(web_effect *effect, const char *path)
         return false;
 
     web_pass pass = {.name = "transition", .target = WEB_RESULT};
-    web_source source = {effect};
+    web_source body = {effect}, source = {effect};
     fx_text inputs = {0};
     web_declare(effect, &inputs, "float", "progress", PROGRESS);
-    bool ok = add_input(effect, &pass, "from", GOBO_EFFECT_SOURCE, &inputs) &&
-              add_input(effect, &pass, "to", TO_PORT, &inputs);
+    /* A file that never looks at the source is a generator. */
+    bool ok = web_add_text(&body, path, text);
+    bool reads_source = ok && (web_find_word(body.text.bytes, "getFromColor") ||
+                               web_find_word(body.text.bytes, "from"));
+    ok = ok && add_input(effect, &pass, "from", GOBO_EFFECT_SOURCE, reads_source, &inputs) &&
+         add_input(effect, &pass, "to", TO_PORT, true, &inputs);
     ok = web_add_written(&source, path, &inputs) && ok &&
-         web_add_built_in(&source, "transition/head.glsl") && web_add_text(&source, path, text) &&
-         web_compile_pass(&pass, &dialect, NULL, &source) && web_add_pass(effect, &pass);
+         web_add_built_in(&source, "transition/head.glsl");
+    fx_text_append(&source.text, body.text.bytes, body.text.length);
+    ok = ok && web_compile_pass(&pass, &dialect, NULL, &source) && web_add_pass(effect, &pass);
+    free(body.text.bytes);
     free(source.text.bytes);
     return ok;
 }

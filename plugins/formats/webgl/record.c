@@ -8,6 +8,7 @@ typedef struct recorder {
     const web_effect *effect;
     web_build *build;
     gobo_resource source;
+    bool reads_source;
     /* For each image: what a pass that read it now would see, and a persistent buffer's history. */
     gobo_resource latest[WEB_MOST_IMAGES], kept[WEB_MOST_IMAGES];
     uint32_t last_pass[WEB_MOST_IMAGES];
@@ -66,6 +67,7 @@ static gobo_resource add_buffer(recorder *r, uint32_t index, uint32_t keep)
 static gobo_resource add_input(recorder *r, const web_image *image)
 {
     gobo_resource input = gobo_input(r->task, image->port);
+    r->reads_source |= image->port == GOBO_EFFECT_SOURCE;
     if (!input && image->if_unwired)
         gobo_fail(r->task, "%s", image->if_unwired);
     if (!input || image->kind == WEB_RAW_PORT)
@@ -176,8 +178,12 @@ gobo_status web_record(gobo_task *task)
     }
     for (uint32_t i = 0; i < effect->passes.count; i++)
         add_pass(&r, i);
+    /* A lone mainImage keeps the alpha of a source that it does not sample, if there is one. */
+    bool keeps_alpha =
+        effect->export_flags & FX_AS_IS && r.source && !gobo_info(task, r.source).is_blank;
+    uint32_t generated = r.reads_source || keeps_alpha ? 0 : FX_GENERATED;
     fx_export(task, GOBO_EFFECT_OUTPUT,
               r.latest[effect->passes.items[effect->passes.count - 1].target], r.source,
-              FX_BOTTOM_UP | effect->export_flags);
+              FX_BOTTOM_UP | generated | effect->export_flags);
     return GOBO_OK;
 }

@@ -84,8 +84,10 @@ static void translate_statement(translator *tr, token *first, token *end, token 
     token *keyword = first;
     while (is_among(keyword, "flat smooth noperspective centroid invariant"))
         keyword++;
-    if (!is_vulkan)
+    if (!is_vulkan) {
         translate_names(tr, first, end, function);
+        translate_powers(tr, first, end, function);
+    }
 
     if (is(first, "uniform"))
         translate_uniforms(tr, first, end);
@@ -131,6 +133,7 @@ static bool compile(translator *tr, uint32_t stage, const web_source *source, go
     if (!tokens_read(text, &tokens))
         return !gobo_fail(tr->task, "out of memory");
     tr->stage = stage;
+    tr->has_own_pow = false;
     memset(tr->own_functions, 0, sizeof tr->own_functions);
     translate_tokens(tr, &tokens);
 

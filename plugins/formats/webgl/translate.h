@@ -37,7 +37,7 @@ typedef struct translator {
     uint32_t names;            /* how many variables have been made up */
     uint8_t own_functions[64]; /* of each built-in that the file defines anew, a bit per arity */
     FX_LIST(token) defaults;   /* the names of the uniforms that have one */
-    bool failed;
+    bool has_own_pow, failed;
 } translator;
 
 /* ---- tokens.c ---- */
@@ -84,6 +84,8 @@ void fail_at(translator *tr, const token *t, const char *problem);
 /* names.c: renames what Vulkan's GLSL reserves or spells differently. `function` is the name of
  * the function that the statement declares, or NULL. */
 void translate_names(translator *tr, token *first, const token *end, token *function);
+/* powers.c: gives whole powers of negative numbers a value. */
+void translate_powers(translator *tr, token *first, const token *end, const token *function);
 /* zeros.c: makes variables start at zero, as WebGL does. */
 void translate_zeros(translator *tr, token *first, token *end, token *function);
 /* uniforms.c: makes parameters and ports of a `uniform` statement. */

@@ -16,3 +16,9 @@ vec4 gobo_texture_rect(sampler2D image, vec2 pixel)
 {
     return texture(image, pixel / vec2(textureSize(image, 0)));
 }
+
+// What pow() with an odd whole exponent becomes.
+float gobo_odd_power(float base, float exponent)
+{
+    return sign(base) * pow(abs(base), exponent);
+}

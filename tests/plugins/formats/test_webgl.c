@@ -66,6 +66,16 @@ static void a_file_can_define_what_its_host_lacks(void)
     CHECK_ENCODED(0, 0, 0.3, 0.4, 0.5);
 }
 
+static void whole_powers_of_negative_numbers_work(void)
+{
+    run("powers.glsl", "const float EIGHT = pow(2., 3.), FOUR = pow(-2., 2.);\n"
+                       "void mainImage(out vec4 o, const vec2 p) {\n"
+                       "    float list[int(pow(2., 3.))];\n"
+                       "    o = vec4(pow(-p.x, 2.0), -pow(-p.x, 3.), FOUR / EIGHT + list[7], 1);\n"
+                       "}\n");
+    CHECK_ENCODED(0, 0, 0.25, 0.125, 0.5);
+}
+
 static void defaults_are_constant_expressions(void)
 {
     run("defaults.glsl", "const float THIRD = 1. / 3.;\n"
@@ -98,5 +108,5 @@ static void lines_survive_branches_and_includes(void)
 }
 
 TEST_MAIN(TEST(variables_start_at_zero), TEST(y_points_up), TEST(names_and_macros_are_the_users),
-          TEST(a_file_can_define_what_its_host_lacks), TEST(defaults_are_constant_expressions),
-          TEST(lines_survive_branches_and_includes))
+          TEST(a_file_can_define_what_its_host_lacks), TEST(whole_powers_of_negative_numbers_work),
+          TEST(defaults_are_constant_expressions), TEST(lines_survive_branches_and_includes))
