@@ -144,6 +144,7 @@ struct gobo_node {
 
     gobo_value *values;        /* frame */
     const gobo_value **params; /* into `values`, or forwarded */
+    gobo_value *placed; /* frame: its positions, by parameter, in the world; NULL if it has none */
     gobo_res **ports;
     gobo_assignment *wires, *settings;
     const gobo_entry *stage; /* where it was inserted, or NULL */
@@ -200,6 +201,7 @@ struct gobo_build {
     gobo_node *host;               /* owns the document's textures and the built-in handles */
     GOBO_ARRAY(gobo_node *) tasks; /* top-level, in order */
     GOBO_ARRAY(gobo_node *) nodes; /* all */
+    bool has_positions;
     GOBO_ARRAY(gobo_res *) resources;
     GOBO_ARRAY(gobo_res *) owns; /* those of them that are tasks' own */
     GOBO_ARRAY(gobo_build_pass *) passes;
@@ -221,7 +223,6 @@ struct gobo_build {
 
     void *setup;             /* what the renderer built it from: a gobo_setup */
     const void *world_shape; /* a gobo_world_shape */
-    void *world;             /* for host/vulkan/scene to use, from the arena */
     gobo_res *shown;         /* what the renderer outputs in place of `output`, or NULL */
     gobo_build *next_retired;
     struct gobo_realized *realized; /* host/vulkan/frame's */
@@ -251,6 +252,8 @@ void gobo_build_await(gobo_build *build, const atomic_bool *cancel);
 /* Render thread, before its first frame: hands saved state over from replaced instances.
  * From then on, its tasks' failures go to `failed` and `error`. */
 void gobo_build_begin_running(gobo_build *build, bool *failed, gobo_error *error);
+/* Before each frame: measures the tasks' position parameters from the world's origin. */
+void gobo_build_place_positions(gobo_build *build, const double origin[3]);
 void gobo_build_destroy(gobo_build *build); /* accepts NULL */
 
 /* Whether the pass at that place in `order` runs if its condition holds, as tasks are switched. */

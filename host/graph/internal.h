@@ -44,6 +44,8 @@ void gobo_node_end(gobo_node *node);
 
 /* params.c. Before `init`, only the type's own parameters are known, and others are left. */
 bool gobo_node_read_params(gobo_node *node, bool all_known);
+/* What the task sees of a parameter. */
+const gobo_value *gobo_node_value(const gobo_node *node, uint32_t index);
 uint64_t gobo_node_identity(const gobo_node *node);
 
 /* lifecycle.c */

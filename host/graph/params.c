@@ -75,6 +75,38 @@ static void read_entry(gobo_node *node, bool all_known)
     }
 }
 
+static void place_positions(gobo_node *node, const double origin[3])
+{
+    for (uint32_t i = 0; node->placed && i < node->value_count; i++)
+        if (gobo_param_is_position(&node->rows.params[i]))
+            node->placed[i] = gobo_value_place(&node->values[i], origin);
+}
+
+void gobo_build_place_positions(gobo_build *build, const double origin[3])
+{
+    for (uint32_t i = 0; build->has_positions && i < build->nodes.count; i++)
+        place_positions(build->nodes.items[i], origin);
+}
+
+/* A value that a parent forwards is in the world already. */
+const gobo_value *gobo_node_value(const gobo_node *node, uint32_t index)
+{
+    return node->placed && node->params[index] == &node->values[index] &&
+                   gobo_param_is_position(&node->rows.params[index])
+               ? &node->placed[index]
+               : node->params[index];
+}
+
+static void add_positions(gobo_node *node)
+{
+    node->placed = NULL;
+    for (uint32_t i = 0; !node->placed && i < node->value_count; i++)
+        if (gobo_param_is_position(&node->rows.params[i]))
+            node->placed = gobo_node_alloc(node, node->value_count, sizeof *node->placed);
+    node->build->has_positions |= node->placed != NULL;
+    place_positions(node, (double[3]){0});
+}
+
 bool gobo_node_read_params(gobo_node *node, bool all_known)
 {
     uint32_t count = node->rows.param_count;
@@ -98,6 +130,7 @@ bool gobo_node_read_params(gobo_node *node, bool all_known)
     for (const gobo_assignment *setting = node->settings; setting; setting = setting->next)
         if (!assign(node, setting, all_known, &error))
             gobo_node_fail(node, "%s", error.message);
+    add_positions(node);
     return !*node->failed;
 }
 

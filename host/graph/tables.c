@@ -20,7 +20,7 @@ static const gobo_value *param(gobo_task *task, uint32_t index)
     static const gobo_value none = {.text = ""};
     gobo_node *node = gobo_node_of(task);
     if (index < node->value_count)
-        return node->params[index];
+        return gobo_node_value(node, index);
     gobo_node_fail(node, "it asked for parameter %u, but has %u", index, node->value_count);
     return &none;
 }
@@ -92,6 +92,11 @@ static void require_jitter(gobo_task *task)
         node->top->jitter = true;
 }
 
+static gobo_bool is_enabled(gobo_task *task)
+{
+    return !gobo_node_of(task)->top->disabled;
+}
+
 const gobo_host_api gobo_host_table = {
     .size = sizeof(gobo_host_api),
     .extension = gobo_api_extension,
@@ -138,4 +143,5 @@ const gobo_graph_api gobo_graph_table = {
     .subtask_output = gobo_api_subtask_output,
     .add_value = gobo_api_add_value,
     .value = gobo_api_value,
+    .is_enabled = is_enabled,
 };

@@ -5,6 +5,13 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
+
+/* Far from zero a float is too coarse for a position, so the three members that follow its three
+ * components hold what rounding took from each. */
+enum {
+    POSITION_RESTS = 3 * sizeof(float)
+};
 
 static bool check_range(const gobo_param *param, double number, gobo_error *error)
 {
@@ -62,8 +69,21 @@ static bool parse_vector(const gobo_param *param, const char *text, gobo_value *
         if (!check_range(param, number, error))
             return false;
         value->v[i] = (float)number;
+        float rest = (float)(number - value->v[i]);
+        if (gobo_param_is_position(param))
+            memcpy((char *)value + POSITION_RESTS + i * sizeof rest, &rest, sizeof rest);
     }
     return true;
+}
+
+gobo_value gobo_value_place(const gobo_value *position, const double origin[3])
+{
+    gobo_value placed = {.text = ""};
+    float rests[3];
+    memcpy(rests, (const char *)position + POSITION_RESTS, sizeof rests);
+    for (int i = 0; i < 3; i++)
+        placed.v[i] = (float)(position->v[i] - origin[i] + rests[i]);
+    return placed;
 }
 
 static bool parse_bool(const gobo_param *param, const char *text, gobo_value *value,

@@ -5,6 +5,8 @@
 
 #include <cglm/quat.h>
 
+#include <jansson.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +32,7 @@ void gobo_node_free(gobo_node *node)
     free(node->weights);
     free(node->copies);
     free(node->name);
+    json_decref(node->extras);
 }
 
 void gobo_node_set_transform(gobo_node *node, const gobo_scene_transform *exact)

@@ -45,6 +45,7 @@ typedef struct gobo_node {
     float *weights;
     gobo_affine *copies; /* EXT_mesh_gpu_instancing: where in the node its mesh is drawn */
     char *name;
+    struct json_t *extras;
 
     /* Set when the scene is flattened. */
     uint32_t next_carrier[GOBO_CARRIES_COUNT]; /* the next node with the same thing */
@@ -54,6 +55,7 @@ typedef struct gobo_node {
 
 typedef struct gobo_mesh {
     const char *name;
+    struct json_t *extras;
     gobo_index_list primitives;
     uint32_t first_carrier;
 } gobo_mesh;

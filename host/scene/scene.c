@@ -2,6 +2,8 @@
 #include "scene/geometry.h"
 #include "scene/maths.h"
 
+#include <jansson.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +42,8 @@ static void free_data(gobo_scene_data *data)
 {
     for (uint32_t i = 0; i < data->images.count; i++)
         free(data->images.items[i].bytes);
+    for (uint32_t i = 0; i < data->materials.count; i++)
+        json_decref(data->materials.items[i].extras);
     for (uint32_t i = 0; i < data->primitives.count; i++)
         gobo_primitive_free(&data->primitives.items[i]);
     void *arrays[] = {
@@ -69,8 +73,10 @@ void gobo_scene_release(gobo_scene *scene)
     free_data(&scene->data);
     for (uint32_t i = 0; i < scene->nodes.count; i++)
         gobo_node_free(&scene->nodes.items[i]);
-    for (uint32_t i = 0; i < scene->meshes.count; i++)
+    for (uint32_t i = 0; i < scene->meshes.count; i++) {
         free(scene->meshes.items[i].primitives.items);
+        json_decref(scene->meshes.items[i].extras);
+    }
     void *arrays[] = {
         scene->nodes.items,          scene->meshes.items,
         scene->lamps.items,          scene->cameras.items,

@@ -50,6 +50,7 @@ typedef struct gobo_material_data {
     uint64_t version;
     /* With every default filled in. An ior of 0 is glTF's way to say infinite. */
     gobo_scene_material values;
+    struct json_t *extras;
 } gobo_material_data;
 
 static inline bool gobo_scene_map_is_color(uint32_t map)
@@ -168,6 +169,17 @@ const gobo_scene_data *gobo_scene_update(gobo_scene *scene, gobo_error *error);
 /* Lists the names that gobo_view.camera accepts, as of the last update. Some can be "". NULL past
  * the last. */
 const char *gobo_scene_camera_name(const gobo_scene *scene, uint32_t index);
+
+/* Sets a bit for each of the first `capacity` instances that a query chooses, as of the last update.
+ * With no scene or no `bits`, it only checks the query. */
+bool gobo_scene_select(const gobo_scene *scene, const char *query, uint64_t *bits,
+                       uint32_t capacity, uint32_t *count, gobo_error *error);
+
+typedef struct gobo_object_names {
+    const char *node, *mesh, *material; /* never NULL */
+} gobo_object_names;
+
+gobo_object_names gobo_scene_object_names(const gobo_scene *scene, uint32_t object);
 
 /* What it was loaded with, to load it again. */
 gobo_scene_options gobo_scene_load_options(const gobo_scene *scene);

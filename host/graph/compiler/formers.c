@@ -3,7 +3,8 @@
  * inside it, so there are at most three formers per tenant on average. */
 #include "graph/compiler/bits.h"
 #include "graph/compiler/scratch.h"
-#include "graph/compiler/sort.h"
+
+#include <gobo/sort.h>
 
 enum {
     LEVELS = 6

@@ -2,7 +2,8 @@
  * free address in order of priority, at first the largest first. Those that end above the goal move
  * up the order, and all are placed again. */
 #include "graph/compiler/pack.h"
-#include "graph/compiler/sort.h"
+
+#include <gobo/sort.h>
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 /* Giving each transient a heap and an offset, one pool at a time. */
 #include "graph/compiler/pack.h"
 #include "graph/compiler/scratch.h"
-#include "graph/compiler/sort.h"
+
+#include <gobo/sort.h>
 
 #include <stdlib.h>
 

@@ -13,6 +13,7 @@ static void read_mesh(const gltf_at *at, gltf_mesh *out)
         return;
     }
     gobo_mesh *mesh = &scene->meshes.items[out->index];
+    mesh->extras = json_incref(json_object_get(at->json, "extras"));
     for (uint32_t i = 0; i < gltf_count(at, "primitives"); i++) {
         gltf_at item = gltf_item(at, "primitives", i);
         uint32_t index = scene->data.primitives.count;

@@ -131,7 +131,10 @@ static void read_material(const gltf_at *at, gltf_material *out)
     assign_uv_sets(at, &material, out->uv_sets);
     gobo_error error;
     out->id = gobo_scene_add_material(at->reader->scene, &material, &error);
-    if (!out->id)
+    if (out->id)
+        at->reader->scene->data.materials.items[gobo_scene_index(out->id)].extras =
+            json_incref(json_object_get(at->json, "extras"));
+    else
         gltf_report_error(at, NULL, &error);
 }
 

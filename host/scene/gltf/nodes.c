@@ -10,6 +10,7 @@ static void read_node(const gltf_at *at, gobo_node *node)
         node->name = gobo_text_copy(name);
     if (name && !node->name)
         gltf_report_memory(at);
+    node->extras = json_incref(json_object_get(at->json, "extras"));
     gltf_at holder, visibility = gltf_extension(at, "KHR_node_visibility", &holder);
     node->hidden = !gltf_bool(&visibility, "visible", true);
     if (gltf_has(at, "matrix")) {

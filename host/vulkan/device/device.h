@@ -58,6 +58,17 @@ typedef struct gobo_features {
     bool acceleration_structures, ray_pipelines, task_shaders, mesh_shaders;
 } gobo_features;
 
+enum {
+    GOBO_MATERIAL_LAYOUTS = 2 /* with every map in a slot of its own, and packed */
+};
+
+/* What pipelines that read the scene are laid out with. The scene's store fills it in. */
+typedef struct gobo_scene_layouts {
+    VkDescriptorSetLayout materials[GOBO_MATERIAL_LAYOUTS], objects, geometry; /* sets 1 to 3 */
+    VkDescriptorSetLayout empty;
+    const VkPipelineVertexInputStateCreateInfo *vertices; /* attribute i has location i */
+} gobo_scene_layouts;
+
 typedef struct gobo_device {
     struct VolkDeviceTable vk;
     gobo_instance_table instance_vk;
@@ -79,6 +90,7 @@ typedef struct gobo_device {
     gobo_features features;
     VkFormatFeatureFlags format_features[GOBO_FORMAT_COUNT];
     uint32_t format_can[GOBO_FORMAT_COUNT];
+    gobo_scene_layouts scene;
 
     gobo_logger logger;
     VkDebugUtilsMessengerEXT messenger;

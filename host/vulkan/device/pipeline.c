@@ -1,5 +1,7 @@
 #include "vulkan/device/pipeline.h"
 
+#include <gobo/sdk.h>
+
 #include <stdlib.h>
 
 static const VkPrimitiveTopology topologies[] = {
@@ -50,7 +52,7 @@ static uint32_t uniform_padding(const gobo_program *program)
 {
     const uint32_t fourth = 4;
     const gobo_reflection *reflection = &program->reflection;
-    uint32_t all = program->source->extras.sets[0] != VK_NULL_HANDLE, own = 0;
+    uint32_t all = reflection->other_sets >> 1 & 1, own = 0;
     for (uint32_t i = 0; i < reflection->binding_count; i++) {
         bool uniform = reflection->bindings[i].type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
         all += uniform;
@@ -82,13 +84,17 @@ static bool create_layouts(gobo_program *program, gobo_error *error)
     if (!GOBO_VK(program->device, error, vkCreateDescriptorSetLayout, &set, NULL,
                  &program->set_layout))
         return false;
-    const VkDescriptorSetLayout *more = program->source->extras.sets;
+    const gobo_scene_layouts *scene = &program->device->scene;
+    VkDescriptorSetLayout sets[] = {program->set_layout, scene->materials[program->material_layout],
+                                    scene->objects, scene->geometry};
+    uint32_t set_count = 1;
+    for (; reflection->other_sets >> set_count; set_count++)
+        if (!(reflection->other_sets >> set_count & 1))
+            sets[set_count] = scene->empty;
     VkPipelineLayoutCreateInfo layout = {
         VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount = more[1]   ? 3
-                          : more[0] ? 2
-                                    : 1,
-        .pSetLayouts = (VkDescriptorSetLayout[]){program->set_layout, more[0], more[1]},
+        .setLayoutCount = set_count,
+        .pSetLayouts = sets,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){program->push_stages, 0, GOBO_PUSH_BYTES},
     };
@@ -146,15 +152,29 @@ static VkPipelineRasterizationStateCreateInfo raster_state(const gobo_pipeline_d
     return (VkPipelineRasterizationStateCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
         .depthClampEnable = (desc->flags & GOBO_RASTER_DEPTH_CLAMP) != 0,
-        .cullMode = (desc->flags & GOBO_RASTER_CULL_BACK ? VK_CULL_MODE_BACK_BIT : 0) |
-                    (desc->flags & GOBO_RASTER_CULL_FRONT ? VK_CULL_MODE_FRONT_BIT : 0),
-        .frontFace = desc->flags & GOBO_RASTER_CLOCKWISE ? VK_FRONT_FACE_CLOCKWISE
-                                                         : VK_FRONT_FACE_COUNTER_CLOCKWISE,
         .depthBiasEnable = desc->depth_bias != 0 || desc->depth_slope_bias != 0,
         .depthBiasConstantFactor = desc->depth_bias,
         .depthBiasSlopeFactor = desc->depth_slope_bias,
         .lineWidth = 1,
     };
+}
+
+/* Those of the scene's attributes that the vertex shader reads. */
+static VkPipelineVertexInputStateCreateInfo
+vertex_state(const gobo_program *program, VkVertexInputAttributeDescription attributes[32])
+{
+    const VkPipelineVertexInputStateCreateInfo *all = program->device->scene.vertices;
+    VkPipelineVertexInputStateCreateInfo state = {
+        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        .pVertexAttributeDescriptions = attributes};
+    for (uint32_t i = 0; program->reflection.inputs >> i; i++) {
+        if (!(program->reflection.inputs >> i & 1))
+            continue;
+        attributes[state.vertexAttributeDescriptionCount++] = all->pVertexAttributeDescriptions[i];
+        state.vertexBindingDescriptionCount = all->pVertexAttributeDescriptions[i].binding + 1;
+        state.pVertexBindingDescriptions = all->pVertexBindingDescriptions;
+    }
+    return state;
 }
 
 static bool create_raster(gobo_program *program, const VkPipelineShaderStageCreateInfo *stages,
@@ -165,7 +185,8 @@ static bool create_raster(gobo_program *program, const VkPipelineShaderStageCrea
                                              VK_DYNAMIC_STATE_FRONT_FACE};
     const gobo_program_source *source = program->source;
     const gobo_program_targets *targets = &source->targets;
-    const gobo_program_extras *extras = &source->extras;
+    VkVertexInputAttributeDescription attributes[32];
+    VkPipelineVertexInputStateCreateInfo vertices = vertex_state(program, attributes);
     VkFormat formats[GOBO_COLOR_TARGETS];
     VkPipelineColorBlendAttachmentState blends[GOBO_COLOR_TARGETS];
     for (uint32_t i = 0; i < targets->color_count; i++) {
@@ -183,11 +204,7 @@ static bool create_raster(gobo_program *program, const VkPipelineShaderStageCrea
             targets->depth == GOBO_FORMAT_D32F_S8 ? depth_format : VK_FORMAT_UNDEFINED},
         .stageCount = stage_count,
         .pStages = stages,
-        .pVertexInputState =
-            &(VkPipelineVertexInputStateCreateInfo){
-                VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, NULL, 0,
-                extras->vertex_binding_count, extras->vertex_bindings,
-                extras->vertex_attribute_count, extras->vertex_attributes},
+        .pVertexInputState = &vertices,
         .pInputAssemblyState =
             &(VkPipelineInputAssemblyStateCreateInfo){
                 VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
@@ -210,7 +227,7 @@ static bool create_raster(gobo_program *program, const VkPipelineShaderStageCrea
         .pDynamicState =
             &(VkPipelineDynamicStateCreateInfo){
                 VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-                .dynamicStateCount = extras->dynamic_culling ? 4 : 2, .pDynamicStates = dynamic},
+                .dynamicStateCount = GOBO_COUNT(dynamic), .pDynamicStates = dynamic},
         .layout = program->layout,
     };
     return GOBO_VK(program->device, error, vkCreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info,

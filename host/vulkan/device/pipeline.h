@@ -17,7 +17,6 @@ typedef struct gobo_program_source {
     gobo_pipeline_desc desc; /* its shaders, globals and outputs are unset */
     gobo_shader shaders[GOBO_SHADER_STAGES];
     gobo_program_targets targets;
-    gobo_program_extras extras;
 } gobo_program_source;
 
 static const VkShaderStageFlagBits gobo_shader_stages[GOBO_SHADER_STAGES] = {

@@ -1,5 +1,7 @@
 #include "vulkan/device/pipeline.h"
 
+#include <gobo/ext/scene_data.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,16 +53,33 @@ bool gobo_shader_reflect(gobo_device *device, const gobo_shader *shader,
     return true;
 }
 
-static uint64_t key_of(const gobo_program_source *source)
+/* A bit for each constant that can make a difference. A shader that cannot be read counts as having
+ * all, and is refused later. */
+static uint32_t constants_in_use(gobo_device *device, const gobo_program_source *source)
+{
+    uint32_t ids = 0;
+    for (uint32_t i = 0; source->desc.constant_count && i < GOBO_SHADER_STAGES; i++) {
+        gobo_reflection stage;
+        if (source->shaders[i].size)
+            ids |= i != GOBO_SHADER_COMPUTE && gobo_shader_reflect(device, &source->shaders[i],
+                                                                   gobo_shader_stages[i], &stage, NULL)
+                       ? stage.constant_ids
+                       : UINT32_MAX;
+    }
+    return ids;
+}
+
+/* Descriptions that differ only in constants which their shaders lack share one program. */
+static uint64_t key_of(gobo_device *device, const gobo_program_source *source)
 {
     gobo_pipeline_desc state = source->desc;
     state.constants = NULL;
     uint64_t key = gobo_hash(GOBO_HASH_SEED, &state, sizeof state);
     key = gobo_hash(key, &source->targets, sizeof source->targets);
-    if (source->extras.sets[0] || source->extras.vertex_binding_count ||
-        source->extras.dynamic_culling)
-        key = gobo_hash(key, &source->extras, sizeof source->extras);
-    key = hash_words(key, source->desc.constants, state.constant_count);
+    uint32_t in_use = constants_in_use(device, source);
+    for (uint32_t i = 0; i < state.constant_count; i++)
+        if (i >= 32 || in_use >> i & 1)
+            key = hash_words(key, &source->desc.constants[i], 1);
     for (uint32_t i = 0; i < GOBO_SHADER_STAGES; i++)
         key = hash_words(key, source->shaders[i].code,
                          source->shaders[i].code ? source->shaders[i].bytes / 4 : 0);
@@ -106,6 +125,20 @@ static bool size_group(gobo_program *program, gobo_error *error)
                          group[0], group[1], group[2]);
 }
 
+static bool check_scene_use(const gobo_device *device, uint32_t stage,
+                            const gobo_reflection *reflection, gobo_error *error)
+{
+    const uint32_t material = 1u << 1, objects = 1u << 2, geometry = 1u << 3;
+    uint32_t sets = objects | geometry | (stage == GOBO_SHADER_FRAGMENT ? material : 0);
+    if (reflection->other_sets & ~(device->scene.vertices ? sets : 0))
+        return gobo_error_as(error, UNSUPPORTED,
+                             "it uses a descriptor set other than 0 that is not the scene's");
+    uint32_t inputs = device->scene.vertices ? device->scene.vertices->vertexAttributeDescriptionCount : 0;
+    return !(reflection->inputs >> inputs) ||
+           gobo_error_as(error, UNSUPPORTED,
+                         "it has vertex attributes other than those of <gobo/vertex_inputs.glsl>");
+}
+
 /* Reflects the shaders, and gives the program's source its own copies of them. */
 static bool take_source(gobo_program *program, gobo_error *error)
 {
@@ -118,15 +151,21 @@ static bool take_source(gobo_program *program, gobo_error *error)
             continue;
         gobo_reflection stage;
         if (!gobo_shader_reflect(program->device, shader, gobo_shader_stages[i], &stage, error) ||
+            !check_scene_use(program->device, i, &stage, error) ||
             !gobo_reflection_add(&program->reflection, &stage, error))
             return gobo_error_prefix(error, "its %s shader: ", names[i]);
         shader->code = copy_words(&source->arena, shader->code, shader->bytes / 4);
         if (!shader->code)
             return gobo_error_memory(error);
     }
-    uint32_t sets = (source->extras.sets[0] ? 2u : 0) | (source->extras.sets[1] ? 4u : 0);
-    if (program->reflection.other_sets & ~sets)
-        return gobo_error_as(error, UNSUPPORTED, "its shaders use a descriptor set other than 0");
+    const uint32_t slots = GOBO_MAP_SLOTS_CONSTANT;
+    program->material_layout =
+        program->reflection.constant_ids >> slots & 1 &&
+        (desc->constant_count <= slots || desc->constants[slots] == GOBO_PACKED_MAP_SLOTS);
+    uint32_t maps = program->material_layout ? GOBO_PACKED_MAP_SLOTS : GOBO_MAP_COUNT;
+    if (!gobo_reflection_fits(&program->reflection, program->reflection.other_sets & 2 ? maps : 0,
+                              &program->device->properties.limits, error))
+        return false;
     source->desc.constants = copy_words(&source->arena, desc->constants, desc->constant_count);
     if (!desc->constants)
         return gobo_error_memory(error);
@@ -183,7 +222,7 @@ static gobo_program *create(gobo_device *device, const gobo_program_source *sour
 
 gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *desc,
                                const gobo_program_targets *targets,
-                               const gobo_program_extras *extras, gobo_error *error)
+gobo_error *error)
 {
     gobo_program_source source = {.desc = *desc};
     const gobo_shader *shaders[] = {desc->compute, desc->vertex, desc->fragment};
@@ -196,9 +235,8 @@ gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *de
     source.desc.constant_count = desc->constants ? desc->constant_count : 0;
     if (targets)
         source.targets = *targets;
-    if (extras)
-        memcpy(&source.extras, extras, sizeof *extras);
-    uint64_t key = key_of(&source);
+    source.desc.flags &= ~(uint32_t)GOBO_CULLING_FLAGS;
+    uint64_t key = key_of(device, &source);
 
     gobo_lock_take(device->lock);
     gobo_program *program = unlink_by_key(device, key);

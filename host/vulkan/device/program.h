@@ -5,15 +5,8 @@
 
 #include "vulkan/device/spirv.h"
 
-/* What only the host's own pipelines have. Zero it first: its bytes are hashed. The layouts must
- * last as long as the device is used. */
-typedef struct gobo_program_extras {
-    VkDescriptorSetLayout sets[2]; /* sets 1 and 2; both or the first */
-    VkBool32 dynamic_culling;      /* the caller sets the cull mode and the front face */
-    uint32_t vertex_binding_count, vertex_attribute_count;
-    VkVertexInputBindingDescription vertex_bindings[8];
-    VkVertexInputAttributeDescription vertex_attributes[12];
-} gobo_program_extras;
+/* These are dynamic state, which whoever draws sets. */
+#define GOBO_CULLING_FLAGS (GOBO_RASTER_CULL_BACK | GOBO_RASTER_CULL_FRONT | GOBO_RASTER_CLOCKWISE)
 
 typedef struct gobo_program_targets {
     uint8_t colors[GOBO_COLOR_TARGETS];    /* gobo_format */
@@ -27,6 +20,7 @@ typedef struct gobo_program {
     gobo_reflection reflection;
     VkPipelineBindPoint bind_point;
     VkShaderStageFlags push_stages;
+    uint32_t material_layout; /* which of the device's is its set 1 */
     VkPipeline pipeline; /* null until compiled */
     VkPipelineLayout layout;
 
@@ -44,11 +38,11 @@ bool gobo_shader_reflect(gobo_device *device, const gobo_shader *shader,
                          VkShaderStageFlagBits stage, gobo_reflection *reflection,
                          gobo_error *error);
 
-/* Quick: it only reflects and copies. `targets` is for raster pipelines; `extras` may be NULL.
- * The description's `globals` and `outputs` are the caller's concern. */
+/* Quick: it only reflects and copies. `targets` is for raster pipelines.
+ * The description's `globals`, `outputs` and culling are the caller's concern. */
 gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *desc,
                                const gobo_program_targets *targets,
-                               const gobo_program_extras *extras, gobo_error *error);
+gobo_error *error);
 /* Slow, the first time. */
 bool gobo_program_compile(gobo_program *program, gobo_error *error);
 /* Once the GPU is done with it. A few unused programs are kept for later builds. Accepts NULL. */

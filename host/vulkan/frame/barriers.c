@@ -103,8 +103,10 @@ static VkDependencyInfo translate_step(const gobo_build *build, const gobo_plan_
                   from_access = translate(barrier->from_access, accesses);
         VkFlags64 to = translate(barrier->to_stages, stages),
                   to_access = translate(barrier->to_access, accesses);
+        gobo_device_widen_scope(device, &from, &from_access);
+        gobo_device_widen_scope(device, &to, &to_access);
         /* Vulkan makes every barrier's wait global, but the validation layer applies it only to
-         * the range named, and so loses a chain of waits between tenants of one place. For the
+         * the range named, and so loses a chain of waits between resources that share memory. For the
          * layer, each wait is repeated as a global barrier that flushes nothing. */
         bool global = range->resource == GOBO_PLAN_NONE;
         if (global || device->messenger)

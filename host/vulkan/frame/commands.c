@@ -23,6 +23,7 @@ static void bind_pipeline(gobo_cmd *cmd, gobo_pipeline handle)
     }
     exec->descriptors_stale |= pipeline != exec->pipeline;
     exec->pipeline = pipeline;
+    exec->culling = pipeline->culling;
 }
 
 static bool check_offset(gobo_exec *exec, uint64_t offset, uint64_t alignment, const char *call)
@@ -111,10 +112,11 @@ static bool take(gobo_exec *exec, uint64_t bytes, gobo_slice *slice, const char 
 static void bind_camera(gobo_cmd *cmd, gobo_resource camera)
 {
     gobo_exec *exec = gobo_exec_of(cmd);
-    exec->camera_resource = camera ? find_camera(exec, camera, BOUND, "bind_camera") : NULL;
+    const gobo_res *resource = camera ? find_camera(exec, camera, BOUND, "bind_camera") : NULL;
+    cmd->camera = gobo_res_handle(resource);
     exec->camera = exec->engine->camera_slice;
     exec->descriptors_stale = true;
-    const gobo_camera_block *block = block_of(exec, exec->camera_resource);
+    const gobo_camera_block *block = block_of(exec, resource);
     if (block != &exec->engine->runtime.camera &&
         take(exec, sizeof *block, &exec->camera, "bind_camera"))
         memcpy(exec->camera.mapped, block, sizeof *block);
@@ -300,6 +302,33 @@ static void draw_indirect(gobo_cmd *cmd, const gobo_region *arguments, uint32_t 
             (uint32_t)GOBO_MIN(draws - first, MOST_DRAWS), stride);
 }
 
+static void set_culling(gobo_cmd *cmd, uint32_t flags)
+{
+    if (gobo_exec_is(gobo_exec_of(cmd), GOBO_PASS_RASTER, "set_culling"))
+        gobo_exec_of(cmd)->culling = flags & GOBO_CULLING_FLAGS;
+}
+
+static void scoped(gobo_cmd *cmd, void (*function)(gobo_cmd *cmd, void *user), void *user)
+{
+    gobo_exec *exec = gobo_exec_of(cmd);
+    const gobo_exec before = *exec;
+    if (function)
+        function(cmd, user);
+    memcpy(exec->slots, before.slots, sizeof exec->slots);
+    memcpy(exec->push, before.push, sizeof exec->push);
+    exec->filled = before.filled;
+    exec->push_bytes = before.push_bytes;
+    exec->descriptors_stale = exec->push_stale = true;
+    exec->has_indices = false;
+    exec->pipeline = NULL;
+}
+
+static gobo_bool check_use(gobo_cmd *cmd, gobo_resource resource, uint32_t access, const char *call)
+{
+    return gobo_exec_use(gobo_exec_of(cmd), &(gobo_region){resource}, 1u << access % 32,
+                         call ? call : "check_use") != NULL;
+}
+
 const gobo_cmd_api gobo_commands = {
     .size = sizeof(gobo_cmd_api),
     .bind_pipeline = bind_pipeline,
@@ -321,4 +350,7 @@ const gobo_cmd_api gobo_commands = {
     .clear = gobo_cmd_clear,
     .set_camera = set_camera,
     .get_camera = get_camera,
+    .set_culling = set_culling,
+    .scoped = scoped,
+    .check_use = check_use,
 };

@@ -72,6 +72,19 @@ static bool describe_image(gobo_object *object, const gobo_pass_use *use,
            (!sampled || image->sampler || gobo_error_set(why, "there is no memory for a sampler"));
 }
 
+bool gobo_exec_sampled_image(gobo_exec *exec, gobo_resource texture, VkDescriptorImageInfo *image,
+                             gobo_error *why)
+{
+    static const gobo_binding binding = {.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                         .view_type = VK_IMAGE_VIEW_TYPE_2D};
+    const gobo_pass_use *use =
+        gobo_exec_use(exec, &(gobo_region){texture}, 1u << GOBO_READ, "a material's map");
+    if (!use)
+        return gobo_error_as(why, PLUGIN_MISUSE, "a map was not declared");
+    return gobo_use_suits(use, &binding, why) &&
+           describe_image(use->resource->object, use, &binding, use->sampler, image, why);
+}
+
 static bool explain_unbound(const gobo_exec *exec, gobo_error *why)
 {
     gobo_error list = {""};

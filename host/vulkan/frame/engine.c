@@ -12,11 +12,17 @@ static bool has_feature(gobo_runtime *runtime, const char *name)
     return gobo_device_has_feature(((gobo_engine *)runtime)->device, name);
 }
 
+static const char *why_no_feature(gobo_runtime *runtime, const char *name)
+{
+    return gobo_device_why_no_feature(((gobo_engine *)runtime)->device, name);
+}
+
 static void describe_device(gobo_runtime *runtime, const gobo_device *device)
 {
     const VkPhysicalDeviceLimits *limits = &device->properties.limits;
     runtime->gpu = &gobo_gpu_table;
     runtime->has_feature = has_feature;
+    runtime->why_no_feature = why_no_feature;
     for (uint32_t format = 0; format < GOBO_FORMAT_COUNT; format++)
         runtime->format_can[format] = device->format_can[format];
     runtime->sample_counts =

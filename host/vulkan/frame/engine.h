@@ -6,7 +6,6 @@
 #include "vulkan/device/program.h"
 #include "vulkan/device/ring.h"
 
-/* A pipeline of one pass. */
 /* A transient texture that a binding held last, found fit and described. */
 typedef struct gobo_known_image {
     const gobo_pass_use *use;
@@ -14,7 +13,10 @@ typedef struct gobo_known_image {
     VkDescriptorImageInfo info;
 } gobo_known_image;
 
+/* A pipeline of one pass. */
 typedef struct gobo_build_pipeline {
+    gobo_pipeline handle;
+    uint32_t culling; /* its GOBO_CULLING_FLAGS */
     gobo_program *program;
     gobo_known_image *known; /* frame: for each of the program's bindings */
     gobo_build_pass *pass;
@@ -23,6 +25,11 @@ typedef struct gobo_build_pipeline {
     uint32_t global_count;
     struct gobo_build_pipeline *next;
 } gobo_build_pipeline;
+
+/* A material's set 1, in each of the device's layouts. */
+typedef struct gobo_material_sets {
+    VkDescriptorSet by_layout[GOBO_MATERIAL_LAYOUTS];
+} gobo_material_sets;
 
 /* Stands behind an import of the program's image. It lives in the build's arena. */
 typedef struct gobo_supplier {
@@ -82,6 +89,7 @@ typedef struct gobo_engine {
     struct gobo_exec *exec; /* while a pass executes */
     gobo_slice frame_slice, camera_slice;
     VkDescriptorBufferInfo lights; /* binding 35; host/vulkan/scene sets it in each frame */
+    VkDescriptorSet object_set, geometry_set; /* sets 2 and 3; likewise */
     gobo_vulkan_target targets[GOBO_TARGETS]; /* a null image: none */
     gobo_object *fills;
     double began_ms;
@@ -96,11 +104,6 @@ static inline gobo_engine *gobo_engine_of(const gobo_node *node)
 {
     return (gobo_engine *)node->runtime;
 }
-
-/* [record] add_pipeline, for the host's own draws. `extras` may be NULL. */
-gobo_pipeline gobo_node_add_pipeline(gobo_node *node, gobo_pass handle,
-                                     const gobo_pipeline_desc *theirs,
-                                     const gobo_program_extras *extras);
 
 /* Derives the rest of a block from its view, projection, orthographic and planes. The previous
  * matrix and jitter come from `last`, or if that is NULL, equal the present ones. */

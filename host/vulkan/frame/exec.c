@@ -79,6 +79,37 @@ bool gobo_exec_buffer(gobo_exec *exec, const gobo_region *region, uint32_t acces
     return true;
 }
 
+static void set_culling(gobo_exec *exec)
+{
+    uint32_t flags = exec->set_culling = exec->culling;
+    exec->vk->vkCmdSetCullMode(exec->commands,
+                               (flags & GOBO_RASTER_CULL_BACK ? VK_CULL_MODE_BACK_BIT : 0) |
+                                   (flags & GOBO_RASTER_CULL_FRONT ? VK_CULL_MODE_FRONT_BIT : 0));
+    exec->vk->vkCmdSetFrontFace(exec->commands, flags & GOBO_RASTER_CLOCKWISE
+                                                    ? VK_FRONT_FACE_CLOCKWISE
+                                                    : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+}
+
+/* Pushing set 0 with another layout disturbs the later sets, so each new layout binds them all. */
+static bool bind_scene_sets(gobo_exec *exec, const gobo_program *program)
+{
+    uint32_t used = program->reflection.other_sets;
+    const VkDescriptorSet sets[] = {VK_NULL_HANDLE,
+                                    exec->material.by_layout[program->material_layout],
+                                    exec->engine->object_set, exec->engine->geometry_set};
+    if (used >> 1 & 1 && !sets[1])
+        gobo_exec_fail(exec, "the shader reads the scene's material in set 1, but none is bound");
+    else if (program->reflection.inputs && !exec->instance_count)
+        gobo_exec_fail(exec, "the shader has vertex attributes, which need the scene's bind_objects");
+    for (uint32_t set = 1; !exec->broken && used >> set; set++)
+        if (used >> set & 1 && (exec->sets_layout != program->layout ||
+                                (set == 1 && exec->set_material != sets[set])))
+            exec->vk->vkCmdBindDescriptorSets(exec->commands, program->bind_point, program->layout,
+                                              set, 1, &sets[set], 0, NULL);
+    exec->set_material = sets[1];
+    return !exec->broken;
+}
+
 bool gobo_exec_prepare(gobo_exec *exec)
 {
     if (!exec->pipeline)
@@ -94,6 +125,12 @@ bool gobo_exec_prepare(gobo_exec *exec)
     if (exec->descriptors_stale && !gobo_descriptors_push(exec))
         return false;
     exec->descriptors_stale = false;
+    if ((program->reflection.other_sets || program->reflection.inputs) &&
+        !bind_scene_sets(exec, program))
+        return false;
+    exec->sets_layout = program->layout;
+    if (program->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS && exec->culling != exec->set_culling)
+        set_culling(exec);
     if (exec->push_bytes < program->reflection.push_bytes) {
         gobo_exec_fail(exec,
                        "the shader reads %u bytes of push constants, but %u were pushed. GLSL "
@@ -114,5 +151,7 @@ void gobo_exec_forget(gobo_exec *exec)
 {
     exec->worked = true;
     exec->bound[0] = exec->bound[1] = VK_NULL_HANDLE;
+    exec->sets_layout = VK_NULL_HANDLE;
+    exec->set_culling = UINT32_MAX;
     exec->descriptors_stale = exec->push_stale = true;
 }

@@ -24,10 +24,16 @@ typedef struct gobo_exec {
     gobo_slot slots[GOBO_SLOTS];
     uint32_t filled; /* a bit per slot */
     gobo_slice camera;
-    const gobo_res *camera_resource; /* NULL: the view */
     unsigned char push[GOBO_PUSH_BYTES];
     uint32_t push_bytes;
-    uint64_t index_count;
+    uint64_t index_count, instance_count; /* that are bound; instances by the scene's bind_objects */
+    uint32_t culling;
+    gobo_material_sets material;
+
+    /* What the command buffer has. */
+    uint32_t set_culling;         /* UINT32_MAX: unknown */
+    VkPipelineLayout sets_layout; /* for which the scene's sets were bound, or null */
+    VkDescriptorSet set_material;
     bool descriptors_stale, push_stale, has_indices, broken;
     bool worked; /* the pass has prepared a draw or dispatch, or taken the command buffer */
 } gobo_exec;
@@ -52,6 +58,10 @@ const gobo_pass_use *gobo_exec_use(gobo_exec *exec, const gobo_region *region, u
 bool gobo_exec_buffer(gobo_exec *exec, const gobo_region *region, uint32_t accesses,
                       const char *call, VkDescriptorBufferInfo *range);
 
+/* A two-dimensional texture that the pass declared as GOBO_READ, with that use's sampler. */
+bool gobo_exec_sampled_image(gobo_exec *exec, gobo_resource texture, VkDescriptorImageInfo *image,
+                             gobo_error *why);
+
 /* Copies a declared source to memory that is valid when the frame's results are delivered. */
 bool gobo_exec_download(gobo_exec *exec, const gobo_region *source, gobo_slice *slice);
 
@@ -59,9 +69,8 @@ bool gobo_exec_download(gobo_exec *exec, const gobo_region *source, gobo_slice *
 void gobo_image_change_layout(const gobo_device *device, VkCommandBuffer commands, VkImage image,
                               VkImageAspectFlags aspects, uint32_t from, uint32_t to);
 
-/* Binds the chosen pipeline, set 0 and the push constants, so that the caller can draw or dispatch
- * on exec->commands. Bind sets 1 and 2 after each change of pipeline, with the layout in
- * exec->pipeline->program. False if the pass has failed. */
+/* Binds the chosen pipeline, its sets and the push constants, so that the caller can draw or
+ * dispatch on exec->commands. False if the pass has failed. */
 bool gobo_exec_prepare(gobo_exec *exec);
 /* After binding pipelines, descriptors or push constants directly. */
 void gobo_exec_forget(gobo_exec *exec);

@@ -1,11 +1,6 @@
 /* The SDK's gobo_gpu_api. */
 #include "vulkan/frame/internal.h"
 
-static gobo_pipeline add_pipeline(gobo_task *task, gobo_pass pass, const gobo_pipeline_desc *desc)
-{
-    return gobo_node_add_pipeline(gobo_node_of(task), pass, desc, NULL);
-}
-
 static uint32_t samples_of(const gobo_res *resource)
 {
     return resource->twin && resource->single_from == UINT32_MAX ? resource->twin->samples : 1;
@@ -73,13 +68,32 @@ static gobo_bool has_feature(gobo_task *task, const char *name)
     return name && gobo_device_has_feature(gobo_engine_of(gobo_node_of(task))->device, name);
 }
 
+static gobo_bool is_software(gobo_task *task)
+{
+    return gobo_engine_of(gobo_node_of(task))->device->properties.deviceType ==
+           VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
+static uint32_t samples(gobo_task *task, gobo_pass handle)
+{
+    gobo_node *node = gobo_node_of(task);
+    gobo_build_pass *pass = gobo_node_may(node, GOBO_PHASE_RECORD, "samples")
+                                ? gobo_node_pass(node, handle, "samples")
+                                : NULL;
+    if (pass && pass->kind != GOBO_PASS_RASTER)
+        gobo_node_fail(node, "'%s' is no raster pass", pass->name);
+    return pass && !*node->failed && gobo_pass_seal(node, pass) ? pass->samples : 0;
+}
+
 const gobo_gpu_api gobo_gpu_table = {
     .size = sizeof(gobo_gpu_api),
     .create_texture = gobo_own_texture,
     .create_buffer = gobo_own_buffer,
     .release = gobo_own_release,
-    .add_pipeline = add_pipeline,
+    .add_pipeline = gobo_api_add_pipeline,
     .info = info,
     .format_can = format_can,
     .has_feature = has_feature,
+    .is_software = is_software,
+    .samples = samples,
 };

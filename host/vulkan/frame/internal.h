@@ -105,6 +105,8 @@ void gobo_kept_lose_frame(gobo_build *build);
 bool gobo_imports_fetch(gobo_build *build, VkCommandBuffer commands);
 
 /* pipelines.c */
+gobo_pipeline gobo_api_add_pipeline(gobo_task *task, gobo_pass handle,
+                                    const gobo_pipeline_desc *theirs);
 void gobo_pipelines_compile(gobo_build *build);
 
 /* views.c */

@@ -136,9 +136,10 @@ static bool bind_global(gobo_node *node, gobo_build_pipeline *pipeline, const go
 }
 
 static bool fit(gobo_node *node, gobo_build_pipeline *pipeline, gobo_pipeline_desc desc,
-                const gobo_program_extras *extras, gobo_error *why)
+gobo_error *why)
 {
     gobo_build_pass *pass = pipeline->pass;
+    pipeline->culling = desc.flags & GOBO_CULLING_FLAGS;
     bool raster = pass->kind == GOBO_PASS_RASTER;
     if (raster ? desc.compute != NULL
                : pass->kind != GOBO_PASS_COMPUTE || !desc.compute || desc.vertex || desc.fragment)
@@ -155,7 +156,7 @@ static bool fit(gobo_node *node, gobo_build_pipeline *pipeline, gobo_pipeline_de
         return false;
     desc.vertex = raster && !desc.vertex ? &cover_vert : desc.vertex;
     pipeline->program = gobo_program_get(gobo_engine_of(node)->device, &desc,
-                                         raster ? &targets : NULL, extras, why);
+                                         raster ? &targets : NULL, why);
     if (!pipeline->program)
         return false;
 
@@ -175,10 +176,17 @@ static bool fit(gobo_node *node, gobo_build_pipeline *pipeline, gobo_pipeline_de
     return true;
 }
 
-gobo_pipeline gobo_node_add_pipeline(gobo_node *node, gobo_pass handle,
-                                     const gobo_pipeline_desc *theirs,
-                                     const gobo_program_extras *extras)
+static bool is_same_pipeline(const gobo_build_pipeline *a, const gobo_build_pipeline *b)
 {
+    return a->program == b->program && a->culling == b->culling &&
+           a->global_count == b->global_count &&
+           memcmp(a->globals, b->globals, sizeof a->globals) == 0;
+}
+
+gobo_pipeline gobo_api_add_pipeline(gobo_task *task, gobo_pass handle,
+                                    const gobo_pipeline_desc *theirs)
+{
+    gobo_node *node = gobo_node_of(task);
     gobo_build *build = node->build;
     gobo_build_pass *pass = gobo_node_may(node, GOBO_PHASE_RECORD, "add_pipeline")
                                 ? gobo_node_pass(node, handle, "add_pipeline")
@@ -192,15 +200,20 @@ gobo_pipeline gobo_node_add_pipeline(gobo_node *node, gobo_pass handle,
     gobo_struct_read(&desc, sizeof desc, theirs);
     gobo_error why;
     gobo_error_format(&why, "out of memory");
-    if (!GOBO_PUSH(build->pipelines, pipeline) || !fit(node, pipeline, desc, extras, &why)) {
+    if (!GOBO_PUSH(build->pipelines, pipeline) || !fit(node, pipeline, desc, &why)) {
         gobo_node_fail(node, "a pipeline of pass '%s': %s", pass->name, why.message);
         return 0;
     }
     gobo_build_pipeline **link = &pass->pipelines;
-    while (*link)
+    while (*link && !is_same_pipeline(*link, pipeline))
         link = &(*link)->next;
-    *link = pipeline;
-    return gobo_handle(GOBO_TAG_PIPELINE, build->serial, build->pipelines.count - 1);
+    if (*link) {
+        gobo_program_release(build->pipelines.items[--build->pipelines.count]->program);
+    } else {
+        pipeline->handle = gobo_handle(GOBO_TAG_PIPELINE, build->serial, build->pipelines.count - 1);
+        *link = pipeline;
+    }
+    return (*link)->handle;
 }
 
 typedef struct compilation {

@@ -7,7 +7,13 @@ static void start_pass(gobo_exec *exec, gobo_build_pass *pass)
     exec->pass = pass;
     exec->pipeline = pass->pipelines;
     exec->camera = exec->engine->camera_slice;
-    exec->camera_resource = NULL;
+    exec->cmd.task = &pass->node->task;
+    exec->cmd.pass = gobo_handle(GOBO_TAG_PASS, pass->node->build->serial, pass->index);
+    exec->cmd.camera = exec->instance_count = 0;
+    exec->culling = pass->pipelines ? pass->pipelines->culling : 0;
+    exec->set_culling = UINT32_MAX;
+    exec->sets_layout = VK_NULL_HANDLE;
+    exec->material = (gobo_material_sets){0};
     exec->filled = exec->push_bytes = 0;
     exec->descriptors_stale = exec->push_stale = true;
     exec->has_indices = exec->broken = exec->worked = false;
@@ -61,7 +67,6 @@ static void run_pass(gobo_exec *exec, gobo_build_pass *pass)
     if (node->top->broken || (node->build->realized->incomplete && !has_its_imports(pass)))
         return;
     start_pass(exec, pass);
-    exec->cmd.task = &node->task;
     gobo_engine_enter(exec->engine, node, pass->name);
     if (pass->kind != GOBO_PASS_RASTER) {
         execute(exec);

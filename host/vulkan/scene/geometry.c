@@ -8,6 +8,22 @@ enum {
     POSITION_BYTES = 3 * sizeof(float)
 };
 
+static const VkVertexInputBindingDescription streams[] = {
+    {0, sizeof(uint32_t), VK_VERTEX_INPUT_RATE_INSTANCE},
+    {1, POSITION_BYTES},
+    {2, sizeof(gobo_vertex)},
+};
+static const VkVertexInputAttributeDescription attributes[] = {
+    {0, 0, VK_FORMAT_R32_UINT},
+    {1, 1, VK_FORMAT_R32G32B32_SFLOAT},
+    {2, 2, VK_FORMAT_R16G16B16A16_SNORM, offsetof(gobo_vertex, normal)},
+    {3, 2, VK_FORMAT_R8G8B8A8_SNORM, offsetof(gobo_vertex, tangent)},
+    {4, 2, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(gobo_vertex, uvs)},
+    {5, 2, VK_FORMAT_R16G16B16A16_SFLOAT, offsetof(gobo_vertex, color)},
+};
+const VkPipelineVertexInputStateCreateInfo gobo_vertex_inputs = {
+    VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, NULL, 0, GOBO_COUNT(streams), streams, GOBO_COUNT(attributes), attributes};
+
 /* As in deform.comp. Offsets are in words of the rigs, and GOBO_NO_INDEX where there is none. */
 typedef struct deform_job {
     uint32_t first_thread, source, target, vertex_count;
@@ -50,11 +66,13 @@ bool gobo_geometry_arrange(gobo_world *world, gobo_error *error)
         !gobo_stale_reset(&geometry->stale, data->primitives.count, true))
         return gobo_error_memory(error);
     uint64_t totals[3] = {0}; /* vertices, indices and words of rigs */
+    geometry->deformed_objects = geometry->triangle_bits = 0;
     for (uint32_t i = 0; i < data->instances.count; i++) {
         const gobo_instance_data *instance = &data->instances.items[i];
         const gobo_primitive_data *primitive = &data->primitives.items[instance->primitive];
         bool deformed = (instance->joint_count && primitive->influences) || primitive->target_count;
         geometry->deformed.items[i] = deformed ? (uint32_t)totals[0] : GOBO_NO_INDEX;
+        geometry->deformed_objects += deformed;
         totals[0] += deformed ? primitive->vertex_count : 0;
     }
     geometry->deformed_count = (uint32_t)totals[0];
@@ -67,6 +85,8 @@ bool gobo_geometry_arrange(gobo_world *world, gobo_error *error)
         totals[0] += primitive->vertex_count;
         totals[1] += primitive->index_count;
         totals[2] += rig_words(primitive);
+        while ((primitive->index_count / 3) >> geometry->triangle_bits)
+            geometry->triangle_bits++;
         geometry->layout = gobo_hash(geometry->layout, totals, sizeof totals);
     }
     uint64_t most = geometry->deformed_count
@@ -278,6 +298,6 @@ bool gobo_geometry_deform(gobo_world *world, gobo_error *error)
     if (!bind_deformer(world, jobs, error))
         return false;
     gobo_kernel_run(world, gobo_world_commands(world), GOBO_KERNEL_DEFORM,
-                    (uint32_t[]){threads, count}, 2 * sizeof(uint32_t), threads, 1);
+                    (uint32_t[]){threads, count}, 2 * sizeof(uint32_t), threads);
     return true;
 }

@@ -1,5 +1,5 @@
-/* The built-in handles that stand for parts of the scene, and the scene extension's table. */
-#include "vulkan/scene/list.h"
+/* The built-in handles that stand for parts of the scene. */
+#include "vulkan/scene/store.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -116,14 +116,6 @@ static gobo_res *add_light(gobo_node *host, const char *handle, const char *name
     return resource;
 }
 
-static gobo_res *add_all_objects(gobo_node *host, const char *handle)
-{
-    gobo_res *resource = gobo_node_add_value(host, GOBO_OBJECTS, handle, sizeof(gobo_list));
-    if (resource)
-        *(gobo_list *)resource->value = (gobo_list){resource, .whole_scene = true};
-    return resource;
-}
-
 static gobo_res *add_environment(gobo_node *host, const char *handle)
 {
     gobo_world *world = gobo_engine_of(host)->world;
@@ -142,7 +134,7 @@ gobo_res *gobo_world_find(gobo_node *host, const char *name)
     gobo_world *world = gobo_engine_of(host)->world;
     const char *rest;
     if (strcmp(name, "scene_objects") == 0)
-        return add_all_objects(host, name);
+        return gobo_node_add_value(host, GOBO_OBJECTS, name, 0);
     if (strcmp(name, "scene_environment") == 0)
         return add_environment(host, name);
     if (strcmp(name, "sun") == 0)
@@ -157,42 +149,8 @@ gobo_res *gobo_world_find(gobo_node *host, const char *name)
     return NULL;
 }
 
-/* ---- The extension ---- */
-
-static const gobo_scene_shape *get_shape(gobo_task *task)
+uint32_t gobo_light_row(const gobo_world *world, const gobo_res *resource)
 {
-    static const gobo_scene_shape none = {sizeof none};
-    gobo_node *node = gobo_node_of(task);
-    gobo_node_may(node, ~(uint32_t)(GOBO_PHASE_SETUP | GOBO_PHASE_TEARDOWN), "the scene's shape");
-    return node->build && node->build->world_shape
-               ? &((const gobo_world_shape *)node->build->world_shape)->offered
-               : &none;
-}
-
-/* Other phases run beside frames, which change the world. */
-static gobo_world *world_in_frame(gobo_task *task, const char *call)
-{
-    gobo_node *node = gobo_node_of(task);
-    gobo_node_may(node, GOBO_PHASE_FRAME, call);
-    return node->phase == GOBO_PHASE_FRAME ? gobo_world_of(task) : NULL;
-}
-
-static const gobo_scene_state *get_state(gobo_task *task)
-{
-    static const gobo_scene_state none = {sizeof none, .sun = GOBO_NO_LIGHT};
-    const gobo_world *world = world_in_frame(task, "the scene's state");
-    return world ? &world->state : &none;
-}
-
-static uint32_t get_light_index(gobo_task *task, gobo_resource handle)
-{
-    const gobo_world *world = world_in_frame(task, "light_index");
-    const gobo_res *resource =
-        world && handle
-            ? gobo_node_resource_of_kind(gobo_node_of(task), handle, GOBO_LIGHT, "light_index")
-            : NULL;
-    if (!resource)
-        return GOBO_NO_LIGHT;
     light_value *light = resource->value;
     if (!light->name && light->directional_row == GOBO_NO_INDEX)
         return world->state.sun;
@@ -207,46 +165,4 @@ static uint32_t get_light_index(gobo_task *task, gobo_resource handle)
             light->index++;
     light->numbering = world->numbering;
     return light->index < count ? world->lights.row_of.items[light->index] : GOBO_NO_LIGHT;
-}
-
-static gobo_bool get_object(gobo_task *task, uint32_t index, gobo_object_info *theirs)
-{
-    const gobo_world *world = world_in_frame(task, "the scene's object");
-    if (!world || !theirs || index >= world->state.object_count)
-        return false;
-    const gobo_instance_data *instance = &world->data->instances.items[index];
-    const gobo_group *group = &world->groups.groups.items[world->groups.members.items[index].group];
-    const char *name = world->data->materials.items[group->material].values.name;
-    gobo_object_info info = {sizeof info, group->variant.kind, group->variant.features,
-                             instance->flags & GOBO_INSTANCE_HIDDEN,
-                             .material_name = name ? name : ""};
-    memcpy(info.min, instance->bounds.min, sizeof info.min);
-    memcpy(info.max, instance->bounds.max, sizeof info.max);
-    memcpy(info.world, instance->world.row, sizeof info.world);
-    gobo_struct_write(theirs, &info, sizeof info);
-    return true;
-}
-
-const void *gobo_world_extension(const char *id)
-{
-    static const gobo_scene_api api = {
-        .size = sizeof api,
-        .shape = get_shape,
-        .add_list = gobo_list_add,
-        .can_hold = gobo_list_can_hold,
-        .add_material = gobo_material_add,
-        .material_use = gobo_material_add_use,
-        .add_drawing = gobo_drawing_add,
-        .state = get_state,
-        .light_index = get_light_index,
-        .object = get_object,
-        .set_objects = gobo_list_set_objects,
-        .draw = gobo_drawing_draw,
-    };
-    static const gobo_surfaces_api surfaces = {.size = sizeof surfaces,
-                                               .rate_surfaces = gobo_surfaces_rate,
-                                               .add_surfaces = gobo_surfaces_add};
-    if (strcmp(id, GOBO_EXT_SURFACES) == 0)
-        return &surfaces;
-    return strcmp(id, GOBO_EXT_SCENE) == 0 ? &api : NULL;
 }

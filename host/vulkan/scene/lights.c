@@ -151,6 +151,7 @@ bool gobo_lights_upload(gobo_world *world, gobo_error *error)
 {
     gobo_lights *lights = &world->lights;
     const gobo_scene_state *state = &world->state;
+    gobo_last_frame_keep(world, &lights->previous, lights->block, lights->stale);
     if (lights->stale) {
         size_t row_bytes = lights->rows.count * sizeof(gobo_light);
         /* One row more, so that a shader may read the first even where there is none. */
@@ -170,5 +171,5 @@ bool gobo_lights_upload(gobo_world *world, gobo_error *error)
         lights->stale = false;
     }
     world->engine->lights = gobo_whole(lights->block);
-    return true;
+    return gobo_last_frame_settle(world, &lights->previous, lights->block, error);
 }

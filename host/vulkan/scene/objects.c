@@ -1,16 +1,16 @@
-/* Each object's transform and bounds on the GPU, and the draws that cover them all. */
+/* Each object's row for plugins, and its transform, bounds and parts on the GPU. */
 #include "vulkan/scene/store.h"
 
 #include <string.h>
 
-/* As in object.glsl. The buffer starts with the frame's stamp, in the room of one row. */
-typedef struct object_row {
+/* As in <gobo/object_row.glsl>. The buffer starts with a header, in the room of one of these. */
+typedef struct stored_object {
     gobo_affine world, previous;
     float min[3];
     uint32_t stamp;
     float max[3];
     uint32_t hidden;
-} object_row;
+} stored_object;
 
 /* As in move.comp. */
 typedef struct object_move {
@@ -21,23 +21,78 @@ typedef struct object_move {
     uint32_t hidden;
 } object_move;
 
+/* As in <gobo/scene_geometry.glsl>. */
+typedef struct object_parts {
+    uint32_t index_count, first_index, first_vertex, material;
+    uint32_t flags, features, alpha_mode, corners, maps, first_texture;
+} object_parts;
+
+_Static_assert((int)GOBO_INSTANCE_HIDDEN == (int)GOBO_OBJECT_HIDDEN &&
+                   (int)GOBO_INSTANCE_MIRRORED == (int)GOBO_OBJECT_MIRRORED,
+               "");
+
+bool gobo_objects_take(gobo_world *world, uint32_t object)
+{
+    const gobo_instance_data *instance = &world->data->instances.items[object];
+    gobo_object_row *row = &world->objects.rows.items[object];
+    bool turned = (row->flags ^ instance->flags) & GOBO_OBJECT_MIRRORED;
+    row->flags = (row->flags & GOBO_OBJECT_DOUBLE_SIDED) | instance->flags;
+    memcpy(row->min, instance->bounds.min, sizeof row->min);
+    memcpy(row->max, instance->bounds.max, sizeof row->max);
+    return turned;
+}
+
+bool gobo_objects_arrange(gobo_world *world, gobo_error *error)
+{
+    const gobo_scene_data *data = world->data;
+    gobo_objects *objects = &world->objects;
+    objects->rows.count = world->state.object_count = 0;
+    if (!GOBO_RESERVE(objects->rows, data->instances.count))
+        return gobo_error_memory(error);
+    if (!gobo_variants_collect(world, error))
+        return false;
+    for (uint32_t i = 0; i < data->instances.count; i++) {
+        uint32_t index = data->instances.items[i].primitive;
+        const gobo_primitive_data *primitive = &data->primitives.items[index];
+        const gobo_primitive_place *place = &world->geometry.places.items[index];
+        uint32_t deformed = world->geometry.deformed.items[i];
+        bool double_sided =
+            data->materials.items[primitive->material].values.flags & GOBO_SCENE_DOUBLE_SIDED;
+        objects->rows.items[i] = (gobo_object_row){
+            .flags = double_sided ? GOBO_OBJECT_DOUBLE_SIDED : 0,
+            .variant = place->variant,
+            .material = primitive->material,
+            .index_count = primitive->index_count,
+            .first_index = place->first_index,
+            .first_vertex = deformed == GOBO_NO_INDEX ? place->first_vertex : deformed,
+        };
+        gobo_objects_take(world, i);
+    }
+    objects->rows.count = world->state.object_count = data->instances.count;
+    objects->parts_stale = true;
+    world->state.objects = objects->rows.items;
+    world->state.order_version++;
+    return true;
+}
+
 static bool upload_all(gobo_world *world, gobo_error *error)
 {
     uint32_t count = world->data->instances.count;
-    uint64_t bytes = ((uint64_t)count + 1) * sizeof(object_row);
+    uint64_t bytes = ((uint64_t)count + 1) * sizeof(stored_object);
     if (bytes > world->device->properties.limits.maxStorageBufferRange)
         return gobo_error_set(
             error, "the scene has %u objects, and this device takes %zu", count,
-            world->device->properties.limits.maxStorageBufferRange / sizeof(object_row) - 1);
-    if (!gobo_world_reserve(world, &world->objects.rows, bytes, "objects", error))
+            world->device->properties.limits.maxStorageBufferRange / sizeof(stored_object) - 1);
+    if (!gobo_world_reserve(world, &world->objects.transforms, bytes, "objects", error))
         return false;
-    object_row *rows = gobo_world_write(world, world->objects.rows, 0, bytes, true, error);
+    stored_object *rows = gobo_world_write(world, world->objects.transforms, 0, bytes, true, error);
     if (!rows)
         return false;
-    *rows++ = (object_row){0};
+    const uint32_t header[sizeof *rows / sizeof(uint32_t)] = {0, count, world->geometry.deformed_count};
+    memcpy(rows++, header, sizeof header);
     for (uint32_t i = 0; i < count; i++) {
         const gobo_instance_data *instance = &world->data->instances.items[i];
-        object_row row = {instance->world, instance->world,
+        stored_object row = {instance->world, instance->world,
                           .hidden = instance->flags & GOBO_INSTANCE_HIDDEN};
         memcpy(row.min, instance->bounds.min, sizeof row.min);
         memcpy(row.max, instance->bounds.max, sizeof row.max);
@@ -71,37 +126,47 @@ static bool upload_moves(gobo_world *world, gobo_error *error)
     VkCommandBuffer commands = gobo_world_commands(world);
     if (!gobo_kernel_bind(
             world, commands, GOBO_KERNEL_MOVE,
-            (VkDescriptorBufferInfo[]){gobo_whole(objects->rows), gobo_range_of(slice)}, error))
+            (VkDescriptorBufferInfo[]){gobo_whole(objects->transforms), gobo_range_of(slice)}, error))
         return false;
-    gobo_kernel_run(world, commands, GOBO_KERNEL_MOVE, push, sizeof push, GOBO_MAX(count, 1), 1);
+    gobo_kernel_run(world, commands, GOBO_KERNEL_MOVE, push, sizeof push, GOBO_MAX(count, 1));
     return true;
 }
 
-static bool upload_array(gobo_world *world, gobo_object **buffer, const void *items, uint64_t bytes,
-                         const char *name, gobo_error *error)
+static bool upload_parts(gobo_world *world, gobo_error *error)
 {
-    if (!gobo_world_reserve(world, buffer, bytes, name, error))
-        return false;
-    void *memory = bytes ? gobo_world_write(world, *buffer, 0, bytes, true, error) : NULL;
-    if (memory)
-        memcpy(memory, items, (size_t)bytes);
-    return memory || !bytes;
+    uint32_t count = world->objects.rows.count;
+    uint64_t bytes = GOBO_MAX(count, 1) * sizeof(object_parts);
+    object_parts *parts =
+        gobo_world_reserve(world, &world->objects.parts, bytes, "objects' parts", error)
+            ? gobo_world_write(world, world->objects.parts, 0, bytes, true, error)
+            : NULL;
+    for (uint32_t i = 0; parts && i < count; i++) {
+        const gobo_object_row *row = &world->objects.rows.items[i];
+        const gobo_variant *variant = &world->shape.variants[row->variant];
+        const gobo_material_facts *material = &world->materials.facts.items[row->material];
+        parts[i] = (object_parts){row->index_count,
+                                  row->first_index,
+                                  row->first_vertex,
+                                  row->material,
+                                  row->flags & ~(uint32_t)GOBO_OBJECT_HIDDEN,
+                                  variant->features,
+                                  variant->alpha_mode,
+                                  variant->topology == GOBO_TRIANGLES ? 3
+                                  : variant->topology == GOBO_LINES   ? 2
+                                                                      : 1,
+                                  material->variant.maps,
+                                  material->first_texture};
+    }
+    return parts != NULL;
 }
 
 bool gobo_objects_upload(gobo_world *world, gobo_error *error)
 {
     gobo_objects *objects = &world->objects;
-    const gobo_groups *groups = &world->groups;
-    if (!(objects->all_stale ? upload_all(world, error) : upload_moves(world, error)))
-        return false;
-    if (objects->order_stale &&
-        (!upload_array(world, &objects->slots, groups->slots.items,
-                       groups->slots.count * sizeof(uint32_t), "slots", error) ||
-         !upload_array(world, &objects->batches, groups->batches.items,
-                       groups->batches.count * sizeof(gobo_batch), "draws", error) ||
-         !gobo_index_upload(world, error)))
+    if (!(objects->all_stale ? upload_all(world, error) : upload_moves(world, error)) ||
+        (objects->parts_stale && !upload_parts(world, error)))
         return false;
     gobo_stale_clear(&objects->stale);
-    objects->all_stale = objects->order_stale = false;
+    objects->all_stale = objects->parts_stale = false;
     return true;
 }

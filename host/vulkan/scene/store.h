@@ -6,18 +6,19 @@
 #define GOBO_VULKAN_SCENE_STORE_H
 
 #include "scene/scene.h"
-#include "vulkan/scene/order.h"
 #include "vulkan/scene/world.h"
-
-/* Up to this many objects, the CPU culls and draws them one by one in less time than the GPU takes
- * to start culling. */
-#define GOBO_FEW_OBJECTS 512
 
 /* Indices that wait for an upload, each listed once. */
 typedef struct gobo_stale {
     gobo_index_list list;
     GOBO_ARRAY(bool) listed;
 } gobo_stale;
+
+/* What another buffer held in the last frame. */
+typedef struct gobo_last_frame {
+    gobo_object *buffer;
+    bool differs;
+} gobo_last_frame;
 
 /* ---- Geometry (geometry.c) ---- */
 
@@ -32,6 +33,7 @@ typedef struct gobo_vertex {
 typedef struct gobo_primitive_place {
     uint64_t version; /* that was uploaded */
     uint32_t first_vertex, first_index, first_rig;
+    uint32_t variant; /* in the shape's */
 } gobo_primitive_place;
 
 /* Each skinned or morphed object has vertices of its own, ahead of all the primitives'. */
@@ -41,57 +43,39 @@ typedef struct gobo_geometry {
     gobo_object *rigs;     /* joints, weights and morph targets */
     GOBO_ARRAY(gobo_primitive_place) places;
     gobo_index_list deformed; /* per object: its first vertex, or GOBO_NO_INDEX */
+    uint32_t deformed_objects, triangle_bits;
     uint32_t deformed_count, vertex_count, index_count, rig_words;
     uint64_t layout, uploaded_layout; /* hashes of where everything goes */
     gobo_stale stale;
 } gobo_geometry;
+
+/* The streams that bind_objects binds, as <gobo/vertex_inputs.glsl> reads them. */
+extern const VkPipelineVertexInputStateCreateInfo gobo_vertex_inputs;
 
 bool gobo_geometry_arrange(gobo_world *world, gobo_error *error);
 bool gobo_geometry_upload(gobo_world *world, gobo_error *error);
 /* Skins and morphs the objects that are stale. */
 bool gobo_geometry_deform(gobo_world *world, gobo_error *error);
 
-/* ---- Objects in drawing order (groups.c) and on the GPU (objects.c) ---- */
-
-/* Objects with the same vertices, as the arguments of one draw: a run of slots. */
-typedef VkDrawIndexedIndirectCommand gobo_batch;
-
-/* Batches that need the same pipeline, material and state. */
-typedef struct gobo_group {
-    gobo_variant variant;
-    bool double_sided, mirrored, deformed;
-    uint8_t variant_index; /* in the world's shape */
-    uint32_t material;
-    uint32_t first_batch, batch_count;
-} gobo_group;
-
-typedef struct gobo_member {
-    uint32_t group, batch;
-    bool mirrored;
-} gobo_member;
-
-typedef struct gobo_groups {
-    GOBO_ARRAY(gobo_group) groups; /* by kind */
-    GOBO_ARRAY(gobo_batch) batches;
-    gobo_index_list slots;           /* the object in each */
-    GOBO_ARRAY(gobo_member) members; /* per object */
-    GOBO_ARRAY(gobo_variant) of_primitive;
-    uint32_t first_blended;             /* slot */
-    GOBO_ARRAY(gobo_keyed) keys, spare; /* scratch, with room for every object */
-} gobo_groups;
+/* ---- Variants (variants.c) and objects (objects.c) ---- */
 
 gobo_variant gobo_variant_of_material(const gobo_scene_material *material);
-/* Sorts the objects, and fills in the variants of the world's shape. */
-bool gobo_groups_arrange(gobo_world *world, gobo_error *error);
+/* Fills in the variants of the world's shape, and the variant of each primitive. */
+bool gobo_variants_collect(gobo_world *world, gobo_error *error);
 
 typedef struct gobo_objects {
-    gobo_object *rows, *slots, *batches;
+    GOBO_ARRAY(gobo_object_row) rows;
+    gobo_object *transforms, *parts;
     gobo_stale stale;
-    bool all_stale, order_stale;
+    bool all_stale, parts_stale;
     bool moving;    /* some bear the present stamp */
     uint32_t stamp; /* an object that bears the present one has moved since the last frame */
 } gobo_objects;
 
+/* Makes every row anew, after the geometry is arranged. */
+bool gobo_objects_arrange(gobo_world *world, gobo_error *error);
+/* Takes up an object's bounds and flags. True if it has become, or stopped being, mirrored. */
+bool gobo_objects_take(gobo_world *world, uint32_t object);
 bool gobo_objects_upload(gobo_world *world, gobo_error *error);
 
 /* ---- Textures (textures.c) and materials (materials.c) ---- */
@@ -101,14 +85,15 @@ typedef struct gobo_picture {
     gobo_object *as[2]; /* data, and sRGB colour */
 } gobo_picture;
 
-typedef struct gobo_retired_pool {
-    VkDescriptorPool pool;
-    uint64_t last_frame;
-} gobo_retired_pool;
-
 enum {
-    GOBO_SCENE_SAMPLERS = 3 * 3 * 2 * 2 * 3
+    GOBO_SCENE_SAMPLERS = 3 * 3 * 2 * 2 * 3,
+    GOBO_MATERIAL_STRIDE = 1024, /* a multiple of every device's alignment */
 };
+
+typedef struct gobo_material_facts {
+    gobo_variant variant;
+    uint32_t first_texture; /* of its maps, in the array of all materials' */
+} gobo_material_facts;
 
 typedef struct gobo_materials {
     GOBO_ARRAY(gobo_picture) pictures;
@@ -117,14 +102,10 @@ typedef struct gobo_materials {
     bool pictures_stale;
 
     gobo_object *blocks;
-    VkDescriptorSetLayout layouts[2]; /* of sets 1 and 2; constant, so for any thread */
-    VkDescriptorPool pool;
-    GOBO_ARRAY(gobo_retired_pool) retired;
-    GOBO_ARRAY(VkDescriptorSet) sets; /* the scene's materials, then that of plugins' meshes */
-    GOBO_ARRAY(gobo_variant) variants;
-    VkDescriptorSet object_set;
+    gobo_last_frame previous;
+    GOBO_ARRAY(gobo_material_facts) facts;
+    uint32_t texture_count;
     gobo_stale stale;
-    bool sets_stale;
 } gobo_materials;
 
 bool gobo_textures_upload(gobo_world *world, gobo_error *error);
@@ -135,33 +116,41 @@ bool gobo_textures_describe(gobo_world *world, const gobo_scene_material *materi
 
 bool gobo_materials_open(gobo_world *world, gobo_error *error);
 void gobo_materials_close(gobo_world *world);
-/* After the textures and the objects. */
 bool gobo_materials_upload(gobo_world *world, gobo_error *error);
 
-/* ---- The index (index.c) ---- */
+/* ---- Descriptor sets (sets.c) ---- */
 
-/* One descriptor set through which a compute shader reaches any object's triangles and maps. Only
- * devices with descriptor indexing have it. */
-typedef struct gobo_index {
-    VkDescriptorSetLayout layout; /* constant, so for any thread; or null */
-    uint32_t most_materials;
-    uint32_t triangle_bits; /* enough to number any primitive's */
-    gobo_object *entries;
-    VkDescriptorSet set; /* from the materials' pool */
-} gobo_index;
+typedef struct gobo_retired_pool {
+    VkDescriptorPool pool;
+    uint64_t last_frame;
+} gobo_retired_pool;
 
-enum {
-    GOBO_INDEX_BUFFERS = 7,
-    GOBO_INDEX_MAPS = GOBO_SCENE_MAP_EMISSIVE + 1, /* of each material */
-};
+/* For the sets of plugins' own materials, which last for one frame. */
+typedef struct gobo_frame_pools {
+    GOBO_ARRAY(VkDescriptorPool) pools;
+    uint64_t frame;
+    uint32_t used;
+} gobo_frame_pools;
 
-bool gobo_index_open(gobo_world *world, gobo_error *error);
-void gobo_index_close(gobo_world *world);
-/* After the groups are arranged. Sets the shape's `indexable`. */
-void gobo_index_arrange(gobo_world *world);
-bool gobo_index_upload(gobo_world *world, gobo_error *error);
-/* After all the buffers have been reserved. */
-bool gobo_index_make_set(gobo_world *world, gobo_error *error);
+typedef struct gobo_sets {
+    uint32_t most_textures; /* 0 without descriptor indexing */
+    VkDescriptorPool pool;
+    GOBO_ARRAY(gobo_retired_pool) retired;
+    GOBO_ARRAY(gobo_material_sets) materials;
+    gobo_frame_pools own[GOBO_FRAMES_IN_FLIGHT];
+    bool stale;
+} gobo_sets;
+
+/* Gives the device its scene layouts. */
+bool gobo_sets_open(gobo_world *world, gobo_error *error);
+void gobo_sets_close(gobo_world *world);
+/* The GOBO_SHAPE_HAS_* that the device allows for this scene. */
+uint32_t gobo_sets_reach(const gobo_world *world);
+/* After all uploads. */
+bool gobo_sets_update(gobo_world *world, gobo_error *error);
+bool gobo_sets_make_own(gobo_world *world, VkDescriptorBufferInfo block,
+                        const VkDescriptorImageInfo *maps, uint32_t present,
+                        gobo_material_sets *sets, gobo_error *error);
 
 /* ---- Lights (lights.c) and the environment (environment.c) ---- */
 
@@ -169,6 +158,7 @@ typedef struct gobo_lights {
     GOBO_ARRAY(gobo_light) rows;
     gobo_index_list row_of; /* per light of the scene */
     gobo_object *block;
+    gobo_last_frame previous;
     float emission; /* the most nits that a material gives off */
     bool lent, unarranged, stale;
 } gobo_lights;
@@ -189,9 +179,6 @@ bool gobo_lights_upload(gobo_world *world, gobo_error *error);
 enum {
     GOBO_KERNEL_MOVE,
     GOBO_KERNEL_DEFORM,
-    GOBO_KERNEL_CULL,
-    GOBO_KERNEL_SCAN,
-    GOBO_KERNEL_GATHER,
     GOBO_KERNELS
 };
 
@@ -205,12 +192,12 @@ struct gobo_world {
     gobo_world_shape shape;
     gobo_scene_state state;
     float pre_exposure;
+    double origin[3]; /* of the latest frame */
 
     gobo_geometry geometry;
-    gobo_groups groups;
     gobo_objects objects;
     gobo_materials materials;
-    gobo_index index;
+    gobo_sets sets;
     gobo_lights lights;
     gobo_program *kernels[GOBO_KERNELS]; /* constant */
     bool writing;                        /* this frame's uploads have had their first barrier */
@@ -219,11 +206,6 @@ struct gobo_world {
     gobo_environment environment;
     GOBO_ARRAY(char) names; /* of the lights and cameras, as handles, each ending with a zero */
 };
-
-static inline gobo_world *gobo_world_of(gobo_task *task)
-{
-    return gobo_engine_of(gobo_node_of(task))->world;
-}
 
 /* The least power of two that is not below `count`; 0 for 0. */
 static inline uint32_t gobo_capacity_for(uint32_t count)
@@ -236,6 +218,8 @@ static inline uint32_t gobo_capacity_for(uint32_t count)
 
 /* Lists the names that gobo_world_find accepts (handles.c). */
 bool gobo_world_publish_names(gobo_world *world, gobo_error *error);
+/* The row of a GOBO_LIGHT resource in this frame, or GOBO_NO_LIGHT. */
+uint32_t gobo_light_row(const gobo_world *world, const gobo_res *resource);
 
 /* ---- Shared steps (upload.c) ---- */
 
@@ -258,6 +242,10 @@ bool gobo_world_stage(gobo_world *world, uint64_t bytes, bool once, gobo_slice *
 /* Memory to fill, which this frame then copies into `buffer` at `offset`. NULL on failure. */
 void *gobo_world_write(gobo_world *world, gobo_object *buffer, uint64_t offset, uint64_t bytes,
                        bool once, gobo_error *error);
+/* Call these two before and after a frame's writes to `buffer`. */
+void gobo_last_frame_keep(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer,
+                          bool changes);
+bool gobo_last_frame_settle(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer, gobo_error *error);
 /* Makes earlier copies and compute shaders visible to the stages and accesses given. */
 void gobo_world_barrier(const gobo_world *world, VkCommandBuffer commands,
                         VkPipelineStageFlags2 stages, VkAccessFlags2 accesses);
@@ -275,8 +263,8 @@ static inline VkDescriptorBufferInfo gobo_range_of(gobo_slice slice)
 /* Binds a kernel with `buffers`, by binding. It is compiled now unless a build has seen to that. */
 bool gobo_kernel_bind(const gobo_world *world, VkCommandBuffer commands, uint32_t kernel,
                       const VkDescriptorBufferInfo *buffers, gobo_error *error);
-/* At least `threads` x `rows` invocations; kernel.glsl numbers them. */
+/* At least `threads` invocations; kernel.glsl numbers them. */
 void gobo_kernel_run(const gobo_world *world, VkCommandBuffer commands, uint32_t kernel,
-                     const void *push, uint32_t push_bytes, uint32_t threads, uint32_t rows);
+                     const void *push, uint32_t push_bytes, uint32_t threads);
 
 #endif

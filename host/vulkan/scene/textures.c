@@ -67,7 +67,7 @@ static bool make_textures(gobo_world *world, uint32_t index, gobo_error *error)
         gobo_object_release(*texture);
         desc.format = color ? GOBO_FORMAT_RGBA8_SRGB : GOBO_FORMAT_RGBA8;
         *texture = used ? gobo_object_create(world->device, &desc, error) : NULL;
-        world->materials.sets_stale = true;
+        world->sets.stale = true;
         if (used && !*texture)
             return gobo_error_prefix(error, "the picture '%s': ", image->name);
     }
@@ -263,7 +263,7 @@ bool gobo_textures_upload(gobo_world *world, gobo_error *error)
         return load_in_rounds(world, error);
     gobo_slice staging;
     return !round.count ||
-           (gobo_world_stage(world, round.bytes, materials->sets_stale, &staging, error) &&
+           (gobo_world_stage(world, round.bytes, world->sets.stale, &staging, error) &&
             record_round(world, &round, staging, gobo_world_commands(world), error));
 }
 

@@ -57,6 +57,7 @@ bool gobo_world_reserve(gobo_world *world, gobo_object **buffer, uint64_t bytes,
     if (*buffer && (*buffer)->desc.bytes >= bytes && (*buffer)->desc.bytes / 4 <= bytes)
         return true;
     gobo_object_release(*buffer);
+    world->sets.stale = true;
     *buffer =
         gobo_object_create(world->device, &(gobo_object_desc){.name = name, .bytes = bytes}, error);
     return *buffer || gobo_error_prefix(error, "the scene's %s: ", name);
@@ -125,6 +126,38 @@ void *gobo_world_write(gobo_world *world, gobo_object *buffer, uint64_t offset, 
     return slice.mapped;
 }
 
+static void copy_whole(gobo_world *world, const gobo_object *from, const gobo_object *to)
+{
+    const VkAccessFlags2 copies = VK_ACCESS_2_TRANSFER_READ_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT;
+    VkCommandBuffer commands = gobo_world_commands(world);
+    gobo_world_barrier(world, commands, VK_PIPELINE_STAGE_2_TRANSFER_BIT, copies);
+    world->device->vk.vkCmdCopyBuffer(
+        commands, from->buffer, to->buffer, 1,
+        &(VkBufferCopy){.size = GOBO_MIN(from->desc.bytes, to->desc.bytes)});
+    gobo_world_barrier(world, commands, VK_PIPELINE_STAGE_2_TRANSFER_BIT, copies);
+}
+
+void gobo_last_frame_keep(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer,
+                          bool changes)
+{
+    if (buffer && last->buffer && last->differs)
+        copy_whole(world, buffer, last->buffer);
+    last->differs = changes;
+}
+
+bool gobo_last_frame_settle(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer, gobo_error *error)
+{
+    if (!last->differs)
+        return true;
+    if (!gobo_world_reserve(world, &last->buffer, buffer->desc.bytes, "last frame", error))
+        return false;
+    if (world->sets.stale || world->engine->runtime.frame_block.flags & GOBO_FRAME_CUT) {
+        copy_whole(world, buffer, last->buffer);
+        last->differs = false;
+    }
+    return true;
+}
+
 bool gobo_kernel_bind(const gobo_world *world, VkCommandBuffer commands, uint32_t kernel,
                       const VkDescriptorBufferInfo *buffers, gobo_error *error)
 {
@@ -147,12 +180,12 @@ bool gobo_kernel_bind(const gobo_world *world, VkCommandBuffer commands, uint32_
 }
 
 void gobo_kernel_run(const gobo_world *world, VkCommandBuffer commands, uint32_t kernel,
-                     const void *push, uint32_t push_bytes, uint32_t threads, uint32_t rows)
+                     const void *push, uint32_t push_bytes, uint32_t threads)
 {
     const gobo_program *program = world->kernels[kernel];
     uint32_t groups = (threads + program->reflection.group[0] - 1) / program->reflection.group[0];
     world->device->vk.vkCmdPushConstants(commands, program->layout, program->push_stages, 0,
                                          push_bytes, push);
-    world->device->vk.vkCmdDispatch(commands, GOBO_MIN(groups, GROUPS_PER_LAYER), rows,
+    world->device->vk.vkCmdDispatch(commands, GOBO_MIN(groups, GROUPS_PER_LAYER), 1,
                                     (groups + GROUPS_PER_LAYER - 1) / GROUPS_PER_LAYER);
 }

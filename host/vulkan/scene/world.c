@@ -1,11 +1,8 @@
 /* Follows a scene's changes, and brings the GPU's copy up to date in each frame. */
 #include "vulkan/scene/store.h"
 
-#include "cull.comp.h"
 #include "deform.comp.h"
-#include "gather.comp.h"
 #include "move.comp.h"
-#include "scan.comp.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +12,11 @@ _Static_assert((int)GOBO_SKY_NONE == (int)GOBO_ENVIRONMENT_NONE &&
                    (int)GOBO_SKY_IMAGE == (int)GOBO_ENVIRONMENT_IMAGE,
                "");
 
+/* Small scenes share one shape, so that adding a node seldom needs a new build. */
+enum {
+    LEAST_CAPACITY = 512
+};
+
 static const gobo_scene_data no_scene = {.structure = 1,
                                          .version = 1,
                                          .bounds = {{1, 1, 1}},
@@ -23,11 +25,10 @@ static const gobo_scene_data no_scene = {.structure = 1,
 
 static bool make_kernels(gobo_world *world, gobo_error *error)
 {
-    const gobo_shader *shaders[GOBO_KERNELS] = {&move_comp, &deform_comp, &cull_comp, &scan_comp,
-                                                &gather_comp};
+    const gobo_shader *shaders[GOBO_KERNELS] = {&move_comp, &deform_comp};
     for (uint32_t i = 0; i < GOBO_KERNELS; i++) {
         world->kernels[i] = gobo_program_get(
-            world->device, GOBO_DESC(gobo_pipeline_desc, .compute = shaders[i]), NULL, NULL, error);
+            world->device, GOBO_DESC(gobo_pipeline_desc, .compute = shaders[i]), NULL, error);
         if (!world->kernels[i])
             return false;
     }
@@ -47,9 +48,11 @@ gobo_world *gobo_world_create(gobo_engine *engine, gobo_error *error)
     world->pre_exposure = 1;
     world->shape.offered.size = sizeof world->shape.offered;
     world->state.size = sizeof world->state;
+    world->state.shape = &world->shape.offered;
+    world->state.variants = world->shape.variants;
     world->lock = gobo_lock_create();
     if ((world->lock || gobo_error_memory(error)) && make_kernels(world, error) &&
-        gobo_materials_open(world, error) && gobo_index_open(world, error) &&
+        gobo_materials_open(world, error) && gobo_sets_open(world, error) &&
         gobo_world_set_environment(world, GOBO_ENVIRONMENT_BUILT_IN, NULL, error))
         return world;
     gobo_world_destroy(world);
@@ -61,16 +64,13 @@ void gobo_world_destroy(gobo_world *world)
     if (!world)
         return;
     gobo_geometry *geometry = &world->geometry;
-    gobo_groups *groups = &world->groups;
     gobo_object *objects[] = {geometry->positions,  geometry->vertices,
                               geometry->indices,    geometry->previous,
-                              geometry->rigs,       world->objects.rows,
-                              world->objects.slots, world->objects.batches,
+                              geometry->rigs,       world->objects.transforms,
+                              world->objects.parts, world->lights.previous.buffer,
                               world->lights.block,  world->environment.texture};
-    void *arrays[] = {geometry->places.items,     geometry->deformed.items,   groups->groups.items,
-                      groups->batches.items,      groups->slots.items,        groups->members.items,
-                      groups->of_primitive.items, groups->keys.items,         groups->spare.items,
-                      world->lights.rows.items,   world->lights.row_of.items, world->names.items};
+    void *arrays[] = {geometry->places.items,   geometry->deformed.items,   world->objects.rows.items,
+                      world->lights.rows.items, world->lights.row_of.items, world->names.items};
     for (size_t i = 0; i < sizeof objects / sizeof(gobo_object *); i++)
         gobo_object_release(objects[i]);
     for (size_t i = 0; i < GOBO_COUNT(arrays); i++)
@@ -80,7 +80,7 @@ void gobo_world_destroy(gobo_world *world)
     gobo_stale_free(&geometry->stale);
     gobo_stale_free(&world->objects.stale);
     gobo_materials_close(world);
-    gobo_index_close(world);
+    gobo_sets_close(world);
     gobo_lock_destroy(world->lock);
     free(world);
 }
@@ -103,7 +103,7 @@ static bool take_material(gobo_world *world, uint32_t index)
 {
     const gobo_scene_material *material = &world->data->materials.items[index].values;
     gobo_variant variant = gobo_variant_of_material(material),
-                 *known = &world->materials.variants.items[index];
+                 *known = &world->materials.facts.items[index].variant;
     bool differs = memcmp(known, &variant, sizeof variant) != 0;
     *known = variant;
     gobo_stale_add(&world->materials.stale, index);
@@ -120,18 +120,23 @@ static bool take_all(gobo_world *world, bool renumbered, gobo_error *error)
 {
     const gobo_scene_data *data = world->data;
     gobo_materials *materials = &world->materials;
-    if (!GOBO_RESERVE(materials->variants, data->materials.count) ||
+    if (!GOBO_RESERVE(materials->facts, data->materials.count) ||
         !gobo_stale_reset(&materials->stale, data->materials.count, false) ||
         !gobo_stale_reset(&world->objects.stale, data->instances.count, true))
         return gobo_error_memory(error);
     world->lights.emission = 0;
-    for (uint32_t i = 0; i < data->materials.count; i++)
+    materials->texture_count = 0;
+    for (uint32_t i = 0; i < data->materials.count; i++) {
         take_material(world, i);
+        materials->facts.items[i].first_texture = materials->texture_count;
+        for (uint32_t maps = materials->facts.items[i].variant.maps; maps; maps >>= 1)
+            materials->texture_count += maps & 1;
+    }
     materials->pictures_stale = world->lights.unarranged = true;
-    materials->sets_stale |= renumbered;
+    world->sets.stale |= renumbered;
     world->objects.all_stale |= renumbered;
     world->state.objects_version++;
-    return gobo_geometry_arrange(world, error) && gobo_groups_arrange(world, error) &&
+    return gobo_geometry_arrange(world, error) && gobo_objects_arrange(world, error) &&
            (!renumbered || gobo_world_publish_names(world, error));
 }
 
@@ -141,8 +146,7 @@ static bool take_changes(gobo_world *world, gobo_error *error)
     bool regroup = false;
     for (uint32_t i = 0; i < changed->instances.count; i++) {
         uint32_t index = changed->instances.items[i];
-        bool mirrored = world->data->instances.items[index].flags & GOBO_INSTANCE_MIRRORED;
-        regroup |= mirrored != world->groups.members.items[index].mirrored;
+        regroup |= gobo_objects_take(world, index);
         gobo_stale_add(&world->objects.stale, index);
     }
     for (uint32_t i = 0; i < changed->materials.count; i++)
@@ -153,7 +157,7 @@ static bool take_changes(gobo_world *world, gobo_error *error)
     world->lights.unarranged |= changed->lights.count != 0;
     world->state.objects_version += changed->instances.count || changed->materials.count ||
                                     changed->primitives.count || changed->images.count;
-    return !regroup || gobo_groups_arrange(world, error);
+    return !regroup || gobo_objects_arrange(world, error);
 }
 
 static bool take_scene(gobo_world *world, gobo_error *error)
@@ -174,13 +178,15 @@ static bool take_scene(gobo_world *world, gobo_error *error)
         world->state.min[i] = empty ? 0 : data->bounds.min[i];
         world->state.max[i] = empty ? 0 : data->bounds.max[i];
     }
-    world->state.object_count = data->instances.count;
-    world->shape.offered.object_capacity =
-        gobo_capacity_for(GOBO_MAX(data->instances.count, GOBO_FEW_OBJECTS));
-    world->shape.batch_capacity =
-        data->instances.count > GOBO_FEW_OBJECTS
-            ? gobo_capacity_for(GOBO_MAX(world->groups.batches.count, GOBO_FEW_OBJECTS))
-            : 0;
+    gobo_scene_shape *shape = &world->shape.offered;
+    uint32_t count = data->instances.count, bits = world->geometry.triangle_bits;
+    uint32_t geometries = data->primitives.count + world->geometry.deformed_objects;
+    world->state.triangle_bits = bits;
+    shape->object_capacity = gobo_capacity_for(GOBO_MAX(count, LEAST_CAPACITY));
+    shape->geometry_capacity =
+        gobo_capacity_for(GOBO_MAX(GOBO_MIN(geometries, count), LEAST_CAPACITY));
+    shape->flags = gobo_sets_reach(world) |
+                   ((uint64_t)count << bits <= UINT32_MAX ? GOBO_SHAPE_PACKS_TRIANGLES : 0);
     return true;
 }
 
@@ -214,6 +220,21 @@ float gobo_world_pre_exposure(const gobo_world *world)
     return world->pre_exposure;
 }
 
+/* Last frame's matrices and history are of another world once the origin has moved. */
+static void set_origin(gobo_world *world, gobo_runtime *runtime)
+{
+    gobo_frame_block *frame = &runtime->frame_block;
+    for (int i = 0; i < 3; i++) {
+        frame->flags |= world->origin[i] != world->data->origin[i] ? GOBO_FRAME_CUT : 0;
+        world->origin[i] = world->data->origin[i];
+        frame->origin[i] = (float)world->origin[i];
+        frame->origin_rest[i] = (float)(world->origin[i] - frame->origin[i]);
+    }
+    if (frame->flags & GOBO_FRAME_CUT)
+        memcpy(runtime->camera.previous_view_projection, runtime->camera.steady_view_projection,
+               sizeof runtime->camera.previous_view_projection);
+}
+
 /* How far the scene's furthest corner is from the view. */
 static float reach_of(const gobo_scene_state *state, const gobo_camera_block *camera)
 {
@@ -228,12 +249,14 @@ static float reach_of(const gobo_scene_state *state, const gobo_camera_block *ca
 
 bool gobo_world_record(gobo_world *world, gobo_build *build, gobo_error *error)
 {
-    (void)build;
+    set_origin(world, &world->engine->runtime);
+    gobo_build_place_positions(build, world->origin);
     world->writing = false;
+    world->state.frame++;
     world->state.reach = reach_of(&world->state, &world->engine->runtime.camera);
     if (gobo_textures_upload(world, error) && gobo_geometry_upload(world, error) &&
         gobo_geometry_deform(world, error) && gobo_objects_upload(world, error) &&
-        gobo_materials_upload(world, error) && gobo_lights_upload(world, error))
+        gobo_lights_upload(world, error) && gobo_materials_upload(world, error) && gobo_sets_update(world, error))
         return true;
     gobo_world_frame_lost(world);
     return false;

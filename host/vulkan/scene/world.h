@@ -1,28 +1,18 @@
-/* The scene and its environment on the GPU, and the scene extension that draws them. */
+/* The scene and its environment on the GPU, and the extension through which plugins read them. */
 #ifndef GOBO_VULKAN_SCENE_WORLD_H
 #define GOBO_VULKAN_SCENE_WORLD_H
 
 #include "vulkan/frame/engine.h"
 
-#include <gobo/ext/scene.h>
+#include <gobo/ext/scene_data.h>
 
 typedef struct gobo_world gobo_world;
-
-#define GOBO_MOST_VARIANTS 256
-
-/* What a pipeline must know of the objects that it draws. */
-typedef struct gobo_variant {
-    uint16_t maps; /* a bit for each that the material has */
-    uint8_t features, kind, alpha_mode, topology;
-} gobo_variant;
 
 /* All that a build may know of the scene, as build->world_shape. Shapes are compared as bytes, and
  * a different one needs a new build. */
 typedef struct gobo_world_shape {
     gobo_scene_shape offered; /* to plugins */
     uint32_t environment;     /* counts changes of the picture */
-    uint32_t indexable;       /* the index (store.h) can hold the scene */
-    uint32_t batch_capacity, variant_count;
     gobo_variant variants[GOBO_MOST_VARIANTS];
 } gobo_world_shape;
 
@@ -42,7 +32,7 @@ bool gobo_world_sync(gobo_world *world, bool fallback_sun, gobo_world_shape *sha
 float gobo_world_pre_exposure(const gobo_world *world);
 
 /* In each frame, once the runtime's blocks are filled in, and before the graph's events: records
- * uploads and skinning into engine->flight->commands, and sets engine->lights. The graph's opening
+ * uploads and skinning into engine->flight->commands, and sets the frame block's origin and the engine's lights and sets. The graph's opening
  * barrier follows; order these commands after earlier frames yourself. If `build` failed to be
  * replaced, its shape differs from the world's. */
 bool gobo_world_record(gobo_world *world, gobo_build *build, gobo_error *error);

@@ -1,5 +1,5 @@
-/* Keeps the objects of a list that a camera can see. The host does the culling, on the GPU where
- * there are many, so this task only says what it wants and needs no `execute`. */
+/* Keeps the objects of a list that a camera can see. The scene extension does the culling, on the
+ * GPU where there are many, so this task only says what it wants and needs no `execute`. */
 #include <gobo/ext/scene.h>
 
 enum {

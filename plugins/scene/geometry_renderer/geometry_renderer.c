@@ -1,5 +1,6 @@
 /* Draws the depth of solid objects, and those scene outputs that something asks for, unlit. */
-#include <gobo/ext/surfaces.h>
+#include "visibility.h"
+
 #include <gobo/lighting.h>
 
 #include "geometry.frag.h"
@@ -98,6 +99,7 @@ static const gobo_param params[] = {
 typedef struct build {
     const gobo_scene_api *scene;
     gobo_drawing drawing;
+    visibility visibility;
 } build;
 
 static gobo_resource find_known(gobo_task *task, uint32_t which)
@@ -127,11 +129,11 @@ static bool is_wanted(gobo_task *task, uint32_t which)
 }
 
 /* What stands in the way of reading materials in compute, or NULL. */
-static const char *obstacle_to_compute(gobo_task *task, uint32_t rating)
+static const char *obstacle_to_compute(gobo_task *task)
 {
-    if (rating == GOBO_SURFACES_IMPOSSIBLE)
+    if (!visibility_is_possible(task, gobo_input(task, OBJECTS)))
         return "the device lacks descriptor indexing, or the objects are too many or not all the "
-               "scene's triangles";
+               "scene's own, unmoved triangles";
     if (gobo_info(task, gobo_input(task, DEPTH)).samples > 1)
         return "the depth has several samples";
     if (task->graph->provided_scene_output(task, 0))
@@ -184,14 +186,14 @@ static void add_raster(gobo_task *task, gobo_resource depth)
 
 static void add_compute(gobo_task *task, gobo_resource depth)
 {
-    const gobo_surfaces_api *surfaces = task->host->extension(task, GOBO_EXT_SURFACES);
-    surfaces->add_surfaces(
-        task,
-        GOBO_DESC(gobo_surfaces_desc, .objects = gobo_input(task, OBJECTS),
-                  .camera = gobo_input(task, CAMERA), .depth = depth,
-                  .normal = find_known(task, NORMAL), .albedo = find_known(task, ALBEDO),
-                  .material = find_known(task, MATERIAL), .emissive = find_known(task, EMISSIVE),
-                  .velocity = find_known(task, VELOCITY), .id = find_known(task, ID)));
+    build *self = task->build;
+    self->visibility = (visibility){
+        gobo_input(task, OBJECTS),
+        gobo_input(task, CAMERA),
+        depth,
+        {find_known(task, NORMAL), find_known(task, ALBEDO), find_known(task, MATERIAL),
+         find_known(task, EMISSIVE), find_known(task, VELOCITY), find_known(task, ID)}};
+    visibility_record(task, &self->visibility);
 }
 
 static gobo_status record(gobo_task *task)
@@ -199,12 +201,10 @@ static gobo_status record(gobo_task *task)
     build *self = task->build;
     self->scene = gobo_scene_of(task);
     int32_t method = gobo_int(task, METHOD);
-    const gobo_surfaces_api *surfaces = task->host->extension(task, GOBO_EXT_SURFACES);
-    uint32_t rating = surfaces->rate_surfaces(task, gobo_input(task, OBJECTS));
-    const char *obstacle = obstacle_to_compute(task, rating);
+    const char *obstacle = obstacle_to_compute(task);
     if (method == METHOD_COMPUTE && obstacle)
         return gobo_fail(task, "method 'compute' is not possible, since %s", obstacle);
-    bool compute = method == METHOD_AUTO ? !obstacle && rating == GOBO_SURFACES_FASTER
+    bool compute = method == METHOD_AUTO ? !obstacle && !task->gpu->is_software(task)
                                          : method == METHOD_COMPUTE;
 
     gobo_resource depth = gobo_input(task, DEPTH);
@@ -225,7 +225,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 }
 
 GOBO_PLUGIN(.name = "geometry_renderer", .version = "1.0",
-            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE, GOBO_EXT_SURFACES),
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
                     .id = "geometry_renderer", .stage = GOBO_STAGE_BEFORE_OPAQUE,
                     .doc = "Draws depth, and whichever of normals, albedo, material, velocity and "

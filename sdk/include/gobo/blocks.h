@@ -3,7 +3,10 @@
  *
  * The world is right-handed with +Y up, and a camera looks along its -Z. Clip space is Vulkan's:
  * Y points down, so UV (0, 0) and texel (0, 0) are the top left. Depth is reversed: 1 at the near
- * plane, 0 at the far one. Front faces are counter-clockwise. Matrices are column-major. */
+ * plane, 0 at the far one. Front faces are counter-clockwise. Matrices are column-major.
+ *
+ * Every position that the host gives is in the world, which is the scene less the frame's origin.
+ * For a position that a user types, use GOBO_PARAM_POSITION or gobo_to_world. */
 #ifndef GOBO_BLOCKS_H
 #define GOBO_BLOCKS_H
 
@@ -22,6 +25,9 @@ typedef struct gobo_frame_block {
     float pre_exposure;
     float previous_pre_exposure; /* what history holds */
     uint32_t flags;              /* GOBO_FRAME_* */
+    /* Where the world's (0, 0, 0) lies in the scene's own coordinates: origin + origin_rest, in
+     * xyz. It is zero unless the scene is so far off that floats would be too coarse there. */
+    float origin[4], origin_rest[4];
 } gobo_frame_block;
 
 enum {

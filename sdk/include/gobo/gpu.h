@@ -4,8 +4,8 @@
  *   bindings 0 to 23   the task's slots
  *   bindings 32 to 39  blocks that the host fills: <gobo/blocks.glsl> and <gobo/bindings.glsl>
  *   bindings 40 to 55  global bindings, in the order of the pipeline's `globals`
- * One pipeline uses at most 32 of them, and 128 bytes of push constants. There are no vertex
- * attributes: a vertex shader reads its vertices from a buffer. */
+ * One pipeline uses at most 32 of them, and 128 bytes of push constants. Sets 1 to 3 and the vertex
+ * attributes are the scene's, in <gobo/ext/scene_data.h>; other vertices come from a buffer. */
 #ifndef GOBO_GPU_H
 #define GOBO_GPU_H
 
@@ -234,7 +234,8 @@ typedef struct gobo_gpu_api {
     /* [any] Releases one early. Its memory goes once no build or frame uses it. */
     void (*release)(gobo_task *task, gobo_resource own);
     /* [record] A pipeline for a pass whose targets are declared. The pass starts with its first
-     * pipeline bound. The host shares equal pipelines, and compiles them off the render thread. */
+     * pipeline bound. The host shares equal pipelines, and compiles them off the render thread.
+     * Equal ones of one pass have one handle. */
     gobo_pipeline (*add_pipeline)(gobo_task *task, gobo_pass pass, const gobo_pipeline_desc *desc);
     /* [any] Fills `info`, whose size the caller has set. Graph resources from [record] on. */
     void (*info)(gobo_task *task, gobo_resource resource, gobo_resource_info *info);
@@ -242,6 +243,10 @@ typedef struct gobo_gpu_api {
     uint32_t (*format_can)(gobo_task *task, gobo_format format);
     /* [any] Whether a device feature, by Vulkan's name, is enabled. */
     gobo_bool (*has_feature)(gobo_task *task, const char *name);
+    /* [any] Whether the device is software on the CPU, where other methods can be the faster. */
+    gobo_bool (*is_software)(gobo_task *task);
+    /* [record] The number of samples of a raster pass, whose targets are fixed from then on. */
+    uint32_t (*samples)(gobo_task *task, gobo_pass pass);
 } gobo_gpu_api;
 
 /* ---- Commands ---- */
@@ -303,6 +308,16 @@ typedef struct gobo_cmd_api {
     void (*set_camera)(gobo_cmd *cmd, gobo_resource camera, const gobo_camera_block *block);
     /* A declared camera's block, or the view's; never NULL. Valid until `execute` returns. */
     const gobo_camera_block *(*get_camera)(gobo_cmd *cmd, gobo_resource camera);
+
+    /* Raster passes. Replaces the bound pipeline's GOBO_RASTER_CULL_* and GOBO_RASTER_CLOCKWISE,
+     * until a pipeline is bound again. */
+    void (*set_culling)(gobo_cmd *cmd, uint32_t flags);
+    /* For an extension that gives commands in its caller's pass: calls `function`, and then puts
+     * the slots and push constants back. No pipeline and no indices are bound afterwards. */
+    void (*scoped)(gobo_cmd *cmd, void (*function)(gobo_cmd *cmd, void *user), void *user);
+    /* Fails the pass, naming `call`, unless it declared the resource for that access. */
+    gobo_bool (*check_use)(gobo_cmd *cmd, gobo_resource resource, uint32_t access,
+                           const char *call);
 } gobo_cmd_api;
 
 /* Valid until `execute` returns. */
@@ -311,6 +326,8 @@ struct gobo_cmd {
     uint32_t reserved;
     const gobo_cmd_api *api;
     gobo_task *task; /* whose pass it is */
+    gobo_pass pass;
+    gobo_resource camera; /* the latest that bind_camera was given, or 0 */
 };
 
 #ifdef __cplusplus

@@ -13,6 +13,7 @@ extern "C" {
 
 /* A task inserted at a stage gets the stage's colour on its port "source", or else "target", and
  * its "output" becomes the stage's colour. The bundled tasks' priorities run from -400 to 400. */
+#define GOBO_STAGE_BEFORE_SCENE "before_scene" /* before shadows, to change what is drawn */
 #define GOBO_STAGE_BEFORE_OPAQUE "before_opaque"
 #define GOBO_STAGE_AFTER_OPAQUE "after_opaque"
 #define GOBO_STAGE_AFTER_TRANSPARENT "after_transparent"
@@ -208,6 +209,8 @@ typedef struct gobo_graph_api {
      * another kind or another extension. */
     void *(*value)(gobo_task *task, const gobo_extension *extension, uint32_t kind,
                    gobo_resource resource);
+    /* [frame] Whether the task, or the top-level task that it belongs to, is switched on. */
+    gobo_bool (*is_enabled)(gobo_task *task);
 } gobo_graph_api;
 
 #ifdef __cplusplus

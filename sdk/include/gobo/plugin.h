@@ -116,6 +116,9 @@ enum {
 /* flags of a parameter */
 enum {
     GOBO_PARAM_REBUILD = 1 << 0, /* a change needs a new `record`; implied for text */
+    /* Of a vector of three: a point in the scene's own coordinates, as in its file. In a frame, its
+     * value is that point in the world that is rendered (blocks.h). */
+    GOBO_PARAM_POSITION = 1 << 1,
 };
 
 typedef struct gobo_param {

@@ -100,6 +100,31 @@ static inline const char *gobo_text(gobo_task *task, uint32_t param)
     return gobo_value_of(task, param)->text;
 }
 
+/* [frame] From the scene's own coordinates, as in its file, to the world that is rendered. */
+static inline void gobo_to_world(const gobo_task *task, const double scene[3], float world[3])
+{
+    for (int i = 0; i < 3; i++)
+        world[i] = (float)(scene[i] - task->frame->origin[i] - task->frame->origin_rest[i]);
+}
+
+/* [frame] The way back. */
+static inline void gobo_to_scene(const gobo_task *task, const float world[3], double scene[3])
+{
+    for (int i = 0; i < 3; i++)
+        scene[i] = (double)world[i] + task->frame->origin_rest[i] + task->frame->origin[i];
+}
+
+/* For an extension's functions: copies a struct that starts with its size, from a caller built
+ * against any SDK. Members that it lacks become zero, as all do for NULL. */
+static inline void gobo_copy_struct(void *ours, uint32_t our_size, const void *theirs)
+{
+    uint32_t size = theirs ? *(const uint32_t *)theirs : 0;
+    memset(ours, 0, our_size);
+    if (size)
+        memcpy(ours, theirs, size < our_size ? size : our_size);
+    memcpy(ours, &our_size, sizeof our_size);
+}
+
 /* ---- Resources ---- */
 
 #define gobo_add_texture(task, ...)                                                                \

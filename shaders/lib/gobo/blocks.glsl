@@ -16,7 +16,22 @@ layout(set = 0, binding = 32, std140) uniform GoboFrame {
     float pre_exposure;
     float previous_pre_exposure;
     uint flags;
+    vec4 origin;
+    vec4 origin_rest;
 } gobo_frame;
+
+// From the scene's own coordinates, as in its file, to the world that is rendered, and back.
+vec3 gobo_to_world(vec3 scene_point)
+{
+    precise vec3 point = (scene_point - gobo_frame.origin.xyz) - gobo_frame.origin_rest.xyz;
+    return point;
+}
+
+vec3 gobo_to_scene(vec3 world_point)
+{
+    precise vec3 point = (world_point + gobo_frame.origin_rest.xyz) + gobo_frame.origin.xyz;
+    return point;
+}
 
 layout(set = 0, binding = 33, std140) uniform GoboCamera {
     uint size;

@@ -13,13 +13,14 @@
 // A shader of another stage can define this, and stand in for all that follows up to the #endif.
 #ifndef GOBO_OWN_POINT
 
-// ---- The variant. The host makes one for each value that occurs of those that a shader uses. ----
+// ---- The variant. There is a pipeline for each value that occurs of those that a shader uses. ----
 
 layout(constant_id = 0) const uint GOBO_ALPHA_MODE = 0;
 layout(constant_id = 1) const uint GOBO_FEATURES = 0;
 layout(constant_id = 2) const uint GOBO_MAPS = 0; // a bit for each GOBO_MAP_* that it has
 // The object is masked and the pipeline turns alpha to coverage.
 layout(constant_id = 3) const bool GOBO_COVERAGE = false;
+layout(constant_id = 5) const uint GOBO_MAP_SLOTS = 11; // or GOBO_MAP_COUNT; see gobo_map_slot
 // A material's own constants start at 8.
 
 // ---- The point, in world space. Directions are not normalised, nor turned for back faces. ----
@@ -54,15 +55,25 @@ layout(set = 1, binding = 0, std140) uniform gobo_material_block {
     gobo_material_values gobo_material;
 };
 
-// Colour maps are decoded from sRGB. Index only with constants.
-layout(set = 1, binding = 1) uniform sampler2D gobo_maps[GOBO_MAP_COUNT];
+// Colour maps are decoded from sRGB. Read them with gobo_map, and only with a constant.
+layout(set = 1, binding = 1) uniform sampler2D gobo_maps[GOBO_MAP_SLOTS];
+
+// Vulkan guarantees only 16 samplers, so where they fit, the maps after the first five close up.
+// This counts the bits below `map` with operations that specialisation can fold.
+#define gobo_maps_before(map, bit) ((GOBO_MAPS & ((1u << (map)) - 1u)) >> (bit) & 1u)
+#define gobo_packed_slot(map)                                                                      \
+    (5u + gobo_maps_before(map, 5) + gobo_maps_before(map, 6) + gobo_maps_before(map, 7) +         \
+     gobo_maps_before(map, 8) + gobo_maps_before(map, 9) + gobo_maps_before(map, 10) +             \
+     gobo_maps_before(map, 11) + gobo_maps_before(map, 12))
+#define gobo_map_slot(map) \
+    ((map) < 5u || GOBO_MAP_SLOTS == GOBO_MAP_COUNT ? (map) : gobo_packed_slot(map) % GOBO_MAP_SLOTS)
 
 vec2 gobo_map_uv(uint map)
 {
     return gobo_transform_uv(gobo_material.maps[map], gobo_uvs);
 }
 
-#define gobo_read_map(map) texture(gobo_maps[map], gobo_map_uv(map), GOBO_MAP_BIAS)
+#define gobo_read_map(map) texture(gobo_maps[gobo_map_slot(map)], gobo_map_uv(map), GOBO_MAP_BIAS)
 
 // Applies the alpha mode: discards what a mask cuts out, and returns the alpha to write. It ends
 // the derivatives of a pixel's neighbours, so read every map first.

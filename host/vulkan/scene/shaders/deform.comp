@@ -1,7 +1,7 @@
 #version 450
 // Morphs and then skins vertices, from a primitive's into an object's own. See geometry.c.
 layout(local_size_x = 64) in;
-#include "direction.glsl"
+#include <gobo/direction.glsl>
 #include "kernel.glsl"
 
 const uint NONE = 0xffffffffu;
@@ -74,7 +74,7 @@ void main()
     }
     position = vec4(position, 1.0) * skin;
     vec3 along = tangent.xyz;
-    float handedness = turn_frame(skin, normal, along);
+    float handedness = gobo_turn_frame(skin, normal, along);
 
     packed.normal_xy = packSnorm2x16(normal.xy);
     packed.normal_z = packSnorm2x16(vec2(normal.z, 0.0));

@@ -2,7 +2,7 @@
 // Gives objects their new places, and keeps the old ones for velocity.
 layout(local_size_x = 64) in;
 #include "kernel.glsl"
-#include "object.glsl"
+#include <gobo/object_row.glsl>
 
 struct object_move {
     mat3x4 world;
@@ -12,7 +12,7 @@ struct object_move {
     uint hidden;
 };
 
-layout(set = 0, binding = 0, std430) buffer object_block OBJECTS;
+layout(set = 0, binding = 0, std430) buffer object_block { GOBO_STORED_OBJECTS } objects;
 layout(set = 0, binding = 1, std430) readonly buffer move_block { object_move moves[]; };
 layout(push_constant) uniform push_block { uint count, stamp, moving; };
 
@@ -25,5 +25,5 @@ void main()
         return;
     object_move move = moves[index];
     mat3x4 previous = objects.rows[move.object].world;
-    objects.rows[move.object] = object_row(move.world, previous, move.low, stamp, move.high, move.hidden);
+    objects.rows[move.object] = gobo_stored_object(move.world, previous, move.low, stamp, move.high, move.hidden);
 }

@@ -1,19 +1,13 @@
-/* The scene: its lights, lists of its objects, and materials to draw them with.
+/* Drawing the scene: lists of its objects, and materials to draw them with.
  *
- * The host owns vertices, culling and draw calls. A material is a fragment shader, which includes
- * <gobo/material.glsl>, and raster state. An object is one glTF primitive on one node.
- *
- * Built-in handles, for a graph file, a port's fallback or the graph's `find`:
- *   scene_objects      every object that is not hidden
- *   sun, light:NAME    the brightest directional light, if there is one; a light by name
- *   directional:N      the directional light in row N of the light block, if there is one
- *   view, camera:NAME  the view's camera; one of the scene's by name or index
- *   scene_environment  an equirectangular RGBA16F texture with mips, whose top row is +Y and whose
- *                      centre is +X, with +Z at u = 0.75. Black unless it is GOBO_SKY_IMAGE */
+ * The bundled plugin scene_drawing offers this extension. It culls, sorts and makes pipelines and
+ * draw calls from the host's data, which <gobo/ext/scene_data.h> describes. A material is a fragment
+ * shader that includes <gobo/material.glsl>, a vertex shader that includes <gobo/vertex.glsl>, or
+ * both, with raster state. */
 #ifndef GOBO_EXT_SCENE_H
 #define GOBO_EXT_SCENE_H
 
-#include <gobo/sdk.h>
+#include <gobo/ext/scene_data.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,25 +15,10 @@ extern "C" {
 
 #define GOBO_EXT_SCENE "gobo.scene/1"
 
-/* Kinds of object, in the order in which they are drawn. Each object is of one. */
+/* Features that only filters see. */
 enum {
-    GOBO_KIND_OPAQUE = 1 << 0,
-    GOBO_KIND_MASKED = 1 << 1,
-    GOBO_KIND_TRANSMISSIVE = 1 << 2, /* shows the opaque colour behind it, and writes depth */
-    GOBO_KIND_BLENDED = 1 << 3,      /* transmissive or not; drawn from back to front */
-    GOBO_KIND_SOLID = GOBO_KIND_OPAQUE | GOBO_KIND_MASKED, /* what casts shadows */
-};
-
-/* What an object needs beyond metallic-roughness shading. */
-enum {
-    GOBO_FEATURE_UNLIT = 1 << 0,
-    GOBO_FEATURE_EMISSIVE = 1 << 1,
-    GOBO_FEATURE_SPECULAR = 1 << 2, /* ior, specular or its colour is not the default */
-    GOBO_FEATURE_CLEARCOAT = 1 << 3,
-    GOBO_FEATURE_SHEEN = 1 << 4,
-    GOBO_FEATURE_TRANSMISSION = 1 << 5,
-    GOBO_FEATURE_VOLUME = 1 << 6,
-    GOBO_FEATURE_NO_AREA = 1 << 7, /* lines or points */
+    GOBO_FEATURE_MESH = 1 << 29,  /* a plugin's mesh */
+    GOBO_FEATURE_MOVED = 1 << 30, /* to can_hold: a material may move its vertices */
 };
 
 /* Chooses objects. Zero chooses all. Never grows. */
@@ -50,73 +29,26 @@ typedef struct gobo_filter {
     uint32_t reserved;
 } gobo_filter;
 
-/* Types of light. */
-enum {
-    GOBO_LIGHT_DIRECTIONAL,
-    GOBO_LIGHT_POINT,
-    GOBO_LIGHT_SPOT,
-};
-
-#define GOBO_NO_LIGHT UINT32_MAX
-
-/* A row of the light block, as in <gobo/lights.glsl>. Never grows. */
-typedef struct gobo_light {
-    float position[3];
-    float range;        /* 0: unlimited */
-    float direction[3]; /* in which it shines */
-    uint32_t type;
-    float color[3]; /* times its lux or candela, without pre-exposure; zero while it is hidden */
-    float reach;    /* its range or, if that is unlimited, where it falls to next to nothing */
-    float cone_scale, cone_offset; /* glTF's; 0 and 1 unless it is a spot */
-    float outer_angle;
-    uint32_t reserved;
-} gobo_light;
-
-/* Kinds of environment. */
-enum {
-    GOBO_SKY_BUILT_IN, /* the graph's tasks make one up, with a mean luminance of about 1 */
-    GOBO_SKY_NONE,
-    GOBO_SKY_IMAGE,
-};
-
-/* What a build may rely on. When it changes, the host makes a new build. */
-typedef struct gobo_scene_shape {
-    uint32_t size;
-    uint32_t kinds, features; /* all that occur */
-    uint32_t sky;
-    uint32_t object_capacity; /* at least the number of objects */
-    uint32_t lights[3];       /* the number of each type; above 8, at least that */
-} gobo_scene_shape;
-
-/* Each version changes whenever what it stands for does, and is never zero. */
-typedef struct gobo_scene_state {
-    uint32_t size;
-    uint32_t object_count;
-    uint32_t light_count, directional_count; /* directional lights come first */
-    const gobo_light *lights;
-    uint64_t objects_version; /* places, shapes and materials */
-    uint64_t lights_version, environment_version;
-    float min[3], max[3];    /* around all that is drawn; zeros if nothing is */
-    uint32_t sun;            /* in `lights`, or GOBO_NO_LIGHT */
-    float sun_direction[3];  /* in which it shines, or would */
-    float environment_scale; /* a texel of scene_environment times this is in nits */
-    float reach;             /* above the view's near plane; nothing is further from its eye */
-} gobo_scene_state;
-
-typedef struct gobo_object_info {
-    uint32_t size;
-    uint32_t kind, features;
-    gobo_bool hidden;
-    float min[3], max[3];
-    float world[12];           /* the first three rows of its transform */
-    const char *material_name; /* never NULL; valid in this frame */
-} gobo_object_info;
-
-/* Drawing a plugin's mesh takes this slot and the next. */
+/* Drawing a plugin's mesh takes this slot and the next. One that has UVs, colours, tangents or
+ * previous positions takes the four before it too. */
 #define GOBO_MESH_SLOT 22
 
-/* Triangles in world space, in buffers that earlier passes fill. They count as opaque, and have a
- * rough white material. */
+/* The glTF material of a plugin's mesh. Its numbers are read at each draw; the rest only once. */
+typedef struct gobo_mesh_material {
+    uint32_t size;
+    uint32_t alpha_mode; /* GOBO_ALPHA_*. Blended meshes are drawn before blended objects */
+    uint32_t features;   /* GOBO_FEATURE_UNLIT or GOBO_FEATURE_EMISSIVE */
+    gobo_bool double_sided;
+    float base_color[4];
+    float emissive[3]; /* in nits */
+    float alpha_cutoff;
+    float metallic, roughness;
+    gobo_resource maps[GOBO_CORE_MAPS]; /* by GOBO_MAP_*; 0: none */
+    gobo_sampler sampler;
+    uint32_t reserved;
+} gobo_mesh_material;
+
+/* Triangles in world space, in buffers that earlier passes fill. */
 typedef struct gobo_mesh_desc {
     uint32_t size;
     uint32_t count;          /* of indices or, without any, of vertices */
@@ -124,6 +56,12 @@ typedef struct gobo_mesh_desc {
     gobo_resource normals;   /* likewise; 0: zeros, which gobo_normal() takes for flat */
     gobo_resource indices;   /* 32 bits each; 0: the vertices in order */
     gobo_resource arguments; /* of one indirect draw, indexed or not, in place of `count` */
+    gobo_resource uvs;       /* a vec2 per vertex */
+    gobo_resource colors;    /* a vec4 per vertex: linear, with straight alpha; 0: white */
+    gobo_resource tangents;  /* a vec4 per vertex, for a normal map */
+    gobo_resource previous;  /* last frame's positions, for velocity; 0: it stands still */
+    /* The pointer is kept: it must last as `build` does. NULL: opaque, rough and white. */
+    const gobo_mesh_material *material;
 } gobo_mesh_desc;
 
 /* Flags of a list. */
@@ -131,6 +69,9 @@ enum {
     GOBO_LIST_CHOSEN = 1 << 0, /* it has no source: a CPU pass writes it with set_objects */
     /* Near planes cull nothing, as shadows that are drawn with depth clamping need. */
     GOBO_LIST_KEEP_NEAR = 1 << 1,
+    /* Later tasks get this list wherever they name scene_objects, so its meshes are lit and cast
+     * shadows with no wiring. While its task is disabled, its meshes are left out. */
+    GOBO_LIST_AS_SCENE = 1 << 2,
 };
 
 typedef struct gobo_list_desc {
@@ -144,6 +85,17 @@ typedef struct gobo_list_desc {
     const gobo_resource *cameras;
     const gobo_mesh_desc *const *meshes;
     uint32_t camera_count, mesh_count;
+    /* Keeps the objects that a query chooses, as in gobo_scene_data_api's `select`, and none of the
+     * source's meshes. NULL: all. While the task is disabled, it keeps all objects. */
+    const char *select;
+    /* For culling of your own: a buffer that an earlier pass fills with 32 bits for each object, of
+     * which 0 drops it. Blended objects are sorted on the CPU, and stay. */
+    gobo_resource visible;
+    /* With GOBO_LIST_AS_SCENE, two pointers that are kept, and read in each frame. Six floats, the
+     * least and the greatest corner of the meshes, widen the scene's bounds, to which shadows are
+     * fitted. A version that changes whenever the list does lets shadows be kept in between. */
+    const float *bounds;
+    const uint64_t *version;
 } gobo_list_desc;
 
 /* Flags of a material. */
@@ -158,19 +110,32 @@ enum {
 /* The constant_id of a material's first own specialisation constant. */
 #define GOBO_MATERIAL_CONSTANT 8
 
+/* Where a material's vertex shader finds its `push`. It shares the other slots with the fragment
+ * shaders of any material, so keep its resources in slots 16 to 21. */
+#define GOBO_VERTEX_VALUES_SLOT 22
+
 typedef struct gobo_material_desc {
     uint32_t size;
     uint32_t flags;
     const char *name;
-    /* Its `compute`, `vertex` and `topology` are ignored, and its `constants` start at
+    /* Its `compute` and `topology` are ignored, and its `constants` start at
      * GOBO_MATERIAL_CONSTANT. With no `fragment` it draws depth, with alpha masks. Alpha to
-     * coverage applies only to masked objects, and only with several samples. */
+     * coverage applies only to masked objects, and only with several samples. Its `vertex` moves
+     * the scene's objects, not plugins' meshes; it reads `push` at GOBO_VERTEX_VALUES_SLOT. */
     const gobo_pipeline_desc *pipeline;
     /* Push constants that are read at each draw. The host keeps this pointer: it must last as
      * `build` does. NULL: whatever the pass that draws has pushed. */
     const void *push;
     uint32_t push_bytes;
     uint32_t reserved;
+    /* A query, as a list's `select`. The vertex shader then moves those objects, in every drawing
+     * that is added later with any material, so that depth, shadows and velocity agree. It gets no
+     * constants or globals there, and stops while its task is disabled. NULL: it moves whatever is
+     * drawn with this material, and only there. */
+    const char *moves;
+    /* How far the vertex shader can move a point, in the world, which culling allows for. The
+     * pointer is kept, and read in each frame. NULL: 0. */
+    const float *displacement;
 } gobo_material_desc;
 
 typedef uint64_t gobo_drawing; /* valid in the build that made it */
@@ -203,7 +168,8 @@ typedef struct gobo_scene_api {
      * list and the material, and makes a pipeline for each variant that the objects need. */
     gobo_drawing (*add_drawing)(gobo_task *task, gobo_pass pass, const gobo_drawing_desc *desc);
 
-    /* [frame] Never NULL; valid in this frame. */
+    /* [frame] Never NULL; valid in this frame. Its bounds and objects_version take in moving
+     * materials and GOBO_LIST_AS_SCENE. */
     const gobo_scene_state *(*state)(gobo_task *task);
     /* [frame] The index in the light block of a light's handle, or GOBO_NO_LIGHT. */
     uint32_t (*light_index)(gobo_task *task, gobo_resource light);

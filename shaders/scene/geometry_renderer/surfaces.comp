@@ -1,11 +1,10 @@
 #version 450
 // Finds the point that each texel shows on its triangle, and gives it what the vertex stage and the
 // rasteriser would have, so that the same code as in a fragment shader can read its material.
-#include "index.glsl"
+#include <gobo/scene_textures.glsl>
 #include <gobo/bindings.glsl>
 #include <gobo/blocks.glsl>
 #include <gobo/color.glsl>
-#include "direction.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(constant_id = 0) const uint WRITTEN = 1; // a bit per slot
@@ -21,7 +20,7 @@ layout(set = 0, binding = 5, r32ui) uniform uimage2D triangles;
 // ---- What stands in for the fragment stage in <gobo/material.glsl> ----
 #define GOBO_OWN_POINT
 
-index_entry entry;
+gobo_object_parts parts;
 vec3 gobo_position, gobo_previous_position, gobo_vertex_normal, flat_normal;
 vec4 gobo_vertex_tangent, gobo_uvs, gobo_vertex_color, uvs_across, uvs_down;
 uint gobo_object_id;
@@ -31,22 +30,18 @@ vec4 gobo_out_normal, gobo_out_albedo, gobo_out_material, gobo_out_velocity;
 uvec4 gobo_out_id;
 
 // The scene outputs have no room for the other features.
-#define GOBO_FEATURES \
-    (entry.traits >> FEATURES_SHIFT & (GOBO_FEATURE_UNLIT | GOBO_FEATURE_EMISSIVE))
-#define GOBO_MAPS (entry.traits & ((1u << INDEX_MAPS) - 1))
-#define gobo_material materials[entry.material].values
+#define GOBO_FEATURES (parts.features & (GOBO_FEATURE_UNLIT | GOBO_FEATURE_EMISSIVE))
+#define GOBO_MAPS parts.maps
+#define gobo_material gobo_material_at(parts.material)
 #define gobo_object_scale vec3(1.0)
 #define gobo_flat_normal() flat_normal
 #define gobo_normal_spread(normal) normal_spread
 #define gobo_apply_alpha(alpha) 1.0
-#define gobo_read_map(map) (map < INDEX_MAPS ? read_map(map, exp2(GOBO_MAP_BIAS)) : vec4(1.0))
+#define gobo_read_map(map) read_map(map, exp2(GOBO_MAP_BIAS))
 
 vec4 read_map(uint map, float footprint)
 {
-    gobo_map_transform transform = gobo_material.maps[map];
-    mat2x4 linear = mat2x4(transform.u, transform.v) * footprint;
-    return textureGrad(maps[nonuniformEXT(entry.material * INDEX_MAPS + map)],
-                       gobo_transform_uv(transform, gobo_uvs), uvs_across * linear, uvs_down * linear);
+    return gobo_object_map(parts, map, gobo_uvs, uvs_across * footprint, uvs_down * footprint);
 }
 
 #include <gobo/scene_outputs.glsl>
@@ -66,27 +61,18 @@ vec3 to_sum_of_one(vec3 weights)
 
 void find_point(ivec2 pixel, uint object, uint triangle)
 {
-    entry = entries[object];
-    mat3x4 world = objects.rows[object].world;
-    bool moved = objects.stamp != 0 && objects.rows[object].stamp == objects.stamp;
-    mat3 points, clip, normals;
-    mat3x4 before, tangents, uvs, colors;
+    parts = gobo_parts_of(object);
+    mat3 points, before, clip, normals;
+    mat3x4 tangents, uvs, colors;
     for (uint i = 0; i < 3; i++) {
-        uint at = entry.first_vertex + indices[entry.first_index + 3 * triangle + i];
-        vertex v = vertices[at];
-        before[i] = widen(positions[at]);
-        points[i] = before[i] * world;
-        if (moved && (entry.traits & DEFORMED) != 0)
-            before[i] = widen(previous_positions[at]);
-        clip[i] = (gobo_camera.view_projection * vec4(points[i], 1.0)).xyw;
-        vec3 direction = vec3(unpackSnorm2x16(v.normal_xy), unpackSnorm2x16(v.normal_z).x);
-        vec4 tangent = unpackSnorm4x8(v.tangent);
-        vec3 along = tangent.xyz;
-        tangents[i].w = tangent.w * turn_frame(world, direction, along);
-        tangents[i].xyz = along;
-        normals[i] = direction;
-        uvs[i] = vec4(v.uvs[0], v.uvs[1], v.uvs[2], v.uvs[3]);
-        colors[i] = vec4(unpackHalf2x16(v.color_rg), unpackHalf2x16(v.color_ba));
+        gobo_scene_vertex corner = gobo_corner(object, 3 * triangle + i);
+        points[i] = corner.position;
+        before[i] = corner.previous_position;
+        clip[i] = (gobo_camera.view_projection * vec4(corner.position, 1.0)).xyw;
+        normals[i] = corner.normal;
+        tangents[i] = corner.tangent;
+        uvs[i] = corner.uvs;
+        colors[i] = corner.color;
     }
 
     clip = transpose(clip);
@@ -98,20 +84,20 @@ void find_point(ivec2 pixel, uint object, uint triangle)
     vec3 weights = to_sum_of_one(max(exact, 0.0));
 
     bool counter_clockwise = raw.x + raw.y + raw.z < 0.0;
-    gobo_is_front = counter_clockwise != ((entry.traits & MIRRORED) != 0);
-    flat_normal = cross(unit_or_zero(points[1] - points[0]), unit_or_zero(points[2] - points[0]));
+    gobo_is_front = counter_clockwise != ((parts.flags & GOBO_OBJECT_MIRRORED) != 0);
+    flat_normal = cross(gobo_unit_or_zero(points[1] - points[0]), gobo_unit_or_zero(points[2] - points[0]));
     flat_normal = counter_clockwise ? flat_normal : -flat_normal;
     gobo_position = points * weights;
-    gobo_previous_position = moved ? (before * weights) * objects.rows[object].previous : gobo_position;
+    gobo_previous_position = gobo_object_has_moved(object) ? before * weights : gobo_position;
     gobo_vertex_normal = normals * weights;
     gobo_vertex_tangent = tangents * weights;
     gobo_vertex_color = colors * weights;
     gobo_uvs = uvs * weights;
     uvs_across = uvs * across;
     uvs_down = uvs * down;
-    vec3 unit = unit_or_zero(gobo_vertex_normal);
-    vec3 dx = unit_or_zero(gobo_vertex_normal + normals * across) - unit;
-    vec3 dy = unit_or_zero(gobo_vertex_normal + normals * down) - unit;
+    vec3 unit = gobo_unit_or_zero(gobo_vertex_normal);
+    vec3 dx = gobo_unit_or_zero(gobo_vertex_normal + normals * across) - unit;
+    vec3 dy = gobo_unit_or_zero(gobo_vertex_normal + normals * down) - unit;
     normal_spread = dot(dx, dx) + dot(dy, dy);
 }
 

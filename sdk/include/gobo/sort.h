@@ -1,13 +1,27 @@
-#include "graph/compiler/sort.h"
+/* A radix sort that allocates nothing, so that a frame can use it. Nothing here is ABI. */
+#ifndef GOBO_SORT_H
+#define GOBO_SORT_H
 
-enum {
-    DIGIT_BITS = 8,
-    DIGITS = 1 << DIGIT_BITS,
-    FEW = 64
-};
+#include <stdint.h>
+#include <string.h>
 
-static gobo_keyed *sort_few(gobo_keyed *items, uint32_t count)
+/* Never grows. */
+typedef struct gobo_keyed {
+    uint64_t key;
+    uint32_t index;
+    uint32_t reserved;
+} gobo_keyed;
+
+/* Stable, by rising key, in linear time. `items` has room for twice `count`, and the result is in
+ * whichever half is returned. */
+static inline gobo_keyed *gobo_sort_keyed(gobo_keyed *items, uint32_t count)
 {
+    enum {
+ DIGIT_BITS = 8,
+ DIGITS = 1 << DIGIT_BITS,
+ FEW = 64
+ };
+    if (count <= FEW) {
     for (uint32_t i = 1; i < count; i++) {
         gobo_keyed item = items[i];
         uint32_t at = i;
@@ -15,14 +29,9 @@ static gobo_keyed *sort_few(gobo_keyed *items, uint32_t count)
             items[at] = items[at - 1];
         items[at] = item;
     }
-    return items;
+return items;
 }
-
-/* A radix sort that skips the bits in which all keys agree, as the low bits of offsets do. */
-gobo_keyed *gobo_sort_keyed(gobo_keyed *items, uint32_t count)
-{
-    if (count <= FEW)
-        return sort_few(items, count);
+    /* The bits in which all keys agree are skipped. */
     uint64_t varying = 0;
     for (uint32_t i = 1; i < count; i++)
         varying |= items[i].key ^ items[0].key;
@@ -44,3 +53,14 @@ gobo_keyed *gobo_sort_keyed(gobo_keyed *items, uint32_t count)
     }
     return from;
 }
+
+/* A key that rises with `value`. */
+static inline uint32_t gobo_float_key(float value)
+{
+    const uint32_t sign = 1u << 31;
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits & sign ? ~bits : bits | sign;
+}
+
+#endif

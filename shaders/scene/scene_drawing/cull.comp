@@ -1,11 +1,12 @@
 #version 450
 // Sets the bit of each object that a view can see. The view after the cameras' has all of theirs.
 #include "list.glsl"
-#include "object.glsl"
+#include <gobo/scene.glsl>
 
-layout(set = 0, binding = 2, std430) readonly buffer object_block OBJECTS;
-layout(set = 0, binding = 3, std430) readonly buffer plane_block { vec4 planes[]; };
-layout(set = 0, binding = 4, std430) readonly buffer source_block { uint source[]; };
+layout(set = 0, binding = 2, std430) readonly buffer plane_block { vec4 planes[]; };
+layout(set = 0, binding = 3, std430) readonly buffer source_block { uint source[]; };
+layout(set = 0, binding = 4, std430) readonly buffer mask_block { uint mask[]; };       // a bit per object
+layout(set = 0, binding = 5, std430) readonly buffer visible_block { uint visible[]; }; // a word per object
 
 const uint WORDS = gl_WorkGroupSize.x / 32;
 shared uint bits[WORDS];
@@ -25,14 +26,16 @@ bool is_kept(uint slot)
 {
     if (slot >= slot_count || (source_at != NONE && (source[source_at + slot / 32] >> slot % 32 & 1) == 0))
         return false;
-    uint object = slots[slot], view = gl_WorkGroupID.y;
-    if (objects.rows[object].hidden != 0)
+    uint object = object_in(slot), view = gl_WorkGroupID.y;
+    if (gobo_object_is_hidden(object) || (has_mask != 0 && (mask[object / 32] >> object % 32 & 1) == 0) ||
+        (has_visible != 0 && visible[object] == 0))
         return false;
+    float margin = displacements[order[slot] >> OBJECT_BITS];
     uint first = view < camera_count ? view : 0, end = min(view + 1, camera_count);
     for (uint camera = first; camera < end; camera++)
-        if (camera_sees(camera, objects.rows[object].low, objects.rows[object].high))
+        if (camera_sees(camera, gobo_object_min(object) - margin, gobo_object_max(object) + margin))
             return true;
-    return false;
+    return camera_count == 0;
 }
 
 void main()

@@ -1,7 +1,0 @@
-#version 450
-#include "place.glsl"
-
-void main()
-{
-    place_vertex(objects.rows[object].world);
-}
