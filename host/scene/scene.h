@@ -170,8 +170,8 @@ const gobo_scene_data *gobo_scene_update(gobo_scene *scene, gobo_error *error);
  * the last. */
 const char *gobo_scene_camera_name(const gobo_scene *scene, uint32_t index);
 
-/* Sets a bit for each of the first `capacity` instances that a query chooses, as of the last update.
- * With no scene or no `bits`, it only checks the query. */
+/* Sets a bit for each of the first `capacity` instances that a query chooses, as of the last
+ * update. With no scene or no `bits`, it only checks the query. */
 bool gobo_scene_select(const gobo_scene *scene, const char *query, uint64_t *bits,
                        uint32_t capacity, uint32_t *count, gobo_error *error);
 

@@ -27,11 +27,11 @@ enum {
     INHERITED = 1 << 2, /* a node has the marks of those above it */
 };
 
-typedef struct term {
+typedef struct query_term {
     uint8_t mark, subjects;
     const char *key;     /* in `extras`; NULL: the name */
     const char *pattern; /* NULL: the member need only be true */
-} term;
+} query_term;
 
 static int lower(char letter)
 {
@@ -96,7 +96,7 @@ static bool value_matches(const char *pattern, const json_t *value)
                                  : value && strcmp(pattern, "*") == 0;
 }
 
-static uint8_t mark_for(const term *term, const char *name, const json_t *extras)
+static uint8_t mark_for(const query_term *term, const char *name, const json_t *extras)
 {
     bool found = term->key ? value_matches(term->pattern, member_at(extras, term->key))
                            : matches(term->pattern, name ? name : "");
@@ -123,10 +123,10 @@ static char *trim(char *text)
     return text;
 }
 
-static bool read_term(char *text, term *term, gobo_error *error)
+static bool read_term(char *text, query_term *term, gobo_error *error)
 {
     text = trim(text);
-    *term = (struct term){.mark = *text == '!' ? REMOVED : CHOSEN, .subjects = NODES};
+    *term = (query_term){.mark = *text == '!' ? REMOVED : CHOSEN, .subjects = NODES};
     text += *text == '!';
     char *pattern = split(text, '=');
     text = trim(text);
@@ -148,7 +148,7 @@ static bool read_term(char *text, term *term, gobo_error *error)
 }
 
 /* `marks` has the nodes, then the meshes, then the materials. */
-static void apply_term(const gobo_scene *scene, const term *term, uint8_t *marks)
+static void apply_term(const gobo_scene *scene, const query_term *term, uint8_t *marks)
 {
     for (uint32_t i = 0; term->subjects & NODES && i < scene->nodes.count; i++)
         if (!scene->nodes.items[i].removed)
@@ -173,7 +173,7 @@ static bool read_query(const gobo_scene *scene, const char *query, uint8_t *mark
     *everything = true;
     for (char *text = copy, *rest; text; text = rest) {
         rest = split(text, ',');
-        term term;
+        query_term term;
         if (!read_term(text, &term, error))
             return gobo_error_prefix(error, "the query '%s': ", query);
         *everything &= term.mark == REMOVED;

@@ -67,8 +67,8 @@ static bool prepare(gobo_device *device, uint64_t bytes, gobo_error *error)
                              "this device cannot scale or convert %.0f MiB in those formats",
                              (double)bytes / (1 << 20));
     if (!device->blit_program)
-        device->blit_program = gobo_program_get(
-            device, &(gobo_pipeline_desc){.compute = &blit_comp}, NULL, error);
+        device->blit_program =
+            gobo_program_get(device, &(gobo_pipeline_desc){.compute = &blit_comp}, NULL, error);
     if (!device->blit_program || !gobo_program_compile(device->blit_program, error))
         return false;
     if (!device->blit_buffer || device->blit_buffer->desc.bytes < bytes) {

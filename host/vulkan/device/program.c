@@ -61,10 +61,11 @@ static uint32_t constants_in_use(gobo_device *device, const gobo_program_source 
     for (uint32_t i = 0; source->desc.constant_count && i < GOBO_SHADER_STAGES; i++) {
         gobo_reflection stage;
         if (source->shaders[i].size)
-            ids |= i != GOBO_SHADER_COMPUTE && gobo_shader_reflect(device, &source->shaders[i],
-                                                                   gobo_shader_stages[i], &stage, NULL)
-                       ? stage.constant_ids
-                       : UINT32_MAX;
+            ids |=
+                i != GOBO_SHADER_COMPUTE && gobo_shader_reflect(device, &source->shaders[i],
+                                                                gobo_shader_stages[i], &stage, NULL)
+                    ? stage.constant_ids
+                    : UINT32_MAX;
     }
     return ids;
 }
@@ -133,7 +134,8 @@ static bool check_scene_use(const gobo_device *device, uint32_t stage,
     if (reflection->other_sets & ~(device->scene.vertices ? sets : 0))
         return gobo_error_as(error, UNSUPPORTED,
                              "it uses a descriptor set other than 0 that is not the scene's");
-    uint32_t inputs = device->scene.vertices ? device->scene.vertices->vertexAttributeDescriptionCount : 0;
+    uint32_t inputs =
+        device->scene.vertices ? device->scene.vertices->vertexAttributeDescriptionCount : 0;
     return !(reflection->inputs >> inputs) ||
            gobo_error_as(error, UNSUPPORTED,
                          "it has vertex attributes other than those of <gobo/vertex_inputs.glsl>");
@@ -221,8 +223,7 @@ static gobo_program *create(gobo_device *device, const gobo_program_source *sour
 }
 
 gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *desc,
-                               const gobo_program_targets *targets,
-gobo_error *error)
+                               const gobo_program_targets *targets, gobo_error *error)
 {
     gobo_program_source source = {.desc = *desc};
     const gobo_shader *shaders[] = {desc->compute, desc->vertex, desc->fragment};

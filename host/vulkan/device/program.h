@@ -21,7 +21,7 @@ typedef struct gobo_program {
     VkPipelineBindPoint bind_point;
     VkShaderStageFlags push_stages;
     uint32_t material_layout; /* which of the device's is its set 1 */
-    VkPipeline pipeline; /* null until compiled */
+    VkPipeline pipeline;      /* null until compiled */
     VkPipelineLayout layout;
 
     gobo_device *device;
@@ -41,8 +41,7 @@ bool gobo_shader_reflect(gobo_device *device, const gobo_shader *shader,
 /* Quick: it only reflects and copies. `targets` is for raster pipelines.
  * The description's `globals`, `outputs` and culling are the caller's concern. */
 gobo_program *gobo_program_get(gobo_device *device, const gobo_pipeline_desc *desc,
-                               const gobo_program_targets *targets,
-gobo_error *error);
+                               const gobo_program_targets *targets, gobo_error *error);
 /* Slow, the first time. */
 bool gobo_program_compile(gobo_program *program, gobo_error *error);
 /* Once the GPU is done with it. A few unused programs are kept for later builds. Accepts NULL. */

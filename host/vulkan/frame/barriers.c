@@ -106,8 +106,8 @@ static VkDependencyInfo translate_step(const gobo_build *build, const gobo_plan_
         gobo_device_widen_scope(device, &from, &from_access);
         gobo_device_widen_scope(device, &to, &to_access);
         /* Vulkan makes every barrier's wait global, but the validation layer applies it only to
-         * the range named, and so loses a chain of waits between resources that share memory. For the
-         * layer, each wait is repeated as a global barrier that flushes nothing. */
+         * the range named, and so loses a chain of waits between resources that share memory. For
+         * the layer, each wait is repeated as a global barrier that flushes nothing. */
         bool global = range->resource == GOBO_PLAN_NONE;
         if (global || device->messenger)
             memory[batch.memoryBarrierCount++] =

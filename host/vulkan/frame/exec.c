@@ -100,10 +100,11 @@ static bool bind_scene_sets(gobo_exec *exec, const gobo_program *program)
     if (used >> 1 & 1 && !sets[1])
         gobo_exec_fail(exec, "the shader reads the scene's material in set 1, but none is bound");
     else if (program->reflection.inputs && !exec->instance_count)
-        gobo_exec_fail(exec, "the shader has vertex attributes, which need the scene's bind_objects");
+        gobo_exec_fail(exec,
+                       "the shader has vertex attributes, which need the scene's bind_objects");
     for (uint32_t set = 1; !exec->broken && used >> set; set++)
-        if (used >> set & 1 && (exec->sets_layout != program->layout ||
-                                (set == 1 && exec->set_material != sets[set])))
+        if (used >> set & 1 &&
+            (exec->sets_layout != program->layout || (set == 1 && exec->set_material != sets[set])))
             exec->vk->vkCmdBindDescriptorSets(exec->commands, program->bind_point, program->layout,
                                               set, 1, &sets[set], 0, NULL);
     exec->set_material = sets[1];
@@ -129,7 +130,8 @@ bool gobo_exec_prepare(gobo_exec *exec)
         !bind_scene_sets(exec, program))
         return false;
     exec->sets_layout = program->layout;
-    if (program->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS && exec->culling != exec->set_culling)
+    if (program->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS &&
+        exec->culling != exec->set_culling)
         set_culling(exec);
     if (exec->push_bytes < program->reflection.push_bytes) {
         gobo_exec_fail(exec,

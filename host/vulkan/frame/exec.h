@@ -26,7 +26,8 @@ typedef struct gobo_exec {
     gobo_slice camera;
     unsigned char push[GOBO_PUSH_BYTES];
     uint32_t push_bytes;
-    uint64_t index_count, instance_count; /* that are bound; instances by the scene's bind_objects */
+    uint64_t index_count,
+        instance_count; /* that are bound; instances by the scene's bind_objects */
     uint32_t culling;
     gobo_material_sets material;
 

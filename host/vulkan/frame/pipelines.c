@@ -136,7 +136,7 @@ static bool bind_global(gobo_node *node, gobo_build_pipeline *pipeline, const go
 }
 
 static bool fit(gobo_node *node, gobo_build_pipeline *pipeline, gobo_pipeline_desc desc,
-gobo_error *why)
+                gobo_error *why)
 {
     gobo_build_pass *pass = pipeline->pass;
     pipeline->culling = desc.flags & GOBO_CULLING_FLAGS;
@@ -155,8 +155,8 @@ gobo_error *why)
     if (raster && !describe_targets(node, pass, &desc, &targets, why))
         return false;
     desc.vertex = raster && !desc.vertex ? &cover_vert : desc.vertex;
-    pipeline->program = gobo_program_get(gobo_engine_of(node)->device, &desc,
-                                         raster ? &targets : NULL, why);
+    pipeline->program =
+        gobo_program_get(gobo_engine_of(node)->device, &desc, raster ? &targets : NULL, why);
     if (!pipeline->program)
         return false;
 
@@ -210,7 +210,8 @@ gobo_pipeline gobo_api_add_pipeline(gobo_task *task, gobo_pass handle,
     if (*link) {
         gobo_program_release(build->pipelines.items[--build->pipelines.count]->program);
     } else {
-        pipeline->handle = gobo_handle(GOBO_TAG_PIPELINE, build->serial, build->pipelines.count - 1);
+        pipeline->handle =
+            gobo_handle(GOBO_TAG_PIPELINE, build->serial, build->pipelines.count - 1);
         *link = pipeline;
     }
     return (*link)->handle;

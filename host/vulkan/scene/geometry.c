@@ -22,7 +22,13 @@ static const VkVertexInputAttributeDescription attributes[] = {
     {5, 2, VK_FORMAT_R16G16B16A16_SFLOAT, offsetof(gobo_vertex, color)},
 };
 const VkPipelineVertexInputStateCreateInfo gobo_vertex_inputs = {
-    VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, NULL, 0, GOBO_COUNT(streams), streams, GOBO_COUNT(attributes), attributes};
+    VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+    NULL,
+    0,
+    GOBO_COUNT(streams),
+    streams,
+    GOBO_COUNT(attributes),
+    attributes};
 
 /* As in deform.comp. Offsets are in words of the rigs, and GOBO_NO_INDEX where there is none. */
 typedef struct deform_job {

@@ -88,12 +88,13 @@ static bool upload_all(gobo_world *world, gobo_error *error)
     stored_object *rows = gobo_world_write(world, world->objects.transforms, 0, bytes, true, error);
     if (!rows)
         return false;
-    const uint32_t header[sizeof *rows / sizeof(uint32_t)] = {0, count, world->geometry.deformed_count};
+    const uint32_t header[sizeof *rows / sizeof(uint32_t)] = {0, count,
+                                                              world->geometry.deformed_count};
     memcpy(rows++, header, sizeof header);
     for (uint32_t i = 0; i < count; i++) {
         const gobo_instance_data *instance = &world->data->instances.items[i];
         stored_object row = {instance->world, instance->world,
-                          .hidden = instance->flags & GOBO_INSTANCE_HIDDEN};
+                             .hidden = instance->flags & GOBO_INSTANCE_HIDDEN};
         memcpy(row.min, instance->bounds.min, sizeof row.min);
         memcpy(row.max, instance->bounds.max, sizeof row.max);
         rows[i] = row;
@@ -126,7 +127,8 @@ static bool upload_moves(gobo_world *world, gobo_error *error)
     VkCommandBuffer commands = gobo_world_commands(world);
     if (!gobo_kernel_bind(
             world, commands, GOBO_KERNEL_MOVE,
-            (VkDescriptorBufferInfo[]){gobo_whole(objects->transforms), gobo_range_of(slice)}, error))
+            (VkDescriptorBufferInfo[]){gobo_whole(objects->transforms), gobo_range_of(slice)},
+            error))
         return false;
     gobo_kernel_run(world, commands, GOBO_KERNEL_MOVE, push, sizeof push, GOBO_MAX(count, 1));
     return true;

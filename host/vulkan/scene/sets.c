@@ -139,8 +139,9 @@ static bool make_pool(gobo_device *device, uint32_t materials, uint32_t textures
 static void write_images(gobo_device *device, VkDescriptorSet set, uint32_t binding, uint32_t first,
                          const VkDescriptorImageInfo *images, uint32_t count)
 {
-    VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,    NULL,  set, binding, first, count,
-                                  VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, images};
+    VkWriteDescriptorSet write = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,    NULL,  set, binding, first, count,
+        VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, images};
     if (count)
         device->vk.vkUpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
 }
@@ -148,9 +149,14 @@ static void write_images(gobo_device *device, VkDescriptorSet set, uint32_t bind
 static void write_buffer(gobo_device *device, VkDescriptorSet set, uint32_t binding,
                          VkDescriptorType type, VkDescriptorBufferInfo buffer)
 {
-    VkWriteDescriptorSet write = {
-        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, binding, 0, 1, type,
-        .pBufferInfo = &buffer};
+    VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  NULL,
+                                  set,
+                                  binding,
+                                  0,
+                                  1,
+                                  type,
+                                  .pBufferInfo = &buffer};
     device->vk.vkUpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
 }
 
@@ -237,9 +243,8 @@ static bool replace_sets(gobo_world *world, gobo_error *error)
     uint32_t textures = in_array ? world->materials.texture_count + 1 : sets->most_textures != 0;
     gobo_object *objects[OBJECT_BUFFERS] = {world->objects.transforms, geometry->previous};
     gobo_object *all[GEOMETRY_BUFFERS] = {
-        world->objects.parts,    geometry->indices,
-        geometry->positions,     geometry->vertices,
-        world->materials.blocks, world->materials.previous.buffer,
+        world->objects.parts,         geometry->indices,       geometry->positions,
+        geometry->vertices,           world->materials.blocks, world->materials.previous.buffer,
         world->lights.previous.buffer};
     VkDescriptorImageInfo white;
     if (!make_pool(world->device, count, textures, &sets->pool, error) ||

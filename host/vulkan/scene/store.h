@@ -245,7 +245,8 @@ void *gobo_world_write(gobo_world *world, gobo_object *buffer, uint64_t offset, 
 /* Call these two before and after a frame's writes to `buffer`. */
 void gobo_last_frame_keep(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer,
                           bool changes);
-bool gobo_last_frame_settle(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer, gobo_error *error);
+bool gobo_last_frame_settle(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer,
+                            gobo_error *error);
 /* Makes earlier copies and compute shaders visible to the stages and accesses given. */
 void gobo_world_barrier(const gobo_world *world, VkCommandBuffer commands,
                         VkPipelineStageFlags2 stages, VkAccessFlags2 accesses);

@@ -145,7 +145,8 @@ void gobo_last_frame_keep(gobo_world *world, gobo_last_frame *last, const gobo_o
     last->differs = changes;
 }
 
-bool gobo_last_frame_settle(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer, gobo_error *error)
+bool gobo_last_frame_settle(gobo_world *world, gobo_last_frame *last, const gobo_object *buffer,
+                            gobo_error *error)
 {
     if (!last->differs)
         return true;

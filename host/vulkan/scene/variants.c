@@ -57,8 +57,7 @@ static gobo_variant widen(gobo_variant variant)
     return variant;
 }
 
-static gobo_variant variant_of_primitive(const gobo_world *world,
-uint32_t index, bool wide)
+static gobo_variant variant_of_primitive(const gobo_world *world, uint32_t index, bool wide)
 {
     const gobo_primitive_data *primitive = &world->data->primitives.items[index];
     gobo_variant variant = world->materials.facts.items[primitive->material].variant;

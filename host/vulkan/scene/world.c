@@ -69,8 +69,9 @@ void gobo_world_destroy(gobo_world *world)
                               geometry->rigs,       world->objects.transforms,
                               world->objects.parts, world->lights.previous.buffer,
                               world->lights.block,  world->environment.texture};
-    void *arrays[] = {geometry->places.items,   geometry->deformed.items,   world->objects.rows.items,
-                      world->lights.rows.items, world->lights.row_of.items, world->names.items};
+    void *arrays[] = {geometry->places.items,     geometry->deformed.items,
+                      world->objects.rows.items,  world->lights.rows.items,
+                      world->lights.row_of.items, world->names.items};
     for (size_t i = 0; i < sizeof objects / sizeof(gobo_object *); i++)
         gobo_object_release(objects[i]);
     for (size_t i = 0; i < GOBO_COUNT(arrays); i++)
@@ -256,7 +257,8 @@ bool gobo_world_record(gobo_world *world, gobo_build *build, gobo_error *error)
     world->state.reach = reach_of(&world->state, &world->engine->runtime.camera);
     if (gobo_textures_upload(world, error) && gobo_geometry_upload(world, error) &&
         gobo_geometry_deform(world, error) && gobo_objects_upload(world, error) &&
-        gobo_lights_upload(world, error) && gobo_materials_upload(world, error) && gobo_sets_update(world, error))
+        gobo_lights_upload(world, error) && gobo_materials_upload(world, error) &&
+        gobo_sets_update(world, error))
         return true;
     gobo_world_frame_lost(world);
     return false;

@@ -32,9 +32,9 @@ bool gobo_world_sync(gobo_world *world, bool fallback_sun, gobo_world_shape *sha
 float gobo_world_pre_exposure(const gobo_world *world);
 
 /* In each frame, once the runtime's blocks are filled in, and before the graph's events: records
- * uploads and skinning into engine->flight->commands, and sets the frame block's origin and the engine's lights and sets. The graph's opening
- * barrier follows; order these commands after earlier frames yourself. If `build` failed to be
- * replaced, its shape differs from the world's. */
+ * uploads and skinning into engine->flight->commands, and sets the frame block's origin and the
+ * engine's lights and sets. The graph's opening barrier follows; order these commands after earlier
+ * frames yourself. If `build` failed to be replaced, its shape differs from the world's. */
 bool gobo_world_record(gobo_world *world, gobo_build *build, gobo_error *error);
 /* What gobo_world_record recorded was never submitted. */
 void gobo_world_frame_lost(gobo_world *world);

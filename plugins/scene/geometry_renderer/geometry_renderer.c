@@ -187,12 +187,12 @@ static void add_raster(gobo_task *task, gobo_resource depth)
 static void add_compute(gobo_task *task, gobo_resource depth)
 {
     build *self = task->build;
-    self->visibility = (visibility){
-        gobo_input(task, OBJECTS),
-        gobo_input(task, CAMERA),
-        depth,
-        {find_known(task, NORMAL), find_known(task, ALBEDO), find_known(task, MATERIAL),
-         find_known(task, EMISSIVE), find_known(task, VELOCITY), find_known(task, ID)}};
+    self->visibility = (visibility){gobo_input(task, OBJECTS),
+                                    gobo_input(task, CAMERA),
+                                    depth,
+                                    {find_known(task, NORMAL), find_known(task, ALBEDO),
+                                     find_known(task, MATERIAL), find_known(task, EMISSIVE),
+                                     find_known(task, VELOCITY), find_known(task, ID)}};
     visibility_record(task, &self->visibility);
 }
 

@@ -99,7 +99,8 @@ static void note_views(gobo_cmd *cmd, void *user)
 
 /* ---- On the GPU ---- */
 
-/* There is a section for each camera, and then one for all of them unless that would be the same. */
+/* There is a section for each camera, and then one for all of them unless that would be the same.
+ */
 static uint32_t sections_of(const object_list *list)
 {
     return list->camera_count + (list->camera_count != 1);
@@ -188,12 +189,13 @@ static cull_push push_of(const object_list *list)
     return push;
 }
 
-static void dispatch(gobo_cmd *cmd, const object_list *list, const cull_push *push, uint32_t threads)
+static void dispatch(gobo_cmd *cmd, const object_list *list, const cull_push *push,
+                     uint32_t threads)
 {
     uint32_t groups = (threads + GROUP_SIZE - 1) / GROUP_SIZE;
     gobo_push(cmd, push);
-    cmd->api->dispatch(cmd, groups < GROUPS_PER_LAYER ? groups : GROUPS_PER_LAYER, sections_of(list),
-                       (groups + GROUPS_PER_LAYER - 1) / GROUPS_PER_LAYER);
+    cmd->api->dispatch(cmd, groups < GROUPS_PER_LAYER ? groups : GROUPS_PER_LAYER,
+                       sections_of(list), (groups + GROUPS_PER_LAYER - 1) / GROUPS_PER_LAYER);
 }
 
 static void run_cull(gobo_cmd *cmd, void *user)
@@ -256,7 +258,8 @@ static gobo_pass add_kernel(gobo_task *task, object_list *list, const char *name
     return pass;
 }
 
-/* Objects with the same triangles make a batch for each winding and each material that moves them. */
+/* Objects with the same triangles make a batch for each winding and each material that moves them.
+ */
 static uint64_t batch_capacity(const scene_build *build)
 {
     uint64_t most = (uint64_t)build->shape->geometry_capacity * 2 * build->mover_count;
@@ -287,9 +290,10 @@ static bool add_storage(gobo_task *task, object_list *list, const char *name)
 void cull_record(gobo_task *task, object_list *list, const char *name)
 {
     bool stored = list->on_gpu && add_storage(task, list, name);
-    gobo_pass pass = stored ? add_kernel(task, list, name, "", &cull_comp, run_cull)
-                            : add_pass(task, list, name, "",
-                                       (gobo_pass_desc){.kind = GOBO_PASS_CPU, .execute = note_views});
+    gobo_pass pass = stored
+                         ? add_kernel(task, list, name, "", &cull_comp, run_cull)
+                         : add_pass(task, list, name, "",
+                                    (gobo_pass_desc){.kind = GOBO_PASS_CPU, .execute = note_views});
     list_declare(task, pass, list->source);
     for (uint32_t i = 0; i < list->camera_count; i++)
         gobo_use(task, pass, .access = GOBO_READ, .resource = list->cameras[i]);

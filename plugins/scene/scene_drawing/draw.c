@@ -118,7 +118,8 @@ static void draw_indirectly(drawer *it, const object_list *culled)
 
     draw_state run = {0};
     uint32_t first = 0, end = 0;
-    for (uint32_t i = 0; i < order->group_count && order->groups[i].kind != GOBO_KIND_BLENDED; i++) {
+    for (uint32_t i = 0; i < order->group_count && order->groups[i].kind != GOBO_KIND_BLENDED;
+         i++) {
         draw_state state = state_for(it, &order->groups[i]);
         if (!is_same(state, run)) {
             draw_batches(it, run, draws, first, end);
@@ -260,7 +261,8 @@ static void draw_objects(gobo_cmd *cmd, void *user)
     drawer *it = user;
     const material *look = it->drawing->material;
     for (uint32_t i = 1; i < it->drawing->mover_count; i++)
-        it->movers |= (uint32_t)(cmd->task->graph->is_enabled(it->build->movers[i]->owner) != 0) << i;
+        it->movers |= (uint32_t)(cmd->task->graph->is_enabled(it->build->movers[i]->owner) != 0)
+                      << i;
     if (look->pipeline.vertex && !look->moves.query)
         bind_vertex_values(cmd, look);
 
@@ -325,7 +327,8 @@ static void draw_meshes(gobo_cmd *cmd, void *user)
     const gobo_pipeline *pipeline = it->drawing->mesh_pipelines;
     mesh_walk walk = {it->drawing->list, it->drawing->filter};
     for (const gobo_mesh_desc *mesh; (mesh = mesh_walk_next(&walk)); pipeline++) {
-        if (walk.list->flags & GOBO_LIST_AS_SCENE && !cmd->task->graph->is_enabled(walk.list->owner))
+        if (walk.list->flags & GOBO_LIST_AS_SCENE &&
+            !cmd->task->graph->is_enabled(walk.list->owner))
             continue;
         const gobo_mesh_material *theirs = mesh->material ? mesh->material : &white;
         gobo_mesh_material look;

@@ -29,13 +29,15 @@ static gobo_pipeline add_pipeline(gobo_task *task, const drawing *it, gobo_varia
         desc.constant_count = GOBO_COUNT(plain);
     }
     bool masked = variant.alpha_mode == GOBO_ALPHA_MASK, shaded = desc.fragment != NULL;
-    bool coverage = masked && shaded && desc.flags & GOBO_RASTER_ALPHA_TO_COVERAGE && it->samples > 1;
+    bool coverage =
+        masked && shaded && desc.flags & GOBO_RASTER_ALPHA_TO_COVERAGE && it->samples > 1;
     constants[ALPHA_MODE] = variant.alpha_mode;
     constants[FEATURES] = variant.features & ~(uint32_t)GOBO_FEATURE_MESH;
     constants[MAPS] = shaded ? variant.maps : variant.maps & 1u << GOBO_MAP_BASE_COLOR;
     constants[COVERAGE] = coverage;
     constants[BUFFERS] = buffers;
-    constants[MAP_SLOTS] = gobo_maps_can_pack(constants[MAPS]) ? GOBO_PACKED_MAP_SLOTS : GOBO_MAP_COUNT;
+    constants[MAP_SLOTS] =
+        gobo_maps_can_pack(constants[MAPS]) ? GOBO_PACKED_MAP_SLOTS : GOBO_MAP_COUNT;
     desc.topology = variant.topology;
     desc.flags &= coverage ? ~0u : ~(uint32_t)GOBO_RASTER_ALPHA_TO_COVERAGE;
     if (!shaded && masked)
@@ -62,7 +64,8 @@ static void check_slots(gobo_task *task, const material *drawn, const material *
         for (const material_use *other = mover->uses; other && mover != drawn; other = other->next)
             clash |= other->desc.flags & GOBO_USE_BIND && other->desc.slot == own->desc.slot;
         if (clash && own->desc.flags & GOBO_USE_BIND)
-            gobo_fail(task, "add_drawing: '%s' binds slot %u, which the vertex shader of '%s' needs",
+            gobo_fail(task,
+                      "add_drawing: '%s' binds slot %u, which the vertex shader of '%s' needs",
                       drawn->name, own->desc.slot, mover->name);
     }
 }
@@ -131,7 +134,8 @@ static gobo_pipeline prepare_mesh(gobo_task *task, const drawing *it, const gobo
         if (look.maps[map])
             gobo_use(task, it->pass, .access = GOBO_READ, .resource = look.maps[map],
                      .sampler = look.sampler);
-    return add_pipeline(task, it, mesh_variant(mesh), first ? &mesh_vert : &full_mesh_vert, present);
+    return add_pipeline(task, it, mesh_variant(mesh), first ? &mesh_vert : &full_mesh_vert,
+                        present);
 }
 
 static void prepare_meshes(gobo_task *task, drawing *it)
@@ -162,10 +166,10 @@ gobo_drawing drawing_add(gobo_task *task, gobo_pass pass, const gobo_drawing_des
     if (!look || !it)
         return 0;
     /* A pass's handle is that of one build, so a drawing's is too. */
-    *it = (drawing){build,       build->drawings ? build->drawings->handle + 1 : pass,
-                    pass,        list,
-                    look,        desc.filter,
-                    samples,     .next = build->drawings};
+    *it = (drawing){build,   build->drawings ? build->drawings->handle + 1 : pass,
+                    pass,    list,
+                    look,    desc.filter,
+                    samples, .next = build->drawings};
     build->drawings = it;
     list_declare(task, pass, list);
     if (desc.material)

@@ -97,7 +97,7 @@ static void take_buffer(gobo_task *task, gobo_resource *buffer, uint64_t bytes, 
     *buffer = shared_handle(task, *buffer, GOBO_BUFFER, "add_list");
     gobo_resource_info info = gobo_info(task, *buffer);
     if (info.bytes < bytes)
-        gobo_fail(task, "add_list: it needs %llu bytes of %s, and '%s' has %llu",
+        gobo_fail(task, "add_list: a mesh needs %llu bytes of %s, and '%s' has %llu",
                   (unsigned long long)bytes, what, info.name, (unsigned long long)info.bytes);
 }
 
@@ -145,6 +145,17 @@ static bool check_desc(gobo_task *task, const gobo_list_desc *desc)
     return true;
 }
 
+static void check_visible(gobo_task *task, const object_list *list)
+{
+    uint32_t capacity = list->build->shape->object_capacity;
+    gobo_resource_info info = gobo_info(task, list->visible);
+    if (info.bytes < capacity * sizeof(uint32_t))
+        gobo_fail(task,
+                  "add_list: `visible` needs 4 bytes for each of the shape's object_capacity, %u, "
+                  "and '%s' has %llu",
+                  capacity, info.name, (unsigned long long)info.bytes);
+}
+
 gobo_resource list_add(gobo_task *task, const gobo_list_desc *theirs)
 {
     gobo_list_desc desc;
@@ -164,7 +175,7 @@ gobo_resource list_add(gobo_task *task, const gobo_list_desc *theirs)
         desc.source ? list_of(task, build, desc.source) : NULL,
         desc.flags,
         .filter = desc.filter,
-        .visible = desc.visible,
+        .visible = desc.visible ? shared_handle(task, desc.visible, GOBO_BUFFER, "add_list") : 0,
         .meshes = task->host->alloc(task, desc.mesh_count * sizeof *list->meshes),
         .bounds = desc.bounds,
         .version = desc.version,
@@ -174,8 +185,8 @@ gobo_resource list_add(gobo_task *task, const gobo_list_desc *theirs)
     if (!list->meshes || !list->cameras || !list->frusta)
         return 0;
     list->on_gpu = list->source && (list->source->on_gpu || desc.visible);
-    take_buffer(task, &list->visible, build->shape->object_capacity * sizeof(uint32_t),
-                "`visible`, for the shape's object_capacity");
+    if (desc.visible)
+        check_visible(task, list);
     for (; list->mesh_count < desc.mesh_count; list->mesh_count++)
         take_mesh(task, &list->meshes[list->mesh_count], desc.meshes[list->mesh_count]);
     for (; list->camera_count < desc.camera_count; list->camera_count++)
@@ -200,7 +211,8 @@ gobo_bool list_can_hold(gobo_task *task, gobo_resource objects, const gobo_filte
     for (uint32_t i = 0; i < build->shape->variant_count; i++) {
         gobo_variant still = build->variants[i], moved = still;
         moved.features |= build->mover_count > 1 ? GOBO_FEATURE_MOVED : 0;
-        if ((filter_keeps(filter, still) || filter_keeps(filter, moved)) && list_admits(list, still))
+        if ((filter_keeps(filter, still) || filter_keeps(filter, moved)) &&
+            list_admits(list, still))
             return true;
     }
     return mesh_walk_next(&(mesh_walk){list, filter}) != NULL;

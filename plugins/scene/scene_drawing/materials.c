@@ -71,8 +71,9 @@ gobo_resource material_add(gobo_task *task, const gobo_material_desc *theirs)
     if (desc.push_bytes > GOBO_PUSH_BYTES)
         gobo_fail(task, "add_material: %u bytes of push constants are more than %d",
                   desc.push_bytes, GOBO_PUSH_BYTES);
-    gobo_resource handle = task->graph->add_value(
-        task, &scene_extension, GOBO_MATERIAL, desc.name ? desc.name : "material", sizeof(material));
+    gobo_resource handle =
+        task->graph->add_value(task, &scene_extension, GOBO_MATERIAL,
+                               desc.name ? desc.name : "material", sizeof(material));
     scene_build *build = handle ? build_of(task) : NULL;
     material *it = build ? task->graph->value(task, &scene_extension, GOBO_MATERIAL, handle) : NULL;
     if (!it)

@@ -1,5 +1,5 @@
-/* Offers GOBO_EXT_SCENE to other plugins: lists, materials and drawings, made from the data that the
- * host gives through GOBO_EXT_SCENE_DATA. It has no task type; its functions add passes and
+/* Offers GOBO_EXT_SCENE to other plugins: lists, materials and drawings, made from the data that
+ * the host gives through GOBO_EXT_SCENE_DATA. It has no task type; its functions add passes and
  * pipelines to whichever task calls them. */
 #include "drawing.h"
 
@@ -49,7 +49,8 @@ gobo_resource shared_handle(gobo_task *task, gobo_resource resource, uint32_t ki
 /* Never equals one of the host's own versions, which count from 1. */
 static void mix_into_version(scene_build *build, uint64_t value)
 {
-    uint64_t mixed = (build->state.objects_version ^ build->first_frame << 32) * 0x9e3779b97f4a7c15u;
+    uint64_t mixed =
+        (build->state.objects_version ^ build->first_frame << 32) * 0x9e3779b97f4a7c15u;
     build->state.objects_version = (mixed + value) | 1ull << 63;
 }
 
@@ -71,7 +72,8 @@ static void add_lists(scene_build *build)
 
 static float displacement_of(const material *it)
 {
-    return it->displacement && it->owner->graph->is_enabled(it->owner) ? fabsf(*it->displacement) : 0;
+    return it->displacement && it->owner->graph->is_enabled(it->owner) ? fabsf(*it->displacement)
+                                                                       : 0;
 }
 
 /* A material that chooses no objects can be drawn with any, so all allow for it. */

@@ -7,7 +7,10 @@ enum {
 };
 static const gobo_port ports[] = {
     {.name = "objects", .doc = "The list to choose from", .kind = GOBO_OBJECTS},
-    {.name = "output", .doc = "Those that are chosen", .kind = GOBO_OBJECTS, .flags = GOBO_PORT_OUTPUT},
+    {.name = "output",
+     .doc = "Those that are chosen",
+     .kind = GOBO_OBJECTS,
+     .flags = GOBO_PORT_OUTPUT},
 };
 
 enum {
@@ -38,8 +41,8 @@ static gobo_status record(gobo_task *task)
 
 GOBO_PLUGIN(.name = "select_objects", .version = "1.0",
             .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
-            .types = GOBO_TYPES(
-                GOBO_TASK_TYPE(.id = "select_objects", .stage = GOBO_STAGE_BEFORE_SCENE,
-                               .doc = "Keeps the objects of a list that have certain names or extras",
-                               .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
-                               .record = record)))
+            .types = GOBO_TYPES(GOBO_TASK_TYPE(
+                    .id = "select_objects", .stage = GOBO_STAGE_BEFORE_SCENE,
+                    .doc = "Keeps the objects of a list that have certain names or extras",
+                    .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
+                    .record = record)))

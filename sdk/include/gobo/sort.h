@@ -17,20 +17,20 @@ typedef struct gobo_keyed {
 static inline gobo_keyed *gobo_sort_keyed(gobo_keyed *items, uint32_t count)
 {
     enum {
- DIGIT_BITS = 8,
- DIGITS = 1 << DIGIT_BITS,
- FEW = 64
- };
+        DIGIT_BITS = 8,
+        DIGITS = 1 << DIGIT_BITS,
+        FEW = 64
+    };
     if (count <= FEW) {
-    for (uint32_t i = 1; i < count; i++) {
-        gobo_keyed item = items[i];
-        uint32_t at = i;
-        for (; at && items[at - 1].key > item.key; at--)
-            items[at] = items[at - 1];
-        items[at] = item;
+        for (uint32_t i = 1; i < count; i++) {
+            gobo_keyed item = items[i];
+            uint32_t at = i;
+            for (; at && items[at - 1].key > item.key; at--)
+                items[at] = items[at - 1];
+            items[at] = item;
+        }
+        return items;
     }
-return items;
-}
     /* The bits in which all keys agree are skipped. */
     uint64_t varying = 0;
     for (uint32_t i = 1; i < count; i++)

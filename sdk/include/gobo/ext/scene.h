@@ -1,9 +1,9 @@
 /* Drawing the scene: lists of its objects, and materials to draw them with.
  *
  * The bundled plugin scene_drawing offers this extension. It culls, sorts and makes pipelines and
- * draw calls from the host's data, which <gobo/ext/scene_data.h> describes. A material is a fragment
- * shader that includes <gobo/material.glsl>, a vertex shader that includes <gobo/vertex.glsl>, or
- * both, with raster state. */
+ * draw calls from the host's data, which <gobo/ext/scene_data.h> describes. A material is a
+ * fragment shader that includes <gobo/material.glsl>, a vertex shader that includes
+ * <gobo/vertex.glsl>, or both, with raster state. */
 #ifndef GOBO_EXT_SCENE_H
 #define GOBO_EXT_SCENE_H
 

@@ -121,8 +121,8 @@ typedef struct gobo_scene_shape {
     uint32_t size;
     uint32_t kinds, features; /* all that occur */
     uint32_t sky;
-    uint32_t object_capacity; /* at least the number of objects */
-    uint32_t lights[3];       /* the number of each type; above 8, at least that */
+    uint32_t object_capacity;   /* at least the number of objects */
+    uint32_t lights[3];         /* the number of each type; above 8, at least that */
     uint32_t geometry_capacity; /* at least the number of objects that differ in first_vertex */
     uint32_t variant_count;
     uint32_t flags;
@@ -159,8 +159,8 @@ typedef struct gobo_object_info {
     uint32_t kind, features;
     gobo_bool hidden;
     float min[3], max[3];
-    float world[12];           /* the first three rows of its transform */
-    const char *material_name; /* never NULL; valid in this frame */
+    float world[12];                   /* the first three rows of its transform */
+    const char *material_name;         /* never NULL; valid in this frame */
     const char *node_name, *mesh_name; /* likewise */
 } gobo_object_info;
 
