@@ -64,22 +64,19 @@ static void pair_brackets(token *first, const token *end)
     }
 }
 
-bool tokens_read(const char *text, token_list *list)
+bool tokens_read(char *text, token_list *list)
 {
-    size_t size = strlen(text) + 1, count = 0;
-    char *counted = malloc(size);
-    if (!counted)
-        return false;
-    scanner s = {memcpy(counted, text, size)};
+    size_t count = 0;
+ scanner s = {text};
     for (size_t length; (length = find_token(&s)); s.at += length)
         count++;
 
-    /* The tokens, the text that their gaps point into, and each one's own text. */
+    /* Each token's own text follows the tokens. */
     size_t all = count + 2 * (size_t)MARGIN;
-    token *tokens = calloc(1, all * sizeof *tokens + 2 * size + count);
+    token *tokens = calloc(1, all * sizeof *tokens + strlen(text) + count);
     if (tokens) {
-        s = (scanner){memcpy(tokens + all, counted, size), .line = 1};
-        char *texts = s.at + size;
+        s = (scanner){text, .line = 1};
+        char *texts = (char *)(tokens + all);
         for (token *t = tokens; t < tokens + all; t++) {
             const char *gap = s.at;
             size_t length = t >= tokens + MARGIN ? find_token(&s) : 0;
@@ -91,7 +88,7 @@ bool tokens_read(const char *text, token_list *list)
         *list = (token_list){tokens + MARGIN, tokens + MARGIN + count, tokens};
         pair_brackets(list->first, list->end);
     }
-    free(counted);
+    
     return tokens != NULL;
 }
 

@@ -29,7 +29,7 @@ static token *statement_end(token *first, token **function)
 static uint32_t locations_of(translator *tr, const token *type, token *name)
 {
     uint32_t count = strncmp(type->text, "mat", 3) == 0 ? (uint32_t)(type->text[3] - '0') : 1;
-    token *size = is(type + 1, "[") ? type[1].partner->partner : name + 1;
+    const token *size = is(type + 1, "[") ? type + 1 : name + 1;
     if (is(size, "[")) {
         unsigned long length = is(size + 2, "]") ? strtoul(size[1].text, NULL, 0) : 0;
         if (!length)
@@ -126,13 +126,15 @@ static void translate_tokens(translator *tr, const token_list *tokens)
 static bool compile(translator *tr, uint32_t stage, const web_source *source, gobo_shader *shader)
 {
     const fx_files *files = &tr->effect->files;
-    const char *text = fx_preprocess(tr->task, files, stage, &source->text);
-    token_list tokens;
-    if (!text)
-        return false;
-    if (!tokens_read(text, &tokens))
-        return !gobo_fail(tr->task, "out of memory");
     tr->stage = stage;
+    fx_text text = {0};
+    token_list tokens;
+    if (!preprocess(tr, &source->text, &text))
+        return false;
+    if (text.failed || !tokens_read(text.bytes, &tokens)) {
+        free(text.bytes);
+        return !gobo_fail(tr->task, "out of memory");
+    }
     tr->has_own_pow = false;
     memset(tr->own_functions, 0, sizeof tr->own_functions);
     translate_tokens(tr, &tokens);
@@ -146,6 +148,7 @@ static bool compile(translator *tr, uint32_t stage, const web_source *source, go
                 WEB_FIRST_PARAM_ROW + tr->effect->params.count);
     tokens_write(&tokens, &code);
     free(tokens.memory);
+ free(text.bytes);
     bool ok = !tr->failed && fx_compile(tr->task, files, stage, &code, shader) &&
               read_defaults(tr, shader);
     free(code.bytes);

@@ -40,10 +40,16 @@ typedef struct translator {
     bool has_own_pow, failed;
 } translator;
 
+/* ---- macros.c ---- */
+
+/* Resolves macros and conditions. The caller frees `out`, and checks it for lack of memory. */
+bool preprocess(translator *tr, const fx_text *source, fx_text *out);
+
 /* ---- tokens.c ---- */
 
-/* Leaves out precision qualifiers, which desktop hosts ignore and Vulkan would obey. */
-bool tokens_read(const char *text, token_list *list);
+/* Blanks out precision qualifiers, which desktop hosts ignore and Vulkan would obey. The tokens'
+ * gaps point into the text. */
+bool tokens_read(char *text, token_list *list);
 void tokens_write(const token_list *list, fx_text *out);
 
 static inline bool is(const token *t, const char *text)

@@ -184,7 +184,7 @@ static uint32_t add_port(translator *tr, const token *name)
         for (uint32_t i = 0; i < GOBO_COUNT(scene_ports); i++)
             if (strcmp(lower, scene_ports[i].name) == 0)
                 port = scene_ports[i];
-        image.if_unwired = fx_print(tr->task,
+        if (tr->effect->needs_samplers) image.if_unwired = fx_print(tr->task,
                                     "nothing is wired to the sampler '%s'; wire it, or name it "
                                     "source, depth, normal, velocity, albedo or material",
                                     lower);

@@ -1,0 +1,13 @@
+# The plugins are compiled into the target, each with its entry point under another name.
+set(formats ${PROJECT_SOURCE_DIR}/plugins/formats)
+file(GLOB sources CONFIGURE_DEPENDS ${formats}/isf/*.c ${formats}/shader/*.c ${formats}/transition/*.c)
+foreach(name isf shader transition)
+    set_source_files_properties(${formats}/${name}/${name}.c PROPERTIES
+        COMPILE_DEFINITIONS gobo_plugin_entry=${name}_entry)
+endforeach()
+add_executable(fuzz_web_effects fuzz_web_effects.c ${sources}
+    $<$<NOT:$<BOOL:${GOBO_FUZZ}>>:${PROJECT_SOURCE_DIR}/tests/fuzz/replay.c>)
+target_link_libraries(fuzz_web_effects PRIVATE format_webgl test_support PkgConfig::JANSSON)
+target_link_options(fuzz_web_effects PRIVATE $<$<BOOL:${GOBO_FUZZ}>:-fsanitize=fuzzer>)
+gobo_register_test(test_fuzz_web_effects $<TARGET_FILE:fuzz_web_effects> -runs=3000
+    ${CMAKE_CURRENT_SOURCE_DIR}/seeds)
