@@ -54,8 +54,8 @@ static bool load(web_effect *effect, const char *path)
     if (!text)
         return false;
     effect->needs_samplers = true;
- web_source body = {effect};
- bool may_be = has_entry(text) || fx_has_suffix(path, ".glsl") || fx_has_suffix(path, ".frag") ||
+    web_source body = {effect};
+    bool may_be = has_entry(text) || fx_has_suffix(path, ".glsl") || fx_has_suffix(path, ".frag") ||
                   fx_has_suffix(path, ".comp");
     bool ok = !may_be || web_add_text(&body, path, text);
     const char *code = body.text.bytes ? body.text.bytes : "";

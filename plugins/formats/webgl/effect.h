@@ -118,7 +118,7 @@ typedef struct web_effect {
     uint32_t import_flags, export_flags; /* FX_*, besides FX_BOTTOM_UP */
     bool is_unclamped;                   /* the result may leave the range from 0 to 1 */
     bool has_source_size;                /* and not the picture's, where the two differ */
-    bool needs_samplers; /* an unwired `uniform sampler2D` is an error, not black */
+    bool needs_samplers;                 /* an unwired `uniform sampler2D` is an error, not black */
     bool reads_mouse, reads_keys, reads_past;
     /* [record] Changes `size` from the effect's to the buffer's. May be NULL. */
     bool (*measure)(gobo_task *task, const web_image *buffer, fx_size *size);

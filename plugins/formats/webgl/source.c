@@ -131,17 +131,16 @@ static bool add_include(web_source *source, const char *path, unsigned line, con
 /* The preprocessor keeps these two names to itself, so formats define others in their place. */
 static void add_code(fx_text *out, const char *line)
 {
-    while (*line) {
-        size_t word = strspn(line, FX_WORD_LETTERS);
-        size_t length = word + strcspn(line + word, FX_WORD_LETTERS);
-        const char *rest = line;
-        if (word && fx_take(&rest, "GL_ES"))
-            fx_text_add(out, "GOBO_GL_ES");
-        else if (word && fx_take(&rest, "__VERSION__"))
-            fx_text_add(out, "GOBO_GL_VERSION");
-        fx_text_append(out, rest, length - (size_t)(rest - line));
-        line += length;
+    static const char *const names[][2] = {{"GL_ES", "GOBO_GL_ES"},
+                                           {"__VERSION__", "GOBO_GL_VERSION"}};
+    const char *next[] = {web_find_word(line, names[0][0]), web_find_word(line, names[1][0])};
+    while (next[0] || next[1]) {
+        int which = !next[0] || (next[1] && next[1] < next[0]);
+        fx_text_add(out, "%.*s%s", (int)(next[which] - line), line, names[which][1]);
+        line = next[which] + strlen(names[which][0]);
+        next[which] = web_find_word(line, names[which][0]);
     }
+    fx_text_append(out, line, strlen(line));
 }
 
 /* What these extensions added is part of Vulkan's GLSL. */

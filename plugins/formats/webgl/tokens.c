@@ -34,7 +34,8 @@ static size_t find_token(scanner *s)
             skip_directive(s);
         else if (*s->at == '\n' || *s->at == ' ' || *s->at == '\t')
             s->line += *s->at++ == '\n';
-        else if (fx_take(&rest, "lowp") || fx_take(&rest, "mediump") || fx_take(&rest, "highp"))
+        else if (strchr("lmh", *s->at) &&
+                 (fx_take(&rest, "lowp") || fx_take(&rest, "mediump") || fx_take(&rest, "highp")))
             memset(s->at, ' ', (size_t)(rest - s->at));
         else
             break;
@@ -67,7 +68,7 @@ static void pair_brackets(token *first, const token *end)
 bool tokens_read(char *text, token_list *list)
 {
     size_t count = 0;
- scanner s = {text};
+    scanner s = {text};
     for (size_t length; (length = find_token(&s)); s.at += length)
         count++;
 
@@ -88,7 +89,7 @@ bool tokens_read(char *text, token_list *list)
         *list = (token_list){tokens + MARGIN, tokens + MARGIN + count, tokens};
         pair_brackets(list->first, list->end);
     }
-    
+
     return tokens != NULL;
 }
 

@@ -148,7 +148,7 @@ static bool compile(translator *tr, uint32_t stage, const web_source *source, go
                 WEB_FIRST_PARAM_ROW + tr->effect->params.count);
     tokens_write(&tokens, &code);
     free(tokens.memory);
- free(text.bytes);
+    free(text.bytes);
     bool ok = !tr->failed && fx_compile(tr->task, files, stage, &code, shader) &&
               read_defaults(tr, shader);
     free(code.bytes);

@@ -184,10 +184,11 @@ static uint32_t add_port(translator *tr, const token *name)
         for (uint32_t i = 0; i < GOBO_COUNT(scene_ports); i++)
             if (strcmp(lower, scene_ports[i].name) == 0)
                 port = scene_ports[i];
-        if (tr->effect->needs_samplers) image.if_unwired = fx_print(tr->task,
-                                    "nothing is wired to the sampler '%s'; wire it, or name it "
-                                    "source, depth, normal, velocity, albedo or material",
-                                    lower);
+        if (tr->effect->needs_samplers)
+            image.if_unwired = fx_print(tr->task,
+                                        "nothing is wired to the sampler '%s'; wire it, or name it "
+                                        "source, depth, normal, velocity, albedo or material",
+                                        lower);
     }
     port.doc = comment_in(tr, rest_of_line(tr, name), true);
     image.port = is(name, "source") ? GOBO_EFFECT_SOURCE : web_add_port(tr->effect, &port);

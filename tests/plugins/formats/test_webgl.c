@@ -68,10 +68,11 @@ static void a_file_can_define_what_its_host_lacks(void)
 
 static void a_macros_argument_can_be_empty(void)
 {
-    run("empty.glsl", "#define TWICE(v) HALF() * 2. v\n#define HALF(v) (.1 v)\n#define NAMED(s) tone##s\n"
-                      "void mainImage(out vec4 o, vec2 p) {\n"
-                      "    float NAMED() = .5; o = vec4(TWICE( ), TWICE(+ .1), tone, 1);\n"
-                      "}\n");
+    run("empty.glsl",
+        "#define TWICE(v) HALF() * 2. v\n#define HALF(v) (.1 v)\n#define NAMED(s) tone##s\n"
+        "void mainImage(out vec4 o, vec2 p) {\n"
+        "    float NAMED() = .5; o = vec4(TWICE( ), TWICE(+ .1), tone, 1);\n"
+        "}\n");
     CHECK_ENCODED(0, 0, 0.2, 0.3, 0.5);
 }
 
@@ -118,4 +119,5 @@ static void lines_survive_branches_and_includes(void)
 
 TEST_MAIN(TEST(variables_start_at_zero), TEST(y_points_up), TEST(names_and_macros_are_the_users),
           TEST(a_file_can_define_what_its_host_lacks), TEST(whole_powers_of_negative_numbers_work),
-          TEST(a_macros_argument_can_be_empty), TEST(defaults_are_constant_expressions), TEST(lines_survive_branches_and_includes))
+          TEST(a_macros_argument_can_be_empty), TEST(defaults_are_constant_expressions),
+          TEST(lines_survive_branches_and_includes))

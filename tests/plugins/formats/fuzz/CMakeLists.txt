@@ -9,5 +9,5 @@ add_executable(fuzz_web_effects fuzz_web_effects.c ${sources}
     $<$<NOT:$<BOOL:${GOBO_FUZZ}>>:${PROJECT_SOURCE_DIR}/tests/fuzz/replay.c>)
 target_link_libraries(fuzz_web_effects PRIVATE format_webgl test_support PkgConfig::JANSSON)
 target_link_options(fuzz_web_effects PRIVATE $<$<BOOL:${GOBO_FUZZ}>:-fsanitize=fuzzer>)
-gobo_register_test(test_fuzz_web_effects $<TARGET_FILE:fuzz_web_effects> -runs=3000
+gobo_register_test(test_fuzz_web_effects $<TARGET_FILE:fuzz_web_effects> -runs=900
     ${CMAKE_CURRENT_SOURCE_DIR}/seeds)

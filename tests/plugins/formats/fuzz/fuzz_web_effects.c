@@ -3,7 +3,7 @@
 #include "../../../fuzz/fuzz.h"
 #include "suite.h"
 
-#include "base/arena.h"
+#include <gobo/system.h>
 
 #include <gobo/ext/files.h>
 #include <gobo/ext/glsl.h>
@@ -66,9 +66,9 @@ static void describe(gobo_task *task, const gobo_tables *tables)
 static gobo_bool compile(gobo_task *task, gobo_glsl_job *jobs, uint32_t count)
 {
     /* SPIR-V of an empty function, `void main()`, and its entry point. */
-    static const uint32_t empty[] = {0x07230203, 0x10000, 0, 5, 0, 0x5000f, 4, 1, 0x6e69616d, 0,
-                                     0x20013, 2, 0x30021, 3, 2, 0x50036, 2, 1, 0, 3, 0x200f8, 4,
-                                     0x100fd, 0x10038};
+    static const uint32_t empty[] = {
+        0x07230203, 0x10000, 0, 5,       0, 0x5000f, 4, 1, 0x6e69616d, 0, 0x20013, 2,
+        0x30021,    3,       2, 0x50036, 2, 1,       0, 3, 0x200f8,    4, 0x100fd, 0x10038};
     for (gobo_glsl_job *job = jobs; job < jobs + count; job++) {
         size_t size = strlen(job->text) + 1;
         bool is_text = job->flags & GOBO_GLSL_PREPROCESS;
@@ -116,9 +116,13 @@ static void load(const gobo_task_type *type, const char *path)
 {
     /* Its size says that it is 1.0's, so every failure arrives through `fail`. */
     static const gobo_host_api host = {offsetof(gobo_host_api, request_build),
-                                       .extension = extension, .log = ignore, .fail = fail,
-                                       .param = param, .describe = describe,
-                                       .read_file = read_file, .alloc = alloc};
+                                       .extension = extension,
+                                       .log = ignore,
+                                       .fail = fail,
+                                       .param = param,
+                                       .describe = describe,
+                                       .read_file = read_file,
+                                       .alloc = alloc};
     static const gobo_gpu_api gpu = {sizeof gpu, .create_texture = create_texture};
     const gobo_opener_api *opener = type->extension(GOBO_EXT_OPENER);
     opener->test(GOBO_DESC(gobo_candidate, .is_folder = strcmp(path, "folder") == 0, .path = path,
