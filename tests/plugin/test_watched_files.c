@@ -108,6 +108,24 @@ static void a_listed_folder_counts_by_its_names(void)
     host_stop(self);
 }
 
+static void a_refusal_ends_when_its_file_is_no_longer_used(void)
+{
+    host *self = start_with_parts();
+    write_part(0, "wrong");
+    EXPECT_REFUSED(self, "parts/0.txt");
+    REQUIRE(gobo_graph_remove_task(self->renderer, "adder", NULL));
+    host_draw(self);
+    CU_ASSERT_PTR_NULL(host_stats(self).last_refusal);
+
+    test_write_text("graph.json", "{");
+    EXPECT_REFUSED(self, "graph.json");
+    REQUIRE(gobo_graph_save(self->renderer, "other.json", NULL) &&
+            gobo_graph_load(self->renderer, "other.json", NULL));
+    host_draw(self);
+    CU_ASSERT_PTR_NULL(host_stats(self).last_refusal);
+    host_stop(self);
+}
+
 static bool read_gain(void *renderer, const char *path, gobo_error *error)
 {
     size_t size;
@@ -143,4 +161,5 @@ static void the_program_follows_files_of_its_own(void)
 }
 
 TEST_MAIN(TEST(any_of_many_files_makes_one_new_instance), TEST(a_listed_folder_counts_by_its_names),
+          TEST(a_refusal_ends_when_its_file_is_no_longer_used),
           TEST(the_program_follows_files_of_its_own))

@@ -1,36 +1,23 @@
 /* Catches a plugin's ways to end the process. The command has this file too. Neither program calls
  * exit(0) itself, so that is never a success. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dladdr and syscall */
-#endif
 #include <gobo/crash.h>
+#include <gobo/system.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #ifdef __linux__
-#include <dlfcn.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* These take the place of the C library's. Exit handlers would miss _exit and _Exit, and would run
  * only after those that a driver added later had taken it apart under its own threads. */
 
-static pid_t program;
-
-__attribute__((constructor)) static void note_program(void)
-{
-    program = getpid();
-}
-
 static _Noreturn void end(const char *function, int status, const void *caller)
 {
     /* A plugin may fork, and its child may then exit. */
-    if (getpid() == program) {
-        Dl_info library;
+    if (!gobo_process_is_fork()) {
         char call[32];
         snprintf(call, sizeof call, "%s(%d)", function, status);
-        const char *file = dladdr(caller, &library) ? library.dli_fname : NULL;
+        const char *file = gobo_library_at(caller);
         gobo_report_exit(call, file);
         /* No renderer is guarded, as while plugins are first loaded. */
         if (status % 256 == 0) {
@@ -38,8 +25,7 @@ static _Noreturn void end(const char *function, int status, const void *caller)
             status = EXIT_FAILURE;
         }
     }
-    for (;;)
-        syscall(SYS_exit_group, status);
+    gobo_process_exit(status);
 }
 
 GOBO_API void exit(int status)
@@ -54,7 +40,10 @@ GOBO_API void quick_exit(int status)
 }
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the C library's */
-GOBO_API void _exit(int status)
+GOBO_API void _exit(int status);
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): likewise */
+void _exit(int status)
 {
     end("_exit", status, __builtin_return_address(0));
 }

@@ -188,6 +188,17 @@ GOBO_API bool gobo_console_is_terminal(FILE *stream);
 GOBO_API void gobo_console_catch_interrupts(void);
 GOBO_API bool gobo_console_interrupted(void);
 
+#ifdef __linux__
+/* ---- For a program that replaces the C library's exit ---- */
+
+/* Whether this process is a fork of the one that loaded libgobo. */
+GOBO_API bool gobo_process_is_fork(void);
+/* The file of the library or program that holds this address, or NULL. */
+GOBO_API const char *gobo_library_at(const void *address);
+/* Ends the process at once, and not through the C library. */
+GOBO_API __attribute__((noreturn)) void gobo_process_exit(int status);
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -203,22 +203,46 @@ static bool is_new_path(uint64_t *seen, const char *path)
     return *seen != before;
 }
 
+/* A refusal stops mattering once nothing that runs reads its file. */
+static void forget_refusal(gobo_reload *reload, gobo_watch_kind kind)
+{
+    if (!reload->refused || reload->refused->kind != kind)
+        return;
+    reload->refused = NULL;
+    reload->renderer->last_refusal.message[0] = 0;
+}
+
+static bool is_read_by_a_task(const gobo_build *build, const char *path)
+{
+    for (uint32_t i = 0; i < build->nodes.count; i++) {
+        const gobo_instance *instance = build->nodes.items[i]->instance;
+        for (uint32_t j = 0; instance && j < instance->files.count; j++)
+            if (strcmp(instance->files.items[j], path) == 0)
+                return true;
+    }
+    return false;
+}
+
 static void follow_renderer(gobo_reload *reload)
 {
     const gobo_renderer *renderer = reload->renderer;
     const char *graph = renderer->document->path;
     if (is_new_path(&reload->graph_seen, graph)) {
         gobo_watcher_drop(&reload->watcher, GOBO_WATCH_GRAPH);
+        forget_refusal(reload, GOBO_WATCH_GRAPH);
         if (graph)
             gobo_watcher_add(&reload->watcher, graph, GOBO_WATCH_GRAPH);
     }
     if (is_new_path(&reload->scene_seen, gobo_scene_file(renderer->scene, 0))) {
         gobo_watcher_drop(&reload->watcher, GOBO_WATCH_SCENE);
+        forget_refusal(reload, GOBO_WATCH_SCENE);
         watch_scene(reload);
     }
     if (renderer->live && renderer->live->serial != reload->build_seen) {
         reload->build_seen = renderer->live->serial;
         reload->probe_is_stale = true;
+        if (reload->refused && !is_read_by_a_task(renderer->live, reload->refused->path))
+            forget_refusal(reload, GOBO_WATCH_TASK_FILE);
     }
 }
 
@@ -290,6 +314,8 @@ bool gobo_renderer_watch(gobo_renderer *renderer, const char *path, gobo_reload_
     gobo_reload *reload = renderer->watcher.user;
     if (!reload)
         return true;
+    if (!callback && reload->refused && strcmp(reload->refused->path, path) == 0)
+        forget_refusal(reload, GOBO_WATCH_PROGRAM_FILE);
     for (uint32_t i = 0; i < reload->program_files.count; i++) {
         gobo_program_file *known = &reload->program_files.items[i];
         if (known->user == user && strcmp(known->path, path) == 0) {
