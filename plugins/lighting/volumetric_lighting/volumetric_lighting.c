@@ -2,6 +2,8 @@
  * frame to frame; volume.c and froxels.c each record one method. */
 #include "air.h"
 
+#include <gobo/ext/past.h>
+
 #include <math.h>
 
 enum {
@@ -207,12 +209,26 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         air_dispatch_froxels(&self->grid, cmd, id);
 }
 
+/* After this many frames, what history held before counts for less than 1/255. */
+static void get_past(gobo_task *task, gobo_past *past)
+{
+    const air_build *self = task->build;
+    if (self->history)
+        past->frames = (uint32_t)ceilf(logf(255) / log1pf(1.0f / STEADY_FRAMES));
+}
+
+static const void *extension(const char *id)
+{
+    static const gobo_past_api past = {sizeof past, .get = get_past};
+    return strcmp(id, GOBO_EXT_PAST) == 0 ? &past : NULL;
+}
+
 GOBO_PLUGIN(.name = "volumetric_lighting", .version = "1.0",
             .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
-            .types = GOBO_TYPES(
-                GOBO_TASK_TYPE(.id = "volumetric_lighting",
-                               .doc = "Shafts of light and fog: what the air scatters and absorbs",
-                               .stage = GOBO_STAGE_AFTER_OPAQUE, .priority = 300,
-                               .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
-                               .state_size = sizeof(state), .build_size = sizeof(air_build),
-                               .record = record, .event = event, .execute = execute)))
+            .types = GOBO_TYPES(GOBO_TASK_TYPE(
+                    .id = "volumetric_lighting",
+                    .doc = "Shafts of light and fog: what the air scatters and absorbs",
+                    .stage = GOBO_STAGE_AFTER_OPAQUE, .priority = 300,
+                    .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
+                    .state_size = sizeof(state), .build_size = sizeof(air_build), .record = record,
+                    .event = event, .execute = execute, .extension = extension)))

@@ -1,9 +1,12 @@
 /* A task with history: whatever moves leaves a trail. The host keeps the texture through a swap,
  * and the task saves the one number of its own. */
 #include <gobo/effect.h>
+#include <gobo/ext/past.h>
 #include <gobo/ext/state.h>
 
 #include "trails.comp.h"
+
+#include <math.h>
 
 enum {
     PREVIOUS_SLOT = GOBO_EFFECT_NEXT,
@@ -79,8 +82,21 @@ static gobo_status load(gobo_task *task, uint32_t version, const void *data, uin
     return GOBO_OK;
 }
 
+/* So that a range of frames can be rendered alone: a trail fades below 1/255 in this many. */
+static void get_past(gobo_task *task, gobo_past *past)
+{
+    float persistence = gobo_float(task, PERSISTENCE);
+    if (persistence > 0.999f)
+        past->flags = GOBO_PAST_ALL;
+    else if (persistence > 0)
+        past->frames = (uint32_t)ceilf(logf(1.0f / 255) / logf(persistence));
+}
+
 static const void *extension(const char *id)
 {
+    static const gobo_past_api past = {.size = sizeof past, .get = get_past};
+    if (strcmp(id, GOBO_EXT_PAST) == 0)
+        return &past;
     static const gobo_state_api saved = {sizeof saved, STATE_VERSION, save, load};
     return strcmp(id, GOBO_EXT_STATE) == 0 ? &saved : NULL;
 }
