@@ -11,7 +11,7 @@ typedef struct gobo_window gobo_window;
 gobo_window *gobo_window_create(gobo_device *device, gobo_error *error);
 void gobo_window_destroy(gobo_window *window); /* accepts NULL */
 
-/* The image for frame device->submitted + 1, whose predecessor GOBO_FRAMES_IN_FLIGHT back is done.
+/* The image for frame device->submitted + 1, once a frame in flight is free.
  * The frame waits on target->wait, blits to the image and signals target->signal. target->image is
  * null if there is nothing to draw into, as at 0 x 0. */
 bool gobo_window_acquire(gobo_window *window, uint32_t width, uint32_t height, bool vsync,

@@ -3,7 +3,7 @@
 #include "mock.h"
 #include "suite.h"
 
-#include "vulkan/device/device.h"
+#include "vulkan/device/features.h"
 
 #include <gobo/sdk.h>
 
@@ -109,7 +109,35 @@ static void a_request_that_fails_does_not_cost_the_device(void)
     close_device();
 }
 
-TEST_MAIN(TEST(the_strongest_is_chosen_unless_the_user_sets_an_order),
+static void a_borrowed_device_has_what_its_program_states(void)
+{
+    const char *const *wanted = GOBO_NAMES("provokingVertexLast");
+    mock_drivers(GOBO_NAMES("software"));
+    open_device(NULL, wanted);
+    gobo_feature_choice stated = {0};
+    REQUIRE(device && gobo_features_choose(device, device->physical, wanted, &stated));
+    gobo_vulkan_desc vulkan = {sizeof vulkan,
+                               device->queue_family,
+                               .get_instance_proc_addr = device->get_instance_proc_addr,
+                               .instance = device->instance,
+                               .physical_device = device->physical,
+                               .device = device->handle,
+                               .queue = device->queue,
+                               .features = stated.chain};
+    for (int listed = 0; listed <= 1; listed++) {
+        vulkan.device_extensions = listed ? stated.extensions : NULL;
+        gobo_device *borrowed = gobo_device_create(&(gobo_renderer_desc){.vulkan = &vulkan}, &error);
+        REQUIRE(borrowed);
+        CU_ASSERT_EQUAL(gobo_device_has_feature(borrowed, *wanted), listed);
+        CHECK_CONTAINS(gobo_device_why_no_feature(borrowed, "bresenhamLines"), "program's device");
+        gobo_device_destroy(borrowed);
+    }
+    gobo_arena_free(&stated.arena);
+    close_device();
+}
+
+TEST_MAIN(TEST(a_borrowed_device_has_what_its_program_states),
+          TEST(the_strongest_is_chosen_unless_the_user_sets_an_order),
           TEST(when_the_best_fails_the_next_is_tried),
           TEST(a_portability_driver_is_found_with_its_subset),
           TEST(features_are_enabled_when_asked_for),
