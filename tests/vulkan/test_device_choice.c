@@ -126,7 +126,8 @@ static void a_borrowed_device_has_what_its_program_states(void)
                                .features = stated.chain};
     for (int listed = 0; listed <= 1; listed++) {
         vulkan.device_extensions = listed ? stated.extensions : NULL;
-        gobo_device *borrowed = gobo_device_create(&(gobo_renderer_desc){.vulkan = &vulkan}, &error);
+        gobo_device *borrowed =
+            gobo_device_create(&(gobo_renderer_desc){.vulkan = &vulkan}, &error);
         REQUIRE(borrowed);
         CU_ASSERT_EQUAL(gobo_device_has_feature(borrowed, *wanted), listed);
         CHECK_CONTAINS(gobo_device_why_no_feature(borrowed, "bresenhamLines"), "program's device");

@@ -150,6 +150,7 @@ static void damage_is_an_error(void)
     static uint32_t copy[sizeof code / 4];
     const gobo_shader whole = compile("comp", "1.2", rich_shader);
     const uint32_t words = whole.bytes / 4, rounds = 1200;
+    REQUIRE(words > 0);
     gobo_shader damaged = whole;
     for (damaged.bytes = 0; damaged.bytes < whole.bytes; damaged.bytes += 14)
         CU_ASSERT_FALSE(gobo_spirv_read(&damaged, COMPUTE, &found, &error));
