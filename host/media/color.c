@@ -10,6 +10,10 @@
 struct gobo_color_transform {
     cmsHTRANSFORM handle;
     bool inks;
+    /* Where each channel adds its own light, this holds that light at each of `steps` + 1 levels:
+     * [channel][level][RGBA]. It is several times as fast as Little CMS's own path for floats. */
+    float *table;
+    uint32_t steps;
 };
 
 static const double srgb_primaries[8] = {0.64, 0.33, 0.30, 0.60, 0.15, 0.06, 0.3127, 0.3290};
@@ -73,7 +77,50 @@ static bool is_srgb(gobo_color_transform *transform, bool grey)
     return true;
 }
 
-static bool connect(cmsHPROFILE source, cmsUInt32Number layout, const gobo_raster *raster,
+static bool tabulate(gobo_color_transform *transform, uint32_t steps)
+{
+    size_t levels = (size_t)steps + 1;
+    float *table = calloc(3 * levels, 4 * sizeof *table), black[4] = {0};
+    if (!table)
+        return false;
+    for (size_t i = 0; i < 3 * levels; i++)
+        table[4 * i + i / levels] = (float)(i % levels) / (float)steps;
+    gobo_color_transform_apply(transform, table, (uint32_t)(3 * levels));
+    /* Black's own light, if it has any, must be counted only once. */
+    gobo_color_transform_apply(transform, black, 1);
+    for (size_t i = 4 * levels; i < 12 * levels; i++)
+        table[i] -= black[i % 4];
+    transform->table = table;
+    transform->steps = steps;
+    return true;
+}
+
+/* Zero if the profile mixes its channels in a way that a table for each cannot follow. */
+static uint32_t steps_for(cmsHPROFILE source, const gobo_raster *raster)
+{
+    if (raster->inks || !cmsIsMatrixShaper(source) || cmsIsTag(source, cmsSigAToB0Tag) ||
+        cmsIsTag(source, cmsSigAToB1Tag) || cmsIsTag(source, cmsSigDToB1Tag))
+        return 0;
+    if (raster->depth == 32) /* floats have no bounds, but a straight line can be extended */
+        return raster->tags.profile ? 0 : 1;
+    return raster->depth == 8 ? UINT8_MAX : UINT16_MAX / 5;
+}
+
+static void look_up(const gobo_color_transform *transform, float pixel[4])
+{
+    float sum[3] = {0};
+    uint32_t steps = transform->steps;
+    for (size_t channel = 0; channel < 3; channel++) {
+        float place = pixel[channel] * (float)steps;
+        uint32_t level = place > 0 ? (uint32_t)GOBO_MIN(place, (float)(steps - 1)) : 0;
+        const float *low = transform->table + 4 * (channel * (steps + 1) + level), *high = low + 4;
+        for (int i = 0; i < 3; i++)
+            sum[i] += low[i] + (high[i] - low[i]) * (place - (float)level);
+    }
+    memcpy(pixel, sum, sizeof sum);
+}
+
+static bool join_profiles(cmsHPROFILE source, cmsUInt32Number layout, const gobo_raster *raster,
                     gobo_color_transform **transform, gobo_error *error)
 {
     cmsHPROFILE target = make_profile(srgb_primaries, 1);
@@ -90,12 +137,15 @@ static bool connect(cmsHPROFILE source, cmsUInt32Number layout, const gobo_raste
         cmsCloseProfile(target);
     if (!it)
         return gobo_error_memory(error);
-    bool usable = it->handle != NULL;
-    if (usable && (raster->depth == 32 || raster->inks || !is_srgb(it, raster->grey)))
+    bool done = it->handle || gobo_error_as(error, MALFORMED, "its colour profile is damaged");
+    bool needed = done && (raster->depth == 32 || raster->inks || !is_srgb(it, raster->grey));
+    uint32_t steps = needed ? steps_for(source, raster) : 0;
+    done = done && (!steps || tabulate(it, steps) || gobo_error_memory(error));
+    if (done && needed)
         *transform = it;
     else
         gobo_color_transform_destroy(it);
-    return usable || gobo_error_as(error, MALFORMED, "its colour profile is damaged");
+    return done;
 }
 
 bool gobo_color_transform_create(const gobo_raster *raster, gobo_color_transform **transform,
@@ -115,13 +165,18 @@ bool gobo_color_transform_create(const gobo_raster *raster, gobo_color_transform
                              tags->profile ? "its colour profile is damaged"
                                            : "its primaries do not span a colour space");
     cmsUInt32Number layout = layout_for(source, raster);
-    bool done = !layout || connect(source, layout, raster, transform, error);
+    bool done = !layout || join_profiles(source, layout, raster, transform, error);
     cmsCloseProfile(source);
     return done;
 }
 
 void gobo_color_transform_apply(gobo_color_transform *transform, float *pixels, uint32_t count)
 {
+    if (transform->table) {
+        for (size_t i = 0; i < count; i++)
+            look_up(transform, pixels + 4 * i);
+        return;
+    }
     /* Little CMS takes each ink as a percentage of full cover. */
     for (size_t i = 0; transform->inks && i < (size_t)4 * count; i++)
         pixels[i] = 100 * (1 - pixels[i]);
@@ -130,8 +185,11 @@ void gobo_color_transform_apply(gobo_color_transform *transform, float *pixels, 
 
 void gobo_color_transform_destroy(gobo_color_transform *transform)
 {
-    if (transform && transform->handle)
+    if (!transform)
+        return;
+    if (transform->handle)
         cmsDeleteTransform(transform->handle);
+    free(transform->table);
     free(transform);
 }
 
