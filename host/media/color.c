@@ -121,7 +121,7 @@ static void look_up(const gobo_color_transform *transform, float pixel[4])
 }
 
 static bool join_profiles(cmsHPROFILE source, cmsUInt32Number layout, const gobo_raster *raster,
-                    gobo_color_transform **transform, gobo_error *error)
+                          gobo_color_transform **transform, gobo_error *error)
 {
     cmsHPROFILE target = make_profile(srgb_primaries, 1);
     gobo_color_transform *it = target ? calloc(1, sizeof *it) : NULL;
