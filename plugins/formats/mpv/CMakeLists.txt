@@ -1,0 +1,2 @@
+gobo_bundle_plugin(formats/mpv)
+target_link_libraries(mpv PRIVATE format_common)

@@ -1,0 +1,195 @@
+/* Wraps each hook in a whole shader. As in libplacebo, all that a hook is given is a macro. */
+#include "script.h"
+
+#include <stdlib.h>
+
+/* hook_uniforms in script.h is the same block. */
+static const char HEAD[] =
+    "layout(set = 0, binding = %d, std140) uniform GoboHook {\n"
+    "    vec4 gobo_bound[2 * %d];\n"
+    "    vec2 gobo_result_size, gobo_input_size, gobo_target_size, gobo_input_offset;\n"
+    "    int gobo_frame;\n"
+    "    float gobo_random;\n"
+    "    ivec4 gobo_parameters[%d / 4];\n"
+    "};\n"
+    "vec4 linearize(vec4 c) {\n"
+    "    vec3 x = max(c.rgb, 0.0), curve = pow((x + 0.055) / 1.055, vec3(2.4));\n"
+    "    return vec4(mix(x / 12.92, curve, greaterThan(x, vec3(0.04045))), c.a);\n"
+    "}\n"
+    "vec4 delinearize(vec4 c) {\n"
+    "    vec3 x = max(c.rgb, 0.0), curve = 1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055;\n"
+    "    return vec4(mix(x * 12.92, curve, greaterThan(x, vec3(0.0031308))), c.a);\n"
+    "}\n"
+    "#define frame gobo_frame\n"
+    "#define random gobo_random\n"
+    "#define input_size gobo_input_size\n"
+    "#define target_size gobo_target_size\n"
+    "#define tex_offset gobo_input_offset\n";
+
+/* In this text, @ stands for a texture's name and $ for its slot. */
+static const char PICTURE_MACROS[] =
+    "#define @_raw gobo_texture$\n"
+    "#define @_size gobo_bound[2 * $].xy\n"
+    "#define @_pt gobo_bound[2 * $].zw\n"
+    "#define @_off gobo_bound[2 * $ + 1].xy\n"
+    "#define @_map(gobo_id) ((vec2(gobo_id) + 0.5) / gobo_result_size + gobo_bound[2 * $ + 1].zw)\n"
+    "#define @_pos @_map(GOBO_PIXEL)\n"
+    "#define @_mul 1.0\n"
+    "#define @_rot mat2(1.0)\n"
+    "#define @_tex(gobo_at) textureLod(gobo_texture$, gobo_at, 0.0)\n"
+    "#define @_texOff(gobo_by) @_tex(@_pos + @_pt * vec2(gobo_by))\n"
+    "#define @_gather(gobo_at, gobo_part) textureGather(gobo_texture$, gobo_at, gobo_part)\n";
+
+/* Gobo has no 1D textures, so one is a single row, which these let a hook read with one number. */
+static const char ROW_FUNCTIONS[] =
+    "#ifndef textureLod\n"
+    "vec4 gobo_lod(sampler2D s, float p, float l) { return textureLod(s, vec2(p, 0.5), l); }\n"
+    "vec4 gobo_lod(sampler2D s, vec2 p, float l) { return textureLod(s, p, l); }\n"
+    "vec4 gobo_lod(sampler3D s, vec3 p, float l) { return textureLod(s, p, l); }\n"
+    "vec4 gobo_fetch(sampler2D s, int p, int l) { return texelFetch(s, ivec2(p, 0), l); }\n"
+    "vec4 gobo_fetch(sampler2D s, ivec2 p, int l) { return texelFetch(s, p, l); }\n"
+    "vec4 gobo_fetch(sampler3D s, ivec3 p, int l) { return texelFetch(s, p, l); }\n"
+    "#define textureLod gobo_lod\n"
+    "#define texture(s, p) gobo_lod(s, p, 0.0)\n"
+    "#define texelFetch gobo_fetch\n"
+    "#endif\n";
+
+bool needs_fragments(const hook *pass)
+{
+    static const char *const words[] = {"dFdx", "dFdy", "fwidth", "discard", "textureQueryLod"};
+    for (uint32_t i = 0; !pass->block[0] && i < GOBO_COUNT(words); i++)
+        if (strstr(pass->body, words[i]))
+            return true;
+    return false;
+}
+
+static void add_macros(fx_text *code, const char *name, uint32_t slot)
+{
+    for (const char *at = PICTURE_MACROS; *at; at += *at != 0) {
+        size_t length = strcspn(at, "@$");
+        fx_text_append(code, at, length);
+        at += length;
+        if (*at == '@')
+            fx_text_add(code, "%s", name);
+        else if (*at == '$')
+            fx_text_add(code, "%u", slot);
+    }
+    if (strcmp(name, "MAIN") == 0)
+        add_macros(code, "MAINPRESUB", slot);
+}
+
+static void declare_table(fx_text *code, const table *bound, uint32_t slot)
+{
+    const char *sign = bound->is_integer ? "u" : "";
+    int dimensions = bound->dimensions == 3 ? 3 : 2;
+    fx_text_add(code, "layout(set = 0, binding = %u", slot);
+    if (bound->is_buffer) {
+        fx_text_add(code, ", %s GoboBuffer%u {%s};\n",
+                    bound->is_storage ? "std430) coherent buffer" : "std140) uniform", slot,
+                    bound->members);
+    } else if (bound->is_storage) {
+        fx_text_add(code, ", %s) coherent uniform %simage%dD %s;\n", bound->layout, sign,
+                    dimensions, bound->name);
+    } else {
+        fx_text_add(code, ") uniform %ssampler%dD %s;\n", sign, dimensions, bound->name);
+        fx_text_add(code, "#define %s_tex(gobo_at) textureLod(%s, gobo_at, 0.0)\n%s", bound->name,
+                    bound->name, bound->dimensions == 1 ? ROW_FUNCTIONS : "");
+    }
+}
+
+/* The hooked texture also goes by its stage's name. */
+static void declare_bindings(const script *self, const hook *pass, fx_text *code)
+{
+    for (uint32_t slot = 0; slot < pass->bindings.count; slot++) {
+        const char *name = pass->bindings.items[slot];
+        uint32_t index = script_find_table(self, name);
+        if (index < self->tables.count) {
+            declare_table(code, &self->tables.items[index], slot);
+            continue;
+        }
+        fx_text_add(code, "layout(set = 0, binding = %u) uniform sampler2D gobo_texture%u;\n", slot,
+                    slot);
+        add_macros(code, name, slot);
+        for (uint32_t i = 0; strcmp(name, "HOOKED") == 0 && i < pass->stages.count; i++)
+            if (!has_name(&pass->bindings, pass->stages.items[i]))
+                add_macros(code, pass->stages.items[i], slot);
+    }
+}
+
+static void define_parameters(const script *self, const double *values, fx_text *code)
+{
+    for (uint32_t i = 0; i < self->parameters.count; i++) {
+        const gobo_param *param = &self->parameters.items[i];
+        const parameter_use *use = &self->uses.items[i];
+        double value = values ? values[i] : use->initial;
+        bool is_float = param->type == GOBO_PARAM_FLOAT;
+        const char *conversion = is_float ? "intBitsToFloat" : use->is_unsigned ? "uint" : "int";
+        fx_text_add(code, "#define %s ", param->name);
+        if (!use->is_constant)
+            fx_text_add(code, "%s(gobo_parameters[%u][%u])\n", conversion, i / 4, i % 4);
+        else if (is_float)
+            fx_text_add(code, "float(%s)\n", fx_number_text((float)value).text);
+        else
+            fx_text_add(code, "%d%s\n", (int)value, use->is_unsigned ? "u" : "");
+        for (uint32_t k = 0; param->choices && param->choices[k]; k++)
+            fx_text_add(code, "#define %s %u\n", param->choices[k], k);
+    }
+}
+
+/* `main` comes before the hook, out of reach of the hook's own macros. */
+static void write_shader(const script *self, const hook *pass, const double *values, fx_text *code)
+{
+    fx_text_add(code, "#version 450\n");
+    fx_mark_line(code, 0, pass->body_line);
+    if (needs_fragments(pass)) {
+        fx_text_add(code, "#define GOBO_PIXEL ivec2(gl_FragCoord.xy)\n"
+                          "layout(location = 0) out vec4 gobo_result;\n");
+    } else {
+        fx_text_add(code,
+                    "#define GOBO_PIXEL ivec2(gl_GlobalInvocationID.xy)\n"
+                    "#define gl_FragCoord vec4(vec2(GOBO_PIXEL) + 0.5, 0.0, 1.0)\n"
+                    "layout(local_size_x = %u, local_size_y = %u) in;\n"
+                    "layout(set = 0, binding = %d) uniform writeonly image2D out_image;\n",
+                    pass->block[0] ? pass->threads[0] : 8, pass->block[0] ? pass->threads[1] : 8,
+                    TARGET_SLOT);
+    }
+    fx_text_add(code, HEAD, UNIFORMS_SLOT, MOST_BINDINGS, MOST_PARAMETERS);
+    fx_text_add(code, "%s",
+                pass->block[0] ? "void hook();\nvoid main() { hook(); }\n"
+                : needs_fragments(pass)
+                    ? "vec4 hook();\nvoid main() { gobo_result = hook(); }\n"
+                    : "vec4 hook();\n"
+                      "void main() {\n"
+                      "    if (all(lessThan(GOBO_PIXEL, ivec2(gobo_result_size))))\n"
+                      "        imageStore(out_image, GOBO_PIXEL, hook());\n"
+                      "}\n");
+    declare_bindings(self, pass, code);
+    define_parameters(self, values, code);
+    fx_mark_line(code, 0, pass->body_line);
+    fx_text_add(code, "%s\n", pass->body);
+}
+
+const gobo_shader *script_compile(const script *self, gobo_task *task, const double *values)
+{
+    uint32_t count = self->hooks.count;
+    fx_text *code = task->host->alloc(task, count * sizeof *code);
+    gobo_glsl_job *jobs = task->host->alloc(task, count * sizeof *jobs);
+    gobo_shader *shaders = task->host->alloc(task, count * sizeof *shaders);
+    if (!code || !jobs || !shaders)
+        return NULL;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const hook *pass = &self->hooks.items[i];
+        write_shader(self, pass, values, &code[i]);
+        ok = !code[i].failed || !gobo_fail(task, "out of memory");
+        jobs[i] = (gobo_glsl_job){sizeof *jobs,
+                                  needs_fragments(pass) ? GOBO_GLSL_FRAGMENT : GOBO_GLSL_COMPUTE,
+                                  code[i].bytes, values ? GOBO_GLSL_UNCACHED : 0};
+    }
+    ok = ok && fx_compile_all(task, &(fx_files){&(fx_file){self->path, true}, 1}, jobs, count);
+    for (uint32_t i = 0; i < count; i++) {
+        shaders[i] = fx_job_shader(&jobs[i]);
+        free(code[i].bytes);
+    }
+    return ok ? shaders : NULL;
+}
