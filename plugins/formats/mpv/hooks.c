@@ -65,8 +65,9 @@ static void save(player *self, const image *kept)
     uint32_t i = 0;
     while (i < self->saved.count && strcmp(self->saved.items[i].name, kept->name) != 0)
         i++;
-    if (i < self->saved.count || FX_PUSH(self->task, self->saved))
-        self->saved.items[i] = *kept;
+    image *place = i < self->saved.count ? &self->saved.items[i] : FX_PUSH(self->task, self->saved);
+    if (place)
+        *place = *kept;
 }
 
 static bool look_up_parameter(const player *self, const char *word, size_t length, float *value)
@@ -111,7 +112,8 @@ static bool applies(scope *in, const hook *pass)
 {
     const script *file = in->player->script;
     float when = 1;
-    if (pass->when.text && (evaluate(pass->when.text, look_up, in, &when) != EVALUATED || when == 0))
+    if (pass->when.text &&
+        (evaluate(pass->when.text, look_up, in, &when) != EVALUATED || when == 0))
         return false;
     for (uint32_t i = 0; i < pass->bindings.count; i++) {
         const char *name = pass->bindings.items[i];
@@ -208,7 +210,8 @@ static bool add_hook(scope *in, const hook *pass, const gobo_shader *shader, ima
     const image *hooked = in->hooked;
     uint32_t size[2] = {hooked->size[0], hooked->size[1]};
     hook_uniforms *uniforms = self->task->host->alloc(self->task, sizeof *uniforms);
-    if (!uniforms || !find_size(in, pass->width, &size[0]) || !find_size(in, pass->height, &size[1]))
+    if (!uniforms || !find_size(in, pass->width, &size[0]) ||
+        !find_size(in, pass->height, &size[1]))
         return false;
     *result = add_image(self, pass->saved_as ? pass->saved_as : hooked->name, size);
     for (int axis = 0; axis < 2; axis++) {

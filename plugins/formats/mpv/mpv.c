@@ -1,5 +1,5 @@
-/* Runs an mpv user shader. The source stands for a frame of video, and the output is as large as the
- * picture that is being rendered, which stands for the screen. */
+/* Runs an mpv user shader. The source stands for a frame of video, and the output is as large as
+ * the picture that is being rendered, which stands for the screen. */
 #include "player.h"
 
 #include <gobo/effect.h>
@@ -114,7 +114,8 @@ static uint32_t test_file(gobo_candidate *candidate)
 static const void *extension(const char *id)
 {
     static const char *const suffixes[] = {".hook", ".glsl", NULL};
-    static const gobo_opener_api opener = {sizeof opener, .extensions = suffixes, .test = test_file};
+    static const gobo_opener_api opener = {sizeof opener, .extensions = suffixes,
+                                           .test = test_file};
     static const gobo_past_api past = {sizeof past, .get = get_past};
     if (strcmp(id, GOBO_EXT_PAST) == 0)
         return &past;
@@ -122,9 +123,9 @@ static const void *extension(const char *id)
 }
 
 GOBO_PLUGIN(.name = "mpv", .version = "1.0", .required_extensions = GOBO_NAMES(GOBO_EXT_GLSL),
-            .types = GOBO_TYPES(
-                GOBO_TASK_TYPE(.id = "mpv", .doc = "An mpv user shader",
-                               .stage = GOBO_STAGE_AFTER_TONEMAP,
-                               .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
-                               .state_size = sizeof(state), .init = init, .record = record,
-                               .extension = extension)))
+            .types = GOBO_TYPES(GOBO_TASK_TYPE(.id = "mpv", .doc = "An mpv user shader",
+                                               .stage = GOBO_STAGE_AFTER_TONEMAP,
+                                               .tables = GOBO_TABLES(GOBO_PORTS(ports),
+                                                                     GOBO_PARAMS(params)),
+                                               .state_size = sizeof(state), .init = init,
+                                               .record = record, .extension = extension)))

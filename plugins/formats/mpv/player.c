@@ -88,7 +88,8 @@ static void run_stage(player *self, const char *stage, picture *now)
         run_hooks(self, stage, settle(self, now));
 }
 
-/* Above 0 if the picture must grow along that axis to have that size, and below if it must shrink. */
+/* Above 0 if the picture must grow along that axis to have that size, and below if it must shrink.
+ */
 static int growth(const image *from, const uint32_t size[2], int axis)
 {
     float ratio = (float)size[axis] / from->extent[axis];
@@ -113,8 +114,8 @@ static void scale(player *self, image *from, const uint32_t size[2])
         scale_settings *settings = self->task->host->alloc(self->task, sizeof *settings);
         if (!settings)
             return;
-        *settings = (scale_settings){(uint32_t)axis, resizes ? kernel : TRIANGLE, from->origin[axis],
-                                     from->extent[axis] / (float)size[axis]};
+        *settings = (scale_settings){(uint32_t)axis, resizes ? kernel : TRIANGLE,
+                                     from->origin[axis], from->extent[axis] / (float)size[axis]};
         from->size[axis] = size[axis];
         from->origin[axis] = 0;
         from->extent[axis] = (float)size[axis];

@@ -90,8 +90,10 @@ static bool read_offset(const script *self, hook *out, directive found)
 {
     double x = 0, y = 0;
     out->aligns = fx_take(&found.text, "ALIGN");
-    if (!out->aligns && !(fx_parse_number(&found.text, &x) && fx_parse_number(&found.text, &y) && fabs(x) <= 1024 && fabs(y) <= 1024))
-        return script_fail(self, found.line, "expected OFFSET X Y, each within 1024, or OFFSET ALIGN");
+    if (!out->aligns && !(fx_parse_number(&found.text, &x) && fx_parse_number(&found.text, &y) &&
+                          fabs(x) <= 1024 && fabs(y) <= 1024))
+        return script_fail(self, found.line,
+                           "expected OFFSET X Y, each within 1024, or OFFSET ALIGN");
     out->offset[0] = (float)x;
     out->offset[1] = (float)y;
     return true;
@@ -184,7 +186,9 @@ static bool read_choices(const block *in, gobo_param *param)
     if (!names.count)
         return script_fail(in->script, number, "expected the names of the ENUM's values");
     param->initial = names.items[0];
-    return FX_PUSH(in->script->task, names) && (param->choices = names.items);
+    const char **end = FX_PUSH(in->script->task, names);
+    param->choices = names.items;
+    return end;
 }
 
 static bool read_default(const block *in, gobo_param *param, parameter_use *use)
@@ -217,12 +221,12 @@ static bool read_parameter(const block *in)
     *param = (gobo_param){.min = -INFINITY, .max = INFINITY};
     for (uint32_t i = 0; i < in->lines.count; i++) {
         const char *text = in->lines.items[i].text;
-        bool ok = fx_take(&text, "PARAM")     ? (param->name = read_name(text)) != NULL
-                  : fx_take(&text, "DESC")    ? (param->doc = fx_skip_blanks(text)) != NULL
-                  : fx_take(&text, "TYPE")    ? read_type(text, param, use)
-                  : fx_take(&text, "MINIMUM") ? fx_parse_number(&text, &param->min)
-                                              : fx_take(&text, "MAXIMUM") &&
-                                                    fx_parse_number(&text, &param->max);
+        bool ok = fx_take(&text, "PARAM")  ? (param->name = read_name(text)) != NULL
+                  : fx_take(&text, "DESC") ? (param->doc = fx_skip_blanks(text)) != NULL
+                  : fx_take(&text, "TYPE") ? read_type(text, param, use)
+                  : fx_take(&text, "MINIMUM")
+                      ? fx_parse_number(&text, &param->min)
+                      : fx_take(&text, "MAXIMUM") && fx_parse_number(&text, &param->max);
         if (!ok)
             return script_fail(self, in->lines.items[i].line,
                                "expected PARAM NAME, DESC TEXT, MINIMUM or MAXIMUM NUMBER, or TYPE "

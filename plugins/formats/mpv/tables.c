@@ -23,7 +23,8 @@ static bool decode_body(const block *in, table *out)
     for (const char *c = in->body; *c; c++) {
         int digit = digit_of(*c);
         if (digit >= 0) {
-            bytes[digits / 2] = (unsigned char)(digits % 2 ? bytes[digits / 2] << 4 | digit : digit);
+            bytes[digits / 2] =
+                (unsigned char)(digits % 2 ? bytes[digits / 2] << 4 | digit : digit);
             digits++;
         } else if (!strchr(FX_BLANKS "\n", *c)) {
             return script_fail(in->script, in->body_line, "expected hexadecimal digits");
@@ -55,11 +56,14 @@ static bool add_table(const block *in, const table *found)
 typedef struct number_kind {
     const char *suffix, *layout;
     uint32_t bytes;
-    uint32_t one; /* the bits of an opaque alpha */
+    uint32_t one;           /* the bits of an opaque alpha */
     gobo_format formats[3]; /* with 1, 2 and 4 components */
 } number_kind;
 
-#define FORMATS(suffix) {GOBO_FORMAT_R##suffix, GOBO_FORMAT_RG##suffix, GOBO_FORMAT_RGBA##suffix}
+#define FORMATS(suffix)                                                                            \
+    {                                                                                              \
+        GOBO_FORMAT_R##suffix, GOBO_FORMAT_RG##suffix, GOBO_FORMAT_RGBA##suffix                    \
+    }
 static const number_kind number_kinds[] = {
     {"8", "8", 1, 0xff, FORMATS(8)},
     {"16", "16", 2, 0xffff, FORMATS(16)},
@@ -226,9 +230,10 @@ bool read_buffer(const block *in)
                             (found.members = fx_print(task, "%s%s;", found.members, text))
                       : fx_take(&text, "STORAGE");
         if (!ok)
-            return script_fail(in->script, in->lines.items[i].line,
-                               "expected BUFFER NAME, STORAGE or VAR TYPE NAME[COUNT], for a buffer "
-                               "of at most 256 MiB");
+            return script_fail(
+                in->script, in->lines.items[i].line,
+                "expected BUFFER NAME, STORAGE or VAR TYPE NAME[COUNT], for a buffer "
+                "of at most 256 MiB");
     }
     if (!bytes)
         return script_fail(in->script, in->lines.items[0].line, "the buffer has no VAR");
