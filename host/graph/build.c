@@ -1,12 +1,14 @@
 /* From a document to recorded tasks. */
 #include "graph/internal.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The host's node needs a type, but is never started or called. */
 static const gobo_type host_type = {.vtable = {.id = "host"}};
 
-gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document)
+gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document,
+                              const gobo_build_basis *basis)
 {
     gobo_build *build = document ? calloc(1, sizeof *build) : NULL;
     if (!build) {
@@ -15,6 +17,12 @@ gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document)
     }
     build->runtime = runtime;
     build->document = document;
+    build->catalog = basis->catalog;
+    build->previous = basis->previous;
+    build->changed_files = basis->changed_files;
+    build->changed_file_count = basis->changed_file_count;
+    build->lenient = basis->lenient;
+    build->thread = gobo_this_thread();
     build->serial = ++runtime->serial;
     build->host = gobo_node_create(build, NULL, &host_type, "host", "host");
     if (!build->host) {
@@ -75,9 +83,11 @@ static const gobo_entry *find_stage(gobo_node *node, const gobo_names *stages)
                               document->entries.items[i].name);
     const char *known = *list.message ? list.message : "none";
     if (name && *name)
-        gobo_node_fail(node, "the graph has no stage '%s'; it has %s", name, known);
+        gobo_node_fail_as(node, UNKNOWN_NAME, "the graph has no stage '%s'; it has %s", name,
+                          known);
     else
-        gobo_node_fail(node, "its type has no usual stage, so name one; the graph has %s", known);
+        gobo_node_fail_as(node, MISSING,
+                          "its type has no usual stage, so name one; the graph has %s", known);
     return NULL;
 }
 
@@ -86,12 +96,11 @@ static void add_entry(gobo_build *build, const gobo_entry *entry, const gobo_nam
     gobo_error error;
     const gobo_type *type = gobo_catalog_find(build->catalog, entry->type, &error);
     if (!type) {
-        gobo_build_fail(build, "task '%s': %s", entry->name, error.message);
+        gobo_node_fail_code(build->host, gobo_error_code(&error), "task '%s': %s", entry->name,
+                            error.message);
         return;
     }
-    /* Without a renderer to number the entries, their names tell them apart. */
-    const char *key = entry->id ? gobo_arena_print(&build->arena, "#%u", entry->id)
-                                : gobo_arena_print(&build->arena, "'%s'", entry->name);
+    const char *key = gobo_arena_print(&build->arena, "#%u", entry->id);
     gobo_node *node = gobo_node_create(build, NULL, type, entry->name, key);
     if (!node || !GOBO_NODE_PUSH(node, build->tasks, node))
         return;
@@ -99,9 +108,16 @@ static void add_entry(gobo_build *build, const gobo_entry *entry, const gobo_nam
     node->disabled = entry->disabled;
     node->stage = entry->stage ? find_stage(node, stages) : NULL;
     if (gobo_names_find(&build->by_name, entry->name))
-        gobo_node_fail(node, "another task has the same name");
+        gobo_node_fail_as(node, DUPLICATE, "another task has the same name");
     if (!gobo_names_put(&build->by_name, entry->name, node))
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
+}
+
+gobo_node *gobo_build_task_of(const gobo_build *build, const gobo_entry *entry)
+{
+    char key[sizeof "#4294967295"];
+    snprintf(key, sizeof key, "#%u", entry->id);
+    return build ? gobo_names_find(&build->by_key, key) : NULL;
 }
 
 /* Where a task runs: at its stage, or where it stands. */
@@ -132,7 +148,7 @@ void gobo_build_start(gobo_build *build)
     gobo_names stages = {0};
     for (uint32_t i = 0; i < count; i++)
         if (!entries[i].type && !gobo_names_put(&stages, entries[i].name, &entries[i]))
-            gobo_build_fail(build, "out of memory");
+            gobo_node_fail_memory(build->host);
     for (uint32_t i = 0; i < count && !build->failed; i++)
         if (entries[i].type)
             add_entry(build, &entries[i], &stages);
@@ -152,29 +168,41 @@ void gobo_build_declare(gobo_build *build)
         gobo_node_declare(build->tasks.items[i]);
 }
 
-static void name_source(gobo_build *build, const char *name, gobo_res *resource)
+void gobo_build_name_source(gobo_build *build, const char *name, gobo_res *resource)
 {
     if (resource && !gobo_names_put(&build->sources, name, resource))
-        gobo_build_fail(build, "out of memory");
+        gobo_node_fail_memory(build->host);
+}
+
+/* Scene colour, depth and what outlives a frame have a meaning even if nothing writes them. */
+static bool is_input(const gobo_document *document, const gobo_graph_texture *texture)
+{
+    const gobo_texture_desc *desc = &texture->desc;
+    return !texture->has_clear && desc->keep == GOBO_KEEP_TRANSIENT &&
+           gobo_formats[desc->format].family != GOBO_FORMATS_DEPTH &&
+           !(document->scene_color && gobo_text_equal(document->scene_color, desc->name));
 }
 
 static void add_textures(gobo_build *build)
 {
     const gobo_document *document = build->document;
     for (uint32_t i = 0; i < document->textures.count; i++) {
-        gobo_texture_desc desc = document->textures.items[i];
-        desc.size = sizeof desc;
-        gobo_resource handle = gobo_names_find(&build->sources, desc.name)
+        const gobo_graph_texture *texture = &document->textures.items[i];
+        gobo_resource handle = gobo_names_find(&build->sources, texture->desc.name)
                                    ? 0
-                                   : gobo_api_add_texture(&build->host->task, &desc);
-        if (handle)
-            name_source(build, desc.name, build->resources.items[(uint32_t)handle]);
+                                   : gobo_api_add_texture(&build->host->task, &texture->desc);
+        if (!handle)
+            continue;
+        gobo_res *added = build->resources.items[(uint32_t)handle];
+        added->is_input = is_input(document, texture);
+        gobo_build_name_source(build, texture->desc.name, added);
     }
     const char *const chosen[] = {document->scene_color, document->scene_depth};
     gobo_error error;
     for (int i = 0; i < 2; i++)
         if (chosen[i] && !build->failed && !gobo_build_source(build, chosen[i], &error))
-            gobo_build_fail(build, "%s: %s", i ? "scene_depth" : "scene_color", error.message);
+            gobo_node_fail_code(build->host, gobo_error_code(&error), "%s: %s",
+                                i ? "scene_depth" : "scene_color", error.message);
 }
 
 static void enter_stage(gobo_build *build, const gobo_entry *stage)
@@ -183,8 +211,9 @@ static void enter_stage(gobo_build *build, const gobo_entry *stage)
     gobo_error error;
     gobo_res *color = gobo_build_source(build, input ? input : "scene_color", &error);
     if (!color)
-        gobo_build_fail(build, "stage '%s': %s", stage->name, error.message);
-    name_source(build, stage->name, color);
+        gobo_node_fail_code(build->host, gobo_error_code(&error), "stage '%s': %s", stage->name,
+                            error.message);
+    gobo_build_name_source(build, stage->name, color);
 }
 
 static void record_in_place(gobo_node *node)
@@ -198,7 +227,7 @@ static void record_in_place(gobo_node *node)
     bool chained = gobo_port_index(&node->rows, "source", false, NULL) != UINT32_MAX ||
                    gobo_port_index(&node->rows, "target", false, NULL) != UINT32_MAX;
     if (output != UINT32_MAX && chained && node->rows.ports[output].kind == GOBO_TEXTURE)
-        name_source(build, node->stage->name, node->ports[output]);
+        gobo_build_name_source(build, node->stage->name, node->ports[output]);
 }
 
 void gobo_build_record(gobo_build *build, void (*after)(gobo_node *task))
@@ -224,10 +253,12 @@ void gobo_build_record(gobo_build *build, void (*after)(gobo_node *task))
     build->output =
         gobo_build_source(build, document->output ? document->output : "default_color", &error);
     if (!build->output)
-        gobo_build_fail(build, "the graph's output: %s", error.message);
+        gobo_node_fail_code(build->host, gobo_error_code(&error), "the graph's output: %s",
+                            error.message);
     else if (build->output->kind != GOBO_TEXTURE)
-        gobo_build_fail(build, "the graph's output must be a texture, but '%s' is a %s",
-                        build->output->name, gobo_kind_name(build->output->kind));
+        gobo_node_fail_as(build->host, WRONG_KIND,
+                          "the graph's output must be a texture, but '%s' is a %s",
+                          build->output->name, gobo_kind_name(build->output->kind));
 }
 
 void gobo_build_record_task(gobo_node *node, gobo_res *source)

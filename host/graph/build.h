@@ -66,6 +66,9 @@ typedef struct gobo_res {
     const gobo_extension *extension; /* that made `value`; NULL: the host */
     void (*refresh)(struct gobo_res *resource);
 
+    bool is_input; /* the document declares it with no content, so it must be written or given */
+    /* Of a history of the document's: tasks before this position come before its first write. */
+    uint32_t written_from;
     gobo_node *writer; /* scratch for walks over the passes: the task that wrote it last */
 
     struct gobo_kept *kept;
@@ -182,6 +185,15 @@ typedef struct gobo_build_provider {
     struct gobo_build_provider *next;
 } gobo_build_provider;
 
+/* What a build starts from, beside its document. */
+typedef struct gobo_build_basis {
+    const gobo_catalog *catalog;
+    const gobo_build *previous; /* whose instances and kept resources it takes over; may be NULL */
+    const char *const *changed_files; /* instances that depend on one of these are made anew */
+    uint32_t changed_file_count;
+    bool lenient; /* every setting counts as accepted: see gobo_setting */
+} gobo_build_basis;
+
 struct gobo_build {
     gobo_arena arena;
     gobo_runtime *runtime;
@@ -191,7 +203,10 @@ struct gobo_build {
     const gobo_build *previous; /* while it is being made */
     uint32_t output_size[2];
     float max_resolution;
-    bool lenient; /* parameters that no longer fit are dropped with a warning */
+    const char *const *changed_files; /* while it is being made */
+    uint32_t changed_file_count;
+    bool lenient;
+    const void *thread; /* stands for the thread that makes it */
 
     /* Passes from this index on draw the overlay, and can run without the others. 0: none. */
     uint32_t first_overlay_pass;
@@ -228,12 +243,13 @@ struct gobo_build {
     struct gobo_realized *realized; /* host/vulkan/frame's */
 };
 
-/* ---- Making one, in this order (build.c). Each step does nothing once the build has failed. ----
- */
+/* ---- Making one, in this order. Each step does nothing once the build has failed. ---- */
 
-/* Takes `document`, also on failure. The caller then sets the members from `catalog` to `lenient`.
- */
-gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document);
+/* Takes `document`, also on failure. The caller then sets `output_size` and `max_resolution`. */
+gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document,
+                              const gobo_build_basis *basis);
+/* Gives a resource, unless it is NULL, a name that wires can use. */
+void gobo_build_name_source(gobo_build *build, const char *name, gobo_res *resource);
 /* Adds a top-level task that is not in the document, to be recorded by the caller. */
 gobo_node *gobo_build_add_task(gobo_build *build, const gobo_type *type, const char *name);
 /* Orders the document's tasks, and finds or makes an instance of each. */
@@ -252,19 +268,33 @@ void gobo_build_await(gobo_build *build, const atomic_bool *cancel);
 /* Render thread, before its first frame: hands saved state over from replaced instances.
  * From then on, its tasks' failures go to `failed` and `error`. */
 void gobo_build_begin_running(gobo_build *build, bool *failed, gobo_error *error);
+/* Render thread, between frames and while no other build is being made. Accepts NULL. */
+void gobo_build_destroy(gobo_build *build);
+
+/* ---- A running build, on the render thread ---- */
+
+/* The task that stands for an entry of any copy of the document, or NULL. Accepts a NULL build. */
+gobo_node *gobo_build_task_of(const gobo_build *build, const gobo_entry *entry);
+/* Whether a change to one of the node's values needs a build, for it or for a sub-task. */
+bool gobo_node_needs_build(const gobo_node *node, const gobo_value *value);
+/* Gives a task the state and the values that its entry has now, where they need no build. Marks the
+ * entry's settings as accepted, and warns of those that no longer fit. */
+void gobo_node_accept(gobo_node *node, gobo_entry *entry);
+/* Whether a task's parameter holds a path. `build`, which may be NULL, knows described ones too. */
+bool gobo_param_is_path(const gobo_build *build, const gobo_catalog *catalog,
+                        const gobo_entry *entry, const char *name);
 /* Before each frame: measures the tasks' position parameters from the world's origin. */
 void gobo_build_place_positions(gobo_build *build, const double origin[3]);
-void gobo_build_destroy(gobo_build *build); /* accepts NULL */
 
 /* Whether the pass at that place in `order` runs if its condition holds, as tasks are switched. */
 static inline bool gobo_build_pass_may_run(const gobo_build *build, uint32_t place)
 {
     const gobo_build_pass *pass = build->order[place];
-    return build->plan->fates[place] != GOBO_PLAN_NEVER_NEEDED &&
+    return build->plan->states[place] != GOBO_PLAN_NEVER_NEEDED &&
            pass->node->top->disabled == ((pass->flags & GOBO_PASS_WHEN_DISABLED) != 0);
 }
 
-/* Render thread: how much past a running build's picture depends on. */
+/* How much past the build's picture depends on. */
 gobo_past gobo_build_past(gobo_build *build);
 
 /* ---- For the code behind the SDK's tables ---- */
@@ -281,8 +311,23 @@ static inline gobo_call gobo_node_call_of(const gobo_node *node, const char *dur
                        .is_setup = node->phase == GOBO_PHASE_SETUP};
 }
 
-/* Fails the node's current phase, naming the task, unless it has failed already. */
-void gobo_node_fail(gobo_node *node, const char *format, ...) GOBO_PRINTF(2, 3);
+/* A node with no instance yet. `key` finds the same node in the next build. NULL fails the build.
+ */
+gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_type *type,
+                            const char *name, const char *key);
+/* Takes over the previous build's instance, or makes one. False fails the node. */
+bool gobo_node_start(gobo_node *node);
+/* [record] The graph resource for a texture or buffer of the task's own. */
+gobo_res *gobo_node_add_own(gobo_node *node, gobo_resource own);
+
+/* Fails the node's current phase with a GOBO_ERROR_* code, naming the task, unless it has failed
+ * already. The plain form is for a task that broke a rule of the SDK. */
+void gobo_node_fail_code(gobo_node *node, uint32_t code, const char *format, ...) GOBO_PRINTF(3, 4);
+#define gobo_node_fail_as(node, code, ...) gobo_node_fail_code(node, GOBO_ERROR_##code, __VA_ARGS__)
+#define gobo_node_fail(node, ...) gobo_node_fail_as(node, PLUGIN_MISUSE, __VA_ARGS__)
+#define gobo_node_fail_memory(node) gobo_node_fail_as(node, MEMORY, "out of memory")
+#define gobo_node_fail_with(node, error)                                                           \
+    gobo_node_fail_code(node, gobo_error_code(error), "%s", (error)->message)
 /* False if the phase has failed already, or is not one of `phases`, which fails it. */
 bool gobo_node_may(gobo_node *node, uint32_t phases, const char *call);
 /* Zeroed, from the build's arena; NULL fails the node. Not in a frame. */
@@ -322,6 +367,8 @@ uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_err
 gobo_shared *gobo_shared_find(const gobo_shared_list *list, const char *name);
 
 const char *gobo_kind_name(uint32_t kind);
+/* Whether `meaning` is `general` or a refinement of it. */
+bool gobo_meaning_refines(const char *meaning, const char *general);
 
 static inline gobo_tables gobo_interface_tables(const gobo_interface *rows)
 {

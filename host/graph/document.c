@@ -19,31 +19,36 @@ bool gobo_name_check(const char *name, gobo_error *error)
 {
     size_t length = name ? strlen(name) : 0;
     if (!length)
-        return gobo_error_set(error, "a name cannot be empty");
+        return gobo_error_as(error, BAD_VALUE, "a name cannot be empty");
     if (length > GOBO_LONGEST_NAME)
-        return gobo_error_set(error, "a name has at most %d bytes, found %zu", GOBO_LONGEST_NAME,
-                              length);
+        return gobo_error_as(error, LIMIT, "a name has at most %d bytes, found %zu",
+                             GOBO_LONGEST_NAME, length);
     for (const char *c = name; *c; c++)
         if ((unsigned char)*c < ' ')
-            return gobo_error_set(error, "a name cannot hold a control character");
+            return gobo_error_as(error, BAD_VALUE, "a name cannot hold a control character");
     return true;
 }
 
-static gobo_setting *setting_named(const gobo_settings *settings, const char *name)
+gobo_setting *gobo_settings_named(const gobo_settings *settings, const char *name)
 {
-    for (uint32_t i = 0; i < settings->count; i++)
-        if (gobo_text_equal(settings->items[i].name, name))
-            return &settings->items[i];
-    return NULL;
+    gobo_setting *similar = NULL;
+    for (uint32_t i = 0; i < settings->count; i++) {
+        if (!gobo_text_equal(settings->items[i].name, name))
+            continue;
+        similar = &settings->items[i];
+        if (strcmp(similar->name, name) == 0)
+            break;
+    }
+    return similar;
 }
 
 const char *gobo_settings_find(const gobo_settings *settings, const char *name)
 {
-    const gobo_setting *setting = setting_named(settings, name);
+    const gobo_setting *setting = gobo_settings_named(settings, name);
     return setting ? setting->text : NULL;
 }
 
-static bool settings_append(gobo_settings *settings, const char *name, const char *text)
+bool gobo_settings_append(gobo_settings *settings, const char *name, const char *text)
 {
     gobo_setting setting = {gobo_text_copy(name), gobo_text_copy(text)};
     if (setting.name && setting.text && GOBO_PUSH(*settings, setting))
@@ -55,11 +60,15 @@ static bool settings_append(gobo_settings *settings, const char *name, const cha
 
 bool gobo_settings_put(gobo_settings *settings, const char *name, const char *text)
 {
-    gobo_setting *setting = setting_named(settings, name);
-    if (!setting)
-        return !text || settings_append(settings, name, text);
-    if (text)
-        return gobo_text_assign(&setting->text, text);
+    gobo_setting *setting = gobo_settings_named(settings, name);
+    if (!setting || strcmp(setting->name, name) != 0)
+        return !text || gobo_settings_append(settings, name, text);
+    if (text) {
+        if (!gobo_text_assign(&setting->text, text))
+            return false;
+        setting->accepted = setting->unused = false;
+        return true;
+    }
     free(setting->name);
     free(setting->text);
     size_t later = (size_t)(settings->items + --settings->count - setting);
@@ -69,9 +78,12 @@ bool gobo_settings_put(gobo_settings *settings, const char *name, const char *te
 
 static bool settings_copy(gobo_settings *copy, const gobo_settings *settings)
 {
-    for (uint32_t i = 0; i < settings->count; i++)
-        if (!settings_append(copy, settings->items[i].name, settings->items[i].text))
+    for (uint32_t i = 0; i < settings->count; i++) {
+        if (!gobo_settings_append(copy, settings->items[i].name, settings->items[i].text))
             return false;
+        copy->items[i].accepted = settings->items[i].accepted;
+        copy->items[i].unused = settings->items[i].unused;
+    }
     return true;
 }
 
@@ -96,7 +108,6 @@ static void entry_free(gobo_entry *entry)
 gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const gobo_entry *entry)
 {
     gobo_entry copy = {.id = entry->id,
-                       .revision = entry->revision,
                        .has_priority = entry->has_priority,
                        .priority = entry->priority,
                        .disabled = entry->disabled};
@@ -121,20 +132,57 @@ void gobo_document_remove(gobo_document *document, gobo_entry *entry)
     memmove(entry, entry + 1, later * sizeof *entry);
 }
 
-bool gobo_document_add_texture(gobo_document *document, const gobo_texture_desc *desc)
+bool gobo_document_add_texture(gobo_document *document, const gobo_graph_texture *texture)
 {
-    char *name = NULL, *meaning = NULL;
-    if (!gobo_text_assign(&name, desc->name) || !gobo_text_assign(&meaning, desc->meaning) ||
-        !GOBO_PUSH(document->textures, *desc)) {
+    char *name = NULL, *meaning = NULL, *file = NULL;
+    if (!gobo_text_assign(&name, texture->desc.name) ||
+        !gobo_text_assign(&meaning, texture->desc.meaning) ||
+        !gobo_text_assign(&file, texture->file) || !GOBO_PUSH(document->textures, *texture)) {
         free(name);
         free(meaning);
+        free(file);
         return false;
     }
-    gobo_texture_desc *added = &document->textures.items[document->textures.count - 1];
-    added->size = sizeof *added;
-    added->name = name;
-    added->meaning = meaning;
+    gobo_graph_texture *added = &document->textures.items[document->textures.count - 1];
+    added->desc.size = sizeof added->desc;
+    added->desc.name = name;
+    added->desc.meaning = meaning;
+    added->file = file;
     return true;
+}
+
+static void inherit_settings(gobo_settings *settings, const gobo_settings *old)
+{
+    for (uint32_t i = 0; i < settings->count; i++) {
+        gobo_setting *setting = &settings->items[i];
+        const gobo_setting *before = gobo_settings_named(old, setting->name);
+        if (before && before->accepted && strcmp(before->text, setting->text) == 0) {
+            setting->accepted = true;
+            setting->unused = before->unused;
+        }
+    }
+}
+
+bool gobo_document_inherit(gobo_document *document, const gobo_document *old)
+{
+    gobo_names known = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < old->entries.count; i++) {
+        gobo_entry *entry = &old->entries.items[i];
+        ok = !entry->type || gobo_names_put(&known, entry->name, entry);
+    }
+    for (uint32_t i = 0; ok && i < document->entries.count; i++) {
+        gobo_entry *entry = &document->entries.items[i];
+        const gobo_entry *before = entry->type ? gobo_names_find(&known, entry->name) : NULL;
+        entry->id = 0;
+        if (!before || !gobo_text_equal(before->type, entry->type))
+            continue;
+        entry->id = before->id;
+        inherit_settings(&entry->inputs, &before->inputs);
+        inherit_settings(&entry->params, &before->params);
+    }
+    gobo_names_free(&known);
+    return ok;
 }
 
 gobo_document *gobo_document_create(void)
@@ -169,8 +217,9 @@ void gobo_document_destroy(gobo_document *document)
     if (!document)
         return;
     for (uint32_t i = 0; i < document->textures.count; i++) {
-        free((char *)document->textures.items[i].name);
-        free((char *)document->textures.items[i].meaning);
+        free((char *)document->textures.items[i].desc.name);
+        free((char *)document->textures.items[i].desc.meaning);
+        free(document->textures.items[i].file);
     }
     for (uint32_t i = 0; i < document->entries.count; i++)
         entry_free(&document->entries.items[i]);
@@ -193,10 +242,11 @@ gobo_entry *gobo_document_find(const gobo_document *document, const char *name)
     return NULL;
 }
 
-const gobo_texture_desc *gobo_document_find_texture(const gobo_document *document, const char *name)
+const gobo_graph_texture *gobo_document_find_texture(const gobo_document *document,
+                                                     const char *name)
 {
     for (uint32_t i = 0; i < document->textures.count; i++)
-        if (gobo_text_equal(document->textures.items[i].name, name))
+        if (gobo_text_equal(document->textures.items[i].desc.name, name))
             return &document->textures.items[i];
     return NULL;
 }

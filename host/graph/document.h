@@ -11,12 +11,17 @@
 enum {
     GOBO_LONGEST_NAME = 255,
     GOBO_MOST_ENTRIES = 100000, /* and as many textures */
-    GOBO_MOST_SETTINGS = 4096,  /* inputs, and parameters, of one task */
+    GOBO_MOST_WIRES = 256,      /* of one task */
+    GOBO_MOST_PARAMS = 16384,   /* set on one task, with those that it no longer has */
 };
 
 /* A wire (port, source) or a parameter (name, value as typed). */
 typedef struct gobo_setting {
     char *name, *text;
+    /* A build has accepted it before. If it stops fitting its task, as when a plugin renames the
+     * parameter, it is then no error: it stays, and applies again once it fits. */
+    bool accepted;
+    bool unused; /* it does not fit the running task; saved files say so */
 } gobo_setting;
 
 typedef GOBO_ARRAY(gobo_setting) gobo_settings;
@@ -27,7 +32,6 @@ typedef struct gobo_entry {
     /* Unique in its renderer, and kept through copies and edits, so that builds can carry a task's
      * instance and history over. 0 until the renderer takes the document. */
     uint32_t id;
-    uint32_t revision; /* a change makes a new instance */
     char *name;
     char *type;
     /* Of a task inserted at a stage. It runs there, by its type's priority and then in the order
@@ -39,11 +43,17 @@ typedef struct gobo_entry {
     gobo_settings inputs, params;
 } gobo_entry;
 
+typedef struct gobo_graph_texture {
+    gobo_texture_desc desc; /* `like` and `data` are unset */
+    char *file;             /* a picture that it holds, or NULL */
+    bool has_clear;         /* the user gave its clear value, so it need not be written */
+} gobo_graph_texture;
+
 typedef struct gobo_document {
     char *path;   /* the file that it came from, or NULL */
     char *text;   /* what that file held */
-    char *folder; /* what its relative file parameters are relative to; NULL: the working folder */
-    GOBO_ARRAY(gobo_texture_desc) textures; /* `like` and `data` are unset */
+    char *folder; /* what its paths are relative to; NULL: the working folder */
+    GOBO_ARRAY(gobo_graph_texture) textures;
     GOBO_ARRAY(gobo_entry) entries;
     char *output;                    /* a source; NULL: default_color */
     char *scene_color, *scene_depth; /* textures' names; NULL: the default ones */
@@ -55,17 +65,45 @@ gobo_document *gobo_document_copy(const gobo_document *document); /* likewise */
 void gobo_document_destroy(gobo_document *document);              /* accepts NULL */
 
 gobo_entry *gobo_document_find(const gobo_document *document, const char *name); /* or NULL */
-const gobo_texture_desc *gobo_document_find_texture(const gobo_document *document,
-                                                    const char *name);
-const char *gobo_settings_find(const gobo_settings *settings, const char *name); /* or NULL */
-/* NULL removes it. False if memory ran out. */
+const gobo_graph_texture *gobo_document_find_texture(const gobo_document *document,
+                                                     const char *name);
+/* The setting with that spelling, or else one that differs in letter case, or NULL. */
+gobo_setting *gobo_settings_named(const gobo_settings *settings, const char *name);
+const char *gobo_settings_find(const gobo_settings *settings, const char *name); /* its text */
+/* Adds a setting that is not there yet. False if memory ran out. */
+bool gobo_settings_append(gobo_settings *settings, const char *name, const char *text);
+/* Replaces the setting with exactly that spelling, since two parameters may differ only in case, or
+ * adds one. NULL removes it. False if memory ran out. */
 bool gobo_settings_put(gobo_settings *settings, const char *name, const char *text);
+
+/* An entry's wires and then its parameters, as one list. */
+static inline uint32_t gobo_entry_setting_count(const gobo_entry *entry)
+{
+    return entry->inputs.count + entry->params.count;
+}
+
+static inline gobo_setting *gobo_entry_setting(const gobo_entry *entry, uint32_t index)
+{
+    return index < entry->inputs.count ? &entry->inputs.items[index]
+                                       : &entry->params.items[index - entry->inputs.count];
+}
 
 /* Puts a copy of `entry` at `index`, and returns it. NULL if memory ran out. */
 gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const gobo_entry *entry);
 void gobo_document_remove(gobo_document *document, gobo_entry *entry);
 /* Appends a copy. False if memory ran out. */
-bool gobo_document_add_texture(gobo_document *document, const gobo_texture_desc *desc);
+bool gobo_document_add_texture(gobo_document *document, const gobo_graph_texture *texture);
+
+/* Gives each task the id of the one in `old` that has its name and type, and marks the settings
+ * that were accepted there. False if memory ran out. */
+bool gobo_document_inherit(gobo_document *document, const gobo_document *old);
+
+/* These two return `path` or text in `arena`, or NULL if memory ran out. */
+/* A path of the document's, as seen from the working folder. */
+const char *gobo_document_resolve(const gobo_document *document, const char *path,
+                                  gobo_arena *arena);
+/* `path`, which is relative to the folder `from`, as seen from `to`. NULL is the working folder. */
+const char *gobo_path_rebase(gobo_arena *arena, const char *path, const char *from, const char *to);
 
 /* Replaces a string on the heap with a copy of `text`, or NULL. False if memory ran out. */
 bool gobo_text_assign(char **slot, const char *text);

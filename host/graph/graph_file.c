@@ -2,6 +2,7 @@
 #include "graph/graph_file.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -9,7 +10,6 @@
 #include "plugin/value.h"
 
 #include <gobo/sdk.h>
-#include <jansson.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,12 +33,14 @@ static bool mismatch(const char *key, const char *expected, const json_t *found,
                                         [JSON_FALSE] = "false",
                                         [JSON_NULL] = "null"};
     if (json_is_string(found))
-        gobo_error_format(error, "expected %s, found '%s'", expected, json_string_value(found));
+        gobo_error_as(error, MALFORMED, "expected %s, found '%s'", expected,
+                      json_string_value(found));
     else if (json_is_number(found))
-        gobo_error_format(error, "expected %s, found %s", expected,
-                          gobo_double_text(json_number_value(found)).text);
+        gobo_error_as(error, MALFORMED, "expected %s, found %s", expected,
+                      gobo_double_text(json_number_value(found)).text);
     else
-        gobo_error_format(error, "expected %s, found %s", expected, kinds[json_typeof(found)]);
+        gobo_error_as(error, MALFORMED, "expected %s, found %s", expected,
+                      kinds[json_typeof(found)]);
     return key && gobo_error_prefix(error, "%s: ", key);
 }
 
@@ -68,7 +70,7 @@ static bool check_keys(json_t *object, const char *const *known, gobo_error *err
         if (!gobo_choice_parse(known, key, &index, error))
             return gobo_error_prefix(error, "unknown key: ");
         if (seen & 1u << index)
-            return gobo_error_set(error, "'%s' is given twice", key);
+            return gobo_error_as(error, DUPLICATE, "'%s' is given twice", key);
         seen |= 1u << index;
     }
     return true;
@@ -166,7 +168,7 @@ static bool read_size(json_t *object, gobo_texture_desc *desc, gobo_error *error
     if (!scale)
         return true;
     if (desc->sizing == GOBO_SIZE_FIXED)
-        return gobo_error_set(error, "a size in texels cannot have a scale");
+        return gobo_error_as(error, MALFORMED, "a size in texels cannot have a scale");
     if (json_number_value(scale) < 1.0 / LARGEST_SIDE || json_number_value(scale) > 16)
         return mismatch("scale", "a number above 0 and up to 16", scale, error);
     desc->scale = (float)json_number_value(scale);
@@ -193,8 +195,8 @@ static bool read_clear(json_t *object, gobo_texture_desc *desc, gobo_error *erro
     for (size_t i = 0; i < count; i++) {
         desc->clear[i] = (float)numbers[i];
         if (!isfinite(desc->clear[i]))
-            return gobo_error_set(error, "clear: %s is too large",
-                                  gobo_double_text(numbers[i]).text);
+            return gobo_error_as(error, MALFORMED, "clear: %s is too large",
+                                 gobo_double_text(numbers[i]).text);
     }
     if (count == 3)
         desc->clear[3] = 1;
@@ -204,29 +206,34 @@ static bool read_clear(json_t *object, gobo_texture_desc *desc, gobo_error *erro
 static bool read_texture(gobo_document *document, const char *name, json_t *object,
                          gobo_error *error)
 {
-    const char *formats[GOBO_FORMAT_COUNT + 1] = {0};
+    const char *formats[GOBO_FORMAT_COUNT + 1] = {0}, *file = NULL;
     for (uint32_t i = 0; i < GOBO_FORMAT_COUNT; i++)
         formats[i] = gobo_formats[i].name;
     gobo_texture_desc desc = {.name = name};
-    return gobo_name_check(name, error) &&
-           check_keys(object,
-                      GOBO_NAMES("format", "size", "scale", "samples", "mips", "layers", "shape",
-                                 "keep", "meaning", "clear"),
-                      error) &&
-           get_choice(object, "format", formats, &desc.format, error) &&
-           read_size(object, &desc, error) && read_mips(object, &desc, error) &&
-           get_count(object, "samples", MOST_SAMPLES, &desc.samples, error) &&
-           get_count(object, "layers", LARGEST_SIDE, &desc.layers, error) &&
-           get_choice(object, "shape", gobo_shape_names, &desc.shape, error) &&
-           get_choice(object, "keep", gobo_keep_names, &desc.keep, error) &&
-           get_text(object, "meaning", &desc.meaning, error) && read_clear(object, &desc, error) &&
-           (gobo_document_add_texture(document, &desc) || gobo_error_memory(error));
+    bool ok = gobo_name_check(name, error) &&
+              check_keys(object,
+                         GOBO_NAMES("format", "size", "scale", "samples", "mips", "layers", "shape",
+                                    "keep", "meaning", "clear", "file"),
+                         error) &&
+              get_text(object, "file", &file, error) &&
+              get_choice(object, "format", formats, &desc.format, error) &&
+              read_size(object, &desc, error) && read_mips(object, &desc, error) &&
+              get_count(object, "samples", MOST_SAMPLES, &desc.samples, error) &&
+              get_count(object, "layers", LARGEST_SIDE, &desc.layers, error) &&
+              get_choice(object, "shape", gobo_shape_names, &desc.shape, error) &&
+              get_choice(object, "keep", gobo_keep_names, &desc.keep, error) &&
+              get_text(object, "meaning", &desc.meaning, error) && read_clear(object, &desc, error);
+    if (ok && file && (!*file || desc.shape || desc.layers > 1 || desc.samples > 1 || desc.keep))
+        return gobo_error_as(error, MALFORMED,
+                             "file: expected a path, and no shape, layers, samples or keep");
+    gobo_graph_texture texture = {desc, (char *)file, member(object, "clear") != NULL};
+    return ok && (gobo_document_add_texture(document, &texture) || gobo_error_memory(error));
 }
 
 static bool claim(gobo_names *taken, const char *name, gobo_error *error)
 {
     if (gobo_names_find(taken, name))
-        return gobo_error_set(error, "the name '%s' is used twice", name);
+        return gobo_error_as(error, DUPLICATE, "the name '%s' is used twice", name);
     return gobo_names_put(taken, name, taken) || gobo_error_memory(error);
 }
 
@@ -236,7 +243,7 @@ static bool read_textures(gobo_document *document, json_t *textures, gobo_names 
     if (textures && !json_is_object(textures))
         return mismatch("textures", "an object", textures, error);
     if (json_object_size(textures) > GOBO_MOST_ENTRIES)
-        return gobo_error_set(error, "more than the limit of %d textures", GOBO_MOST_ENTRIES);
+        return gobo_error_as(error, LIMIT, "more than the limit of %d textures", GOBO_MOST_ENTRIES);
     const char *name;
     json_t *texture;
     json_object_foreach(textures, name, texture)
@@ -268,8 +275,9 @@ static bool read_settings(json_t *object, bool wires, gobo_settings *settings, g
 {
     if (object && !json_is_object(object))
         return mismatch(NULL, "an object", object, error);
-    if (json_object_size(object) > GOBO_MOST_SETTINGS)
-        return gobo_error_set(error, "more than the limit of %d", GOBO_MOST_SETTINGS);
+    size_t most = wires ? GOBO_MOST_WIRES : GOBO_MOST_PARAMS;
+    if (json_object_size(object) > most)
+        return gobo_error_as(error, LIMIT, "more than the limit of %zu", most);
     const char *name;
     json_t *value;
     json_object_foreach(object, name, value)
@@ -282,12 +290,33 @@ static bool read_settings(json_t *object, bool wires, gobo_settings *settings, g
                             wires ? "a source, such as \"task.output\""
                                   : "a string, true, false, or one to four numbers",
                             value, error);
-        if (gobo_settings_find(settings, name))
-            return gobo_error_set(error, "'%s' is given twice", name);
-        if (!gobo_settings_put(settings, name, text))
+        if (wires && gobo_settings_find(settings, name))
+            return gobo_error_as(error, DUPLICATE, "'%s' is given twice", name);
+        if (text && !gobo_settings_append(settings, name, text))
             return gobo_error_memory(error);
     }
     return true;
+}
+
+/* "unused" lists the wires and parameters that did not fit the task when the file was saved. */
+static bool read_unused(const json_t *unused, gobo_entry *entry, gobo_error *error)
+{
+    if (unused && !json_is_array(unused))
+        return mismatch("unused", "a list of names", unused, error);
+    gobo_names names = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(unused); i++) {
+        const json_t *name = json_array_get(unused, i);
+        ok = json_is_string(name) ? gobo_names_put(&names, json_string_value(name), entry) ||
+                                        gobo_error_memory(error)
+                                  : mismatch("unused", "a name", name, error);
+    }
+    for (uint32_t i = 0; i < gobo_entry_setting_count(entry); i++) {
+        gobo_setting *setting = gobo_entry_setting(entry, i);
+        setting->accepted = setting->unused = gobo_names_find(&names, setting->name) != NULL;
+    }
+    gobo_names_free(&names);
+    return ok;
 }
 
 static bool read_priority(json_t *object, gobo_entry *entry, gobo_error *error)
@@ -299,18 +328,19 @@ static bool read_priority(json_t *object, gobo_entry *entry, gobo_error *error)
         return mismatch("priority", "a whole number", priority, error);
     entry->has_priority = true;
     entry->priority = (int32_t)json_number_value(priority);
-    return entry->stage || gobo_error_set(error, "a priority needs a \"stage\"");
+    return entry->stage || gobo_error_as(error, MALFORMED, "a priority needs a \"stage\"");
 }
 
 static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
 {
     if (!check_keys(object,
-                    GOBO_NAMES("name", "type", "stage", "priority", "inputs", "params", "disabled"),
+                    GOBO_NAMES("name", "type", "stage", "priority", "inputs", "params", "unused",
+                               "disabled"),
                     error) ||
         !copy_text(object, "type", &entry->type, error))
         return false;
     if (!entry->type)
-        return gobo_error_set(error, "a task needs a \"type\"");
+        return gobo_error_as(error, MALFORMED, "a task needs a \"type\"");
     return copy_text(object, member(object, "name") ? "name" : "type", &entry->name, error) &&
            copy_text(object, "stage", &entry->stage, error) &&
            read_priority(object, entry, error) &&
@@ -318,7 +348,8 @@ static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
            (read_settings(member(object, "inputs"), true, &entry->inputs, error) ||
             gobo_error_prefix(error, "inputs: ")) &&
            (read_settings(member(object, "params"), false, &entry->params, error) ||
-            gobo_error_prefix(error, "params: "));
+            gobo_error_prefix(error, "params: ")) &&
+           read_unused(member(object, "unused"), entry, error);
 }
 
 static bool read_stage(json_t *object, gobo_entry *entry, gobo_error *error)
@@ -349,7 +380,7 @@ static bool read_entries(gobo_document *document, const json_t *tasks, gobo_name
     if (tasks && !json_is_array(tasks))
         return mismatch("tasks", "a list", tasks, error);
     if (json_array_size(tasks) > GOBO_MOST_ENTRIES)
-        return gobo_error_set(error, "more than the limit of %d tasks", GOBO_MOST_ENTRIES);
+        return gobo_error_as(error, LIMIT, "more than the limit of %d tasks", GOBO_MOST_ENTRIES);
     gobo_names entries = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(tasks); i++) {
@@ -371,13 +402,15 @@ static bool check_version(json_t *root, gobo_error *error)
 {
     const json_t *version = member(root, "gobo");
     if (!version)
-        return gobo_error_set(error, "not a graph file: it has no \"gobo\": %d",
-                              GOBO_GRAPH_VERSION);
+        return gobo_error_as(error, WRONG_KIND, "not a graph file: it has no \"gobo\": %d",
+                             GOBO_GRAPH_VERSION);
     if (!is_whole(version, 1, INT32_MAX))
-        return mismatch("gobo", "the version 1", version, error);
+        return gobo_error_as(error, WRONG_KIND,
+                             "not a graph file: its \"gobo\" is no version number");
     if (json_number_value(version) > GOBO_GRAPH_VERSION)
-        return gobo_error_set(error, "version %d needs a newer Gobo; this one reads version %d",
-                              (int)json_number_value(version), GOBO_GRAPH_VERSION);
+        return gobo_error_as(error, UNSUPPORTED,
+                             "version %d needs a newer Gobo; this one reads version %d",
+                             (int)json_number_value(version), GOBO_GRAPH_VERSION);
     return true;
 }
 
@@ -412,21 +445,38 @@ static const char *syntax_hint(const char *text, size_t length)
     return last == '/' || last == '#' ? "; JSON has no comments" : "";
 }
 
+/* Jansson's message quotes the text, so it is shown only for a file that has the key "gobo". */
+static void explain_syntax(const char *text, size_t size, const json_error_t *problem,
+                           const char *origin, gobo_error *error)
+{
+    char key[sizeof "\"gobo\""] = "";
+    bool is_graph = false;
+    for (size_t i = 0; !is_graph && i + sizeof key - 1 <= size; i++) {
+        memcpy(key, text + i, sizeof key - 1);
+        is_graph = gobo_text_equal(key, "\"gobo\"");
+    }
+    if (json_error_code(problem) == json_error_out_of_memory)
+        gobo_error_as(error, MEMORY, "%s: out of memory", origin);
+    else
+        gobo_error_as(error, MALFORMED, "%s:%d:%d: expected JSON in UTF-8: %s%s", origin,
+                      problem->line, problem->column,
+                      is_graph ? problem->text : "this is not a graph file",
+                      syntax_hint(text, (size_t)problem->position));
+}
+
 gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *origin,
                                      gobo_error *error)
 {
     if (size > GOBO_GRAPH_MOST_BYTES) {
-        gobo_error_format(error, "%s: larger than the limit of %d MiB", origin,
-                          GOBO_GRAPH_MOST_BYTES >> 20);
+        gobo_error_as(error, LIMIT, "%s: larger than the limit of %d MiB", origin,
+                      GOBO_GRAPH_MOST_BYTES >> 20);
         return NULL;
     }
     size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     json_error_t problem;
-    json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
+    json_t *root = gobo_json_parse(text + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
     if (!root) {
-        gobo_error_format(error, "%s:%d:%d: expected JSON in UTF-8: %s%s", origin, problem.line,
-                          problem.column, problem.text[0] ? problem.text : "out of memory",
-                          syntax_hint(text + mark, (size_t)problem.position));
+        explain_syntax(text + mark, size - mark, &problem, origin, error);
         return NULL;
     }
     gobo_document *document = gobo_document_create();
@@ -455,8 +505,8 @@ static void explain_unknown(const char *name, gobo_error *error)
         gobo_suggestion_offer(&nearest, graph->name);
         gobo_error_format(&list, "%s%s%s", list.message, *list.message ? ", " : "", graph->name);
     }
-    gobo_error_format(error, "the graph '%s' is neither a file nor one of %s%s", name, list.message,
-                      gobo_suggestion_hint(&nearest));
+    gobo_error_as(error, NOT_FOUND, "the graph '%s' is neither a file nor one of %s%s", name,
+                  list.message, gobo_suggestion_hint(&nearest));
 }
 
 gobo_document *gobo_graph_file_read(const char *name_or_path, gobo_error *error)
@@ -479,7 +529,7 @@ gobo_document *gobo_graph_file_read(const char *name_or_path, gobo_error *error)
     }
     document->text = text;
     if (!set_path(document, name_or_path)) {
-        gobo_error_format(error, "%s: out of memory", name_or_path);
+        gobo_error_as(error, MEMORY, "%s: out of memory", name_or_path);
         gobo_document_destroy(document);
         return NULL;
     }

@@ -20,7 +20,7 @@ gobo_document *gobo_graph_file_reread(const gobo_document *edited, gobo_error *e
 /* Text on the heap, with one line for each texture and task. Parameters are written as they are. */
 char *gobo_graph_file_text(const gobo_document *document, gobo_error *error);
 
-/* The files of host/graphs. A NULL name ends the table. */
+/* The files of host/graph/shipped. A NULL name ends the table. */
 typedef struct gobo_shipped_graph {
     const char *name;
     const unsigned char *text;

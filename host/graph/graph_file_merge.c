@@ -16,15 +16,21 @@ static bool merge_text(char **fresh, const char *base, const char *edited)
     return same_text(base, edited) || gobo_text_assign(fresh, edited);
 }
 
+static const char *text_of(const gobo_settings *settings, const char *exact_name)
+{
+    const gobo_setting *setting = gobo_settings_named(settings, exact_name);
+    return setting && strcmp(setting->name, exact_name) == 0 ? setting->text : NULL;
+}
+
 static bool merge_settings(gobo_settings *fresh, const gobo_settings *base,
                            const gobo_settings *edited)
 {
     for (uint32_t i = 0; i < base->count; i++)
-        if (!gobo_settings_find(edited, base->items[i].name))
+        if (!text_of(edited, base->items[i].name))
             gobo_settings_put(fresh, base->items[i].name, NULL);
     for (uint32_t i = 0; i < edited->count; i++) {
         const gobo_setting *setting = &edited->items[i];
-        if (!same_text(setting->text, gobo_settings_find(base, setting->name)) &&
+        if (!same_text(setting->text, text_of(base, setting->name)) &&
             !gobo_settings_put(fresh, setting->name, setting->text))
             return false;
     }
@@ -85,7 +91,7 @@ static bool merge_textures(gobo_document *fresh, const gobo_document *base,
                            const gobo_document *edited)
 {
     for (uint32_t i = base->textures.count; i < edited->textures.count; i++)
-        if (!gobo_document_find_texture(fresh, edited->textures.items[i].name) &&
+        if (!gobo_document_find_texture(fresh, edited->textures.items[i].desc.name) &&
             !gobo_document_add_texture(fresh, &edited->textures.items[i]))
             return false;
     return true;
@@ -103,7 +109,7 @@ gobo_document *gobo_graph_file_reread(const gobo_document *edited, gobo_error *e
         !merge_entries(fresh, edited, &in_base, &in_edited) ||
         !merge_textures(fresh, base, edited) ||
         !merge_text(&fresh->output, base->output, edited->output)) {
-        gobo_error_format(error, "%s: out of memory", edited->path);
+        gobo_error_as(error, MEMORY, "%s: out of memory", edited->path);
         gobo_document_destroy(fresh);
         fresh = NULL;
     }

@@ -42,7 +42,8 @@ static void put_string(writer *out, const char *text)
     if (quoted)
         put(out, quoted);
     else if (!out->failed)
-        out->failed = !gobo_error_set(out->error, "cannot write '%s' as UTF-8 text", text);
+        out->failed =
+            !gobo_error_as(out->error, BAD_VALUE, "cannot write '%s' as UTF-8 text", text);
     free(quoted);
     json_decref(string);
 }
@@ -97,10 +98,12 @@ static void put_floats(writer *out, const char *key, const float *numbers, uint3
     put(out, count > 1 ? "]" : "");
 }
 
-static void put_texture(writer *out, const gobo_texture_desc *desc)
+static void put_texture(writer *out, const gobo_graph_texture *texture)
 {
+    const gobo_texture_desc *desc = &texture->desc;
     put_key(out, "\n    ", desc->name);
     open_bracket(out, "{");
+    put_text(out, " ", "file", texture->file);
     put_text(out, " ", "format", desc->format ? gobo_formats[desc->format].name : NULL);
     if (desc->sizing == GOBO_SIZE_SCENE || desc->sizing == GOBO_SIZE_OUTPUT)
         put_text(out, " ", "size", desc->sizing == GOBO_SIZE_SCENE ? "scene" : "output");
@@ -115,7 +118,7 @@ static void put_texture(writer *out, const gobo_texture_desc *desc)
     put_text(out, " ", "shape", desc->shape ? gobo_shape_names[desc->shape] : NULL);
     put_text(out, " ", "keep", desc->keep ? gobo_keep_names[desc->keep] : NULL);
     put_text(out, " ", "meaning", desc->meaning);
-    if (desc->clear[0] != 0 || desc->clear[1] != 0 || desc->clear[2] != 0 || desc->clear[3] != 0)
+    if (texture->has_clear)
         put_floats(out, "clear", desc->clear, 4);
     put(out, " }");
 }
@@ -159,6 +162,21 @@ static void put_settings(writer *out, const char *key, const gobo_settings *sett
     put(out, " }");
 }
 
+static void put_unused(writer *out, const gobo_entry *entry)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < gobo_entry_setting_count(entry); i++) {
+        if (!gobo_entry_setting(entry, i)->unused)
+            continue;
+        if (!any)
+            put_key(out, " ", "unused");
+        put(out, any ? ", " : "[");
+        put_string(out, gobo_entry_setting(entry, i)->name);
+        any = true;
+    }
+    put(out, any ? "]" : "");
+}
+
 static void put_entry(writer *out, const gobo_entry *entry)
 {
     put_item(out, "\n    ");
@@ -170,6 +188,7 @@ static void put_entry(writer *out, const gobo_entry *entry)
         put_number(out, "priority", entry->priority, entry->has_priority && entry->stage);
         put_settings(out, "inputs", &entry->inputs, put_string);
         put_settings(out, "params", &entry->params, put_value);
+        put_unused(out, entry);
         put_flag(out, " ", "disabled", entry->disabled);
     } else {
         put_text(out, " ", "stage", entry->name);

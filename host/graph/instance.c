@@ -1,6 +1,8 @@
 /* Giving nodes their instances. */
 #include "graph/internal.h"
+#include "graph/task_files.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,16 +25,9 @@ static void attach(gobo_node *node, gobo_instance *instance)
 
 static bool note_file_params(gobo_node *node)
 {
-    gobo_instance *instance = node->instance;
-    for (uint32_t i = 0; i < node->type->rows.param_count; i++) {
-        if (node->type->rows.params[i].type != GOBO_PARAM_FILE || !*node->params[i]->text)
-            continue;
-        const char *path = gobo_arena_print(&instance->arena, "%s", node->params[i]->text);
-        if (!path || !GOBO_PUSH(instance->files, path))
-            gobo_node_fail(node, "out of memory");
-        else if (node->runtime->note_file)
-            node->runtime->note_file(node->runtime, path);
-    }
+    for (uint32_t i = 0; i < node->type->rows.param_count; i++)
+        if (node->type->rows.params[i].type == GOBO_PARAM_FILE && *node->params[i]->text)
+            gobo_node_depend_on(node, node->params[i]->text, "create");
     return !*node->failed;
 }
 
@@ -41,7 +36,7 @@ static void create_instance(gobo_node *node, uint64_t identity)
     const gobo_task_type *vtable = &node->type->vtable;
     gobo_instance *instance = calloc(1, sizeof *instance);
     if (!instance || !(instance->state = gobo_arena_alloc(&instance->arena, vtable->state_size, 1)))
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
     else
         instance->context = gobo_context_open(node, node->type->library);
     if (!instance || !instance->context) {
@@ -61,8 +56,17 @@ static void create_instance(gobo_node *node, uint64_t identity)
         return;
     instance->created = !vtable->create || vtable->create(&node->task) == GOBO_OK;
     if (!instance->created)
-        gobo_node_fail(node, "`create` failed, and gave no reason");
+        gobo_node_fail_as(node, PLUGIN_FAILED, "`create` failed, and gave no reason");
     gobo_node_call(node, GOBO_PHASE_SETUP, vtable->init, "init");
+}
+
+static bool has_changed_file(const gobo_build *build, const gobo_instance *instance)
+{
+    for (uint32_t i = 0; i < build->changed_file_count; i++)
+        for (uint32_t j = 0; j < instance->files.count; j++)
+            if (strcmp(build->changed_files[i], instance->files.items[j]) == 0)
+                return true;
+    return false;
 }
 
 bool gobo_node_start(gobo_node *node)
@@ -74,6 +78,7 @@ bool gobo_node_start(gobo_node *node)
     gobo_instance *old = before ? before->instance : NULL;
     uint64_t identity = gobo_node_identity(node);
     if (old && old->type == node->type && old->identity == identity &&
+        !has_changed_file(node->build, old) &&
         gobo_context_is_current(old->context, node->build->catalog)) {
         attach(node, old);
     } else {
@@ -98,6 +103,9 @@ void gobo_node_end(gobo_node *node)
     gobo_instance *instance = node->instance;
     if (!instance || --instance->references > 0)
         return;
+    /* No sibling can be using the library's context: there is no frame, and no build. */
+    assert(node->runtime->render_thread == gobo_this_thread() && !node->runtime->building &&
+           !node->runtime->calls->frame.call);
     node->phase = GOBO_PHASE_TEARDOWN;
     node->error = &node->build->error;
     node->failed = &node->build->failed;

@@ -13,16 +13,13 @@ extern const gobo_host_api gobo_host_table;
 extern const gobo_graph_api gobo_graph_table;
 
 /* node.c */
-void gobo_build_fail(gobo_build *build, const char *format, ...) GOBO_PRINTF(2, 3);
-gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_type *type,
-                            const char *name, const char *key);
 /* Runs one of the type's functions, which may be NULL, in a phase. False if the build has failed.
  */
 bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(gobo_task *task),
                     const char *name);
 /* Appends to one of the build's arrays, or fails the node. */
 #define GOBO_NODE_PUSH(node, array, ...)                                                           \
-    (GOBO_PUSH(array, __VA_ARGS__) || (gobo_node_fail(node, "out of memory"), false))
+    (GOBO_PUSH(array, __VA_ARGS__) || (gobo_node_fail_memory(node), false))
 
 /* providers.c */
 /* Takes a reference to the library's context, which it opens if need be. NULL fails the node. */
@@ -39,7 +36,6 @@ void *gobo_api_value(gobo_task *task, const gobo_extension *extension, uint32_t 
 
 /* instance.c */
 void gobo_owned_release(gobo_runtime *runtime, gobo_owned *owned);
-bool gobo_node_start(gobo_node *node);
 void gobo_node_end(gobo_node *node);
 
 /* params.c. Before `init`, only the type's own parameters are known, and others are left. */
@@ -47,6 +43,10 @@ bool gobo_node_read_params(gobo_node *node, bool all_known);
 /* What the task sees of a parameter. */
 const gobo_value *gobo_node_value(const gobo_node *node, uint32_t index);
 uint64_t gobo_node_identity(const gobo_node *node);
+
+/* inputs.c */
+void gobo_build_redirect_early_reads(gobo_build *build); /* before the plan is made */
+void gobo_build_check_inputs(gobo_build *build);         /* after */
 
 /* lifecycle.c */
 void gobo_node_declare(gobo_node *node);
@@ -73,7 +73,6 @@ gobo_resource gobo_api_import_texture(gobo_task *task, const gobo_texture_desc *
 gobo_resource gobo_api_import_buffer(gobo_task *task, const gobo_buffer_desc *theirs, uint32_t id);
 gobo_resource gobo_api_previous(gobo_task *task, gobo_resource history);
 void gobo_api_set_meaning(gobo_task *task, gobo_resource texture, const char *meaning);
-gobo_res *gobo_node_add_own(gobo_node *node, gobo_resource own);
 
 /* passes.c */
 gobo_pass gobo_api_add_pass(gobo_task *task, const gobo_pass_desc *theirs);

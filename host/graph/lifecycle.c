@@ -75,7 +75,7 @@ static gobo_node *find_pending(gobo_build *build, uint32_t *next)
         if (status == GOBO_PENDING)
             return node;
         if (status != GOBO_OK)
-            gobo_node_fail(node, "`is_ready` failed, and gave no reason");
+            gobo_node_fail_as(node, PLUGIN_FAILED, "`is_ready` failed, and gave no reason");
     }
     return NULL;
 }
@@ -91,9 +91,9 @@ void gobo_build_await(gobo_build *build, const atomic_bool *cancel)
     uint32_t next = 0;
     for (gobo_node *node; (node = find_pending(build, &next)); gobo_sleep_ms(1)) {
         if (cancel && *cancel)
-            gobo_build_fail(build, "the build was cancelled");
+            gobo_node_fail_as(build->host, OTHER, "the build was cancelled");
         else if (gobo_clock_ms() > deadline)
-            gobo_node_fail(node, "it was not ready after %d s", READY_SECONDS);
+            gobo_node_fail_as(node, TIMEOUT, "it was not ready after %d s", READY_SECONDS);
     }
 }
 
@@ -151,4 +151,5 @@ void gobo_build_begin_running(gobo_build *build, bool *failed, gobo_error *error
         node->predecessor = NULL;
     }
     build->previous = NULL;
+    build->changed_file_count = 0;
 }

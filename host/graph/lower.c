@@ -142,6 +142,7 @@ void gobo_build_compile(gobo_build *build)
     if (build->failed)
         return;
     gobo_node *host = build->host;
+    gobo_build_redirect_early_reads(build);
     size_t most_uses = 0;
     for (uint32_t i = 0; i < build->passes.count; i++)
         for (const gobo_pass_use *use = build->passes.items[i]->uses; use; use = use->next)
@@ -177,4 +178,6 @@ void gobo_build_compile(gobo_build *build)
                              build->runtime->no_cull};
     if (!build->failed && !(build->plan = gobo_plan_create(&input, &build->error)))
         build->failed = true;
+    if (!build->failed)
+        gobo_build_check_inputs(build);
 }

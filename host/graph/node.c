@@ -10,28 +10,25 @@ const char *gobo_kind_name(uint32_t kind)
     return kind <= GOBO_VALUE ? names[kind] : "resource";
 }
 
-void gobo_build_fail(gobo_build *build, const char *format, ...)
-{
-    if (build->failed)
-        return;
-    build->failed = true;
-    va_list args;
-    va_start(args, format);
-    gobo_error_vformat(&build->error, format, args);
-    va_end(args);
-}
-
-void gobo_node_fail(gobo_node *node, const char *format, ...)
+void gobo_node_fail_code(gobo_node *node, uint32_t code, const char *format, ...)
 {
     if (*node->failed)
         return;
     *node->failed = true;
     va_list args;
     va_start(args, format);
-    gobo_error_vformat(node->error, format, args);
+    gobo_error_vwrite(node->error, code, format, args);
     va_end(args);
-    if (node != node->build->host)
+    if (node->top != node->build->host)
         gobo_error_prepend(node->error, "task '%s' (%s): ", node->task.name, node->type->vtable.id);
+    else if (node->parent)
+        gobo_error_prepend(node->error, "texture '%s': ", node->task.name);
+}
+
+const void *gobo_this_thread(void)
+{
+    static _Thread_local char mark;
+    return &mark;
 }
 
 static const char *phase_name(gobo_phase phase)
@@ -50,7 +47,15 @@ static const char *phase_name(gobo_phase phase)
 bool gobo_node_may(gobo_node *node, uint32_t phases, const char *call)
 {
     if (!(node->phase & phases))
-        gobo_node_fail(node, "%s cannot be called during %s", call, phase_name(node->phase));
+        gobo_node_fail_as(node, WRONG_PHASE, "%s cannot be called during %s", call,
+                          phase_name(node->phase));
+#ifndef NDEBUG
+    bool rendering = node->phase & (GOBO_PHASE_FRAME | GOBO_PHASE_TEARDOWN);
+    if (gobo_this_thread() != (rendering ? node->runtime->render_thread : node->build->thread))
+        gobo_node_fail_as(node, WRONG_PHASE,
+                          "%s cannot be called from another thread than that of %s", call,
+                          phase_name(node->phase));
+#endif
     return !*node->failed;
 }
 
@@ -58,7 +63,7 @@ void *gobo_node_alloc(gobo_node *node, size_t count, size_t size)
 {
     void *memory = gobo_arena_alloc(&node->build->arena, count, size);
     if (!memory)
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
     return memory;
 }
 
@@ -75,7 +80,8 @@ gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_typ
     gobo_node *node = GOBO_NEW(&build->arena, gobo_node, 1);
     if (!node || !name || !key || !gobo_names_put(&build->by_key, key, node) ||
         !GOBO_PUSH(build->nodes, node)) {
-        gobo_build_fail(build, "out of memory");
+        if (build->host)
+            gobo_node_fail_memory(build->host);
         return NULL;
     }
     gobo_runtime *runtime = build->runtime;
@@ -111,7 +117,7 @@ bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(g
     gobo_call call = gobo_node_call_of(node, name);
     gobo_call_enter(&node->runtime->calls->build, &call);
     if (function && !*node->failed && function(&node->task) != GOBO_OK)
-        gobo_node_fail(node, "`%s` failed, and gave no reason", name);
+        gobo_node_fail_as(node, PLUGIN_FAILED, "`%s` failed, and gave no reason", name);
     gobo_call_leave(&node->runtime->calls->build);
     return !*node->failed;
 }
@@ -148,8 +154,12 @@ gobo_res *gobo_node_resource(gobo_node *node, gobo_resource handle, const char *
 {
     const gobo_build *build = node->build;
     uint32_t index = (uint32_t)handle;
-    if (gobo_handle_is(handle, GOBO_TAG_RESOURCE, build->serial) && index < build->resources.count)
-        return build->resources.items[index];
+    if (gobo_handle_is(handle, GOBO_TAG_RESOURCE, build->serial) &&
+        index < build->resources.count) {
+        gobo_res *resource = build->resources.items[index];
+        return node->top->entry && node->position < resource->written_from ? resource->twin
+                                                                           : resource;
+    }
 
     gobo_node *owner =
         gobo_handle_tag(handle) == GOBO_TAG_OUTPUT ? owner_of_output(node->top, handle) : NULL;
@@ -178,8 +188,8 @@ gobo_res *gobo_node_resource_of_kind(gobo_node *node, gobo_resource handle, uint
     gobo_res *resource = gobo_node_resource(node, handle, call);
     if (!resource || resource->kind == kind)
         return resource;
-    gobo_node_fail(node, "%s: expected a %s, but '%s' is a %s", call, gobo_kind_name(kind),
-                   resource->name, gobo_kind_name(resource->kind));
+    gobo_node_fail_as(node, WRONG_KIND, "%s: expected a %s, but '%s' is a %s", call,
+                      gobo_kind_name(kind), resource->name, gobo_kind_name(resource->kind));
     return NULL;
 }
 

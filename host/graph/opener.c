@@ -79,8 +79,8 @@ static bool explain_unknown(const gobo_catalog *catalog, const char *path, gobo_
     return gobo_error_as(error, WRONG_KIND, "%s: no task type opens it%s", path, list.message);
 }
 
-bool gobo_opener_find(const gobo_catalog *catalog, const char *path, gobo_opening *opening,
-                      gobo_error *error)
+bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const char *path,
+                      gobo_opening *opening, gobo_error *error)
 {
     uint64_t kind = gobo_stamp_of(path).kind;
     if (kind == GOBO_STAMP_MISSING)
@@ -96,7 +96,10 @@ bool gobo_opener_find(const gobo_catalog *catalog, const char *path, gobo_openin
         if (opener.test && !text && !(text = read_candidate(&candidate, error)))
             return false;
         gobo_candidate tested = candidate;
+        gobo_call call = {catalog->types[i]->library, .during = GOBO_EXT_OPENER};
+        gobo_call_enter(caller, &call);
         uint32_t match = opener.test ? opener.test(&tested) : GOBO_MATCH_EXTENSION;
+        gobo_call_leave(caller);
         if (match <= best) {
             declined = catalog->types[i];
             continue;

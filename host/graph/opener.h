@@ -2,7 +2,7 @@
 #ifndef GOBO_GRAPH_OPENER_H
 #define GOBO_GRAPH_OPENER_H
 
-#include "plugin/catalog.h"
+#include "plugin/calls.h"
 
 #include <gobo/ext/opener.h>
 
@@ -12,7 +12,7 @@ typedef struct gobo_opening {
     char stage[sizeof((gobo_candidate *)0)->stage]; /* empty: the type's usual one */
 } gobo_opening;
 
-bool gobo_opener_find(const gobo_catalog *catalog, const char *path, gobo_opening *opening,
-                      gobo_error *error);
+bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const char *path,
+                      gobo_opening *opening, gobo_error *error);
 
 #endif

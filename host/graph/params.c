@@ -20,14 +20,9 @@ uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_err
         gobo_error_format(&list, "%s%s%s", list.message, i ? ", " : "; it has ",
                           rows->params[i].name);
     }
-    gobo_error_format(error, "there is no parameter '%s'%s", name,
-                      suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
+    gobo_error_as(error, UNKNOWN_NAME, "there is no parameter '%s'%s", name,
+                  suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
     return UINT32_MAX;
-}
-
-static bool is_absolute(const char *path)
-{
-    return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }
 
 static bool assign(gobo_node *node, const gobo_assignment *setting, bool all_known,
@@ -44,10 +39,8 @@ static bool assign(gobo_node *node, const gobo_assignment *setting, bool all_kno
     gobo_value value;
     if (!gobo_value_parse(param, setting->text, &value, error))
         return false;
-    const char *folder = node->build->document->folder;
-    if (param->type == GOBO_PARAM_FILE && node->entry && folder && *value.text &&
-        !is_absolute(value.text))
-        value.text = gobo_arena_print(&node->build->arena, "%s/%s", folder, value.text);
+    if (param->type == GOBO_PARAM_FILE && node->entry)
+        value.text = gobo_document_resolve(node->build->document, value.text, &node->build->arena);
     if (!value.text)
         return gobo_error_memory(error);
     node->values[index] = value;
@@ -57,21 +50,13 @@ static bool assign(gobo_node *node, const gobo_assignment *setting, bool all_kno
 
 static void read_entry(gobo_node *node, bool all_known)
 {
-    gobo_settings *settings = (gobo_settings *)&node->entry->params;
-    for (uint32_t i = 0; i < settings->count;) {
-        gobo_setting setting = settings->items[i];
+    for (uint32_t i = 0; i < node->entry->params.count; i++) {
+        const gobo_setting *setting = &node->entry->params.items[i];
         gobo_error error;
-        if (assign(node, &(gobo_assignment){setting.name, setting.text}, all_known, &error)) {
-            i++;
-        } else if (node->build->lenient) {
-            gobo_logger_say(&node->runtime->logger, GOBO_LOG_WARNING,
-                            "task '%s' (%s) drops a setting: %s", node->task.name,
-                            node->type->vtable.id, error.message);
-            gobo_settings_put(settings, setting.name, NULL);
-        } else {
-            gobo_node_fail(node, "%s", error.message);
-            return;
-        }
+        if (!assign(node, &(gobo_assignment){setting->name, setting->text}, all_known, &error) &&
+            (!(setting->accepted || node->build->lenient) ||
+             gobo_error_code(&error) == GOBO_ERROR_MEMORY))
+            gobo_node_fail_with(node, &error);
     }
 }
 
@@ -123,23 +108,82 @@ bool gobo_node_read_params(gobo_node *node, bool all_known)
     for (uint32_t i = 0; i < count; i++) {
         node->params[i] = &node->values[i];
         if (!gobo_value_parse(&node->rows.params[i], NULL, &node->values[i], &error))
-            gobo_node_fail(node, "the default of %s", error.message);
+            gobo_node_fail_code(node, gobo_error_code(&error), "the default of %s", error.message);
     }
     if (node->entry)
         read_entry(node, all_known);
     for (const gobo_assignment *setting = node->settings; setting; setting = setting->next)
         if (!assign(node, setting, all_known, &error))
-            gobo_node_fail(node, "%s", error.message);
+            gobo_node_fail_with(node, &error);
     add_positions(node);
     return !*node->failed;
 }
 
 uint64_t gobo_node_identity(const gobo_node *node)
 {
-    uint32_t revision = node->top->entry ? node->top->entry->revision : 0;
-    uint64_t hash = gobo_hash(GOBO_HASH_SEED, &revision, sizeof revision);
+    uint64_t hash = GOBO_HASH_SEED;
     for (uint32_t i = 0; i < node->type->rows.param_count; i++)
         if (node->type->rows.params[i].type == GOBO_PARAM_FILE)
             hash = gobo_hash(hash, node->params[i]->text, strlen(node->params[i]->text) + 1);
     return hash;
+}
+
+bool gobo_node_needs_build(const gobo_node *node, const gobo_value *value)
+{
+    for (uint32_t i = 0; node->params && i < node->rows.param_count; i++) {
+        const gobo_param *param = &node->rows.params[i];
+        if (node->params[i] == value &&
+            (param->flags & GOBO_PARAM_REBUILD || param->type == GOBO_PARAM_STRING ||
+             param->type == GOBO_PARAM_FILE))
+            return true;
+    }
+    for (const gobo_node *child = node->first_child; child; child = child->next_sibling)
+        if (gobo_node_needs_build(child, value))
+            return true;
+    return false;
+}
+
+/* False if the text does not fit the parameter. A value that needs a build is left as built. */
+static bool refresh(gobo_node *node, uint32_t index, const char *text, gobo_error *why)
+{
+    gobo_value value;
+    if (index == UINT32_MAX || !gobo_value_parse(&node->rows.params[index], text, &value, why))
+        return false;
+    if (!gobo_node_needs_build(node, &node->values[index]))
+        node->values[index] = value;
+    return true;
+}
+
+void gobo_node_accept(gobo_node *node, gobo_entry *entry)
+{
+    node->disabled = entry->disabled;
+    for (uint32_t i = 0; i < node->rows.param_count; i++)
+        refresh(node, i, NULL, NULL);
+    bool is_new = node->instance->serial > node->build->serial;
+    for (uint32_t i = 0; i < gobo_entry_setting_count(entry); i++) {
+        gobo_setting *setting = gobo_entry_setting(entry, i);
+        gobo_error why;
+        bool fits = i < entry->inputs.count
+                        ? gobo_port_index(&node->rows, setting->name, false, &why) != UINT32_MAX
+                        : refresh(node, gobo_param_index(&node->rows, setting->name, &why),
+                                  setting->text, &why);
+        if (!fits && (is_new || !setting->unused))
+            gobo_logger_say(&node->runtime->logger, GOBO_LOG_WARNING,
+                            "task '%s' (%s) keeps a setting that it cannot use now: %s",
+                            node->task.name, node->type->vtable.id, why.message);
+        setting->accepted = true;
+        setting->unused = !fits;
+    }
+}
+
+bool gobo_param_is_path(const gobo_build *build, const gobo_catalog *catalog,
+                        const gobo_entry *entry, const char *name)
+{
+    const gobo_node *node = gobo_build_task_of(build, entry);
+    const gobo_type *type = gobo_catalog_find(catalog, entry->type, NULL);
+    if (!type)
+        return false;
+    const gobo_interface *rows = node && node->type == type ? &node->rows : &type->rows;
+    uint32_t index = gobo_param_index(rows, name, NULL);
+    return index != UINT32_MAX && rows->params[index].type == GOBO_PARAM_FILE;
 }

@@ -56,14 +56,14 @@ gobo_pass gobo_api_add_pass(gobo_task *task, const gobo_pass_desc *theirs)
     if (desc.flags & GOBO_PASS_CONDITIONAL && !desc.condition && !node->type->vtable.condition)
         gobo_node_fail(node, "it adds a conditional pass, but its type has no `condition`");
     if (build->passes.count == MOST_PASSES)
-        gobo_node_fail(node, "the graph has more than %d passes", MOST_PASSES);
+        gobo_node_fail_as(node, LIMIT, "the graph has more than %d passes", MOST_PASSES);
     gobo_build_pass *pass = gobo_node_alloc(node, 1, sizeof *pass);
     const char *name = !desc.name ? task->name
                        : node == build->host
                            ? desc.name
                            : gobo_arena_print(&build->arena, "%s - %s", task->name, desc.name);
     if (!name)
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
     if (*node->failed || !GOBO_NODE_PUSH(node, build->passes, pass))
         return 0;
     *pass = (gobo_build_pass){build->passes.count - 1,
@@ -84,26 +84,27 @@ static bool check_access(const gobo_build_pass *pass, const gobo_use_desc *desc,
                          const gobo_res *resource, gobo_error *why)
 {
     if (desc->access > GOBO_ARGUMENTS)
-        return gobo_error_set(why, "%u is no access", desc->access);
+        return gobo_error_as(why, PLUGIN_MISUSE, "%u is no access", desc->access);
     const char *access = accesses[desc->access].name;
     bool memory = gobo_res_has_memory(resource);
     bool suits = !memory                          ? accesses[desc->access].values
                  : resource->kind == GOBO_TEXTURE ? accesses[desc->access].textures
                                                   : accesses[desc->access].buffers;
     if (!suits)
-        return gobo_error_set(why, "%s is not for a %s", access, gobo_kind_name(resource->kind));
+        return gobo_error_as(why, PLUGIN_MISUSE, "%s is not for a %s", access,
+                             gobo_kind_name(resource->kind));
     if (memory && !(accesses[desc->access].passes >> pass->kind & 1))
-        return gobo_error_set(why, "a %s pass cannot use a %s for %s", pass_kinds[pass->kind],
-                              gobo_kind_name(resource->kind), access);
+        return gobo_error_as(why, PLUGIN_MISUSE, "a %s pass cannot use a %s for %s",
+                             pass_kinds[pass->kind], gobo_kind_name(resource->kind), access);
     if (desc->flags & GOBO_USE_BIND &&
         (desc->slot >= GOBO_SLOTS || desc->access > GOBO_WRITE || !memory))
-        return gobo_error_set(
-            why,
+        return gobo_error_as(
+            why, PLUGIN_MISUSE,
             "only a texture or buffer that shaders read or write can be bound, to a slot below %d",
             GOBO_SLOTS);
     if (desc->flags & GOBO_USE_CLEAR && desc->access != GOBO_COLOR_TARGET &&
         desc->access != GOBO_DEPTH_TARGET)
-        return gobo_error_set(why, "GOBO_USE_CLEAR is for a writable target");
+        return gobo_error_as(why, PLUGIN_MISUSE, "GOBO_USE_CLEAR is for a writable target");
     return true;
 }
 
@@ -113,15 +114,16 @@ static bool check_format(const gobo_node *node, uint32_t access, const gobo_res 
     const gobo_format_facts *format = &gobo_formats[texture->format];
     uint32_t can = node->runtime->format_can[texture->format];
     if ((access == GOBO_READ_STORAGE || access == GOBO_WRITE) && !(can & GOBO_CAN_STORE))
-        return gobo_error_set(why, "this device has no storage images of format %s", format->name);
+        return gobo_error_as(why, UNSUPPORTED, "this device has no storage images of format %s",
+                             format->name);
     if (!is_target(access))
         return true;
     if ((format->family == GOBO_FORMATS_DEPTH) == (access == GOBO_COLOR_TARGET))
-        return gobo_error_set(why, "expected a %s format for %s, but it is %s",
-                              access == GOBO_COLOR_TARGET ? "colour" : "depth",
-                              accesses[access].name, format->name);
+        return gobo_error_as(why, WRONG_KIND, "expected a %s format for %s, but it is %s",
+                             access == GOBO_COLOR_TARGET ? "colour" : "depth",
+                             accesses[access].name, format->name);
     if (!(can & GOBO_CAN_TARGET) || texture->shape == GOBO_SHAPE_3D)
-        return gobo_error_set(why, "this device cannot draw into it");
+        return gobo_error_as(why, UNSUPPORTED, "this device cannot draw into it");
     return true;
 }
 
@@ -129,15 +131,17 @@ static bool check_writer(const gobo_node *node, const gobo_res *resource, gobo_e
 {
     const gobo_node *owner = resource->node->top;
     if (resource->origin == GOBO_ORIGIN_PREVIOUS)
-        return gobo_error_set(why, "last frame's side of a history is read-only");
+        return gobo_error_as(why, PLUGIN_MISUSE, "last frame's side of a history is read-only");
     if (resource->keep && owner != node->top && owner != node->build->host)
-        return gobo_error_set(
-            why,
-            "it is the %s of task '%s', which alone may write it. Put a `copy` task between the "
-            "two, or write to a new texture rather than in place",
-            resource->keep == GOBO_KEEP_HISTORY ? "history" : "persistent data", owner->task.name);
+        return gobo_error_as(why, PLUGIN_MISUSE,
+                             "it is the %s of task '%s', which alone may write it. Put a task that "
+                             "copies it between the "
+                             "two, or write to a new texture rather than in place",
+                             resource->keep == GOBO_KEEP_HISTORY ? "history" : "persistent data",
+                             owner->task.name);
     if (!gobo_res_has_memory(resource) && owner == node->build->host && node != owner)
-        return gobo_error_set(why, "a built-in %s is read-only", gobo_kind_name(resource->kind));
+        return gobo_error_as(why, PLUGIN_MISUSE, "a built-in %s is read-only",
+                             gobo_kind_name(resource->kind));
     return true;
 }
 
@@ -150,12 +154,13 @@ static bool choose_range(const gobo_use_desc *desc, gobo_pass_use *use, gobo_err
     uint32_t mips = desc->mips ? desc->mips : one_mip ? 1 : resource->mips - desc->mip;
     uint32_t layers = desc->layers ? desc->layers : all_layers - desc->layer;
     if (desc->mip >= resource->mips || mips > resource->mips - desc->mip || (one_mip && mips > 1))
-        return gobo_error_set(why, "it has %u mips, and the use is of %u from mip %u%s",
-                              resource->mips, mips, desc->mip,
-                              one_mip ? ", for an access that takes one" : "");
+        return gobo_error_as(why, PLUGIN_MISUSE,
+                             "it has %u mips, and the use is of %u from mip %u%s", resource->mips,
+                             mips, desc->mip, one_mip ? ", for an access that takes one" : "");
     if (desc->layer >= all_layers || layers > all_layers - desc->layer)
-        return gobo_error_set(why, "it has %u layers, and the use is of %u from layer %u",
-                              all_layers, layers, desc->layer);
+        return gobo_error_as(why, PLUGIN_MISUSE,
+                             "it has %u layers, and the use is of %u from layer %u", all_layers,
+                             layers, desc->layer);
     use->mip = (uint16_t)desc->mip;
     use->mips = (uint16_t)mips;
     use->layer = (uint16_t)desc->layer;
@@ -178,10 +183,10 @@ static bool check_overlap(const gobo_build_pass *pass, const gobo_pass_use *use,
         bool agree = (other->access == use->access && !is_target(use->access)) ||
                      (is_read_layout(other->access) && is_read_layout(use->access));
         if (overlaps && !agree)
-            return gobo_error_set(why,
-                                  "the pass uses the same part for both %s and %s, and cannot read "
-                                  "what it writes. Write to another texture, mip or layer",
-                                  accesses[other->access].name, accesses[use->access].name);
+            return gobo_error_as(why, PLUGIN_MISUSE,
+                                 "the pass uses the same part for both %s and %s, and cannot read "
+                                 "what it writes. Write to another texture, mip or layer",
+                                 accesses[other->access].name, accesses[use->access].name);
     }
     return true;
 }
@@ -189,11 +194,13 @@ static bool check_overlap(const gobo_build_pass *pass, const gobo_pass_use *use,
 static bool attach(gobo_build_pass *pass, gobo_pass_use *use, gobo_error *why)
 {
     if (pass->sealed)
-        return gobo_error_set(why, "targets are declared before the pass's first pipeline");
+        return gobo_error_as(why, PLUGIN_MISUSE,
+                             "targets are declared before the pass's first pipeline");
     if (use->access == GOBO_COLOR_TARGET ? pass->color_count == GOBO_COLOR_TARGETS
                                          : pass->depth != NULL)
-        return gobo_error_set(why, "a pass has at most %d colour targets and one depth target",
-                              GOBO_COLOR_TARGETS);
+        return gobo_error_as(why, PLUGIN_MISUSE,
+                             "a pass has at most %d colour targets and one depth target",
+                             GOBO_COLOR_TARGETS);
     *(use->access == GOBO_COLOR_TARGET ? &pass->colors[pass->color_count++] : &pass->depth) = use;
     return true;
 }
@@ -224,8 +231,8 @@ gobo_pass_use *gobo_pass_add_use(gobo_node *node, gobo_build_pass *pass, const g
         (texture &&
          (!check_format(node, desc->access, resource, &why) || !check_overlap(pass, use, &why))) ||
         (is_target(desc->access) && !attach(pass, use, &why))) {
-        gobo_node_fail(node, "pass '%s' cannot use '%s': %s", pass->name, resource->name,
-                       why.message);
+        gobo_node_fail_code(node, gobo_error_code(&why), "pass '%s' cannot use '%s': %s",
+                            pass->name, resource->name, why.message);
         return NULL;
     }
     if (writes && !is_target(desc->access))
@@ -278,12 +285,12 @@ bool gobo_pass_seal(gobo_node *node, gobo_build_pass *pass)
             pass->samples = 1;
         if (extent(a->width, first) != extent(b->width, use) ||
             extent(a->height, first) != extent(b->height, use) || first->layers != use->layers)
-            gobo_node_fail(node,
-                           "the targets of pass '%s' differ in size: '%s' is %u x %u x %u, and "
-                           "'%s' is %u x %u x %u",
-                           pass->name, a->name, extent(a->width, first), extent(a->height, first),
-                           first->layers, b->name, extent(b->width, use), extent(b->height, use),
-                           use->layers);
+            gobo_node_fail_as(node, WRONG_KIND,
+                              "the targets of pass '%s' differ in size: '%s' is %u x %u x %u, and "
+                              "'%s' is %u x %u x %u",
+                              pass->name, a->name, extent(a->width, first),
+                              extent(a->height, first), first->layers, b->name,
+                              extent(b->width, use), extent(b->height, use), use->layers);
     }
     for (gobo_pass_use *use = pass->uses; use; use = use->next) {
         if (is_target(use->access) && pass->samples > 1)
@@ -313,10 +320,11 @@ void gobo_api_add_copy(gobo_task *task, const gobo_pass_desc *theirs, gobo_resou
     uint32_t families = gobo_formats[from->format].family | gobo_formats[to->format].family;
     if (from->layers != to->layers || from->bytes != to->bytes ||
         (from->format != to->format && families & ~GOBO_FORMATS_COLOR))
-        gobo_node_fail(node,
-                       "pass '%s' cannot copy '%s' to '%s': they differ in layers or bytes, or in "
-                       "a depth or integer format",
-                       pass->name, from->name, to->name);
+        gobo_node_fail_as(
+            node, WRONG_KIND,
+            "pass '%s' cannot copy '%s' to '%s': they differ in layers or bytes, or in "
+            "a depth or integer format",
+            pass->name, from->name, to->name);
     gobo_pass_add_use(node, pass,
                       &(gobo_use_desc){.access = GOBO_COPY_SOURCE, .resource = source, .mips = 1});
     gobo_pass_add_use(node, pass,

@@ -40,6 +40,8 @@ static gobo_past past_of_task(gobo_node *node, bool keeps_state)
 {
     gobo_past past = {sizeof past};
     gobo_past_api api;
+    gobo_call call = gobo_node_call_of(node, GOBO_EXT_PAST);
+    gobo_call_enter(&node->runtime->calls->frame, &call);
     gobo_struct_read(&api, sizeof api,
                      node->type->vtable.extension ? node->type->vtable.extension(GOBO_EXT_PAST)
                                                   : NULL);
@@ -47,6 +49,7 @@ static gobo_past past_of_task(gobo_node *node, bool keeps_state)
         api.get(&node->task, &past);
     else if (keeps_state)
         past = (gobo_past){sizeof past, GOBO_PAST_ALL, UNSTATED_FRAMES};
+    gobo_call_leave(&node->runtime->calls->frame);
     past.seconds = fmaxf(past.seconds, 0);
     return past;
 }
@@ -70,6 +73,7 @@ gobo_past gobo_build_past(gobo_build *build)
 {
     static const gobo_past one_frame = {.frames = 1};
     gobo_past longest = {sizeof longest};
+    gobo_runtime_claim_thread(build->runtime);
     ask_tasks(build);
     for (uint32_t i = 0; i < build->resources.count; i++)
         build->resources.items[i]->writer = NULL;
@@ -83,6 +87,8 @@ gobo_past gobo_build_past(gobo_build *build)
                 gobo_past before = sum(resource->writer->inherited_past, &resource->writer->past);
                 take_longer(&task->inherited_past, &before);
             }
+            if (resource->origin == GOBO_ORIGIN_PREVIOUS && resource->node == build->host)
+                longest.flags |= GOBO_PAST_ALL; /* the graph's own wiring may feed it back */
             if (gobo_access_writes(use->access))
                 resource->writer = task;
             else if (gobo_text_equal(resource->meaning, GOBO_MEANING_VELOCITY))

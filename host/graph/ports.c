@@ -23,13 +23,12 @@ uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool outp
         gobo_error_format(&list, "%s%s%s", list.message, *list.message ? ", " : "; it has ",
                           rows->ports[i].name);
     }
-    gobo_error_format(error, "there is no %s port '%s'%s", output ? "output" : "input", name,
-                      suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
+    gobo_error_as(error, UNKNOWN_NAME, "there is no %s port '%s'%s", output ? "output" : "input",
+                  name, suggestion.best ? gobo_suggestion_hint(&suggestion) : list.message);
     return UINT32_MAX;
 }
 
-/* Whether `meaning` is `general` or a refinement of it. */
-static bool refines(const char *meaning, const char *general)
+bool gobo_meaning_refines(const char *meaning, const char *general)
 {
     size_t length = strlen(general);
     return strncmp(meaning, general, length) == 0 && (!meaning[length] || meaning[length] == '.');
@@ -50,20 +49,22 @@ static bool check_fit(gobo_node *node, const gobo_port *port, const gobo_res *re
 {
     const char *side = is_output(port) ? "output" : "input";
     if (resource->kind != port->kind) {
-        gobo_node_fail(node, "%s '%s' expects a %s, but '%s' is a %s", side, port->name,
-                       gobo_kind_name(port->kind), resource->name, gobo_kind_name(resource->kind));
+        gobo_node_fail_as(node, WRONG_KIND, "%s '%s' expects a %s, but '%s' is a %s", side,
+                          port->name, gobo_kind_name(port->kind), resource->name,
+                          gobo_kind_name(resource->kind));
     } else if (port->kind != GOBO_TEXTURE) {
         return true;
     } else if (port->formats && !(port->formats & gobo_formats[resource->format].family)) {
         gobo_error families;
         describe_families(port->formats, &families);
-        gobo_node_fail(node, "%s '%s' expects a %s format, but '%s' is %s", side, port->name,
-                       families.message, resource->name, gobo_formats[resource->format].name);
+        gobo_node_fail_as(node, WRONG_KIND, "%s '%s' expects a %s format, but '%s' is %s", side,
+                          port->name, families.message, resource->name,
+                          gobo_formats[resource->format].name);
     } else if (!is_output(port) && port->meaning && *port->meaning && *resource->meaning &&
-               !refines(resource->meaning, port->meaning) &&
-               !refines(port->meaning, resource->meaning)) {
-        gobo_node_fail(node, "input '%s' expects %s, but '%s' holds %s", port->name, port->meaning,
-                       resource->name, resource->meaning);
+               !gobo_meaning_refines(resource->meaning, port->meaning) &&
+               !gobo_meaning_refines(port->meaning, resource->meaning)) {
+        gobo_node_fail_as(node, WRONG_KIND, "input '%s' expects %s, but '%s' holds %s", port->name,
+                          port->meaning, resource->name, resource->meaning);
     }
     return !*node->failed;
 }
@@ -92,12 +93,13 @@ static void wire_by_name(gobo_node *node, const gobo_assignment *wire)
     gobo_error error;
     uint32_t port = gobo_port_index(&node->rows, wire->name, false, &error);
     if (port == UINT32_MAX)
-        gobo_node_fail(node, "%s", error.message);
+        gobo_node_fail_with(node, &error);
     else if (wire->resource)
         node->ports[port] = gobo_node_resource(node, wire->resource, wire->name);
     else if (wire->text &&
              !(node->ports[port] = gobo_build_source(node->build, wire->text, &error)))
-        gobo_node_fail(node, "input '%s': %s", wire->name, error.message);
+        gobo_node_fail_code(node, gobo_error_code(&error), "input '%s': %s", wire->name,
+                            error.message);
 }
 
 static void wire_unasked(gobo_node *node, uint32_t index)
@@ -105,19 +107,23 @@ static void wire_unasked(gobo_node *node, uint32_t index)
     const gobo_port *port = &node->rows.ports[index];
     const char *fallback = fallback_of(port);
     bool optional = port->flags & GOBO_PORT_OPTIONAL;
-    gobo_error error = {"it is required, but nothing is wired to it"};
+    gobo_error error;
+    if (!fallback && !optional)
+        gobo_error_as(&error, MISSING, "it is required, but nothing is wired to it");
     if (fallback)
         node->ports[index] = gobo_build_source(node->build, fallback, optional ? NULL : &error);
     if (!node->ports[index] && !optional)
-        gobo_node_fail(node, "input '%s' (%s): %s", port->name, gobo_kind_name(port->kind),
-                       error.message);
+        gobo_node_fail_code(node, gobo_error_code(&error), "input '%s' (%s): %s", port->name,
+                            gobo_kind_name(port->kind), error.message);
 }
 
 bool gobo_node_wire(gobo_node *node, gobo_res *source)
 {
     for (uint32_t i = 0; node->entry && i < node->entry->inputs.count; i++) {
         const gobo_setting *input = &node->entry->inputs.items[i];
-        wire_by_name(node, &(gobo_assignment){input->name, input->text});
+        bool may_be_unused = input->accepted || node->build->lenient;
+        if (!may_be_unused || gobo_port_index(&node->rows, input->name, false, NULL) != UINT32_MAX)
+            wire_by_name(node, &(gobo_assignment){input->name, input->text});
     }
     for (const gobo_assignment *wire = node->wires; wire; wire = wire->next)
         wire_by_name(node, wire);
@@ -177,7 +183,7 @@ void gobo_api_resolve(gobo_task *task, uint32_t port, gobo_resource handle)
         gobo_node_fail(node, "output '%s' is resolved twice: to '%s', and to '%s'", row->name,
                        node->ports[port]->name, resource->name);
     node->ports[port] = resource;
-    if (row->meaning && *row->meaning && !refines(resource->meaning, row->meaning))
+    if (row->meaning && *row->meaning && !gobo_meaning_refines(resource->meaning, row->meaning))
         resource->meaning = row->meaning;
 }
 

@@ -94,8 +94,8 @@ static gobo_context *depend(gobo_node *node, gobo_context *user, const gobo_offe
     if (!provider)
         return NULL;
     if (depends_on(provider, user) || !provider->opened)
-        gobo_node_fail(node, "%s and %s need each other's extensions, through '%s'",
-                       user->library->path, offer->library->path, offer->extension.id);
+        gobo_node_fail_as(node, CYCLE, "%s and %s need each other's extensions, through '%s'",
+                          user->library->path, offer->library->path, offer->extension.id);
     else if (GOBO_NODE_PUSH(node, user->providers, (gobo_dependency){offer, provider}))
         return provider;
     gobo_context_release(node, provider);
@@ -116,14 +116,15 @@ static bool meet_requirements(gobo_node *node, gobo_context *context)
         }
         gobo_error why;
         gobo_catalog_explain_missing(node->build->catalog, *id, &why);
-        gobo_node_fail(node, "%s needs the extension '%s', which %s", library->path, *id,
-                       why.message);
+        gobo_node_fail_as(node, MISSING, "%s needs the extension '%s', which %s", library->path,
+                          *id, why.message);
     }
     for (const char *const *name = library->plugin.required_features; name && *name; name++)
         if (!runtime->has_feature || !runtime->has_feature(runtime, *name))
-            gobo_node_fail(node, "%s needs the feature '%s', which %s", library->path, *name,
-                           runtime->why_no_feature ? runtime->why_no_feature(runtime, *name)
-                                                   : "this device lacks");
+            gobo_node_fail_as(node, UNSUPPORTED, "%s needs the feature '%s', which %s",
+                              library->path, *name,
+                              runtime->why_no_feature ? runtime->why_no_feature(runtime, *name)
+                                                      : "this device lacks");
     return !*node->failed;
 }
 
@@ -140,7 +141,7 @@ gobo_context *gobo_context_open(gobo_node *node, const gobo_library *library)
     if (!context ||
         !(context->memory = gobo_arena_alloc(&context->arena, library->plugin.context_size, 1))) {
         free(context);
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
         return NULL;
     }
     context->library = library;
@@ -151,7 +152,8 @@ gobo_context *gobo_context_open(gobo_node *node, const gobo_library *library)
         meet_requirements(node, context) && call_library(node, context, false) == GOBO_OK;
     if (context->opened && !*node->failed)
         return context;
-    gobo_node_fail(node, "`open` of %s failed, and gave no reason", library->path);
+    gobo_node_fail_as(node, PLUGIN_FAILED, "`open` of %s failed, and gave no reason",
+                      library->path);
     gobo_context_release(node, context);
     return NULL;
 }
@@ -227,7 +229,7 @@ void *gobo_api_value(gobo_task *task, const gobo_extension *extension, uint32_t 
         return NULL;
     if (resource->extension == extension)
         return resource->value;
-    gobo_node_fail(node, "%s: '%s' was made by %s", extension->id, resource->name,
-                   resource->extension->id);
+    gobo_node_fail_as(node, WRONG_KIND, "%s: '%s' was made by %s", extension->id, resource->name,
+                      resource->extension->id);
     return NULL;
 }

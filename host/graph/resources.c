@@ -20,7 +20,7 @@ static gobo_res *add(gobo_node *node, const gobo_res *like, const char *name)
         unique && like->keep ? gobo_arena_print(&build->arena, "%s.%s", node->key, name) : "";
     if (!unique || !key || !gobo_names_put(&build->resource_names, unique, resource) ||
         !GOBO_PUSH(build->resources, resource)) {
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
         return NULL;
     }
     *resource = *like;
@@ -42,8 +42,9 @@ static gobo_resource add_with_twin(gobo_node *node, gobo_res described, const ch
     bool history = described.keep == GOBO_KEEP_HISTORY;
     uint32_t samples = described.samples;
     if (samples > 1 && described.keep) {
-        gobo_node_fail(node, "texture '%s': only a transient texture can be multisampled",
-                       name ? name : "texture");
+        gobo_node_fail_as(node, BAD_VALUE,
+                          "texture '%s': only a transient texture can be multisampled",
+                          name ? name : "texture");
         return 0;
     }
     described.samples = 1;
@@ -83,10 +84,10 @@ static bool read_buffer(gobo_node *node, const gobo_buffer_desc *theirs, const c
     if (desc->data || desc->keep > GOBO_KEEP_PERSISTENT)
         gobo_node_fail(node, "%s: expected no data, and a GOBO_KEEP_*", call);
     if (desc->bytes == 0 || desc->bytes > node->runtime->most_buffer_bytes)
-        gobo_node_fail(node, "buffer '%s': expected from 1 to %llu bytes, but it has %llu",
-                       desc->name ? desc->name : "buffer",
-                       (unsigned long long)node->runtime->most_buffer_bytes,
-                       (unsigned long long)desc->bytes);
+        gobo_node_fail_as(
+            node, LIMIT, "buffer '%s': expected from 1 to %llu bytes, but it has %llu",
+            desc->name ? desc->name : "buffer",
+            (unsigned long long)node->runtime->most_buffer_bytes, (unsigned long long)desc->bytes);
     *buffer = (gobo_res){.kind = GOBO_BUFFER, .keep = desc->keep, .bytes = desc->bytes};
     return !*node->failed;
 }
@@ -184,6 +185,8 @@ gobo_resource gobo_api_previous(gobo_task *task, gobo_resource history)
                              : NULL;
     if (!resource)
         return 0;
+    if (resource->origin == GOBO_ORIGIN_PREVIOUS && resource->twin->written_from)
+        return gobo_res_handle(resource); /* the task comes before the first write */
     if (resource->keep == GOBO_KEEP_HISTORY && resource->origin == GOBO_ORIGIN_GRAPH)
         return gobo_res_handle(resource->twin);
     gobo_node_fail(node, "previous: '%s' was not made with GOBO_KEEP_HISTORY", resource->name);

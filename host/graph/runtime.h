@@ -41,9 +41,9 @@ typedef struct gobo_instance {
     void *state;
     gobo_arena arena;
     gobo_owned owned;
-    GOBO_ARRAY(const char *) files; /* that it read, or that its file parameters name */
+    GOBO_ARRAY(const char *) files; /* that it depends on */
     GOBO_ARRAY(void *) contents;
-    uint64_t identity; /* its revision and file parameters */
+    uint64_t identity; /* a hash of its file parameters */
     uint32_t serial, references;
     bool created, described;
 } gobo_instance;
@@ -75,10 +75,22 @@ typedef struct gobo_runtime {
     uint64_t frame;    /* counts submitted frames; this one is not yet */
     gobo_calls *calls; /* which plugin each thread is in */
     bool build_requested;
+    bool building;             /* render thread: a build is being made on another thread */
+    const void *render_thread; /* see gobo_runtime_claim_thread */
 
     gobo_context *contexts;
     uint32_t serial;
 } gobo_runtime;
+
+/* An address that no other living thread has. */
+const void *gobo_this_thread(void);
+
+/* Makes the caller the render thread, which a program may change between calls. Debug builds check
+ * tasks' calls against it. */
+static inline void gobo_runtime_claim_thread(gobo_runtime *runtime)
+{
+    runtime->render_thread = gobo_this_thread();
+}
 
 /* Handles are a tag, a generation of 28 bits and an index. */
 typedef enum gobo_tag {

@@ -29,9 +29,10 @@ static void require_output(gobo_node *node, gobo_scene_output output, bool firm)
     output.name = gobo_node_copy_text(node, output.name);
     output.meaning = gobo_node_copy_text(node, output.meaning);
     if (known && strcmp(known->output.meaning, output.meaning) != 0) {
-        gobo_node_fail(node,
-                       "it expects scene output '%s' to hold '%s', but task '%s' expects '%s'",
-                       output.name, output.meaning, known->node->task.name, known->output.meaning);
+        gobo_node_fail_as(node, WRONG_KIND,
+                          "it expects scene output '%s' to hold '%s', but task '%s' expects '%s'",
+                          output.name, output.meaning, known->node->task.name,
+                          known->output.meaning);
     } else if (known && (!firm || known->firm)) {
         known->last_position = GOBO_MAX(known->last_position, node->position);
     } else if (known) {
@@ -125,8 +126,9 @@ void gobo_api_provide_scene_output(gobo_task *task, const char *name, gobo_resou
         texture->meaning = wanted->output.meaning;
     else if (wanted && *wanted->output.meaning &&
              strcmp(texture->meaning, wanted->output.meaning) != 0)
-        gobo_node_fail(node, "its scene output '%s' holds '%s', but task '%s' expects '%s'", name,
-                       texture->meaning, wanted->node->task.name, wanted->output.meaning);
+        gobo_node_fail_as(node, WRONG_KIND,
+                          "its scene output '%s' holds '%s', but task '%s' expects '%s'", name,
+                          texture->meaning, wanted->node->task.name, wanted->output.meaning);
 }
 
 gobo_resource gobo_api_provided_scene_output(gobo_task *task, uint32_t index)
@@ -170,8 +172,9 @@ static void check_list(gobo_node *node, const gobo_shared_list *required,
     for (uint32_t i = 0; i < required->count; i++) {
         const gobo_shared *need = &required->items[i];
         if (need->node == node && need->firm && !gobo_shared_find(provided, need->output.name))
-            gobo_node_fail(node, "it requires the %s '%s', but no earlier task provides it", what,
-                           need->output.name);
+            gobo_node_fail_as(node, MISSING,
+                              "it requires the %s '%s', but no earlier task provides it", what,
+                              need->output.name);
     }
 }
 

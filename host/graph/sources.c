@@ -53,7 +53,7 @@ gobo_res *gobo_build_find(gobo_build *build, const char *name)
     }
     found = make_built_in(build, name);
     if (found && !gobo_names_put(&build->sources, gobo_node_copy_text(build->host, name), found))
-        gobo_build_fail(build, "out of memory");
+        gobo_node_fail_memory(build->host);
     return found;
 }
 
@@ -73,11 +73,11 @@ static gobo_res *find_port(const gobo_node *node, const char *name, gobo_error *
     if (port == UINT32_MAX)
         gobo_error_prepend(error, "on task '%s' (%s), ", node->task.name, node->type->vtable.id);
     else if (!node->recorded)
-        gobo_error_format(error, "'%s.%s' is still dangling: task '%s' must come earlier",
-                          node->task.name, name, node->task.name);
+        gobo_error_as(error, CYCLE, "'%s.%s' is still dangling: task '%s' must come earlier",
+                      node->task.name, name, node->task.name);
     else if (!node->ports[port])
-        gobo_error_format(error, "task '%s' gives nothing on '%s' as it is set up", node->task.name,
-                          name);
+        gobo_error_as(error, MISSING, "task '%s' gives nothing on '%s' as it is set up",
+                      node->task.name, name);
     else
         return node->ports[port];
     return NULL;
@@ -92,26 +92,26 @@ static void explain_unknown(gobo_build *build, const char *source, const char *t
     for (uint32_t i = 0; i < document->entries.count; i++)
         gobo_suggestion_offer(&suggestion, document->entries.items[i].name);
     for (uint32_t i = 0; !task && i < document->textures.count; i++)
-        gobo_suggestion_offer(&suggestion, document->textures.items[i].name);
+        gobo_suggestion_offer(&suggestion, document->textures.items[i].desc.name);
     for (size_t i = 0; !task && i < sizeof built_in / sizeof *built_in; i++)
         gobo_suggestion_offer(&suggestion, built_in[i]);
 
     if (entry && entry->type)
-        gobo_error_format(error, "'%s' is a task; name its port, as in '%s.output'", source,
-                          source);
+        gobo_error_as(error, WRONG_KIND, "'%s' is a task; name its port, as in '%s.output'", source,
+                      source);
     else if (entry)
-        gobo_error_format(error, "stage '%s' has no colour yet: it comes later, or has no input",
-                          source);
+        gobo_error_as(error, CYCLE, "stage '%s' has no colour yet: it comes later, or has no input",
+                      source);
     else if (task)
-        gobo_error_format(error, "there is no task '%s'%s", task,
-                          gobo_suggestion_hint(&suggestion));
+        gobo_error_as(error, UNKNOWN_NAME, "there is no task '%s'%s", task,
+                      gobo_suggestion_hint(&suggestion));
     else if (strncmp(source, SCENE_PREFIX, strlen(SCENE_PREFIX)) == 0)
-        gobo_error_format(
-            error, "no earlier task provides '%s', so the graph needs a scene pass before this",
-            source);
+        gobo_error_as(error, MISSING,
+                      "no earlier task provides '%s', so the graph needs a scene pass before this",
+                      source);
     else
-        gobo_error_format(error, "there is no texture, stage or built-in handle '%s'%s", source,
-                          gobo_suggestion_hint(&suggestion));
+        gobo_error_as(error, UNKNOWN_NAME, "there is no texture, stage or built-in handle '%s'%s",
+                      source, gobo_suggestion_hint(&suggestion));
 }
 
 gobo_res *gobo_build_source(gobo_build *build, const char *source, gobo_error *error)

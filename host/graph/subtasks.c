@@ -12,7 +12,7 @@ static bool check_no_cycle(gobo_node *node, const gobo_type *type)
     for (const gobo_node *above = node; above; above = above->parent) {
         gobo_error_prepend(&chain, "%s -> ", above->type->vtable.id);
         if (strcmp(above->type->vtable.id, type->vtable.id) == 0) {
-            gobo_node_fail(node, "its sub-tasks form a cycle: %s", chain.message);
+            gobo_node_fail_as(node, CYCLE, "its sub-tasks form a cycle: %s", chain.message);
             return false;
         }
     }
@@ -30,7 +30,8 @@ gobo_task *gobo_api_subtask(gobo_task *task, const char *name, const char *id)
     gobo_error error;
     const gobo_type *type = gobo_catalog_find(build->catalog, id, &error);
     if (!type) {
-        gobo_node_fail(node, "it needs a sub-task of type '%s': %s", id, error.message);
+        gobo_node_fail_code(node, gobo_error_code(&error), "it needs a sub-task of type '%s': %s",
+                            id, error.message);
         return NULL;
     }
     const char *key = gobo_arena_print(&build->arena, "%s/%s", node->key, name);
@@ -114,7 +115,7 @@ gobo_resource gobo_api_subtask_output(gobo_task *task, gobo_task *sub, const cha
     gobo_error error;
     uint32_t index = gobo_port_index(&child->rows, port ? port : "", true, &error);
     if (index == UINT32_MAX) {
-        gobo_node_fail(child, "%s", error.message);
+        gobo_node_fail_with(child, &error);
         return 0;
     }
     return child->recorded ? gobo_res_handle(child->ports[index]) : gobo_api_output(sub, index);

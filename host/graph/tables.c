@@ -9,10 +9,16 @@ static void say(gobo_task *task, uint32_t level, const char *message)
                     task->name, message ? message : "");
 }
 
+static gobo_status fail_with(gobo_task *task, uint32_t code, const char *message)
+{
+    gobo_node_fail_code(gobo_node_of(task), code && code <= UINT8_MAX ? code : GOBO_ERROR_OTHER,
+                        "%s", message ? message : "it failed");
+    return GOBO_FAILED;
+}
+
 static gobo_status fail(gobo_task *task, const char *message)
 {
-    gobo_node_fail(gobo_node_of(task), "%s", message ? message : "it failed");
-    return GOBO_FAILED;
+    return fail_with(task, GOBO_ERROR_PLUGIN_FAILED, message);
 }
 
 static const gobo_value *param(gobo_task *task, uint32_t index)
@@ -29,7 +35,7 @@ static const gobo_value *param(gobo_task *task, uint32_t index)
 static gobo_instance *new_instance(gobo_node *node, const char *call)
 {
     if (gobo_node_may(node, GOBO_PHASE_SETUP, call) && !node->instance)
-        gobo_node_fail(node, "%s cannot be called during open", call);
+        gobo_node_fail_as(node, WRONG_PHASE, "%s cannot be called during open", call);
     return *node->failed ? NULL : node->instance;
 }
 
@@ -37,12 +43,13 @@ static void describe(gobo_task *task, const gobo_tables *tables)
 {
     gobo_node *node = gobo_node_of(task);
     gobo_instance *instance = new_instance(node, "describe");
-    gobo_error error = {"it was called before"};
+    gobo_error error;
     if (!instance)
         return;
-    if (instance->described ||
-        !gobo_interface_extend(&instance->rows, tables, &instance->arena, &error)) {
-        gobo_node_fail(node, "describe: %s", error.message);
+    if (instance->described
+            ? !gobo_error_as(&error, PLUGIN_MISUSE, "it was called before")
+            : !gobo_interface_extend(&instance->rows, tables, &instance->arena, &error)) {
+        gobo_node_fail_code(node, gobo_error_code(&error), "describe: %s", error.message);
         return;
     }
     instance->described = true;
@@ -60,7 +67,7 @@ static void *allocate(gobo_task *task, uint64_t bytes)
     gobo_call_progress(&node->runtime->calls->build);
     void *memory = gobo_arena_alloc(node->lasting, (size_t)bytes, 1);
     if (!memory)
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
     return memory;
 }
 
@@ -102,6 +109,7 @@ const gobo_host_api gobo_host_table = {
     .extension = gobo_api_extension,
     .log = say,
     .fail = fail,
+    .fail_with = fail_with,
     .param = param,
     .describe = describe,
     .read_file = gobo_api_read_file,

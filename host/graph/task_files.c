@@ -15,7 +15,7 @@ enum {
 static bool is_setting_up(gobo_node *node, const char *call)
 {
     if (gobo_node_may(node, GOBO_PHASE_SETUP, call) && !node->instance)
-        gobo_node_fail(node, "%s cannot be called during open", call);
+        gobo_node_fail_as(node, WRONG_PHASE, "%s cannot be called during open", call);
     return !*node->failed;
 }
 
@@ -26,7 +26,7 @@ bool gobo_node_depend_on(gobo_node *node, const char *path, const char *call)
     gobo_call_progress(&node->runtime->calls->build);
     const char *copy = gobo_arena_print(&node->instance->arena, "%s", path);
     if (!copy || !GOBO_PUSH(node->instance->files, copy))
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
     else if (node->runtime->note_file)
         node->runtime->note_file(node->runtime, copy);
     return !*node->failed;
@@ -52,7 +52,7 @@ const void *gobo_api_read_file(gobo_task *task, const char *path, uint64_t *byte
     path = path ? path : "";
     if (gobo_node_depend_on(node, path, "read_file") &&
         !(contents = read_whole(node->instance, path, &size, &error)))
-        gobo_node_fail(node, "%s", error.message);
+        gobo_node_fail_with(node, &error);
     if (bytes)
         *bytes = size;
     return contents;
@@ -81,7 +81,7 @@ const char *const *gobo_api_list_folder(gobo_task *task, const char *path)
         !(list = GOBO_NEW(arena, const char *, names.count + 1)))
         (void)gobo_error_memory(&error);
     if (gobo_error_code(&error) == GOBO_ERROR_MEMORY)
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
     for (uint32_t i = 0; list && i < names.count; i++)
         list[i] = names.items[i];
     free(names.items);

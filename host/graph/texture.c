@@ -68,12 +68,12 @@ bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_
         desc->like ? gobo_node_resource_of_kind(node, desc->like, GOBO_TEXTURE, "like") : NULL;
     if (desc->format >= GOBO_FORMAT_COUNT || desc->sizing > GOBO_SIZE_FIXED ||
         desc->shape > GOBO_SHAPE_3D || desc->keep > GOBO_KEEP_PERSISTENT)
-        gobo_node_fail(
-            node, "texture '%s': its format, sizing, shape or keep is none that this host knows",
-            name);
+        gobo_node_fail_as(
+            node, BAD_VALUE,
+            "texture '%s': its format, sizing, shape or keep is none that this host knows", name);
     if (!(desc->scale >= 0) || isinf(desc->scale))
-        gobo_node_fail(node, "texture '%s': expected a scale above 0, but it is %g", name,
-                       desc->scale);
+        gobo_node_fail_as(node, BAD_VALUE, "texture '%s': expected a scale above 0, but it is %g",
+                          name, desc->scale);
     if (*node->failed)
         return false;
 
@@ -97,12 +97,12 @@ bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_
     uint32_t most = volume ? runtime->most_3d_size : runtime->most_size;
     const char *fault = find_fault(desc, texture);
     if (longest > most || (!volume && texture->layers > runtime->most_layers))
-        gobo_node_fail(node,
-                       "texture '%s' would be %u x %u x %u, but the device's limits are %u texels "
-                       "a side and %u layers",
-                       name, texture->width, texture->height, texture->layers, most,
-                       runtime->most_layers);
+        gobo_node_fail_as(
+            node, LIMIT,
+            "texture '%s' would be %u x %u x %u, but the device's limits are %u texels "
+            "a side and %u layers",
+            name, texture->width, texture->height, texture->layers, most, runtime->most_layers);
     else if (fault)
-        gobo_node_fail(node, "texture '%s': %s", name, fault);
+        gobo_node_fail_as(node, BAD_VALUE, "texture '%s': %s", name, fault);
     return !*node->failed;
 }

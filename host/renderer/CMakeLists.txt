@@ -1,3 +1,3 @@
 gobo_host_part(renderer)
-gobo_add_shaders(gobo_renderer shaders/convert.comp shaders/convert_integers.comp
-                 shaders/convert_slice.comp shaders/convert_integer_slice.comp)
+gobo_add_shaders(gobo_renderer build/shaders/convert.comp build/shaders/convert_integers.comp
+                 build/shaders/convert_slice.comp build/shaders/convert_integer_slice.comp)

@@ -1,5 +1,5 @@
 /* What to draw, and at what size. */
-#include "renderer/internal.h"
+#include "renderer/renderer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,18 +7,18 @@
 
 void gobo_renderer_set_scene(gobo_renderer *renderer, gobo_scene *scene)
 {
-    gobo_scene *old = renderer->scene;
+    gobo_scene *old = renderer->frames.scene;
     if (scene == old)
         return;
-    renderer->scene = gobo_scene_retain(scene);
-    renderer->cut = true;
+    renderer->frames.scene = gobo_scene_retain(scene);
+    renderer->frames.cut = true;
     gobo_world_set_scene(renderer->engine.world, scene);
     gobo_scene_release(old);
 }
 
 gobo_scene *gobo_renderer_scene(const gobo_renderer *renderer)
 {
-    return renderer->scene;
+    return renderer->frames.scene;
 }
 
 bool gobo_renderer_set_view(gobo_renderer *renderer, const gobo_view *theirs, gobo_error *error)
@@ -26,14 +26,14 @@ bool gobo_renderer_set_view(gobo_renderer *renderer, const gobo_view *theirs, go
     gobo_view view, resolved = {sizeof resolved};
     gobo_struct_read(&view, sizeof view, theirs);
     view.size = sizeof view;
-    if (!gobo_view_resolve(renderer->scene, &view, 1, &resolved, error))
+    if (!gobo_view_resolve(renderer->frames.scene, &view, 1, &resolved, error))
         return false;
     char *name = view.camera ? gobo_text_copy(view.camera) : NULL;
     if (view.camera && !name)
         return gobo_error_memory(error);
-    free(renderer->camera_name);
-    view.camera = renderer->camera_name = name;
-    renderer->view = view;
+    free(renderer->frames.camera_name);
+    view.camera = renderer->frames.camera_name = name;
+    renderer->frames.view = view;
     return true;
 }
 
@@ -45,12 +45,12 @@ bool gobo_renderer_set_environment(gobo_renderer *renderer, uint32_t kind, const
 
 void gobo_renderer_set_transparent(gobo_renderer *renderer, bool transparent)
 {
-    renderer->transparent = transparent;
+    renderer->frames.transparent = transparent;
 }
 
 void gobo_renderer_set_vsync(gobo_renderer *renderer, bool vsync)
 {
-    renderer->vsync = vsync;
+    renderer->frames.vsync = vsync;
 }
 
 static bool check_size(const gobo_renderer *renderer, uint32_t width, uint32_t height,
@@ -58,8 +58,8 @@ static bool check_size(const gobo_renderer *renderer, uint32_t width, uint32_t h
 {
     uint32_t most = renderer->engine.runtime.most_size;
     return (width && height && width <= most && height <= most) ||
-           gobo_error_set(
-               error,
+           gobo_error_as(
+               error, LIMIT,
                "expected a size from 1 x 1 to this device's limit of %u x %u, but it is %u x %u",
                most, most, width, height);
 }
@@ -67,10 +67,10 @@ static bool check_size(const gobo_renderer *renderer, uint32_t width, uint32_t h
 bool gobo_renderer_set_size(gobo_renderer *renderer, uint32_t width, uint32_t height,
                             gobo_error *error)
 {
-    uint32_t *size = renderer->setup.size;
+    uint32_t *size = renderer->draft.setup.size;
     if (size[0] == width && size[1] == height)
         return true;
-    if (!check_size(renderer, width, height, error) || !gobo_renderer_begin_edit(renderer, error))
+    if (!check_size(renderer, width, height, error) || !gobo_draft_change(&renderer->draft, error))
         return false;
     size[0] = width;
     size[1] = height;
@@ -81,49 +81,50 @@ bool gobo_renderer_set_resolution(gobo_renderer *renderer, float resolution, flo
                                   gobo_error *error)
 {
     if (most == 0)
-        most = GOBO_MAX(resolution, renderer->setup.max_resolution);
+        most = GOBO_MAX(resolution, renderer->draft.setup.max_resolution);
     if (!(resolution >= 1.0f / 16 && resolution <= 4))
-        return gobo_error_set(error, "expected a resolution from 1/16 to 4, but it is %g",
-                              resolution);
+        return gobo_error_as(error, BAD_VALUE, "expected a resolution from 1/16 to 4, but it is %g",
+                             resolution);
     if (!(most >= resolution && most <= 4))
-        return gobo_error_set(error, "expected a maximum resolution from %g to 4, but it is %g",
-                              resolution, most);
-    if (most != renderer->setup.max_resolution && !gobo_renderer_begin_edit(renderer, error))
+        return gobo_error_as(error, BAD_VALUE,
+                             "expected a maximum resolution from %g to 4, but it is %g", resolution,
+                             most);
+    if (most != renderer->draft.setup.max_resolution && !gobo_draft_change(&renderer->draft, error))
         return false;
-    renderer->setup.max_resolution = most;
-    renderer->resolution = resolution;
+    renderer->draft.setup.max_resolution = most;
+    renderer->frames.resolution = resolution;
     return true;
 }
 
 bool gobo_renderer_show(gobo_renderer *renderer, const char *port, gobo_error *error)
 {
     port = port ? port : "";
-    if (strcmp(port, renderer->setup.show) == 0)
+    if (strcmp(port, renderer->draft.setup.show) == 0)
         return true;
-    if (strlen(port) >= sizeof renderer->setup.show)
-        return gobo_error_set(error, "the port to show is longer than %d bytes",
-                              GOBO_NAME_BYTES - 1);
-    if (!gobo_renderer_begin_edit(renderer, error))
+    if (strlen(port) >= sizeof renderer->draft.setup.show)
+        return gobo_error_as(error, LIMIT, "the port to show is longer than %d bytes",
+                             GOBO_NAME_BYTES - 1);
+    if (!gobo_draft_change(&renderer->draft, error))
         return false;
-    snprintf(renderer->setup.show, sizeof renderer->setup.show, "%s", port);
+    snprintf(renderer->draft.setup.show, sizeof renderer->draft.setup.show, "%s", port);
     return true;
 }
 
 bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encoding, gobo_error *error)
 {
     if (encoding > GOBO_PICTURE_LINEAR)
-        return gobo_error_set(error, "%u is no GOBO_PICTURE_*", encoding);
-    if (encoding != renderer->setup.encoding && !gobo_renderer_begin_edit(renderer, error))
+        return gobo_error_as(error, BAD_VALUE, "%u is no GOBO_PICTURE_*", encoding);
+    if (encoding != renderer->draft.setup.encoding && !gobo_draft_change(&renderer->draft, error))
         return false;
-    renderer->setup.encoding = encoding;
+    renderer->draft.setup.encoding = encoding;
     return true;
 }
 
 bool gobo_renderer_set_light(gobo_renderer *renderer, bool light, gobo_error *error)
 {
-    if (light != renderer->setup.light && !gobo_renderer_begin_edit(renderer, error))
+    if (light != renderer->draft.setup.light && !gobo_draft_change(&renderer->draft, error))
         return false;
-    renderer->setup.light = light;
+    renderer->draft.setup.light = light;
     return true;
 }
 
@@ -131,14 +132,14 @@ bool gobo_renderer_set_light(gobo_renderer *renderer, bool light, gobo_error *er
 static bool put_import(gobo_renderer *renderer, const char *name, const gobo_import *import,
                        gobo_error *error)
 {
-    gobo_setup *setup = &renderer->setup;
+    gobo_setup *setup = &renderer->draft.setup;
     uint32_t index = 0;
     while (index < setup->import_count && !gobo_text_equal(setup->imports[index].name, name))
         index++;
     if (import && index == GOBO_MOST_IMPORTS)
-        return gobo_error_set(error, "more than the limit of %d imported pictures",
-                              GOBO_MOST_IMPORTS);
-    if (!gobo_renderer_begin_edit(renderer, error))
+        return gobo_error_as(error, LIMIT, "more than the limit of %d imported pictures",
+                             GOBO_MOST_IMPORTS);
+    if (!gobo_draft_change(&renderer->draft, error))
         return false;
     if (index < setup->import_count) {
         gobo_object_release(setup->imports[index].picture);
@@ -162,7 +163,8 @@ bool gobo_renderer_set_input(gobo_renderer *renderer, const char *name, const go
     if (!image)
         return put_import(renderer, name, NULL, error);
     if (!image->pixels || image->format > GOBO_IMAGE_RGBA32F)
-        return gobo_error_set(error, "input '%s': expected pixels, in a GOBO_IMAGE_* format", name);
+        return gobo_error_as(error, BAD_VALUE,
+                             "input '%s': expected pixels, in a GOBO_IMAGE_* format", name);
     gobo_object_desc desc = {
         name, image->format == GOBO_IMAGE_RGBA8 ? GOBO_FORMAT_RGBA8_SRGB : GOBO_FORMAT_RGBA32F,
         .width = image->width, .height = image->height};
@@ -179,9 +181,10 @@ bool gobo_target_read(const gobo_vulkan_target *theirs, gobo_vulkan_target *targ
     gobo_struct_read(target, sizeof *target, theirs);
     target->size = sizeof *target;
     if (!target->image || !target->width || !target->height)
-        return gobo_error_set(error, "expected an image, with its width and height");
+        return gobo_error_as(error, BAD_VALUE, "expected an image, with its width and height");
     return gobo_format_from_vk((VkFormat)target->format) ||
-           gobo_error_set(error, "VkFormat %u is none of gobo/format.h's", target->format);
+           gobo_error_as(error, UNSUPPORTED, "VkFormat %u is none of gobo/format.h's",
+                         target->format);
 }
 
 bool gobo_renderer_import(gobo_renderer *renderer, const char *name,

@@ -194,8 +194,8 @@ const char *check_results(const gobo_plan *plan, const bool *enabled)
         return "the wrong passes run";
     for (uint32_t p = 0; p < plan->input.pass_count; p++) {
         bool ran = planned.ran >> p & 1;
-        if (ran != (plan->fates[p] == GOBO_PLAN_RUNS))
-            return "a fate is wrong";
+        if (ran != (plan->states[p] == GOBO_PLAN_RUNS))
+            return "a state is wrong";
         if (ran && !stays_in_spans(plan, p))
             return "a resource is used outside its lifetime";
     }

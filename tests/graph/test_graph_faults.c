@@ -344,7 +344,7 @@ static void working_in_place_on_history_is_refused(void)
     CHECK_CONTAINS(message, "effect");
     CHECK_CONTAINS(message, "owner");
     CHECK_CONTAINS(message, "history");
-    CHECK_CONTAINS(message, "copy");
+    CHECK_CONTAINS(message, "copies it");
 }
 
 static void history_is_read_across_a_change_of_resolution(void)

@@ -59,9 +59,9 @@ static void every_key_is_read_and_written(void)
 {
     gobo_document *document = parse(json(every_key));
     REQUIRE(document);
-    const gobo_texture_desc *textures = document->textures.items;
-    CU_ASSERT(textures[0].sizing == GOBO_SIZE_OUTPUT && textures[0].scale == 0.1f);
-    CU_ASSERT(textures[1].height == 16 && textures[1].mips == GOBO_ALL_MIPS);
+    const gobo_graph_texture *textures = document->textures.items;
+    CU_ASSERT(textures[0].desc.sizing == GOBO_SIZE_OUTPUT && textures[0].desc.scale == 0.1f);
+    CU_ASSERT(textures[1].desc.height == 16 && textures[1].desc.mips == GOBO_ALL_MIPS);
     CU_ASSERT(!document->entries.items[0].type && document->entries.items[1].priority == -5);
     CU_ASSERT_STRING_EQUAL(param(document, "caf\xC3\xA9 \"1\"", "v"), "1,2.5,-3e-07");
 

@@ -220,7 +220,7 @@ static void validation_catches_a_removed_barrier(void)
     gobo_renderer *renderer = make_renderer(GOBO_RENDERER_VALIDATE);
     build_graph(renderer, 1);
     RIG_OK(gobo_renderer_render(renderer, GOBO_DESC(gobo_frame_desc, .number = 0), RIG_ERROR));
-    gobo_plan *plan = renderer->live->plan;
+    gobo_plan *plan = renderer->builder.live->plan;
     gobo_plan_barrier *barrier = plan->barriers;
     while (barrier < plan->barriers + plan->barrier_count &&
            !(barrier->from_access == GOBO_PLAN_STORAGE_WRITE &&

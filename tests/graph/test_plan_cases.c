@@ -78,9 +78,9 @@ static void a_dead_end_gets_no_memory(void)
     pass_with(dead, COLOR);
     output_with(kept, SAMPLE_FRAGMENT);
     derive("111");
-    CU_ASSERT(plan->fates[1] == GOBO_PLAN_NEVER_NEEDED && plan->heap_bytes == 100);
+    CU_ASSERT(plan->states[1] == GOBO_PLAN_NEVER_NEEDED && plan->heap_bytes == 100);
     derive("110");
-    CU_ASSERT(plan->fates[0] == GOBO_PLAN_NOT_NEEDED && plan->fates[2] == GOBO_PLAN_NOT_ENABLED);
+    CU_ASSERT(plan->states[0] == GOBO_PLAN_NOT_NEEDED && plan->states[2] == GOBO_PLAN_NOT_ENABLED);
     finish();
 }
 
@@ -93,10 +93,10 @@ static void an_overwrite_hides_earlier_writers_only_while_it_runs(void)
     uint32_t last = pass_with(t, COLOR);
     output_with(t, SAMPLE_FRAGMENT);
     derive("1111");
-    CU_ASSERT(plan->fates[0] == GOBO_PLAN_NOT_NEEDED &&
+    CU_ASSERT(plan->states[0] == GOBO_PLAN_NOT_NEEDED &&
               plan->ops[1].load == GOBO_PLAN_LOAD_DISCARD);
     derive("1011");
-    CU_ASSERT(plan->fates[0] == GOBO_PLAN_RUNS && plan->ops[last].load == GOBO_PLAN_LOAD);
+    CU_ASSERT(plan->states[0] == GOBO_PLAN_RUNS && plan->ops[last].load == GOBO_PLAN_LOAD);
     derive("0011");
     CU_ASSERT(plan->ops[last].load == GOBO_PLAN_LOAD_CLEAR && plan->clear_count == 0);
     derive("0001");
@@ -168,7 +168,7 @@ static void barriers_cover_runs_of_mips_and_layers(void)
     finish();
 }
 
-static void a_culled_tenant_passes_on_what_it_would_have_waited_for(void)
+static void a_culled_transient_passes_on_what_it_would_have_waited_for(void)
 {
     uint32_t first = texture(8), second = texture(8), third = texture(8);
     builder_pass(&b, true);
@@ -217,5 +217,5 @@ TEST_MAIN(TEST(an_empty_graph_has_no_steps), TEST(a_dead_end_gets_no_memory),
           TEST(depth_is_stored_only_for_a_later_reader), TEST(only_the_last_draw_resolves),
           TEST(a_second_reader_waits_only_in_a_new_stage),
           TEST(barriers_cover_runs_of_mips_and_layers),
-          TEST(a_culled_tenant_passes_on_what_it_would_have_waited_for),
+          TEST(a_culled_transient_passes_on_what_it_would_have_waited_for),
           TEST(heaps_keep_to_their_limit), TEST(a_chain_of_any_length_needs_two_textures))

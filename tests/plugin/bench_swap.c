@@ -70,7 +70,7 @@ static uint32_t draw(bench *self, phase now)
 {
     double start = gobo_clock_ms();
     uint32_t news = gobo_renderer_poll(self->renderer);
-    now = news & GOBO_POLL_CHANGED ? SWITCHING : self->renderer->job ? BUILDING : now;
+    now = news & GOBO_POLL_CHANGED ? SWITCHING : self->renderer->builder.job ? BUILDING : now;
     gobo_frame_desc frame = {.size = sizeof frame, .number = self->frame++};
     require(self, gobo_renderer_render(self->renderer, &frame, &self->error));
     double calls = gobo_clock_ms() - start;

@@ -76,8 +76,9 @@ gobo_renderer *rig_start(const char *graph, uint32_t width, uint32_t height)
     gobo_renderer_finish(renderer, NULL);
     gobo_renderer_set_scene(renderer, NULL);
     gobo_renderer_set_transparent(renderer, false);
-    while (renderer->setup.import_count)
-        RIG_OK(gobo_renderer_set_input(renderer, renderer->setup.imports[0].name, NULL, RIG_ERROR));
+    while (renderer->draft.setup.import_count)
+        RIG_OK(gobo_renderer_set_input(renderer, renderer->draft.setup.imports[0].name, NULL,
+                                       RIG_ERROR));
     load("{'gobo': 1, 'tasks': []}"); /* so that no task keeps an earlier test's instance */
     load(graph);
     RIG_OK(gobo_renderer_set_environment(renderer, GOBO_ENVIRONMENT_NONE, NULL, RIG_ERROR) &&

@@ -281,8 +281,7 @@ static bool may_generate(const gobo_options *options)
 /* Effects that make a picture from nothing run alone. Any others get the demo to work on. */
 static bool configure_generator(gobo_session *session, gobo_error *error)
 {
-    if (configure(session, error) && gobo_renderer_build(session->renderer, error) &&
-        !gobo_graph_uses_texture(session->renderer, GOBO_IMAGE_TEXTURE))
+    if (configure(session, error) && gobo_renderer_build(session->renderer, error))
         return true;
     session->graph = DEMO_GRAPH;
     scene_job job = {.session = session};

@@ -66,15 +66,15 @@ void gobo_plan_cull(gobo_plan *plan, const bool *enabled)
 
     for (uint32_t p = input->pass_count; p-- > 0;) {
         const gobo_plan_pass *pass = &input->passes[p];
-        if (plan->fates[p] == GOBO_PLAN_NEVER_NEEDED)
+        if (plan->states[p] == GOBO_PLAN_NEVER_NEEDED)
             continue;
         if (enabled && pass->conditional && !enabled[p]) {
-            plan->fates[p] = GOBO_PLAN_NOT_ENABLED;
+            plan->states[p] = GOBO_PLAN_NOT_ENABLED;
         } else if (keep_writes(plan, pass) || pass->side_effect || input->no_cull) {
-            plan->fates[p] = GOBO_PLAN_RUNS;
+            plan->states[p] = GOBO_PLAN_RUNS;
             pass_needs_back(plan, pass, enabled || !pass->conditional);
         } else {
-            plan->fates[p] = enabled ? GOBO_PLAN_NOT_NEEDED : GOBO_PLAN_NEVER_NEEDED;
+            plan->states[p] = enabled ? GOBO_PLAN_NOT_NEEDED : GOBO_PLAN_NEVER_NEEDED;
         }
     }
 }

@@ -32,35 +32,35 @@ static void fill_cells(const gobo_plan *plan, uint32_t resource, gobo_plan_cell 
         plan->scratch->cells[grid.first_cell + i] = cell;
 }
 
-static gobo_plan_pending move_out(const gobo_plan *plan, gobo_plan_tenant *tenant)
+static gobo_plan_pending end_transient(const gobo_plan *plan, gobo_plan_transient *transient)
 {
-    if (!tenant->gone) {
-        gobo_plan_grid grid = plan->scratch->grids[tenant->resource];
-        tenant->gone = true;
-        tenant->left = (gobo_plan_pending){0};
+    if (!transient->ended) {
+        gobo_plan_grid grid = plan->scratch->grids[transient->resource];
+        transient->ended = true;
+        transient->left = (gobo_plan_pending){0};
         for (uint32_t i = 0; i < gobo_plan_grid_cells(grid); i++) {
             gobo_plan_pending pending = pending_on(&plan->scratch->cells[grid.first_cell + i]);
-            tenant->left.stages |= pending.stages;
-            tenant->left.access |= pending.access;
+            transient->left.stages |= pending.stages;
+            transient->left.access |= pending.access;
         }
     }
-    return tenant->left;
+    return transient->left;
 }
 
-/* A tenant starts with what was pending on its memory. If all its passes are culled it leaves just
- * that, so the next one still waits for the last that ran. */
-static void move_in(const gobo_plan *plan, gobo_plan_tenant *tenant)
+/* A transient starts with what was pending on its memory. If all its passes are culled it leaves
+ * just that, so the next one still waits for the last that ran. */
+static void begin_transient(const gobo_plan *plan, gobo_plan_transient *transient)
 {
     const gobo_plan_scratch *scratch = plan->scratch;
     gobo_plan_cell cell = {0};
-    for (uint32_t i = 0; i < tenant->former_count; i++) {
-        uint32_t former = scratch->formers[tenant->first_former + i];
-        gobo_plan_pending left = move_out(plan, &scratch->tenants[former]);
+    for (uint32_t i = 0; i < transient->predecessor_count; i++) {
+        uint32_t predecessor = scratch->predecessors[transient->first_predecessor + i];
+        gobo_plan_pending left = end_transient(plan, &scratch->transients[predecessor]);
         cell.write.stages |= left.stages;
         cell.write.access |= left.access;
     }
-    tenant->gone = false;
-    fill_cells(plan, tenant->resource, cell);
+    transient->ended = false;
+    fill_cells(plan, transient->resource, cell);
 }
 
 /* Grows `range` by `next`, if the two make a rectangle. */
@@ -299,10 +299,10 @@ void gobo_plan_derive(gobo_plan *plan, const bool *enabled)
 
     uint32_t next = 0;
     for (uint32_t p = 0; p < input->pass_count; p++) {
-        while (next < scratch->tenant_count &&
-               plan->spans[scratch->tenants[next].resource].first_pass == p)
-            move_in(plan, &scratch->tenants[next++]);
-        if (plan->fates[p] == GOBO_PLAN_RUNS)
+        while (next < scratch->transient_count &&
+               plan->spans[scratch->transients[next].resource].first_pass == p)
+            begin_transient(plan, &scratch->transients[next++]);
+        if (plan->states[p] == GOBO_PLAN_RUNS)
             add_pass(plan, p);
     }
 

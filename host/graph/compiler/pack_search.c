@@ -21,9 +21,9 @@ typedef struct extent {
 
 typedef struct search {
     gobo_pack *pack;
-    size_t *first_rival; /* per block, and one more; rivals are live at the same time */
-    uint32_t *rivals;
-    extent *extents; /* empty until placed in this round */
+    size_t *first_overlap; /* per block, and one more */
+    uint32_t *overlaps;    /* for each block, those that are live at the same time */
+    extent *extents;       /* empty until placed in this round */
     gobo_keyed *taken;
     uint64_t *priorities;
     gobo_keyed *order;
@@ -41,30 +41,30 @@ static uint64_t count_pairs(const gobo_pack *pack)
     return pairs;
 }
 
-static void list_rivals(search *s)
+static void list_overlaps(search *s)
 {
     const gobo_pack_block *blocks = s->pack->blocks;
     uint32_t count = s->pack->count;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = i + 1; j < count && blocks[j].first <= blocks[i].last; j++) {
-            s->first_rival[i]++;
-            s->first_rival[j]++;
+            s->first_overlap[i]++;
+            s->first_overlap[j]++;
         }
     for (uint32_t i = 1; i <= count; i++)
-        s->first_rival[i] += s->first_rival[i - 1];
+        s->first_overlap[i] += s->first_overlap[i - 1];
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = i + 1; j < count && blocks[j].first <= blocks[i].last; j++) {
-            s->rivals[--s->first_rival[i]] = j;
-            s->rivals[--s->first_rival[j]] = i;
+            s->overlaps[--s->first_overlap[i]] = j;
+            s->overlaps[--s->first_overlap[j]] = i;
         }
 }
 
 static uint64_t lowest_free(const search *s, uint32_t index)
 {
     uint32_t count = 0;
-    for (size_t r = s->first_rival[index]; r < s->first_rival[index + 1]; r++) {
-        s->taken[count] = (gobo_keyed){s->extents[s->rivals[r]].start, s->rivals[r]};
-        count += s->extents[s->rivals[r]].end != 0;
+    for (size_t r = s->first_overlap[index]; r < s->first_overlap[index + 1]; r++) {
+        s->taken[count] = (gobo_keyed){s->extents[s->overlaps[r]].start, s->overlaps[r]};
+        count += s->extents[s->overlaps[r]].end != 0;
     }
     const gobo_keyed *taken = gobo_sort_keyed(s->taken, count);
     const gobo_pack_block *block = &s->pack->blocks[index];
@@ -119,16 +119,16 @@ bool gobo_pack_search(gobo_pack *pack)
     gobo_arena arena = {0};
     search s = {
         .pack = pack,
-        .first_rival = GOBO_NEW(&arena, size_t, (size_t)pack->count + 1),
-        .rivals = GOBO_NEW(&arena, uint32_t, 2 * pairs),
+        .first_overlap = GOBO_NEW(&arena, size_t, (size_t)pack->count + 1),
+        .overlaps = GOBO_NEW(&arena, uint32_t, 2 * pairs),
         .extents = GOBO_NEW(&arena, extent, pack->count),
         .taken = GOBO_NEW(&arena, gobo_keyed, 2 * (size_t)pack->count),
         .priorities = GOBO_NEW(&arena, uint64_t, pack->count),
         .order = GOBO_NEW(&arena, gobo_keyed, 2 * (size_t)pack->count),
     };
-    bool ok = s.first_rival && s.rivals && s.extents && s.taken && s.priorities && s.order;
+    bool ok = s.first_overlap && s.overlaps && s.extents && s.taken && s.priorities && s.order;
     if (ok) {
-        list_rivals(&s);
+        list_overlaps(&s);
         for (uint32_t i = 0; i < pack->count; i++)
             s.priorities[i] = pack->blocks[i].bytes;
         for (rounds = GOBO_MIN(rounds, MOST_ROUNDS); rounds && pack->top > goal; rounds--) {

@@ -43,8 +43,8 @@ static void gather(placer *p, uint32_t pool)
 {
     const gobo_plan *plan = p->plan;
     p->pack.count = 0;
-    for (uint32_t t = 0; t < plan->scratch->tenant_count; t++) {
-        uint32_t r = plan->scratch->tenants[t].resource;
+    for (uint32_t t = 0; t < plan->scratch->transient_count; t++) {
+        uint32_t r = plan->scratch->transients[t].resource;
         const gobo_plan_resource *resource = &plan->input.resources[r];
         if (pool != GOBO_PLAN_NONE &&
             (resource->pool != pool || resource->bytes > p->pack.heap_bytes))
@@ -70,7 +70,7 @@ static void stack_blocks(gobo_pack *pack)
     }
 }
 
-static void settle(gobo_plan *plan, uint32_t r, uint32_t heap, uint64_t offset)
+static void assign_place(gobo_plan *plan, uint32_t r, uint32_t heap, uint64_t offset)
 {
     const gobo_plan_resource *resource = &plan->input.resources[r];
     plan->spans[r].heap = heap;
@@ -90,8 +90,8 @@ static bool place_gathered(placer *p)
     uint32_t first_heap = p->plan->heap_count;
     for (uint32_t i = 0; i < pack->count; i++) {
         uint64_t address = pack->blocks[i].address;
-        settle(p->plan, p->resources[i], first_heap + (uint32_t)(address / pack->heap_bytes),
-               address % pack->heap_bytes);
+        assign_place(p->plan, p->resources[i], first_heap + (uint32_t)(address / pack->heap_bytes),
+                     address % pack->heap_bytes);
     }
     return true;
 }
@@ -109,7 +109,7 @@ static bool place_pools(placer *p)
         lowest = GOBO_MIN(lowest, resource->pool);
         highest = GOBO_MAX(highest, resource->pool);
         if (resource->bytes > p->pack.heap_bytes)
-            settle(plan, p->resources[i], plan->heap_count, 0);
+            assign_place(plan, p->resources[i], plan->heap_count, 0);
     }
     if (lowest == highest && !plan->heap_count)
         return place_gathered(p);
@@ -137,7 +137,7 @@ static bool reserve_steps(gobo_plan *plan)
 
 bool gobo_plan_place(gobo_plan *plan, uint64_t most_heap_bytes, gobo_error *error)
 {
-    size_t count = plan->scratch->tenant_count;
+    size_t count = plan->scratch->transient_count;
     gobo_arena arena = {0};
     placer p = {
         .plan = plan,
@@ -151,7 +151,7 @@ bool gobo_plan_place(gobo_plan *plan, uint64_t most_heap_bytes, gobo_error *erro
     plan->heaps = GOBO_NEW(&plan->scratch->arena, gobo_plan_heap, count);
     bool ok = p.pack.blocks && p.resources && p.by_last && p.keys && plan->heaps && place_pools(&p);
     gobo_arena_free(&arena);
-    if (!ok || !gobo_plan_find_formers(plan) || !reserve_steps(plan))
+    if (!ok || !gobo_plan_find_predecessors(plan) || !reserve_steps(plan))
         return gobo_error_memory(error);
     for (uint32_t h = 0; h < plan->heap_count; h++)
         plan->heap_bytes += plan->heaps[h].bytes;

@@ -8,9 +8,9 @@
 
 static bool too_large(gobo_error *error)
 {
-    return gobo_error_set(error,
-                          "the graph is too large: its passes use more than %u mips and layers",
-                          (unsigned)MOST_CELLS);
+    return gobo_error_as(error, LIMIT,
+                         "the graph is too large: its passes use more than %u mips and layers",
+                         (unsigned)MOST_CELLS);
 }
 
 static bool lay_out_cells(gobo_plan *plan, gobo_error *error)
@@ -93,7 +93,7 @@ static void extend_life(gobo_plan *plan, uint32_t r, uint32_t pass)
         return;
     span->first_pass = pass;
     if (!resource->external && resource->kind != GOBO_PLAN_VALUE)
-        plan->scratch->tenants[plan->scratch->tenant_count++].resource = r;
+        plan->scratch->transients[plan->scratch->transient_count++].resource = r;
 }
 
 /* Finds lifetimes, and the worst case: a barrier for every cell of every use, one for
@@ -107,7 +107,7 @@ static void measure_steps(gobo_plan *plan)
 
     uint64_t used_cells = 0, widest = 0, steps = 1;
     for (uint32_t p = 0; p < input->pass_count; p++) {
-        if (plan->fates[p] == GOBO_PLAN_NEVER_NEEDED)
+        if (plan->states[p] == GOBO_PLAN_NEVER_NEEDED)
             continue;
         const gobo_plan_pass *pass = &input->passes[p];
         uint64_t cells = 0;
@@ -137,11 +137,11 @@ static bool analyse(gobo_plan *plan, gobo_error *error)
     const gobo_plan_input *input = &plan->input;
     gobo_plan_scratch *scratch = plan->scratch;
     plan->spans = GOBO_NEW(&scratch->arena, gobo_plan_span, input->resource_count);
-    plan->fates = GOBO_NEW(&scratch->arena, uint8_t, input->pass_count);
+    plan->states = GOBO_NEW(&scratch->arena, uint8_t, input->pass_count);
     plan->ops = GOBO_NEW(&scratch->arena, gobo_plan_ops, input->use_count);
     scratch->grids = GOBO_NEW(&scratch->arena, gobo_plan_grid, input->resource_count);
-    scratch->tenants = GOBO_NEW(&scratch->arena, gobo_plan_tenant, input->resource_count);
-    if (!plan->spans || !plan->fates || !plan->ops || !scratch->grids || !scratch->tenants)
+    scratch->transients = GOBO_NEW(&scratch->arena, gobo_plan_transient, input->resource_count);
+    if (!plan->spans || !plan->states || !plan->ops || !scratch->grids || !scratch->transients)
         return gobo_error_memory(error);
     if (!lay_out_cells(plan, error) || !list_touches(plan, error))
         return false;

@@ -111,12 +111,12 @@ typedef struct gobo_plan_heap {
     uint32_t pool;
 } gobo_plan_heap;
 
-typedef enum gobo_plan_fate {
+typedef enum gobo_plan_state {
     GOBO_PLAN_RUNS,
     GOBO_PLAN_NOT_ENABLED,  /* its condition is false, or its task is switched the other way */
     GOBO_PLAN_NOT_NEEDED,   /* nothing needs its results in this running set */
     GOBO_PLAN_NEVER_NEEDED, /* nor in any other: it has no memory, and must never be run */
-} gobo_plan_fate;
+} gobo_plan_state;
 
 enum {
     GOBO_PLAN_LOAD,
@@ -160,7 +160,7 @@ typedef struct gobo_plan_step {
 typedef struct gobo_plan {
     gobo_plan_input input;
     gobo_plan_span *spans; /* per resource; lifetimes from create, places from place */
-    uint8_t *fates;        /* per pass; NEVER_NEEDED from create, the rest from derive */
+    uint8_t *states;       /* per pass; NEVER_NEEDED from create, the rest from derive */
 
     gobo_plan_heap *heaps;
     uint32_t heap_count;

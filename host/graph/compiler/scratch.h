@@ -26,13 +26,14 @@ typedef struct gobo_plan_cell {
     bool defined; /* it has contents */
 } gobo_plan_cell;
 
-/* A placed transient. Tenants are in order of first use. */
-typedef struct gobo_plan_tenant {
+/* A placed transient. Transients are in order of first use. */
+typedef struct gobo_plan_transient {
     uint32_t resource;
-    uint32_t first_former, former_count; /* in `formers`: the tenants that it takes memory from */
-    gobo_plan_pending left;              /* what it leaves to the next, once `gone` */
-    bool gone;
-} gobo_plan_tenant;
+    uint32_t first_predecessor,
+        predecessor_count;  /* in `predecessors`: the transients that it takes memory from */
+    gobo_plan_pending left; /* work that its successors wait for, once `ended` */
+    bool ended;
+} gobo_plan_transient;
 
 typedef struct gobo_plan_scratch {
     gobo_arena arena;
@@ -43,9 +44,9 @@ typedef struct gobo_plan_scratch {
     gobo_plan_range *ranges; /* per cell */
     bool *needed;            /* per cell */
     gobo_plan_cell *cells;
-    gobo_plan_tenant *tenants;
-    uint32_t tenant_count;
-    uint32_t *formers;
+    gobo_plan_transient *transients;
+    uint32_t transient_count;
+    uint32_t *predecessors;
     size_t barrier_room;
 } gobo_plan_scratch;
 
@@ -60,11 +61,11 @@ static inline bool gobo_plan_use_happens(const gobo_plan *plan, uint32_t use)
     return !(plan->input.uses[use].flags & GOBO_PLAN_RESOLVE) || plan->ops[use].resolves;
 }
 
-/* Sets fates, store operations and resolves. With `enabled` NULL it finds what any running set
+/* Sets states, store operations and resolves. With `enabled` NULL it finds what any running set
  * could need. */
 void gobo_plan_cull(gobo_plan *plan, const bool *enabled);
 
-/* Fills in the tenants' formers, from their places. False if memory ran out. */
-bool gobo_plan_find_formers(gobo_plan *plan);
+/* Fills in the transients' predecessors, from their places. False if memory ran out. */
+bool gobo_plan_find_predecessors(gobo_plan *plan);
 
 #endif

@@ -1,7 +1,7 @@
 /* Edits that tasks ask for during a frame, and undoing them. */
 #include "renderer/inspect/inspect.h"
 
-#include "renderer/edit/edit.h"
+#include <gobo/edit.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -28,12 +28,14 @@ typedef bool (*edit_fn)(void *user, gobo_renderer *renderer, gobo_error *error);
 /* Returns the document as it was before, or NULL, having put that back. */
 static gobo_document *transact(gobo_renderer *renderer, edit_fn edit, void *user, gobo_error *error)
 {
-    gobo_document *before = gobo_edit_copy(renderer, error);
-    if (!before)
+    gobo_document *before = gobo_document_copy(renderer->draft.document);
+    if (!before) {
+        gobo_error_memory(error);
         return NULL;
+    }
     if (edit(user, renderer, error) && gobo_renderer_build(renderer, error))
         return before;
-    gobo_renderer_set_document(renderer, before, NULL);
+    gobo_draft_replace(&renderer->draft, before, NULL);
     return NULL;
 }
 
@@ -65,13 +67,13 @@ bool gobo_graph_can_undo(const gobo_renderer *renderer, bool redo)
 static bool restore(void *document, gobo_renderer *renderer, gobo_error *error)
 {
     gobo_document *copy = gobo_document_copy(document);
-    return copy ? gobo_renderer_set_document(renderer, copy, error) : gobo_error_memory(error);
+    return copy ? gobo_draft_replace(&renderer->draft, copy, error) : gobo_error_memory(error);
 }
 
 bool gobo_graph_undo(gobo_renderer *renderer, bool redo, gobo_error *error)
 {
     if (!gobo_graph_can_undo(renderer, redo))
-        return gobo_error_set(error, "nothing to %s", redo ? "redo" : "undo");
+        return gobo_error_as(error, WRONG_PHASE, "nothing to %s", redo ? "redo" : "undo");
     gobo_inspect *inspect = renderer->inspect;
     gobo_steps *from = redo ? &inspect->redo : &inspect->undo;
     gobo_document *before = transact(renderer, restore, from->documents[from->count - 1], error);
@@ -95,7 +97,7 @@ static bool keep_text(gobo_inspect *inspect, const char **text)
 void gobo_inspect_queue_edit(gobo_task *task, const gobo_edit *edit)
 {
     const gobo_renderer *renderer = gobo_inspect_caller(task, "edit");
-    if (!renderer || !*renderer->setup.overlay)
+    if (!renderer || !*renderer->draft.setup.overlay)
         return;
     gobo_inspect *inspect = renderer->inspect;
     gobo_edit ours;
@@ -119,7 +121,9 @@ static bool apply(gobo_renderer *renderer, const gobo_edit *edit, gobo_error *er
     case GOBO_EDIT_MOVE: return gobo_graph_move_task(renderer, task, text, error);
     case GOBO_EDIT_STAGE: return gobo_graph_set_stage(renderer, task, text ? text : "", error);
     case GOBO_EDIT_OUTPUT: return gobo_graph_set_output(renderer, text, error);
-    default: return gobo_error_set(error, "an edit of kind %u cannot change the graph", edit->kind);
+    default:
+        return gobo_error_as(error, BAD_VALUE, "an edit of kind %u cannot change the graph",
+                             edit->kind);
     }
 }
 
@@ -139,9 +143,9 @@ static bool apply_group(void *user, gobo_renderer *renderer, gobo_error *error)
 
 static bool set_tap(gobo_renderer *renderer, const gobo_edit *edit, gobo_error *error)
 {
-    if (!gobo_renderer_begin_edit(renderer, error))
+    if (!gobo_draft_change(&renderer->draft, error))
         return false;
-    gobo_tap *tap = &renderer->setup.tap;
+    gobo_tap *tap = &renderer->draft.setup.tap;
     *tap = (gobo_tap){.mip = edit->mip, .layer = edit->layer};
     snprintf(tap->pass, sizeof tap->pass, "%s", edit->text ? edit->text : "");
     snprintf(tap->resource, sizeof tap->resource, "%s", edit->name ? edit->name : "");
@@ -172,7 +176,7 @@ uint32_t gobo_overlay_update(gobo_renderer *renderer, gobo_error *error)
         return 0;
     uint32_t result = 0;
     if (inspect->edit_lost) {
-        gobo_error_format(error, "out of memory");
+        gobo_error_memory(error);
         result = GOBO_OVERLAY_REDRAW | GOBO_OVERLAY_REJECTED;
         inspect->edits.count = 0;
     }

@@ -45,6 +45,7 @@ gobo_inspect *gobo_inspect_of(gobo_renderer *renderer, gobo_error *error);
 /* NULL fails the task: it is not in a frame. */
 gobo_renderer *gobo_inspect_caller(gobo_task *task, const char *call);
 
+extern const gobo_renderer_tools gobo_inspect_tools;
 extern const gobo_input_api gobo_input_table;
 extern const gobo_inspect_api gobo_inspect_table;
 

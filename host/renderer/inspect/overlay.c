@@ -1,8 +1,6 @@
 /* The overlay's life, and the input that passes from the program to tasks. */
 #include "renderer/inspect/inspect.h"
 
-#include "renderer/edit/edit.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +10,11 @@ gobo_inspect *gobo_inspect_of(gobo_renderer *renderer, gobo_error *error)
     if (!renderer->inspect)
         renderer->inspect = calloc(1, sizeof *renderer->inspect);
     if (!renderer->inspect)
-        gobo_error_format(error, "out of memory");
+        gobo_error_memory(error);
     return renderer->inspect;
 }
 
-void gobo_inspect_destroy(gobo_inspect *inspect)
+static void destroy(gobo_inspect *inspect)
 {
     if (!inspect)
         return;
@@ -29,17 +27,19 @@ void gobo_inspect_destroy(gobo_inspect *inspect)
     free(inspect);
 }
 
-const void *gobo_inspect_extension(const char *id)
+static const void *find_extension(const char *id)
 {
     if (strcmp(id, GOBO_EXT_INPUT) == 0)
         return &gobo_input_table;
     return strcmp(id, GOBO_EXT_INSPECT) == 0 ? &gobo_inspect_table : NULL;
 }
 
+const gobo_renderer_tools gobo_inspect_tools = {find_extension, destroy};
+
 gobo_renderer *gobo_inspect_caller(gobo_task *task, const char *call)
 {
     gobo_node *node = gobo_node_of(task);
-    return gobo_node_may(node, GOBO_PHASE_FRAME, call) ? gobo_engine_of(node)->renderer : NULL;
+    return gobo_node_may(node, GOBO_PHASE_FRAME, call) ? gobo_renderer_of(node->runtime) : NULL;
 }
 
 const char *gobo_overlay_find(const gobo_renderer *renderer)
@@ -60,13 +60,14 @@ bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc *desc, go
     gobo_overlay_desc ours;
     gobo_struct_read(&ours, sizeof ours, desc);
     gobo_inspect *inspect = gobo_inspect_of(renderer, error);
-    if (!inspect || (ours.type && !gobo_edit_type(renderer, ours.type, error)))
+    if (!inspect || (ours.type &&
+                     !gobo_catalog_find(gobo_modules_catalog(renderer->modules), ours.type, error)))
         return false;
     const char *type = ours.type ? ours.type : "";
-    if (strcmp(type, renderer->setup.overlay) != 0) {
-        if (!gobo_renderer_begin_edit(renderer, error))
+    if (strcmp(type, renderer->draft.setup.overlay) != 0) {
+        if (!gobo_draft_change(&renderer->draft, error))
             return false;
-        snprintf(renderer->setup.overlay, sizeof renderer->setup.overlay, "%s", type);
+        snprintf(renderer->draft.setup.overlay, sizeof renderer->draft.setup.overlay, "%s", type);
     }
     inspect->desc = ours;
     inspect->desc.type = NULL;

@@ -13,10 +13,11 @@ static void get_graph(gobo_task *task, gobo_inspect_graph *graph)
     if (renderer) {
         const gobo_build *build = gobo_node_of(task)->build;
         ours = (gobo_inspect_graph){
-            .swaps_accepted = renderer->swaps_accepted,
+            .swaps_accepted = renderer->swaps.accepted,
             .device = renderer->engine.device->properties.deviceName,
             .output = build->document->output,
-            .refusal = *renderer->last_refusal.message ? renderer->last_refusal.message : NULL,
+            .refusal =
+                *renderer->swaps.last_refusal.message ? renderer->swaps.last_refusal.message : NULL,
             .heap_bytes = build->plan->heap_bytes,
             .peak_live_bytes = build->plan->peak_live_bytes,
             .unaliased_bytes = build->plan->unaliased_bytes,
@@ -82,6 +83,12 @@ static const char *get_source(gobo_task *task, uint32_t index, uint32_t port)
                : NULL;
 }
 
+static bool is_set_in(const gobo_settings *settings, const gobo_interface *rows, uint32_t param)
+{
+    const gobo_setting *setting = gobo_settings_named(settings, rows->params[param].name);
+    return setting && !setting->unused && gobo_param_index(rows, setting->name, NULL) == param;
+}
+
 static const gobo_value *get_value(gobo_task *task, uint32_t index, uint32_t param,
                                    gobo_bool *is_set)
 {
@@ -90,8 +97,8 @@ static const gobo_value *get_value(gobo_task *task, uint32_t index, uint32_t par
         return NULL;
     /* A parameter that needs no build is set in the draft alone. */
     const gobo_entry *entry =
-        gobo_document_find(gobo_engine_of(node)->renderer->document, node->entry->name);
-    *is_set = entry && gobo_settings_find(&entry->params, node->rows.params[param].name);
+        gobo_document_find(gobo_renderer_of(node->runtime)->draft.document, node->entry->name);
+    *is_set = entry && is_set_in(&entry->params, &node->rows, param);
     return node->params[param];
 }
 
@@ -102,13 +109,13 @@ static gobo_bool get_pass(gobo_task *task, uint32_t index, gobo_inspect_pass *in
         return false;
     const gobo_build_pass *pass = build->order[index];
     const gobo_node *top = pass->node->top;
-    uint8_t fate = build->plan->fates[index];
+    uint8_t state = build->plan->states[index];
     gobo_inspect_pass ours = {
         .kind = pass->kind,
         .flags = pass->flags,
-        .fate = fate == GOBO_PLAN_RUNS          ? GOBO_FATE_RUNS
-                : fate == GOBO_PLAN_NOT_ENABLED ? GOBO_FATE_NOT_ENABLED
-                                                : GOBO_FATE_NOT_NEEDED,
+        .state = state == GOBO_PLAN_RUNS          ? GOBO_PASS_STATE_RUNS
+                 : state == GOBO_PLAN_NOT_ENABLED ? GOBO_PASS_STATE_NOT_ENABLED
+                                                  : GOBO_PASS_STATE_NOT_NEEDED,
         .name = pass->name,
         .task = top->entry ? top->position : GOBO_INSPECT_NONE,
         .gpu_ms = pass->gpu_ms,
@@ -192,7 +199,7 @@ static const char *get_texture(gobo_task *task, uint32_t index)
 {
     const gobo_build *build = build_of(task, "texture");
     return build && index < build->document->textures.count
-               ? build->document->textures.items[index].name
+               ? build->document->textures.items[index].desc.name
                : NULL;
 }
 

@@ -1,4 +1,5 @@
 /* Making a renderer with its plugins, and the calls that concern both. */
+#include "renderer/inspect/inspect.h"
 #include "renderer/reload/reload.h"
 
 #include <gobo/testing.h>
@@ -31,7 +32,7 @@ gobo_renderer *gobo_renderer_create_with(const gobo_renderer_desc *theirs, gobo_
     gobo_renderer *renderer = NULL;
     if (ok && GOBO_PUSH(features, NULL)) {
         desc.features = features.items;
-        renderer = gobo_renderer_open(&desc, modules, error);
+        renderer = gobo_renderer_open(&desc, modules, &gobo_inspect_tools, error);
     } else {
         gobo_error_memory(error);
         gobo_modules_destroy(modules);
@@ -76,7 +77,7 @@ static bool load_now(gobo_renderer *renderer, const char *path, gobo_error *erro
     gobo_modules *modules = renderer->modules;
     gobo_module_file file;
     return (gobo_module_fetch(modules, path, GOBO_RANK_ADDED, &file, error) &&
-            gobo_renderer_begin_edit(renderer, error) &&
+            gobo_draft_change(&renderer->draft, error) &&
             gobo_modules_add(modules, gobo_module_load(modules, &file, error), error)) ||
            gobo_error_prefix(error, "%s: ", path);
 }

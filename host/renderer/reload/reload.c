@@ -52,10 +52,10 @@ static gobo_step_state report_refusal(gobo_reload *reload, void *argument)
     gobo_renderer *renderer = reload->renderer;
     reload->refused = change->watches.items[0];
     reload->news |= GOBO_POLL_REFUSED;
-    renderer->swaps_refused++;
-    renderer->last_refusal = change->why;
-    gobo_error_prepend(&renderer->last_refusal, "refused %s: ", reload->refused->path);
-    gobo_logger_say(&renderer->logger, GOBO_LOG_ERROR, "%s", renderer->last_refusal.message);
+    renderer->swaps.refused++;
+    renderer->swaps.last_refusal = change->why;
+    gobo_error_prepend(&renderer->swaps.last_refusal, "refused %s: ", reload->refused->path);
+    gobo_logger_say(&renderer->logger, GOBO_LOG_ERROR, "%s", renderer->swaps.last_refusal.message);
     return GOBO_STEP_DONE;
 }
 
@@ -72,13 +72,13 @@ static void report_acceptance(gobo_change *change)
     reload->news |= GOBO_POLL_CHANGED;
     reload->timing = true;
     reload->swap_started_at = 0;
-    renderer->swaps_accepted++;
+    renderer->swaps.accepted++;
     for (uint32_t i = 0; i < change->watches.count; i++) {
         const gobo_watch *watch = change->watches.items[i];
         reload->swap_started_at = GOBO_MAX(reload->swap_started_at, watch->changed_at);
         if (watch == reload->refused ||
             (change->scene && reload->refused && reload->refused->kind == GOBO_WATCH_SCENE))
-            renderer->last_refusal.message[0] = 0;
+            renderer->swaps.last_refusal.message[0] = 0;
         const char *verb = watch->kind != GOBO_WATCH_LIBRARY                ? "reloaded"
                            : gobo_catalog_module(change->base, watch->path) ? "swapped"
                                                                             : "loaded";
@@ -129,7 +129,7 @@ static gobo_step_state propose(gobo_reload *reload, void *argument)
                               .lenient = !change->document,
                               .done = on_built,
                               .user = change};
-    if (!gobo_renderer_propose(reload->renderer, &proposal))
+    if (!gobo_builder_propose(&reload->renderer->builder, &proposal))
         return GOBO_STEP_WAITING;
     change->document = NULL;
     return GOBO_STEP_BUILDING;
@@ -138,7 +138,7 @@ static gobo_step_state propose(gobo_reload *reload, void *argument)
 static void watch_scene(gobo_reload *reload)
 {
     const char *path;
-    for (uint32_t i = 0; (path = gobo_scene_file(reload->renderer->scene, i)); i++)
+    for (uint32_t i = 0; (path = gobo_scene_file(reload->renderer->frames.scene, i)); i++)
         gobo_watcher_add(&reload->watcher, path, GOBO_WATCH_SCENE);
 }
 
@@ -146,12 +146,13 @@ static gobo_step_state replace_scene(gobo_reload *reload, void *argument)
 {
     gobo_change *change = argument;
     gobo_renderer *renderer = reload->renderer;
-    const char *path = gobo_scene_file(renderer->scene, 0);
+    const char *path = gobo_scene_file(renderer->frames.scene, 0);
     gobo_view resolved = {.size = sizeof resolved};
     if (!path || strcmp(path, change->scene_path) != 0) {
         gobo_error_as(&change->why, OTHER, "another scene has taken its place");
-    } else if (gobo_view_resolve(change->scene, &renderer->view, 1, &resolved, &change->why)) {
-        gobo_scene *old = gobo_scene_retain(renderer->scene);
+    } else if (gobo_view_resolve(change->scene, &renderer->frames.view, 1, &resolved,
+                                 &change->why)) {
+        gobo_scene *old = gobo_scene_retain(renderer->frames.scene);
         gobo_scene_inherit(change->scene, old);
         gobo_renderer_set_scene(renderer, change->scene);
         if (gobo_renderer_build(renderer, &change->why)) {
@@ -209,7 +210,7 @@ static void forget_refusal(gobo_reload *reload, gobo_watch_kind kind)
     if (!reload->refused || reload->refused->kind != kind)
         return;
     reload->refused = NULL;
-    reload->renderer->last_refusal.message[0] = 0;
+    reload->renderer->swaps.last_refusal.message[0] = 0;
 }
 
 static bool is_read_by_a_task(const gobo_build *build, const char *path)
@@ -226,22 +227,22 @@ static bool is_read_by_a_task(const gobo_build *build, const char *path)
 static void follow_renderer(gobo_reload *reload)
 {
     const gobo_renderer *renderer = reload->renderer;
-    const char *graph = renderer->document->path;
+    const char *graph = renderer->draft.document->path;
     if (is_new_path(&reload->graph_seen, graph)) {
         gobo_watcher_drop(&reload->watcher, GOBO_WATCH_GRAPH);
         forget_refusal(reload, GOBO_WATCH_GRAPH);
         if (graph)
             gobo_watcher_add(&reload->watcher, graph, GOBO_WATCH_GRAPH);
     }
-    if (is_new_path(&reload->scene_seen, gobo_scene_file(renderer->scene, 0))) {
+    if (is_new_path(&reload->scene_seen, gobo_scene_file(renderer->frames.scene, 0))) {
         gobo_watcher_drop(&reload->watcher, GOBO_WATCH_SCENE);
         forget_refusal(reload, GOBO_WATCH_SCENE);
         watch_scene(reload);
     }
-    if (renderer->live && renderer->live->serial != reload->build_seen) {
-        reload->build_seen = renderer->live->serial;
+    if (renderer->builder.live && renderer->builder.live->serial != reload->build_seen) {
+        reload->build_seen = renderer->builder.live->serial;
         reload->probe_is_stale = true;
-        if (reload->refused && !is_read_by_a_task(renderer->live, reload->refused->path))
+        if (reload->refused && !is_read_by_a_task(renderer->builder.live, reload->refused->path))
             forget_refusal(reload, GOBO_WATCH_TASK_FILE);
     }
 }
@@ -265,8 +266,8 @@ static void on_frame_done(void *user, const gobo_build *build)
     gobo_reload *reload = user;
     /* Whoever has seen a picture can count on its files being watched. */
     follow_renderer(reload);
-    if (reload->timing && build == reload->renderer->live) {
-        reload->renderer->last_swap_ms = gobo_clock_ms() - reload->swap_started_at;
+    if (reload->timing && build == reload->renderer->builder.live) {
+        reload->renderer->swaps.last_ms = gobo_clock_ms() - reload->swap_started_at;
         reload->timing = false;
     }
 }

@@ -47,11 +47,11 @@ bool gobo_snapshot_take(gobo_snapshot *snapshot, const gobo_renderer *renderer)
     snapshot->catalog = gobo_modules_catalog(renderer->modules);
     snapshot->device = renderer->engine.device->properties.deviceName;
     snapshot->validate = renderer->flags & GOBO_RENDERER_VALIDATE;
-    snapshot->document = gobo_document_copy(renderer->document);
-    bool ok = snapshot->document && keep_scene(snapshot, renderer->scene);
-    for (uint32_t i = 0; ok && i < renderer->setup.import_count; i++)
-        ok = keep(snapshot, &snapshot->inputs, renderer->setup.imports[i].name);
-    return ok && keep_task_files(snapshot, renderer->live);
+    snapshot->document = gobo_document_copy(renderer->draft.document);
+    bool ok = snapshot->document && keep_scene(snapshot, renderer->frames.scene);
+    for (uint32_t i = 0; ok && i < renderer->draft.setup.import_count; i++)
+        ok = keep(snapshot, &snapshot->inputs, renderer->draft.setup.imports[i].name);
+    return ok && keep_task_files(snapshot, renderer->builder.live);
 }
 
 void gobo_snapshot_free(gobo_snapshot *snapshot)

@@ -40,8 +40,8 @@ typedef struct gobo_realized {
 
     float resolution; /* for which contents are set */
     bool *enabled;
-    uint8_t *graph_fates; /* room to keep the plan's while only the overlay runs */
-    bool incomplete;      /* an import is missing in this frame */
+    uint8_t *graph_states; /* room to keep the plan's while only the overlay runs */
+    bool incomplete;       /* an import is missing in this frame */
     gobo_barrier_store barriers;
 
     /* With timings, per flight: a timestamp before the first pass and after each that ran. */

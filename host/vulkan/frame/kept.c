@@ -130,7 +130,7 @@ void gobo_kept_end_frame(gobo_build *build)
     for (uint32_t i = 0; i < build->realized->kept_writes.count; i++) {
         gobo_kept_write write = build->realized->kept_writes.items[i];
         gobo_kept *kept = write.resource->kept;
-        if (build->plan->fates[write.pass] != GOBO_PLAN_RUNS ||
+        if (build->plan->states[write.pass] != GOBO_PLAN_RUNS ||
             build->order[write.pass]->node->top->broken)
             continue;
         kept->latest = write.resource->object == kept->sides[1];
@@ -144,7 +144,7 @@ void gobo_kept_lose_frame(gobo_build *build)
 {
     for (uint32_t i = 0; i < build->realized->kept_writes.count; i++) {
         gobo_kept_write write = build->realized->kept_writes.items[i];
-        if (build->plan->derived && build->plan->fates[write.pass] == GOBO_PLAN_RUNS)
+        if (build->plan->derived && build->plan->states[write.pass] == GOBO_PLAN_RUNS)
             write.resource->kept->written = 0;
     }
 }

@@ -238,7 +238,8 @@ void gobo_pipelines_compile(gobo_build *build)
     compilation job = {0};
     for (uint32_t i = 0; i < build->order_count; i++)
         for (const gobo_build_pipeline *pipeline = build->order[i]->pipelines;
-             pipeline && build->plan->fates[i] != GOBO_PLAN_NEVER_NEEDED; pipeline = pipeline->next)
+             pipeline && build->plan->states[i] != GOBO_PLAN_NEVER_NEEDED;
+             pipeline = pipeline->next)
             if (!GOBO_PUSH(job.pipelines, pipeline))
                 gobo_node_fail(build->host, "out of memory");
     if (!build->failed)

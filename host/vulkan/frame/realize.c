@@ -8,7 +8,7 @@ static void set_room_aside(gobo_build *build)
     gobo_realized *realized = build->realized;
     gobo_node *host = build->host;
     realized->enabled = gobo_node_alloc(host, build->order_count, sizeof(bool));
-    realized->graph_fates = gobo_node_alloc(host, build->order_count, 1);
+    realized->graph_states = gobo_node_alloc(host, build->order_count, 1);
     gobo_barriers_realize(build);
     for (uint32_t i = 0; i < build->resources.count; i++) {
         gobo_res *resource = build->resources.items[i];

@@ -64,7 +64,7 @@ static void choose_passes(gobo_engine *engine, gobo_build *build)
     bool *enabled = build->realized->enabled, changed = !build->plan->derived;
     for (uint32_t i = 0; i < build->order_count; i++) {
         bool now =
-            build->plan->fates[i] != GOBO_PLAN_NEVER_NEEDED && is_enabled(engine, build->order[i]);
+            build->plan->states[i] != GOBO_PLAN_NEVER_NEEDED && is_enabled(engine, build->order[i]);
         changed |= now != enabled[i];
         enabled[i] = now;
     }
@@ -120,7 +120,7 @@ bool gobo_engine_record(gobo_engine *engine, gobo_build *build, uint32_t events,
     return true;
 }
 
-/* The overlay and the statistics go on describing the graph's latest frame, so its fates stay. */
+/* The overlay and the statistics go on describing the graph's latest frame, so its states stay. */
 bool gobo_engine_record_overlay(gobo_engine *engine, gobo_build *build, gobo_error *error)
 {
     if (!begin_build(engine, build, error))
@@ -129,11 +129,11 @@ bool gobo_engine_record_overlay(gobo_engine *engine, gobo_build *build, gobo_err
     gobo_plan *plan = build->plan;
     for (uint32_t i = 0; i < build->order_count; i++)
         realized->enabled[i] = build->order[i]->index >= build->first_overlay_pass &&
-                               plan->fates[i] != GOBO_PLAN_NEVER_NEEDED &&
+                               plan->states[i] != GOBO_PLAN_NEVER_NEEDED &&
                                is_enabled(engine, build->order[i]);
-    memcpy(realized->graph_fates, plan->fates, build->order_count);
+    memcpy(realized->graph_states, plan->states, build->order_count);
     gobo_barriers_derive(build);
-    memcpy(plan->fates, realized->graph_fates, build->order_count);
+    memcpy(plan->states, realized->graph_states, build->order_count);
     engine->flight->overlay_only = true;
     record_passes(engine, build);
     return true;

@@ -132,7 +132,7 @@ void gobo_views_prepare(gobo_build *build)
 {
     for (uint32_t i = 0; i < build->order_count && !build->failed; i++)
         for (const gobo_pass_use *use = build->order[i]->uses;
-             use && build->plan->fates[i] != GOBO_PLAN_NEVER_NEEDED; use = use->next)
+             use && build->plan->states[i] != GOBO_PLAN_NEVER_NEEDED; use = use->next)
             if (use->resource->kind == GOBO_TEXTURE && use->access <= GOBO_DEPTH_TEST)
                 prepare_use(build->order[i], use);
 }

@@ -65,7 +65,8 @@ void add_flows(Diagram &diagram, const Pass &pass, std::vector<size_t> &latest)
     const size_t row = diagram.rows.size() - 1;
     for (const gobo_inspect_use &use : pass.uses) {
         size_t &flow = latest[use.resource];
-        if (pass.fate != GOBO_FATE_RUNS || (flow != SIZE_MAX && diagram.flows[flow].writer == row))
+        if (pass.state != GOBO_PASS_STATE_RUNS ||
+            (flow != SIZE_MAX && diagram.flows[flow].writer == row))
             continue;
         if (flow != SIZE_MAX)
             diagram.flows[flow].readers.push_back(row);
@@ -82,8 +83,8 @@ std::vector<std::vector<uint32_t>> group_passes(const Model &model, bool with_id
     std::vector<std::vector<uint32_t>> groups;
     for (uint32_t index = 0; index < model.passes.size(); index++) {
         const Pass &pass = model.passes[index];
-        if (pass.task == GOBO_INSPECT_NONE ||
-            (pass.fate != GOBO_FATE_RUNS && !with_idle && pass.flags & GOBO_PASS_WHEN_DISABLED))
+        if (pass.task == GOBO_INSPECT_NONE || (pass.state != GOBO_PASS_STATE_RUNS && !with_idle &&
+                                               pass.flags & GOBO_PASS_WHEN_DISABLED))
             continue;
         if (groups.empty() || model.passes[groups.back()[0]].task != pass.task)
             groups.emplace_back();
@@ -101,7 +102,7 @@ Row row_of(const Model &model, uint32_t index, Row::Kind kind)
     return {kind,
             index,
             pass.name + (shorten ? prefix.size() : 0),
-            pass.fate == GOBO_FATE_RUNS,
+            pass.state == GOBO_PASS_STATE_RUNS,
             pass.gpu_ms,
             pass.cpu_ms};
 }
@@ -114,7 +115,7 @@ Row heading_of(const Panels &panels, const Model &model, const std::vector<uint3
     Row row = {open ? Row::OPEN : Row::FOLDED, group[0], task};
     for (uint32_t index : group) {
         const Pass &pass = model.passes[index];
-        if (pass.fate == GOBO_FATE_RUNS)
+        if (pass.state == GOBO_PASS_STATE_RUNS)
             row = {row.kind, index, task, true, row.gpu_ms + pass.gpu_ms, row.cpu_ms + pass.cpu_ms};
     }
     return row;
@@ -175,20 +176,20 @@ void draw_flow(const Model &model, const Flow &flow, const Grid &grid, bool dim)
 void describe(const Model &model, const Pass &pass)
 {
     static const char *const kinds[] = {"compute", "raster", "transfer", "CPU"};
-    static const char *const fates[] = {"runs", "has no work, or is switched off",
-                                        "culled: nothing needs its results"};
+    static const char *const states[] = {"runs", "has no work, or is switched off",
+                                         "culled: nothing needs its results"};
     ImGui::BeginTooltip();
     ImGui::TextColored(ImColor(COLOR_ACCENT), "%s", pass.name);
-    if (pass.kind < GOBO_COUNT(kinds) && pass.fate < GOBO_COUNT(fates))
+    if (pass.kind < GOBO_COUNT(kinds) && pass.state < GOBO_COUNT(states))
         ImGui::TextDisabled("%s pass of %s; %s", kinds[pass.kind], model.tasks[pass.task].name,
-                            fates[pass.fate]);
+                            states[pass.state]);
     for (const gobo_inspect_use &use : pass.uses) {
         const char *name = model.resources[use.resource].name;
         ImGui::TextDisabled(use.writes ? "writes" : "reads");
         ImGui::SameLine(em(4));
         ImGui::TextColored(ImColor(color_of(name)), "%s", name);
     }
-    if (pass.fate == GOBO_FATE_RUNS)
+    if (pass.state == GOBO_PASS_STATE_RUNS)
         ImGui::TextDisabled("Double-click to see its texture");
     ImGui::EndTooltip();
 }

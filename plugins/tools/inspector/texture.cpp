@@ -12,7 +12,7 @@ constexpr size_t UNCLIPPED_PERCENT = 98;
 
 bool is_listed(const Pass &pass)
 {
-    return pass.task != GOBO_INSPECT_NONE && pass.fate == GOBO_FATE_RUNS;
+    return pass.task != GOBO_INSPECT_NONE && pass.state == GOBO_PASS_STATE_RUNS;
 }
 
 bool starts_with(const char *text, const char *start)

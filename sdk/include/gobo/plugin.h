@@ -15,11 +15,13 @@
  *     [setup]    open, create, init         on the build thread
  *     [declare] [record] [allocated]        on the build thread, as is is_ready
  *     [frame]    event, condition, get_import, execute, unload: on the render thread
- *     [any]      all of these, and destroy and close
+ *     [any]      all of these, and destroy and close, which run on the render thread
  *   A build runs while the previous one is still rendering with the same `state`. So declare,
  *   record and allocated write only to `build`, and read nothing of `state` that a frame writes. */
 #ifndef GOBO_PLUGIN_H
 #define GOBO_PLUGIN_H
+
+#include <gobo/errors.h>
 
 #include <stdint.h>
 
@@ -217,6 +219,8 @@ typedef struct gobo_host_api {
     /* [any] For the functions of an extension that this library offers. NULL on failure, and in a
      * frame unless it was called while this build was made. */
     const gobo_provider *(*provider)(gobo_task *task, const gobo_extension *extension);
+    /* [any] Like `fail`, with a GOBO_ERROR_* code in place of GOBO_ERROR_PLUGIN_FAILED. */
+    gobo_status (*fail_with)(gobo_task *task, uint32_t code, const char *message);
 } gobo_host_api;
 
 /* Blocks of state_size and build_size bytes start as zeros, aligned to 16. Only `record`, and
@@ -253,8 +257,9 @@ typedef struct gobo_task_type {
     gobo_resource (*get_import)(gobo_task *task, uint32_t id);
     /* Between frames: release GPU memory that get_import can make again. */
     void (*unload)(gobo_task *task);
-    /* Once `create` has succeeded and the GPU is done with the task, on either thread. The host
-     * then releases whatever the task made through it. */
+    /* Once `create` has succeeded and the GPU is done with the task. It runs on the render thread,
+     * between frames and while no build is being made, so no other task is using `context`. The
+     * host then releases whatever the task made through it. */
     void (*destroy)(gobo_task *task);
     /* This type's table for an extension, such as GOBO_EXT_STATE, or NULL. */
     const void *(*extension)(const char *id);

@@ -62,6 +62,19 @@ static inline GOBO_PRINTF(2, 3) gobo_status gobo_fail(gobo_task *task, const cha
     return task->host->fail(task, message);
 }
 
+static inline GOBO_PRINTF(3, 4) gobo_status
+    gobo_fail_with(gobo_task *task, uint32_t code, const char *format, ...)
+{
+    char message[2048];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    bool host_has_codes = task->host->size > offsetof(gobo_host_api, fail_with);
+    return host_has_codes ? task->host->fail_with(task, code, message)
+                          : task->host->fail(task, message);
+}
+
 static inline GOBO_PRINTF(3, 4) void gobo_log(gobo_task *task, uint32_t level, const char *format,
                                               ...)
 {

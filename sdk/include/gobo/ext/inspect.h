@@ -50,16 +50,16 @@ typedef struct gobo_inspect_task {
 
 /* What becomes of a pass in this frame. */
 enum {
-    GOBO_FATE_RUNS,
-    GOBO_FATE_NOT_ENABLED, /* its condition is false, or its task is switched the other way */
-    GOBO_FATE_NOT_NEEDED,  /* nothing needs its results */
+    GOBO_PASS_STATE_RUNS,
+    GOBO_PASS_STATE_NOT_ENABLED, /* its condition is false, or its task is switched the other way */
+    GOBO_PASS_STATE_NOT_NEEDED,  /* nothing needs its results */
 };
 
 /* In the order in which they run. */
 typedef struct gobo_inspect_pass {
     uint32_t size;
     uint32_t kind, flags; /* as in gobo_pass_desc */
-    uint32_t fate;
+    uint32_t state;
     const char *name;
     uint32_t task; /* GOBO_INSPECT_NONE for the host's passes and an overlay's */
     uint32_t reserved;

@@ -1,5 +1,5 @@
 /* The report for people: passes with their barriers, then a chart of lifetimes. */
-#include "renderer/report/report.h"
+#include "graph/report/report.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -140,7 +140,7 @@ static void fill_chart(chart *c, const gobo_plan *plan)
             if (!c->rows[use->resource][0])
                 start_row(c, use->resource, &plan->spans[use->resource]);
             char *mark = &c->rows[use->resource][p / c->passes_per_column];
-            if (plan->fates[p] == GOBO_PLAN_RUNS && gobo_report_use_counts(plan, p, u) &&
+            if (plan->states[p] == GOBO_PLAN_RUNS && gobo_report_use_counts(plan, p, u) &&
                 *mark != 'W')
                 *mark = use->flags & GOBO_PLAN_WRITE ? 'W' : 'r';
         }
@@ -196,7 +196,7 @@ void gobo_report_text(gobo_page *page, const gobo_build *build)
     const gobo_plan *plan = build->plan;
     uint32_t running = 0;
     for (uint32_t p = 0; p < plan->input.pass_count; p++)
-        running += plan->fates[p] == GOBO_PLAN_RUNS;
+        running += plan->states[p] == GOBO_PLAN_RUNS;
     gobo_page_print(page, "Passes at %ux%u: %u run, %u culled\n", build->output_size[0],
                     build->output_size[1], running, plan->input.pass_count - running);
     print_passes(page, build);

@@ -1,7 +1,6 @@
-#include "renderer/pictures.h"
+#include "renderer/build/pictures.h"
 
 #include "base/thread.h"
-#include "graph/task_files.h"
 
 #include <gobo/image.h>
 #include <gobo/sdk.h>
@@ -63,7 +62,7 @@ static void flip(const gobo_image *image)
 
 static bool load_layer(const char *path, uint32_t flags, gobo_image *image, gobo_error *error)
 {
-    if (!gobo_image_load(path, image, error))
+    if (!(flags & GOBO_LOAD_RAW ? gobo_image_load : gobo_image_import)(path, image, error))
         return false;
     if (flags & GOBO_LOAD_FLIP)
         flip(image);
@@ -118,7 +117,7 @@ static gobo_resource create(gobo_task *task, const gobo_picture_desc *desc, gobo
         texture.mips++;
     void *packed = NULL;
     if (count * texture.mips > 1 && !(packed = pack(layers, count, texture.mips)))
-        gobo_node_fail(gobo_node_of(task), "out of memory");
+        gobo_node_fail_memory(gobo_node_of(task));
     texture.data = packed ? packed : layers->pixels;
     gobo_resource handle = task->gpu->create_texture(task, &texture);
     free(packed);
@@ -139,10 +138,11 @@ static gobo_resource load_picture(gobo_task *task, const gobo_picture_desc *thei
             gobo_node_fail(node, "load_picture: expected a path, or six faces");
         else if (gobo_node_depend_on(node, path, "load_picture") &&
                  !load_layer(path, desc.flags, &layers[i], &error))
-            gobo_node_fail(node, "%s", error.message);
+            gobo_node_fail_with(node, &error);
         else if (layers[i].width != layers->width || layers[i].height != layers->height ||
                  layers[i].format != layers->format)
-            gobo_node_fail(node, "%s: the faces of a cube map must have one size and depth", path);
+            gobo_node_fail_as(node, WRONG_KIND,
+                              "%s: the faces of a cube map must have one size and depth", path);
     }
     gobo_resource handle = *node->failed ? 0 : create(task, &desc, layers, count);
     for (uint32_t i = 0; i < count; i++)
@@ -181,3 +181,55 @@ const gobo_files_api gobo_files_table = {
     .write_cache = gobo_api_write_cache,
     .parallel_for = parallel_for,
 };
+
+/* ---- A document's pictures. Each is loaded by a task of the host's, and so it is watched, and
+ * kept from build to build, as any task's file is. ---- */
+
+enum {
+    PARAM_FILE,
+    PARAM_FLAGS
+};
+
+static gobo_status load_for_document(gobo_task *task)
+{
+    gobo_resource *picture = task->state;
+    *picture = load_picture(task, GOBO_DESC(gobo_picture_desc, .name = "file",
+                                            .path = gobo_text(task, PARAM_FILE),
+                                            .flags = (uint32_t)gobo_int(task, PARAM_FLAGS)));
+    return GOBO_OK;
+}
+
+static const gobo_param loader_params[] = {{"file", "", .type = GOBO_PARAM_FILE},
+                                           {"flags", "", .type = GOBO_PARAM_INT}};
+static const gobo_library loader_library = {{.name = "gobo", .version = ""}, "(linked in)"};
+static const gobo_type loader = {
+    .vtable = {.id = "picture", .state_size = sizeof(gobo_resource), .init = load_for_document},
+    .rows = {.params = loader_params, .param_count = GOBO_COUNT(loader_params)},
+    .library = &loader_library,
+};
+
+gobo_res *gobo_picture_add(gobo_build *build, const gobo_graph_texture *texture)
+{
+    const char *meaning = texture->desc.meaning ? texture->desc.meaning : GOBO_MEANING_COLOR;
+    uint32_t flags = (gobo_meaning_refines(meaning, GOBO_MEANING_COLOR) ? 0 : GOBO_LOAD_RAW) |
+                     (texture->desc.mips > 1 ? GOBO_LOAD_MIPS : 0);
+    gobo_assignment *settings = gobo_node_alloc(build->host, 2, sizeof *settings);
+    const char *path = gobo_document_resolve(build->document, texture->file, &build->arena);
+    const char *flags_text = gobo_arena_print(&build->arena, "%u", flags);
+    if (!path || !flags_text)
+        gobo_node_fail_memory(build->host);
+    gobo_node *node = gobo_node_create(
+        build, build->host, &loader, texture->desc.name,
+        gobo_arena_print(&build->arena, "picture %u '%s'", flags, texture->desc.name));
+    if (build->failed)
+        return NULL;
+    settings[0] = (gobo_assignment){"file", path, .next = &settings[1]};
+    settings[1] = (gobo_assignment){"flags", flags_text};
+    node->settings = settings;
+    gobo_res *picture = gobo_node_start(node)
+                            ? gobo_node_add_own(node, *(const gobo_resource *)node->task.state)
+                            : NULL;
+    if (picture)
+        picture->meaning = meaning;
+    return picture;
+}

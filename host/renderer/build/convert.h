@@ -1,6 +1,6 @@
 /* The host's pass that turns any texture into a picture. */
-#ifndef GOBO_RENDERER_CONVERT_H
-#define GOBO_RENDERER_CONVERT_H
+#ifndef GOBO_RENDERER_BUILD_CONVERT_H
+#define GOBO_RENDERER_BUILD_CONVERT_H
 
 #include "vulkan/frame/exec.h"
 

@@ -1,6 +1,6 @@
 /* The report as a drawing. A resource appears once for each pass that writes it, so that arrows
  * only run forwards. Nodes have made-up identifiers: users' names are only ever labels. */
-#include "renderer/report/report.h"
+#include "graph/report/report.h"
 
 #include <stdlib.h>
 
@@ -64,7 +64,7 @@ static void draw_writes(drawing *d, uint32_t p, bool culled)
             v->writer == p + 1 || (culled && v->reader == p + 1))
             continue;
         bool only_culled_so_far =
-            v->writer && plan->fates[v->writer - 1] != GOBO_PLAN_RUNS && !v->reader;
+            v->writer && plan->states[v->writer - 1] != GOBO_PLAN_RUNS && !v->reader;
         if (!v->node || !(culled || only_culled_so_far))
             *v = (version){.node = draw_resource(d, use->resource), .writer = p + 1};
         else if (!culled)

@@ -1,6 +1,6 @@
 /* The report for programs. Jansson's "o" takes a value even when packing fails, and fails on NULL,
  * so a failure anywhere comes out at the top with nothing leaked. */
-#include "renderer/report/report.h"
+#include "graph/report/report.h"
 
 #include <jansson.h>
 
@@ -82,7 +82,7 @@ static json_t *describe_uses(const gobo_build *build, uint32_t p)
         const gobo_plan_use *use = &plan->input.uses[u];
         if (!gobo_report_use_counts(plan, p, u))
             continue;
-        bool attached = plan->fates[p] == GOBO_PLAN_RUNS && use->flags & GOBO_PLAN_ATTACHMENT;
+        bool attached = plan->states[p] == GOBO_PLAN_RUNS && use->flags & GOBO_PLAN_ATTACHMENT;
         gobo_plan_range range = {use->resource, use->mip, use->mips, use->layer, use->layers};
         json_t *how = json_pack("{ss ss* ss*}", "use", gobo_report_use(use), "load",
                                 attached ? gobo_report_loads[gobo_report_load(build, p, u)] : NULL,

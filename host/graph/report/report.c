@@ -1,9 +1,6 @@
-#include "renderer/report/report.h"
+#include "graph/report/report.h"
 
 #include "graph/graph_file.h"
-#include "renderer/renderer.h"
-
-#include <gobo/report.h>
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -34,7 +31,7 @@ const char *gobo_report_why_culled(const gobo_build *build, uint32_t p)
 {
     const gobo_build_pass *pass = build->order[p];
     bool when_disabled = pass->flags & GOBO_PASS_WHEN_DISABLED;
-    switch (build->plan->fates[p]) {
+    switch (build->plan->states[p]) {
     case GOBO_PLAN_RUNS: return NULL;
     case GOBO_PLAN_NOT_NEEDED: return "nothing that runs needs it";
     case GOBO_PLAN_NEVER_NEEDED: return "nothing could need it";
@@ -80,7 +77,7 @@ uint8_t gobo_report_load(const gobo_build *build, uint32_t p, uint32_t use)
 bool gobo_report_use_counts(const gobo_plan *plan, uint32_t p, uint32_t use)
 {
     return !(plan->input.uses[use].flags & GOBO_PLAN_RESOLVE) ||
-           (plan->fates[p] == GOBO_PLAN_RUNS && plan->ops[use].resolves);
+           (plan->states[p] == GOBO_PLAN_RUNS && plan->ops[use].resolves);
 }
 
 void gobo_page_print(gobo_page *page, const char *format, ...)
@@ -140,23 +137,13 @@ void gobo_page_resource(gobo_page *page, const gobo_res *resource)
         gobo_page_print(page, ", %u samples", resource->samples);
 }
 
-char *gobo_renderer_report(const gobo_renderer *renderer, uint32_t format, gobo_error *error)
+char *gobo_report_write(const gobo_build *build, gobo_report_writer *writer, gobo_error *error)
 {
-    static void (*const writers[])(gobo_page *, const gobo_build *) = {
-        [GOBO_REPORT_TEXT] = gobo_report_text,
-        [GOBO_REPORT_JSON] = gobo_report_json,
-        [GOBO_REPORT_DOT] = gobo_report_dot,
-    };
     gobo_page page = {0};
-    if (format >= sizeof writers / sizeof *writers)
-        page.failed = "the format is none of text, JSON and DOT";
-    else if (!renderer->live || !renderer->live->plan->derived)
-        page.failed = "it has not rendered a frame yet";
-    else
-        writers[format](&page, renderer->live);
+    writer(&page, build);
     if (!page.failed)
         return page.text.items;
-    gobo_error_format(error, "cannot describe the graph: %s", page.failed);
+    gobo_error_as(error, MEMORY, "cannot describe the graph: %s", page.failed);
     free(page.text.items);
     return NULL;
 }

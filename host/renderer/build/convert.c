@@ -1,4 +1,4 @@
-#include "renderer/convert.h"
+#include "renderer/build/convert.h"
 
 #include "convert.comp.h"
 #include "convert_integer_slice.comp.h"

@@ -1,6 +1,9 @@
 /* One whole build: the document's tasks, and what the renderer puts around them. */
-#include "renderer/convert.h"
-#include "renderer/internal.h"
+#include "renderer/build/assemble.h"
+
+#include "renderer/build/convert.h"
+#include "renderer/build/output.h"
+#include "renderer/build/pictures.h"
 
 #include <gobo/sdk.h>
 
@@ -9,12 +12,6 @@
 static gobo_res *resource_of(const gobo_build *build, gobo_resource handle)
 {
     return handle ? build->resources.items[(uint32_t)handle] : NULL;
-}
-
-static void name_source(gobo_build *build, const char *name, gobo_res *resource)
-{
-    if (resource && !gobo_names_put(&build->sources, name, resource))
-        gobo_node_fail(build->host, "out of memory");
 }
 
 static gobo_res *import_image(gobo_build *build, const gobo_import *import)
@@ -44,21 +41,33 @@ static void add_imports(gobo_build *build, const gobo_setup *setup)
                                 : import_image(build, import);
         if (texture && import->picture)
             texture->meaning = GOBO_MEANING_COLOR;
-        name_source(build, import->name, texture);
+        gobo_build_name_source(build, import->name, texture);
     }
 }
 
-/* A copy keeps it from what later tasks draw over it. */
+/* An import takes the place of a texture's file. */
+static void add_pictures(gobo_build *build)
+{
+    for (uint32_t i = 0; i < build->document->textures.count; i++) {
+        const gobo_graph_texture *texture = &build->document->textures.items[i];
+        if (texture->file && !gobo_names_find(&build->sources, texture->desc.name))
+            gobo_build_name_source(build, texture->desc.name, gobo_picture_add(build, texture));
+    }
+}
+
+/* The shown port is copied, since later tasks may draw over it. */
 static void add_shown(gobo_build *build)
 {
     const gobo_setup *setup = build->setup;
     gobo_error error;
     gobo_res *source = gobo_build_source(build, setup->show, &error);
     if (!source)
-        gobo_node_fail(build->host, "cannot show '%s': %s", setup->show, error.message);
+        gobo_node_fail_code(build->host, gobo_error_code(&error), "cannot show '%s': %s",
+                            setup->show, error.message);
     else if (source->kind != GOBO_TEXTURE)
-        gobo_node_fail(build->host, "cannot show '%s': expected a texture, but it is a %s",
-                       setup->show, gobo_kind_name(source->kind));
+        gobo_node_fail_as(build->host, WRONG_KIND,
+                          "cannot show '%s': expected a texture, but it is a %s", setup->show,
+                          gobo_kind_name(source->kind));
     const gobo_conversion *copy =
         source && !build->failed
             ? gobo_convert(source, 0, 0,
@@ -100,7 +109,7 @@ static void add_tap(gobo_build *build, const gobo_tap *tap)
         return;
     copy->flags = GOBO_CONVERT_NEAREST;
     copy->pass->after = after;
-    name_source(build, "tap", resource_of(build, copy->picture));
+    gobo_build_name_source(build, "tap", resource_of(build, copy->picture));
 }
 
 /* Returns what the window shows. The overlay reads a copy of the picture that outlives the frame,
@@ -124,7 +133,7 @@ static gobo_res *add_overlay(gobo_build *build, const char *id)
         return NULL;
     uint32_t port = node ? gobo_port_index(&node->rows, "output", true, &error) : UINT32_MAX;
     if (port == UINT32_MAX) {
-        gobo_node_fail(build->host, "the overlay: %s", error.message);
+        gobo_node_fail_code(build->host, gobo_error_code(&error), "the overlay: %s", error.message);
         return NULL;
     }
     return node->ports[port] && node->ports[port]->kind == GOBO_TEXTURE ? node->ports[port]
@@ -134,6 +143,7 @@ static gobo_res *add_overlay(gobo_build *build, const char *id)
 static void record(gobo_build *build, const gobo_setup *setup, bool has_window)
 {
     add_imports(build, setup);
+    add_pictures(build);
     gobo_build_start(build);
     gobo_build_declare(build);
     gobo_build_record(build, *setup->show ? show_after : NULL);
@@ -156,21 +166,17 @@ static void *keep(gobo_build *build, const void *value, size_t bytes)
     return copy ? memcpy(copy, value, bytes) : NULL;
 }
 
-gobo_build *gobo_assemble(gobo_recipe *recipe, gobo_error *error)
+gobo_build *gobo_assemble(gobo_recipe *recipe)
 {
     double began_ms = gobo_clock_ms();
-    gobo_build *build = gobo_build_create(&recipe->engine->runtime, recipe->document);
+    gobo_build *build =
+        gobo_build_create(&recipe->engine->runtime, recipe->document, &recipe->basis);
     recipe->document = NULL;
-    if (!build) {
-        gobo_error_format(error, "out of memory");
+    if (!build)
         return NULL;
-    }
-    build->catalog = recipe->catalog;
-    build->previous = recipe->previous;
     build->output_size[0] = recipe->setup.size[0];
     build->output_size[1] = recipe->setup.size[1];
     build->max_resolution = recipe->setup.max_resolution;
-    build->lenient = recipe->lenient;
     build->setup = keep(build, &recipe->setup, sizeof recipe->setup);
     build->world_shape = keep(build, &recipe->shape, sizeof recipe->shape);
     if (!build->failed)
@@ -179,9 +185,5 @@ gobo_build *gobo_assemble(gobo_recipe *recipe, gobo_error *error)
     gobo_engine_realize(build);
     gobo_build_await(build, &recipe->cancel);
     build->build_ms = gobo_clock_ms() - began_ms;
-    if (!build->failed)
-        return build;
-    *error = build->error;
-    gobo_engine_destroy_build(build);
-    return NULL;
+    return build;
 }

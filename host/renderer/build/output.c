@@ -1,6 +1,7 @@
-/* The passes that end a frame: to a picture in memory, to the program's image and to the window. */
-#include "renderer/convert.h"
-#include "renderer/internal.h"
+#include "renderer/build/output.h"
+
+#include "renderer/build/convert.h"
+#include "vulkan/device/blit.h"
 
 #include <gobo/sdk.h>
 
@@ -22,8 +23,7 @@ static void read_when(gobo_build_pass *pass, gobo_resource source,
 
 static gobo_delivery *delivery_of(const gobo_conversion *conversion)
 {
-    const gobo_engine *engine = conversion->engine;
-    return &engine->renderer->deliveries[engine->flight - engine->flights];
+    return conversion->engine->flight->desc.picture_user;
 }
 
 static gobo_bool wants_picture(gobo_task *task, void *user)
@@ -93,20 +93,22 @@ static gobo_bool prepare_to_present(gobo_task *task, void *user)
 static void present(gobo_cmd *cmd, void *user)
 {
     const VkImageLayout written = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    const gobo_exec *exec = gobo_exec_of(cmd);
+    gobo_exec *exec = gobo_exec_of(cmd);
     const gobo_vulkan_target *target = ((const presenter *)user)->target;
     const gobo_res *source = exec->pass->uses->resource;
     const VkImageSubresourceLayers whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-    VkImageBlit blit = {whole,
-                        {{0}, {(int32_t)source->width, (int32_t)source->height, 1}},
-                        whole,
-                        {{0}, {(int32_t)target->width, (int32_t)target->height, 1}}};
+    gobo_blit_part from = {source->object->image, source->format, whole,
+                           .extent = {source->width, source->height, 1}};
+    gobo_blit_part to = {target->image, gobo_format_from_vk((VkFormat)target->format), whole,
+                         .extent = {target->width, target->height, 1}};
     bool scales = source->width != target->width || source->height != target->height;
     gobo_image_change_layout(exec->engine->device, exec->commands, target->image, whole.aspectMask,
                              target->layout_before, written);
-    exec->vk->vkCmdBlitImage(exec->commands, source->object->image,
-                             VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target->image, written, 1, &blit,
-                             scales ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
+    gobo_error error;
+    if (!gobo_blit(exec->engine->device, exec->commands, &from, &to,
+                   scales ? VK_FILTER_LINEAR : VK_FILTER_NEAREST, &error))
+        gobo_exec_fail(exec, "%s", error.message);
+    gobo_exec_forget(exec);
     gobo_image_change_layout(exec->engine->device, exec->commands, target->image, whole.aspectMask,
                              written,
                              target->layout_after ? target->layout_after : VK_IMAGE_LAYOUT_GENERAL);

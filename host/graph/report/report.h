@@ -1,6 +1,6 @@
 /* What the three forms of a report share: a page to write on, and words for what a plan holds. */
-#ifndef GOBO_RENDERER_REPORT_REPORT_H
-#define GOBO_RENDERER_REPORT_REPORT_H
+#ifndef GOBO_GRAPH_REPORT_REPORT_H
+#define GOBO_GRAPH_REPORT_REPORT_H
 
 #include "graph/build.h"
 
@@ -18,9 +18,10 @@ void gobo_page_bytes(gobo_page *page, uint64_t bytes);
 /* Such as "1280x720 rgba16f, 5 mips". */
 void gobo_page_resource(gobo_page *page, const gobo_res *resource);
 
-void gobo_report_text(gobo_page *page, const gobo_build *build);
-void gobo_report_json(gobo_page *page, const gobo_build *build);
-void gobo_report_dot(gobo_page *page, const gobo_build *build);
+typedef void gobo_report_writer(gobo_page *page, const gobo_build *build);
+gobo_report_writer gobo_report_text, gobo_report_json, gobo_report_dot;
+/* Describes a build that has drawn a frame. The text is on the heap. */
+char *gobo_report_write(const gobo_build *build, gobo_report_writer *writer, gobo_error *error);
 
 /* By bit, each ending with NULL. */
 extern const char *const gobo_report_stages[], *const gobo_report_accesses[];

@@ -1,0 +1,16 @@
+/* The passes that end a frame: to pictures in memory, to the program's image and to the window. */
+#ifndef GOBO_RENDERER_BUILD_OUTPUT_H
+#define GOBO_RENDERER_BUILD_OUTPUT_H
+
+#include "renderer/build/setup.h"
+
+/* The pictures that a frame in flight owes the program. It is its flight's `picture_user`. */
+typedef struct gobo_delivery {
+    gobo_frame_desc desc;
+    gobo_image light; /* no pixels: none */
+} gobo_delivery;
+
+void gobo_output_add(gobo_build *build, const gobo_setup *setup);
+void gobo_output_add_window(gobo_build *build, gobo_res *source);
+
+#endif

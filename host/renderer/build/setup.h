@@ -1,0 +1,47 @@
+/* What a build depends on beside the document, the catalog and the scene. */
+#ifndef GOBO_RENDERER_BUILD_SETUP_H
+#define GOBO_RENDERER_BUILD_SETUP_H
+
+#include "vulkan/frame/engine.h"
+
+enum {
+    GOBO_MOST_IMPORTS = 32,
+    GOBO_NAME_BYTES = GOBO_LONGEST_NAME + 1
+};
+
+/* A picture or an image of the program's, as a graph texture. */
+typedef struct gobo_import {
+    char name[GOBO_NAME_BYTES];
+    gobo_object *picture;
+    gobo_vulkan_target first;
+    void (*get)(void *user, gobo_vulkan_target *image);
+    void *user;
+} gobo_import;
+
+/* Copies one mip and layer of a resource, as it is after a pass, into an RGBA32F texture that later
+ * tasks find as "tap". If the build lacks either name, there is no such texture. */
+typedef struct gobo_tap {
+    char pass[GOBO_NAME_BYTES], resource[GOBO_NAME_BYTES];
+    uint32_t mip, layer;
+} gobo_tap;
+
+typedef struct gobo_setup {
+    uint32_t size[2];
+    float max_resolution;
+    uint32_t encoding;
+    bool light;    /* frames can deliver the scene's light */
+    bool presents; /* frames can draw into the program's image */
+    char show[GOBO_NAME_BYTES];
+    gobo_tap tap;
+    /* A task type that runs last, named after itself and outside the document. Its "source" is the
+     * graph's output, and its "output" goes to the window but not into pictures. */
+    char overlay[GOBO_NAME_BYTES];
+    gobo_import imports[GOBO_MOST_IMPORTS];
+    uint32_t import_count;
+} gobo_setup;
+
+/* A setup holds a reference to each of its pictures. Zero is an empty one. */
+void gobo_setup_copy(gobo_setup *copy, const gobo_setup *setup);
+void gobo_setup_clear(gobo_setup *setup);
+
+#endif

@@ -1,0 +1,32 @@
+/* Drawing frames of a finished build. Nothing here changes a document or asks for a build. */
+#ifndef GOBO_RENDERER_FRAME_FRAME_H
+#define GOBO_RENDERER_FRAME_FRAME_H
+
+#include "renderer/build/output.h"
+
+/* What frames show, which can change without a build, and what one frame leaves to the next. */
+typedef struct gobo_frames {
+    gobo_engine *engine;
+    struct gobo_window *window; /* or NULL */
+
+    gobo_scene *scene;
+    gobo_view view;
+    char *camera_name; /* holds view.camera */
+    float resolution;
+    bool transparent, vsync;
+
+    bool cut; /* the next frame is unrelated to the last */
+    double last_time;
+    uint64_t drawn_build; /* the serial of the build that the latest frame ran; 0 if it failed */
+    gobo_delivery deliveries[GOBO_FRAMES_IN_FLIGHT];
+} gobo_frames;
+
+/* `desc` and its `target` are full-sized and checked. */
+bool gobo_frames_draw(gobo_frames *frames, gobo_build *build, const gobo_frame_desc *desc,
+                      gobo_error *error);
+/* Draws only the overlay of the build that the latest frame ran. */
+bool gobo_frames_draw_overlay(gobo_frames *frames, gobo_build *build, gobo_error *error);
+/* Keeps the frames in flight from delivering to this `picture_user`. */
+void gobo_frames_forget(gobo_frames *frames, const void *picture_user);
+
+#endif
