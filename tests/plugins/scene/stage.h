@@ -1,6 +1,6 @@
 /* Scenes of squares and boxes, for the rig's renderer. Any failure ends the test. */
-#ifndef GOBO_TESTS_WORLD_STAGE_H
-#define GOBO_TESTS_WORLD_STAGE_H
+#ifndef GOBO_TESTS_SCENE_STAGE_H
+#define GOBO_TESTS_SCENE_STAGE_H
 
 #include "rig.h"
 
