@@ -3,7 +3,8 @@
 include(CMakePackageConfigHelpers)
 
 set_target_properties(gobo_sdk PROPERTIES EXPORT_NAME sdk)
-set_target_properties(gobo_cli PROPERTIES EXPORT_NAME cli
+set_target_properties(gobo_cli PROPERTIES EXPORT_NAME cli)
+set_target_properties(gobo_cli gobo_probe PROPERTIES
     INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/../lib")
 install(TARGETS gobo_sdk gobo gobo_cli EXPORT GoboTargets
     RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)

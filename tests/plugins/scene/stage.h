@@ -17,6 +17,11 @@
     "{'name': 'scene', 'type': 'object_renderer',"                                                 \
     " 'inputs': {'target': 'color', 'depth': 'depth'" inputs "}}"
 
+/* A graph file whose output is the velocity of the scene, after those tasks. */
+#define STAGE_VELOCITY(tasks)                                                                      \
+    "{'gobo': 1, 'output': 'scene.output_velocity', 'tasks': [" tasks ","                          \
+    " {'name': 'scene', 'type': 'geometry_renderer', 'params': {'velocity': true}}]}"
+
 typedef struct stage {
     gobo_renderer *renderer;
     gobo_scene *scene; /* the renderer's */

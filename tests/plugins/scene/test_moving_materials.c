@@ -113,11 +113,7 @@ static void culling_allows_for_the_stated_displacement_alone(void)
 
 static void velocity_follows(void)
 {
-    stage on = start(STAGE_GRAPH("{'name': 'slide', 'type': 'slide'},"
-                                 "{'name': 'scene', 'type': 'geometry_renderer',"
-                                 " 'params': {'velocity': true}}"),
-                     0);
-    RIG_OK(gobo_renderer_show(on.renderer, "scene.output_velocity", RIG_ERROR));
+    start(STAGE_VELOCITY("{'name': 'slide', 'type': 'slide'}"), 0);
     rig_render(1, 0.75);
     rig_render(1, 1);
     CHECK_NEAR(stage_pixel(SIDE, 10, 20)[0], 16 * 0.25 / SIDE, 1e-3);

@@ -154,11 +154,7 @@ static void a_mask_cuts_it_and_its_shadow(void)
 
 static void previous_positions_give_its_velocity(void)
 {
-    stage on = start(STAGE_GRAPH("{'name': 'banner', 'type': 'banner'},"
-                                 "{'name': 'scene', 'type': 'geometry_renderer',"
-                                 " 'params': {'velocity': true}}"),
-                     0);
-    RIG_OK(gobo_renderer_show(on.renderer, "scene.output_velocity", RIG_ERROR));
+    start(STAGE_VELOCITY("{'name': 'banner', 'type': 'banner'}"), 0);
     rig_render(1, 0);
     CHECK_NEAR(stage_pixel(SIDE, 16, 20)[0], 0, 1e-3);
     rig_set("banner.at=18,20,6");

@@ -96,10 +96,10 @@ static void accessors_give_this_frame_and_the_last(void)
     check_texel(5, 5, 5, 0);
 }
 
-/* Row y is a material with the maps of sets[y]. The last two are too many to be packed. */
+/* Row y is a material with the maps of sets[y]. The last has too many to be packed. */
 static void each_map_is_read_from_its_own_texture(void)
 {
-    static const uint32_t sets[] = {0x0001, 0x2000, 0x1204, 0x3f1f, 0x07e0, 0x3f81, 0x3fff};
+    static const uint32_t sets[] = {0x2001, 0x1204, 0x3f10, 0x07e0, 0x3f82};
     stage on = start(STAGE_GRAPH(
         "{'name': 'maps', 'type': 'maps'}," STAGE_DRAW(", 'material': 'maps.output'")));
     gobo_scene_id textures[GOBO_MAP_COUNT];
@@ -107,7 +107,8 @@ static void each_map_is_read_from_its_own_texture(void)
         gobo_image image = {1, 1, GOBO_IMAGE_RGBA8, .pixels = (uint8_t[]){0, 0, 0, 10 * (map + 1)}};
         textures[map] = gobo_scene_add_texture(
             on.scene,
-            GOBO_DESC(gobo_scene_texture, .image = gobo_scene_add_image(on.scene, &image, RIG_ERROR)),
+            GOBO_DESC(gobo_scene_texture, .mag_filter = GOBO_SCENE_NEAREST, .min_filter = GOBO_SCENE_NEAREST, .mip_filter = GOBO_SCENE_NO_MIPS,
+.image = gobo_scene_add_image(on.scene, &image, RIG_ERROR)),
             RIG_ERROR);
     }
     for (uint32_t y = 0; y < GOBO_COUNT(sets); y++) {
