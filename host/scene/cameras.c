@@ -7,19 +7,21 @@ bool gobo_scene_check_lens(const gobo_scene_camera *lens, gobo_error *error)
 {
     const float narrowest = 1e-7f;
     if (lens->fov != 0 && !(lens->fov >= narrowest && lens->fov < (float)GOBO_PI))
-        return gobo_error_set(error, "a field of view must be between 0 and 180 degrees, not %g",
-                              lens->fov * 180 / GOBO_PI);
+        return gobo_error_as(error, BAD_VALUE,
+                             "a field of view must be between 0 and 180 degrees, not %g",
+                             lens->fov * 180 / GOBO_PI);
     const float lengths[] = {lens->half_height, lens->near_plane, lens->far_plane};
     for (int i = 0; i < 3; i++)
         if (lengths[i] != 0 &&
             !(lengths[i] >= 1 / GOBO_COORDINATE_LIMIT && lengths[i] <= GOBO_COORDINATE_LIMIT))
-            return gobo_error_set(error,
-                                  "a camera's height and planes must be 0, or from 1e-18 "
-                                  "to 1e18, and one is %g",
-                                  lengths[i]);
+            return gobo_error_as(error, BAD_VALUE,
+                                 "a camera's height and planes must be 0, or from 1e-18 "
+                                 "to 1e18, and one is %g",
+                                 lengths[i]);
     if (lens->far_plane > 0 && lens->far_plane <= lens->near_plane)
-        return gobo_error_set(error, "the far plane, %g, must lie beyond the near plane, %g",
-                              lens->far_plane, lens->near_plane);
+        return gobo_error_as(error, BAD_VALUE,
+                             "the far plane, %g, must lie beyond the near plane, %g",
+                             lens->far_plane, lens->near_plane);
     return true;
 }
 
@@ -97,7 +99,8 @@ bool gobo_scene_find_camera(const gobo_scene *scene, const char *wanted, const g
 {
     *node = NULL;
     if (!scene)
-        return !wanted || gobo_error_set(error, "there is no camera '%s' without a scene", wanted);
+        return !wanted || gobo_error_as(error, UNKNOWN_NAME,
+                                        "there is no camera '%s' without a scene", wanted);
     if (!wanted) {
         *node = carrier_from(scene, 0);
         return true;
@@ -115,7 +118,7 @@ bool gobo_scene_find_camera(const gobo_scene *scene, const char *wanted, const g
         return false;
     *node = carrier_from(scene, camera);
     return (*node && (*node)->camera == camera) ||
-           gobo_error_set(error, "camera '%s' is on no node of the scene", wanted);
+           gobo_error_as(error, UNKNOWN_NAME, "camera '%s' is on no node of the scene", wanted);
 }
 
 const char *gobo_scene_camera_name(const gobo_scene *scene, uint32_t index)

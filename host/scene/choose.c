@@ -41,7 +41,7 @@ uint32_t gobo_scene_choose(const gobo_scene *scene, const char *what, const char
         used += (size_t)snprintf(list + used, sizeof list - used, "%s%u%s%s%.*s%s", i ? ", " : "",
                                  i, *name ? " " : "", quote, LONGEST_LISTED, name, quote);
     }
-    gobo_error_format(error, "there is no %s '%s'; the scene has %s%s%s", what, wanted,
-                      count ? "these: " : "", list, count > MOST_LISTED ? " and more" : "");
+    gobo_error_as(error, UNKNOWN_NAME, "there is no %s '%s'; the scene has %s%s%s", what, wanted,
+                  count ? "these: " : "", list, count > MOST_LISTED ? " and more" : "");
     return GOBO_NO_INDEX;
 }

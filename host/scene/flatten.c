@@ -12,8 +12,8 @@ static void add_carrier(gobo_node *nodes, uint32_t node, uint32_t what, uint32_t
 static bool check_limit(uint64_t count, const char *what, gobo_error *error)
 {
     return count <= GOBO_SCENE_INSTANCE_LIMIT ||
-           gobo_error_set(error, "the scene has more than the limit of %d %s",
-                          GOBO_SCENE_INSTANCE_LIMIT, what);
+           gobo_error_as(error, LIMIT, "the scene has more than the limit of %d %s",
+                         GOBO_SCENE_INSTANCE_LIMIT, what);
 }
 
 /* Counts first, so that a scene past the limits is refused before it takes any memory. */

@@ -9,13 +9,14 @@ static bool read_light(gobo_scene *scene, const gobo_scene_light *theirs, const 
     if (!gobo_scene_read_struct(own, sizeof *own, theirs, "gobo_scene_light", error))
         return false;
     if (own->type > GOBO_SCENE_SPOT)
-        return gobo_error_set(error, "%u is not a type of light", own->type);
+        return gobo_error_as(error, BAD_VALUE, "%u is not a type of light", own->type);
     const float numbers[] = {own->color[0], own->color[1],    own->color[2],   own->intensity,
                              own->range,    own->inner_angle, own->outer_angle};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (!(numbers[i] >= 0 && numbers[i] <= GOBO_COORDINATE_LIMIT))
-            return gobo_error_set(error, "a light's numbers must be from 0 to 1e18, and one is %g",
-                                  numbers[i]);
+            return gobo_error_as(error, BAD_VALUE,
+                                 "a light's numbers must be from 0 to 1e18, and one is %g",
+                                 numbers[i]);
     if (gobo_floats_are_zero(own->color, 3))
         own->color[0] = own->color[1] = own->color[2] = 1;
     own->outer_angle =
@@ -90,7 +91,7 @@ void gobo_scene_turn_sun(gobo_scene *scene, float azimuth, float elevation)
     const gobo_scene_data *data = gobo_scene_update(scene, NULL);
     if (!data)
         return;
-    /* Only the part that has an effect is kept, so that a drag turns back from a pole at once. */
+    /* The stored elevation is clamped too, so that a drag past a pole has nothing to undo. */
     double now = asin(fmax(-1, fmin(-data->sun_direction[1], 1)));
     scene->sun_elevation += (float)(limit_elevation(now + elevation) - limit_elevation(now));
     scene->sun_azimuth = (float)fmod((double)scene->sun_azimuth + azimuth, 2 * GOBO_PI);
@@ -109,7 +110,7 @@ void gobo_scene_suggest_sun(gobo_scene *scene, const float direction[3])
 
 void gobo_scene_lend_sun(gobo_scene *scene)
 {
-    /* High, and over the left shoulder of the default view. */
+    /* The default sun is high, behind the default view and to its left. */
     const float usual[3] = {0.45f, -1, -0.25f};
     double direction[3];
     gobo_widen(scene->suggested_sun[1] < 0 ? scene->suggested_sun : usual, direction);

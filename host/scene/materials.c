@@ -38,7 +38,7 @@ static bool settle_numbers(gobo_scene_material *material, gobo_error *error)
         const number *field = &numbers[i];
         float *values = (float *)((char *)material + field->offset);
         if (!gobo_floats_within(values, field->count, FLT_MAX))
-            return gobo_error_set(error, "the material's %s is not finite", field->name);
+            return gobo_error_as(error, BAD_VALUE, "the material's %s is not finite", field->name);
         bool unset =
             !(material->flags & GOBO_SCENE_EXACT) && gobo_floats_are_zero(values, field->count);
         for (size_t j = 0; j < field->count; j++)
@@ -55,9 +55,9 @@ static bool settle_map(gobo_scene_map *map, bool exact, gobo_error *error)
     const float values[] = {map->strength, map->offset[0], map->offset[1],
                             map->scale[0], map->scale[1],  map->rotation};
     if (!gobo_floats_within(values, sizeof values / sizeof *values, FLT_MAX))
-        return gobo_error_set(error, "a number is not finite");
+        return gobo_error_as(error, BAD_VALUE, "a number is not finite");
     if (map->uv_set > 1)
-        return gobo_error_set(error, "uv_set is %u, and must be 0 or 1", map->uv_set);
+        return gobo_error_as(error, BAD_VALUE, "uv_set is %u, and must be 0 or 1", map->uv_set);
     /* A map with no texture keeps its defaults, for a caller who gets it and sets only that. */
     exact = exact && map->texture;
     if (!exact && map->strength == 0)
@@ -84,7 +84,7 @@ static bool read_material(gobo_scene *scene, const gobo_scene_material *theirs,
         !settle_numbers(own, error))
         return false;
     if (own->alpha_mode > GOBO_SCENE_BLEND)
-        return gobo_error_set(error, "%u is not an alpha mode", own->alpha_mode);
+        return gobo_error_as(error, BAD_VALUE, "%u is not an alpha mode", own->alpha_mode);
     for (uint32_t i = 0, texture; i < GOBO_SCENE_MAP_COUNT; i++) {
         gobo_scene_map *map = &own->maps[i];
         if (!gobo_scene_resolve(scene, map->texture, GOBO_SCENE_TEXTURE, true, &texture, error) ||

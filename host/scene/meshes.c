@@ -16,22 +16,25 @@ static bool read_primitive(const gobo_scene *scene, const gobo_scene_primitive *
     if (!own->indices)
         own->index_count = own->vertex_count;
     if (own->topology > GOBO_SCENE_POINTS)
-        return gobo_error_set(error, "%u is not a topology", own->topology);
+        return gobo_error_as(error, BAD_VALUE, "%u is not a topology", own->topology);
     if (GOBO_MAX(own->vertex_count, own->index_count) > GOBO_SCENE_VERTEX_LIMIT)
-        return gobo_error_set(error, "a primitive is limited to %d vertices and as many indices",
-                              GOBO_SCENE_VERTEX_LIMIT);
+        return gobo_error_as(error, LIMIT,
+                             "a primitive is limited to %d vertices and as many indices",
+                             GOBO_SCENE_VERTEX_LIMIT);
     uint32_t corners = 3 - own->topology;
     if (own->index_count % corners)
-        return gobo_error_set(error, "the primitive has %u %s, which is no multiple of %u",
-                              own->index_count, own->indices ? "indices" : "vertices", corners);
+        return gobo_error_as(error, BAD_VALUE,
+                             "the primitive has %u %s, which is no multiple of %u",
+                             own->index_count, own->indices ? "indices" : "vertices", corners);
     if (own->vertex_count && !own->positions)
-        return gobo_error_set(error, "the primitive has no positions");
+        return gobo_error_as(error, MISSING, "the primitive has no positions");
     if (!gobo_floats_within(own->positions, (size_t)own->vertex_count * 3, GOBO_COORDINATE_LIMIT))
-        return gobo_error_set(error, "a position of the primitive is not finite, or is past 1e18");
+        return gobo_error_as(error, BAD_VALUE,
+                             "a position of the primitive is not finite, or is past 1e18");
     for (uint32_t i = 0; own->indices && i < own->index_count; i++)
         if (own->indices[i] >= own->vertex_count)
-            return gobo_error_set(error, "indices[%u] is %u, but there are %u vertices", i,
-                                  own->indices[i], own->vertex_count);
+            return gobo_error_as(error, BAD_VALUE, "indices[%u] is %u, but there are %u vertices",
+                                 i, own->indices[i], own->vertex_count);
     if (!own->index_count)
         *own = (gobo_scene_primitive){.topology = own->topology};
     return true;
@@ -122,7 +125,7 @@ bool gobo_scene_add_primitive(gobo_scene *scene, gobo_scene_id mesh,
            append(scene, index, primitive, error);
 }
 
-/* Whether the two have the same counts and arrays; their material and tangents aside. */
+/* Whether two primitives have the same counts and arrays, apart from material and tangents. */
 static bool same_layout(const gobo_primitive_data *own, const gobo_scene_primitive *from)
 {
     return own->topology == from->topology && own->vertex_count == from->vertex_count &&
@@ -163,8 +166,8 @@ bool gobo_scene_set_primitive(gobo_scene *scene, gobo_scene_id mesh, uint32_t in
         return false;
     const gobo_mesh *owner = &scene->meshes.items[mesh_index];
     if (index >= owner->primitives.count)
-        return gobo_error_set(error, "there is no primitive %u: the mesh has %u", index,
-                              owner->primitives.count);
+        return gobo_error_as(error, UNKNOWN_NAME, "there is no primitive %u: the mesh has %u",
+                             index, owner->primitives.count);
     uint32_t slot = owner->primitives.items[index];
     gobo_primitive_data *own = &scene->data.primitives.items[slot];
     if (!gobo_scene_touch(scene, &scene->dirty_primitives, slot, &own->version, error) ||

@@ -163,7 +163,7 @@ static bool apply_transform(gobo_node *node, const gobo_scene_transform *theirs,
     gobo_scene_transform own = theirs ? *theirs : (gobo_scene_transform){0};
     if (!gobo_doubles_are_finite(own.translation, 3) ||
         !gobo_floats_within(own.rotation, 4, FLT_MAX) || !gobo_floats_within(own.scale, 3, FLT_MAX))
-        return gobo_error_set(error, "a number of the transform is not finite");
+        return gobo_error_as(error, BAD_VALUE, "a number of the transform is not finite");
     if (gobo_floats_are_zero(own.rotation, 4))
         own.rotation[3] = 1;
     if (gobo_floats_are_zero(own.scale, 3))
@@ -187,7 +187,8 @@ static bool read_node(const gobo_scene *scene, const gobo_scene_node *theirs, go
     node->hidden = own.hidden;
     node->depth = own.parent ? scene->nodes.items[node->parent].depth + 1 : 0;
     if (node->depth >= GOBO_SCENE_DEPTH_LIMIT)
-        return gobo_error_set(error, "nodes are limited to %d levels", GOBO_SCENE_DEPTH_LIMIT);
+        return gobo_error_as(error, LIMIT, "nodes are limited to %d levels",
+                             GOBO_SCENE_DEPTH_LIMIT);
     node->name = own.name ? gobo_text_copy(own.name) : NULL;
     return !own.name || node->name || gobo_error_memory(error);
 }
@@ -213,7 +214,7 @@ gobo_scene_id gobo_scene_add_node(gobo_scene *scene, const gobo_scene_node *node
     return gobo_scene_make_id(scene, GOBO_SCENE_NODE, index);
 }
 
-/* It keeps its last pose, in case it is a joint of something that stays. */
+/* A removed node keeps its last pose, since it may be a joint of a skin that stays. */
 static void retire(gobo_scene *scene, uint32_t index)
 {
     gobo_node *node = &scene->nodes.items[index], blank = gobo_node_blank();
@@ -275,7 +276,7 @@ bool gobo_scene_set_matrix(gobo_scene *scene, gobo_scene_id node, const double m
                            gobo_error *error)
 {
     if (!matrix || !gobo_doubles_are_finite(matrix, 16))
-        return gobo_error_set(error, "expected a matrix of 16 finite numbers");
+        return gobo_error_as(error, BAD_VALUE, "expected a matrix of 16 finite numbers");
     gobo_node *own = change(scene, node, error);
     if (own)
         gobo_node_set_matrix(own, matrix);
@@ -289,10 +290,11 @@ bool gobo_scene_set_weights(gobo_scene *scene, gobo_scene_id node, const float *
     if (!own)
         return false;
     if (count != own->weight_count)
-        return gobo_error_set(error, "%u weights were given, but the node's mesh has %u targets",
-                              count, own->weight_count);
+        return gobo_error_as(error, BAD_VALUE,
+                             "%u weights were given, but the node's mesh has %u targets", count,
+                             own->weight_count);
     if (count && (!weights || !gobo_floats_within(weights, count, GOBO_COORDINATE_LIMIT)))
-        return gobo_error_set(error, "expected finite weights");
+        return gobo_error_as(error, BAD_VALUE, "expected finite weights");
     if (count)
         memcpy(own->weights, weights, count * sizeof *weights);
     return true;

@@ -17,7 +17,7 @@ gobo_scene *gobo_scene_create(gobo_error *error)
 {
     gobo_scene *scene = calloc(1, sizeof *scene);
     if (!scene) {
-        gobo_error_format(error, "out of memory");
+        (void)gobo_error_memory(error);
         return NULL;
     }
     atomic_init(&scene->references, 1);
@@ -143,13 +143,15 @@ bool gobo_scene_resolve(const gobo_scene *scene, gobo_scene_id id, uint32_t kind
     if (!id && optional)
         return true;
     if (found != kind)
-        return gobo_error_set(error, "expected the id of %s, found that of %s", kinds[kind],
-                              kinds[found <= GOBO_SCENE_NODE ? found : 0]);
+        return gobo_error_as(error, WRONG_KIND, "expected the id of %s, found that of %s",
+                             kinds[kind], kinds[found <= GOBO_SCENE_NODE ? found : 0]);
     if (*index >= count_of(scene, kind))
-        return gobo_error_set(error, "the id is not that of %s in this scene", kinds[kind]);
+        return gobo_error_as(error, UNKNOWN_NAME, "the id is not that of %s in this scene",
+                             kinds[kind]);
     if (id != gobo_scene_make_id(scene, kind, *index) ||
         (kind == GOBO_SCENE_NODE && scene->nodes.items[*index].removed))
-        return gobo_error_set(error, "the id is that of %s that was removed", kinds[kind]);
+        return gobo_error_as(error, UNKNOWN_NAME, "the id is that of %s that was removed",
+                             kinds[kind]);
     return true;
 }
 
@@ -168,7 +170,7 @@ bool gobo_scene_read_struct(void *ours, size_t our_size, const void *theirs, con
 {
     gobo_struct_read(ours, our_size, theirs);
     if (!theirs || !*(const uint32_t *)theirs)
-        return gobo_error_set(error, "expected a %s with .size = sizeof(%s)", type, type);
+        return gobo_error_as(error, BAD_VALUE, "expected a %s with .size = sizeof(%s)", type, type);
     *(uint32_t *)ours = (uint32_t)our_size;
     return true;
 }

@@ -18,8 +18,8 @@ enum { /* a corner's handedness, and as bits those that meet at a vertex */
 
 typedef struct workspace {
     const float *uvs;
-    uint32_t *twins;         /* for each vertex, the first that equals it */
-    float (*sums)[2][3];     /* for each first twin, right- and left-handed */
+    uint32_t *twins;     /* for each vertex, the first that equals it */
+    float (*sums)[2][3]; /* for the first of each set of equal vertices: right- and left-handed */
     unsigned char *corners;  /* for each index */
     unsigned char *vertices; /* for each vertex */
 } workspace;

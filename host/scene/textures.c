@@ -90,7 +90,7 @@ gobo_scene_id gobo_scene_add_texture(gobo_scene *scene, const gobo_scene_texture
     if (own.wrap_u > GOBO_SCENE_MIRROR || own.wrap_v > GOBO_SCENE_MIRROR ||
         own.mag_filter > GOBO_SCENE_NEAREST || own.min_filter > GOBO_SCENE_NEAREST ||
         own.mip_filter > GOBO_SCENE_NO_MIPS)
-        return gobo_error_set(error, "the texture has an unknown wrap or filter");
+        return gobo_error_as(error, BAD_VALUE, "the texture has an unknown wrap or filter");
     if (!GOBO_PUSH(scene->data.textures, own))
         return gobo_error_memory(error);
     scene->restructured = true;

@@ -5,7 +5,8 @@
 
 #define DEFAULT_FOV ((float)(GOBO_PI / 4))
 #define FRAMING_MARGIN 1.15
-/* Of the distance to what is looked at. Reversed floating-point depth loses nothing by it. */
+/* The near plane, as a share of the distance to the subject. Reversed floating-point depth loses no
+ * precision by its being small. */
 #define NEAR_FRACTION 0.005
 
 /* What is looked at, in absolute coordinates. */
@@ -61,8 +62,8 @@ void gobo_frame_looking(const double eye[3], const double target[3], const doubl
     gobo_cross(axes[2], axes[0], axes[1]);
 }
 
-/* The target is where an orbit about it feels right: abreast of the scene's centre if that lies
- * well ahead. */
+/* Chooses a target to orbit: the point of the line of sight that is nearest to the scene's centre,
+ * if that lies well ahead. */
 static void look_through(const gobo_scene *scene, const gobo_node *node, const subject *seen,
                          gobo_view *view)
 {
@@ -108,8 +109,8 @@ static bool place(const gobo_scene *scene, const subject *seen, float aspect, go
     if (!given && distance_between(view->eye, view->target) != 0)
         given = GOBO_VIEW_EYE | GOBO_VIEW_TARGET;
     if (given && view->camera)
-        return gobo_error_set(error, "choose either camera '%s' or an eye and a target",
-                              view->camera);
+        return gobo_error_as(error, BAD_VALUE, "choose either camera '%s' or an eye and a target",
+                             view->camera);
     const gobo_node *node = NULL;
     if (!given && !gobo_scene_find_camera(scene, view->camera, &node, error))
         return false;
@@ -138,15 +139,16 @@ static bool resolve(gobo_scene *scene, const gobo_view *theirs, float aspect, su
                               .near_plane = view->near_plane,
                               .far_plane = view->far_plane};
     if (!(aspect > 0 && aspect <= FLT_MAX))
-        return gobo_error_set(error, "a picture's aspect must be above zero, not %g", aspect);
+        return gobo_error_as(error, BAD_VALUE, "a picture's aspect must be above zero, not %g",
+                             aspect);
     if (!gobo_scene_check_lens(&lens, error) || !find_subject(scene, seen, error) ||
         !place(scene, seen, aspect, view, error))
         return false;
     if (!(distance_between(view->eye, seen->origin) <= 1e3 * GOBO_COORDINATE_LIMIT) ||
         !gobo_doubles_are_finite(view->target, 3) || !gobo_doubles_are_finite(view->up, 3))
-        return gobo_error_set(error, "the camera's place is not finite, or is past 1e21");
+        return gobo_error_as(error, BAD_VALUE, "the camera's place is not finite, or is past 1e21");
     if (distance_between(view->eye, view->target) == 0)
-        return gobo_error_set(error, "the eye and the target are the same point");
+        return gobo_error_as(error, BAD_VALUE, "the eye and the target are the same point");
     if (!gobo_normalize(view->up))
         gobo_widen((float[]){0, 1, 0}, view->up);
     view->fov = view->half_height > 0 ? 0 : view->fov > 0 ? view->fov : DEFAULT_FOV;

@@ -76,7 +76,8 @@ void gobo_barriers_derive(gobo_build *build)
     store->memory_count = store->image_count = store->buffer_count = 0;
 }
 
-/* History textures change sides, and imports come and go. */
+/* A step's barriers can be kept between frames unless they name a history or an import, whose
+ * images change. */
 static bool is_steady(const gobo_build *build, const gobo_plan_step *step)
 {
     for (uint32_t i = 0; i < step->barrier_count; i++) {

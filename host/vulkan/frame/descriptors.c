@@ -68,8 +68,8 @@ static bool describe_image(gobo_object *object, const gobo_pass_use *use,
             : gobo_object_whole_view(object, binding->view_type, why),
         use ? gobo_use_layout(use) : gobo_object_read_layout(object),
     };
-    return image->imageView &&
-           (!sampled || image->sampler || gobo_error_set(why, "there is no memory for a sampler"));
+    return image->imageView && (!sampled || image->sampler ||
+                                gobo_error_as(why, MEMORY, "there is no memory for a sampler"));
 }
 
 bool gobo_exec_sampled_image(gobo_exec *exec, gobo_resource texture, VkDescriptorImageInfo *image,
@@ -93,10 +93,10 @@ static bool explain_unbound(const gobo_exec *exec, gobo_error *why)
             gobo_error_format(&list, "%s%s%u '%s'", list.message, *list.message ? ", " : "", i,
                               exec->slots[i].use ? exec->slots[i].use->resource->name
                                                  : "an upload");
-    return gobo_error_set(why,
-                          "the shader uses it, but nothing is bound there. The pass binds %s; "
-                          "gobo_read and gobo_write add more",
-                          *list.message ? list.message : "nothing");
+    return gobo_error_as(why, PLUGIN_MISUSE,
+                         "the shader uses it, but nothing is bound there. The pass binds %s; "
+                         "gobo_read and gobo_write add more",
+                         *list.message ? list.message : "nothing");
 }
 
 static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,
@@ -112,7 +112,8 @@ static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, de
         return true;
     }
     if (!slot->use)
-        return gobo_error_set(why, "the shader expects a texture, but an upload is bound");
+        return gobo_error_as(why, WRONG_KIND,
+                             "the shader expects a texture, but an upload is bound");
     return describe_image(slot->use->resource->object, slot->use, binding, slot->sampler,
                           &out->image, why);
 }

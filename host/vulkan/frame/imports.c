@@ -68,7 +68,8 @@ static void fetch_from_program(gobo_res *import, VkCommandBuffer commands)
     if (*import->node->failed || !check_match(import, &given) ||
         !(import->object = borrow(import, image->image)))
         return;
-    /* It goes to its last layout at once, and so has it even if no pass uses it. */
+    /* The program's image moves to its final layout at once, so that it has that layout even if no
+     * pass uses it. */
     import->rest_layout = image->layout_after ? image->layout_after : VK_IMAGE_LAYOUT_GENERAL;
     if (image->layout_before != import->rest_layout)
         gobo_image_change_layout(import->object->device, commands, image->image,

@@ -20,10 +20,11 @@ typedef struct gobo_kept_write {
 
 typedef GOBO_ARRAY(gobo_res *) gobo_res_list;
 
-/* Barriers in Vulkan's terms. A step's stay, while there is room, if they are the same each frame.
+/* Barriers in Vulkan's terms. Those of a step are kept between frames if they never change and
+ * there is room.
  */
 typedef struct gobo_barrier_store {
-    VkDependencyInfo *batches; /* by step; zeros: none has stayed */
+    VkDependencyInfo *batches; /* by step; zeros where none are kept */
     VkMemoryBarrier2 *memory;
     VkImageMemoryBarrier2 *images;
     VkBufferMemoryBarrier2 *buffers;
@@ -50,7 +51,8 @@ typedef struct gobo_realized {
     uint64_t *ticks;
 } gobo_realized;
 
-/* Bracket each call to a task on the render thread. Leaving sets its failure aside. */
+/* Call these around each call to a task on the render thread. Leaving records the task's failure,
+ * if any, so that other tasks can go on. */
 static inline void gobo_engine_enter(gobo_engine *engine, const gobo_node *node, const char *pass)
 {
     engine->call = (gobo_call){node->type->library, node->task.name, pass};
@@ -129,7 +131,7 @@ void gobo_barriers_realize(gobo_build *build);
 /* Derives the plan for the passes in realized->enabled. */
 void gobo_barriers_derive(gobo_build *build);
 void gobo_barriers_record(const gobo_build *build, uint32_t step, const gobo_exec *exec);
-/* From every earlier command. */
+/* A barrier that waits for every earlier command. */
 void gobo_memory_barrier(const gobo_device *device, VkCommandBuffer commands,
                          VkPipelineStageFlags2 to, VkAccessFlags2 to_access);
 

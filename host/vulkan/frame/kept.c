@@ -139,7 +139,8 @@ void gobo_kept_end_frame(gobo_build *build)
     }
 }
 
-/* Tasks believe that they wrote what the GPU never ran, and would not write it again. */
+/* A frame that was not submitted wrote nothing, so its kept resources become new again. Otherwise
+ * their tasks would not write them again. */
 void gobo_kept_lose_frame(gobo_build *build)
 {
     for (uint32_t i = 0; i < build->realized->kept_writes.count; i++) {

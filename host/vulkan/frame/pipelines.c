@@ -61,8 +61,9 @@ static bool describe_targets(const gobo_node *node, const gobo_build_pass *pass,
             targets->unblended |= (uint8_t)(1u << i);
         else if ((desc->blend || desc->blend_alpha) &&
                  !(node->runtime->format_can[target->format] & GOBO_CAN_BLEND))
-            return gobo_error_set(why, "this device cannot blend into '%s', which is %s",
-                                  target->name, gobo_formats[target->format].name);
+            return gobo_error_as(why, UNSUPPORTED,
+                                 "this device cannot blend into '%s', which is %s", target->name,
+                                 gobo_formats[target->format].name);
     }
     for (uint32_t i = 0; desc->outputs && i < pass->color_count; i++) {
         bool named = false;
@@ -122,10 +123,12 @@ static bool bind_global(gobo_node *node, gobo_build_pipeline *pipeline, const go
 {
     uint32_t index = binding->number - GOBO_BINDING_GLOBALS;
     if (index >= pipeline->global_count)
-        return gobo_error_set(why, "its shaders use binding %u, but its `globals` name only %u",
-                              binding->number, pipeline->global_count);
+        return gobo_error_as(why, PLUGIN_MISUSE,
+                             "its shaders use binding %u, but its `globals` name only %u",
+                             binding->number, pipeline->global_count);
     if (binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE)
-        return gobo_error_set(why, "global binding '%s' can only be sampled", names[index]);
+        return gobo_error_as(why, PLUGIN_MISUSE, "global binding '%s' can only be sampled",
+                             names[index]);
     const gobo_shared *global = gobo_shared_find(&node->build->globals, names[index]);
     if (!global)
         return (pipeline->zeros[index] = zeros_for(gobo_engine_of(node), binding, why)) != NULL;
@@ -143,14 +146,15 @@ static bool fit(gobo_node *node, gobo_build_pipeline *pipeline, gobo_pipeline_de
     bool raster = pass->kind == GOBO_PASS_RASTER;
     if (raster ? desc.compute != NULL
                : pass->kind != GOBO_PASS_COMPUTE || !desc.compute || desc.vertex || desc.fragment)
-        return gobo_error_set(why, "expected a compute shader alone in a compute pass, or vertex "
-                                   "and fragment shaders in a raster pass");
+        return gobo_error_as(why, PLUGIN_MISUSE,
+                             "expected a compute shader alone in a compute pass, or vertex "
+                             "and fragment shaders in a raster pass");
     while (desc.globals && pipeline->global_count <= GOBO_GLOBALS &&
            desc.globals[pipeline->global_count])
         pipeline->global_count++;
     if (pipeline->global_count > GOBO_GLOBALS || desc.constant_count > MOST_CONSTANTS)
-        return gobo_error_set(why, "it has more than %d globals or %d constants", GOBO_GLOBALS,
-                              MOST_CONSTANTS);
+        return gobo_error_as(why, LIMIT, "it has more than %d globals or %d constants",
+                             GOBO_GLOBALS, MOST_CONSTANTS);
     gobo_program_targets targets = {0};
     if (raster && !describe_targets(node, pass, &desc, &targets, why))
         return false;
@@ -199,7 +203,7 @@ gobo_pipeline gobo_api_add_pipeline(gobo_task *task, gobo_pass handle,
     gobo_pipeline_desc desc;
     gobo_struct_read(&desc, sizeof desc, theirs);
     gobo_error why;
-    gobo_error_format(&why, "out of memory");
+    (void)gobo_error_memory(&why);
     if (!GOBO_PUSH(build->pipelines, pipeline) || !fit(node, pipeline, desc, &why)) {
         gobo_node_fail(node, "a pipeline of pass '%s': %s", pass->name, why.message);
         return 0;

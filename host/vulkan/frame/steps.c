@@ -42,7 +42,8 @@ static void execute(gobo_exec *exec)
         vtable->execute(&pass->node->task, &exec->cmd, pass->id);
 }
 
-/* Its readers would otherwise see whatever was last in that memory. */
+/* A pass that promises to overwrite a transient and dispatches nothing fails, since its readers
+ * would see whatever was last in that memory. */
 static void check_overwrites(gobo_exec *exec)
 {
     for (const gobo_pass_use *use = exec->pass->uses; use; use = use->next)
@@ -97,8 +98,8 @@ static const gobo_build_pass *pass_at(const gobo_build *build, uint32_t step)
     return pass == GOBO_PLAN_NONE ? NULL : build->order[pass];
 }
 
-/* A long graph does not fit the cache. Each step fetches one link further along the pointers of the
- * passes to come, while the driver records this one. */
+/* A long graph does not fit the CPU's cache, so each step prefetches the data of the passes to
+ * come, following one more pointer for each nearer pass. */
 static void fetch_ahead(const gobo_build *build, uint32_t step)
 {
     const gobo_build_pass *pass;

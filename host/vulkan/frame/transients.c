@@ -101,7 +101,8 @@ static bool check_total(const gobo_plan *plan, const gobo_device *device, gobo_e
     for (uint32_t i = 0; i < device->memory.memoryHeapCount; i++)
         most += device->memory.memoryHeaps[i].size;
     most = GOBO_MAX(most, (uint64_t)8 << 30); /* lavapipe claims 2 GiB, whatever the machine has */
-    return plan->heap_bytes <= most || gobo_error_set(error, "that is more than the device has");
+    return plan->heap_bytes <= most ||
+           gobo_error_as(error, MEMORY, "that is more than the device has");
 }
 
 static gobo_heap *inherit_heap(const gobo_build *build, const gobo_plan_heap *wanted,
@@ -141,8 +142,9 @@ static bool make_heaps(gobo_build *build, gobo_device *device, uint64_t alignmen
     return true;
 }
 
-/* Transients that are alike and follow each other in one place are one object, which keeps a long
- * graph within the driver's caches. Under a debugger each keeps its own, and so its name. */
+/* Transients with the same description and the same place in a heap share one Vulkan object, which
+ * keeps a long graph within the driver's caches. Under a debugger each keeps its own, and so its
+ * name. */
 static bool bind_all(gobo_build *build, gobo_device *device, gobo_error *error)
 {
     bool named = device->labels && !device->messenger, ok = true;

@@ -23,7 +23,7 @@ VkImageViewType gobo_use_view_type(const gobo_pass_use *use)
     return use->layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
 }
 
-/* A shader sees depth without stencil, and of more layers than its type takes, the first. */
+/* A shader sees depth without stencil. If the shader's type has no layers, it sees the first. */
 static gobo_view_key for_shaders(gobo_view_key key)
 {
     key.aspects &= (uint16_t)~VK_IMAGE_ASPECT_STENCIL_BIT;
@@ -57,40 +57,40 @@ bool gobo_use_suits(const gobo_pass_use *use, const gobo_binding *binding, gobo_
     const gobo_res *resource = use->resource;
     bool buffer = gobo_binding_is_buffer(binding);
     if (resource->kind != (buffer ? GOBO_BUFFER : GOBO_TEXTURE))
-        return gobo_error_set(why, "the shader expects a %s, but '%s' is a %s",
-                              buffer ? "buffer" : "texture", resource->name,
-                              gobo_kind_name(resource->kind));
+        return gobo_error_as(why, WRONG_KIND, "the shader expects a %s, but '%s' is a %s",
+                             buffer ? "buffer" : "texture", resource->name,
+                             gobo_kind_name(resource->kind));
     if (buffer)
         return binding->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || use->access == GOBO_READ ||
-               gobo_error_set(why,
-                              "the shader takes '%s' as uniforms, so declare it with GOBO_READ",
-                              resource->name);
+               gobo_error_as(why, PLUGIN_MISUSE,
+                             "the shader takes '%s' as uniforms, so declare it with GOBO_READ",
+                             resource->name);
 
     const gobo_format_facts *format = &gobo_formats[resource->format];
     bool storage = binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
     bool cube = binding->view_type == VK_IMAGE_VIEW_TYPE_CUBE ||
                 binding->view_type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
     if (storage == (use->access == GOBO_READ))
-        return gobo_error_set(why, "the shader takes '%s' as %s", resource->name,
-                              storage
-                                  ? "an image, so declare it with GOBO_WRITE or GOBO_READ_STORAGE"
-                                  : "a sampler, so declare it with GOBO_READ");
+        return gobo_error_as(why, PLUGIN_MISUSE, "the shader takes '%s' as %s", resource->name,
+                             storage
+                                 ? "an image, so declare it with GOBO_WRITE or GOBO_READ_STORAGE"
+                                 : "a sampler, so declare it with GOBO_READ");
     if ((binding->view_type == VK_IMAGE_VIEW_TYPE_3D) != (resource->shape == GOBO_SHAPE_3D) ||
         (cube && (resource->shape != GOBO_SHAPE_CUBE || use->layers % 6)))
-        return gobo_error_set(why, "the shader expects a %s texture, which '%s' is not",
-                              cube                                          ? "cube"
-                              : binding->view_type == VK_IMAGE_VIEW_TYPE_3D ? "3D"
-                                                                            : "2D",
-                              resource->name);
+        return gobo_error_as(why, WRONG_KIND, "the shader expects a %s texture, which '%s' is not",
+                             cube                                          ? "cube"
+                             : binding->view_type == VK_IMAGE_VIEW_TYPE_3D ? "3D"
+                                                                           : "2D",
+                             resource->name);
     if (binding->integer != (format->family == GOBO_FORMATS_UINT) ||
         (binding->shadow && format->family != GOBO_FORMATS_DEPTH) ||
         (storage && binding->format && binding->format != resource->format))
-        return gobo_error_set(why, "the shader expects %s, but '%s' is %s",
-                              storage && binding->format ? gobo_formats[binding->format].name
-                              : binding->shadow          ? "depth"
-                              : binding->integer         ? "integers"
-                                                         : "floats",
-                              resource->name, format->name);
+        return gobo_error_as(why, WRONG_KIND, "the shader expects %s, but '%s' is %s",
+                             storage && binding->format ? gobo_formats[binding->format].name
+                             : binding->shadow          ? "depth"
+                             : binding->integer         ? "integers"
+                                                        : "floats",
+                             resource->name, format->name);
     return true;
 }
 
@@ -105,7 +105,7 @@ static void prepare_view(gobo_node *node, const gobo_pass_use *use, const gobo_r
             gobo_node_fail(node, "a view of '%s': %s", texture->name, error.message);
 }
 
-/* Any binding that suits a use may come to hold it. */
+/* A pass can bind a use to any slot, so it gets a view for every binding that suits it. */
 static void prepare_use(const gobo_build_pass *pass, const gobo_pass_use *use)
 {
     if (use->access > GOBO_WRITE || !pass->pipelines) {

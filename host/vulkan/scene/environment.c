@@ -147,10 +147,10 @@ bool gobo_world_set_environment(gobo_world *world, uint32_t kind, const gobo_ima
     float black[4] = {0};
     const gobo_image none = {1, 1, GOBO_IMAGE_RGBA32F, .pixels = black};
     if (kind > GOBO_ENVIRONMENT_IMAGE)
-        return gobo_error_set(error, "%u is no GOBO_ENVIRONMENT_*", kind);
+        return gobo_error_as(error, BAD_VALUE, "%u is no GOBO_ENVIRONMENT_*", kind);
     if (kind == GOBO_ENVIRONMENT_IMAGE &&
         (!image || !image->width || !image->height || !image->pixels))
-        return gobo_error_set(error, "the environment has no picture");
+        return gobo_error_as(error, MISSING, "the environment has no picture");
     if (kind != GOBO_ENVIRONMENT_IMAGE && kind == world->shape.offered.sky &&
         world->environment.texture)
         return true;

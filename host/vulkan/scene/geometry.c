@@ -100,10 +100,10 @@ bool gobo_geometry_arrange(gobo_world *world, gobo_error *error)
                         : world->device->most_allocation;
     if (totals[0] > INT32_MAX || totals[1] > UINT32_MAX ||
         GOBO_MAX(totals[0] * sizeof(gobo_vertex), totals[2] * 4) > most)
-        return gobo_error_set(error,
-                              "the scene's %llu vertices, with a copy for each skinned or morphed "
-                              "object, do not fit this device's buffers of %llu MB",
-                              (unsigned long long)totals[0], (unsigned long long)(most >> 20));
+        return gobo_error_as(error, LIMIT,
+                             "the scene's %llu vertices, with a copy for each skinned or morphed "
+                             "object, do not fit this device's buffers of %llu MB",
+                             (unsigned long long)totals[0], (unsigned long long)(most >> 20));
     geometry->vertex_count = (uint32_t)totals[0];
     geometry->index_count = (uint32_t)totals[1];
     geometry->rig_words = (uint32_t)totals[2];

@@ -83,7 +83,8 @@ static void refresh_camera(gobo_res *resource)
     if (!gobo_scene_view(engine->world->scene, GOBO_DESC(gobo_view, .camera = camera->name),
                          (float)frame->output[0] / (float)frame->output[1], &view, &error)) {
         if (!engine->failed)
-            gobo_error_format(&engine->error, "%s: %s", resource->name, error.message);
+            gobo_error_write(&engine->error, gobo_error_code(&error), "%s: %s", resource->name,
+                             error.message);
         engine->failed = true;
         return;
     }

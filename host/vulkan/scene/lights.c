@@ -97,7 +97,8 @@ static void set_levels(gobo_world *world)
         float *level = i < world->state.directional_count ? &sun : &lamp;
         *level = fmaxf(*level, level_of(&world->state, &lights->rows.items[i]));
     }
-    /* The sun does not count here, since it may not reach the lamps' rooms. */
+    /* The sun is left out of the light that lamps compete with, since it may not reach their rooms.
+     */
     float faintest = faintest_part * fmaxf(pi * world->environment.mean, lamp / 16);
     for (uint32_t i = world->state.directional_count; i < lights->rows.count; i++) {
         gobo_light *light = &lights->rows.items[i];

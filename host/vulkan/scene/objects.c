@@ -80,8 +80,8 @@ static bool upload_all(gobo_world *world, gobo_error *error)
     uint32_t count = world->data->instances.count;
     uint64_t bytes = ((uint64_t)count + 1) * sizeof(stored_object);
     if (bytes > world->device->properties.limits.maxStorageBufferRange)
-        return gobo_error_set(
-            error, "the scene has %u objects, and this device takes %zu", count,
+        return gobo_error_as(
+            error, LIMIT, "the scene has %u objects, and this device takes %zu", count,
             world->device->properties.limits.maxStorageBufferRange / sizeof(stored_object) - 1);
     if (!gobo_world_reserve(world, &world->objects.transforms, bytes, "objects", error))
         return false;

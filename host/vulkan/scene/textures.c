@@ -47,9 +47,9 @@ static bool make_textures(gobo_world *world, uint32_t index, gobo_error *error)
     uint32_t side = GOBO_MAX(image->width, image->height),
              most = world->device->properties.limits.maxImageDimension2D;
     if (side > most)
-        return gobo_error_set(error,
-                              "the picture '%s' is %u x %u, and this device takes up to %u a side",
-                              image->name, image->width, image->height, most);
+        return gobo_error_as(error, LIMIT,
+                             "the picture '%s' is %u x %u, and this device takes up to %u a side",
+                             image->name, image->width, image->height, most);
     gobo_object_desc desc = {.name = image->name,
                              .width = image->width,
                              .height = image->height,
@@ -309,7 +309,8 @@ static VkSampler sampler_of(gobo_world *world, const gobo_scene_texture *texture
         .addressModeV = wraps[texture->wrap_v],
         .anisotropyEnable = smooth && hardware && device->features.v10.features.samplerAnisotropy,
         .maxAnisotropy = GOBO_MIN(MOST_ANISOTROPY, device->properties.limits.maxSamplerAnisotropy),
-        /* A quarter keeps to the first mip, and still tells minifying from magnifying. */
+        /* Without mips, a maxLod of 0.25 keeps to the first level and still tells minifying from
+           magnifying. */
         .maxLod = texture->mip_filter == GOBO_SCENE_NO_MIPS ? 0.25f : VK_LOD_CLAMP_NONE,
     };
     return GOBO_VK(device, error, vkCreateSampler, &info, NULL, sampler) ? *sampler

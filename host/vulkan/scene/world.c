@@ -39,7 +39,7 @@ gobo_world *gobo_world_create(gobo_engine *engine, gobo_error *error)
 {
     gobo_world *world = calloc(1, sizeof *world);
     if (!world) {
-        gobo_error_format(error, "out of memory");
+        (void)gobo_error_memory(error);
         return NULL;
     }
     world->engine = engine;

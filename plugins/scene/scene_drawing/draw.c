@@ -7,14 +7,14 @@ typedef struct draw_state {
     uint32_t material, culling, mover;
 } draw_state;
 
-typedef struct drawer {
+typedef struct draw_context {
     gobo_cmd *cmd;
     const drawing *drawing;
     const scene_build *build;
     const object_order *order;
     uint32_t movers; /* a bit for each that applies */
     draw_state bound;
-} drawer;
+} draw_context;
 
 static uint32_t culling_for(const material *it, uint32_t object_flags)
 {
@@ -25,7 +25,7 @@ static uint32_t culling_for(const material *it, uint32_t object_flags)
     return flags ^ (object_flags & GOBO_OBJECT_MIRRORED ? GOBO_RASTER_CLOCKWISE : 0);
 }
 
-static draw_state state_for(const drawer *it, const group *objects)
+static draw_state state_for(const draw_context *it, const group *objects)
 {
     const material *look = it->drawing->material;
     uint32_t variant = it->build->variant_of[objects->variant];
@@ -64,7 +64,7 @@ static void bind_vertex_values(gobo_cmd *cmd, const material *it)
     gobo_bind_data(cmd, GOBO_VERTEX_VALUES_SLOT, values, sizeof values);
 }
 
-static void bind_state(drawer *it, draw_state state)
+static void bind_state(draw_context *it, draw_state state)
 {
     gobo_cmd *cmd = it->cmd;
     if (is_same(state, it->bound))
@@ -81,7 +81,7 @@ static void bind_state(drawer *it, draw_state state)
 
 /* ---- Many objects: one indirect draw for each run of groups that need the same state ---- */
 
-static void draw_batches(drawer *it, draw_state state, gobo_region draws, uint32_t first,
+static void draw_batches(draw_context *it, draw_state state, gobo_region draws, uint32_t first,
                          uint32_t end)
 {
     if (first == end || !state.pipeline)
@@ -101,7 +101,7 @@ static gobo_region upload(gobo_cmd *cmd, const void *data, uint64_t bytes)
     return region;
 }
 
-static void draw_indirectly(drawer *it, const object_list *culled)
+static void draw_indirectly(draw_context *it, const object_list *culled)
 {
     const object_order *order = it->order;
     gobo_region objects, draws;
@@ -134,7 +134,7 @@ static void draw_indirectly(drawer *it, const object_list *culled)
 /* ---- A few, chosen or blended objects: the CPU culls, sorts and draws them ---- */
 
 /* Puts those from a slot on that are to be drawn into the order's keys, and returns how many. */
-static uint32_t gather_objects(const drawer *it, uint32_t first_slot)
+static uint32_t gather_objects(const draw_context *it, uint32_t first_slot)
 {
     const object_order *order = it->order;
     uint32_t count = 0;
@@ -152,7 +152,7 @@ static uint32_t gather_objects(const drawer *it, uint32_t first_slot)
 }
 
 /* Likewise, from the objects that set_objects gave, which may be few of many. */
-static uint32_t gather_chosen(const drawer *it, const uint64_t *bits)
+static uint32_t gather_chosen(const draw_context *it, const uint64_t *bits)
 {
     const object_order *order = it->order;
     uint32_t count = 0, capacity = it->build->shape->object_capacity;
@@ -167,7 +167,7 @@ static uint32_t gather_chosen(const drawer *it, const uint64_t *bits)
     return count;
 }
 
-static uint32_t cull_objects(const drawer *it, uint32_t count)
+static uint32_t cull_objects(const draw_context *it, uint32_t count)
 {
     gobo_keyed *keys = it->order->keys;
     for (const object_list *list = it->drawing->list; list; list = list->source) {
@@ -184,7 +184,7 @@ static uint32_t cull_objects(const drawer *it, uint32_t count)
 
 /* By kind. Blended objects go from the furthest centre to the nearest. The others go the other way,
  * to hide what follows them, in steps of 1/16 of the distance within which instances join. */
-static uint64_t key_of(const drawer *it, uint32_t object, const gobo_camera_block *camera)
+static uint64_t key_of(const draw_context *it, uint32_t object, const gobo_camera_block *camera)
 {
     const uint32_t fine_bits = 19;
     member place = it->order->members[object];
@@ -199,7 +199,7 @@ static uint64_t key_of(const drawer *it, uint32_t object, const gobo_camera_bloc
 }
 
 /* Nothing sorts an object's triangles, but its far side at least goes under its near side. */
-static void draw_both_sides(drawer *it, draw_state state, gobo_draw draw)
+static void draw_both_sides(draw_context *it, draw_state state, gobo_draw draw)
 {
     uint32_t winding = state.culling, end = draw.first_instance + draw.instance_count;
     for (draw.instance_count = 1; draw.first_instance < end; draw.first_instance++) {
@@ -211,7 +211,7 @@ static void draw_both_sides(drawer *it, draw_state state, gobo_draw draw)
     }
 }
 
-static void draw_directly(drawer *it, uint32_t count)
+static void draw_directly(draw_context *it, uint32_t count)
 {
     gobo_cmd *cmd = it->cmd;
     const object_order *order = it->order;
@@ -247,7 +247,7 @@ static void draw_directly(drawer *it, uint32_t count)
 
 /* The GPU's result serves unless a list after it has been culled on the CPU alone. Where too many
  * views left the GPU no room for that, drawing more is quicker, but a query must still hold. */
-static bool can_draw_indirectly(const drawer *it, const object_list *culled)
+static bool can_draw_indirectly(const draw_context *it, const object_list *culled)
 {
     for (const object_list *list = it->drawing->list; list != culled; list = list->source)
         if (list->flags & GOBO_LIST_CHOSEN ||
@@ -258,7 +258,7 @@ static bool can_draw_indirectly(const drawer *it, const object_list *culled)
 
 static void draw_objects(gobo_cmd *cmd, void *user)
 {
-    drawer *it = user;
+    draw_context *it = user;
     const material *look = it->drawing->material;
     for (uint32_t i = 1; i < it->drawing->mover_count; i++)
         it->movers |= (uint32_t)(cmd->task->graph->is_enabled(it->build->movers[i]->owner) != 0)
@@ -281,7 +281,7 @@ static void draw_objects(gobo_cmd *cmd, void *user)
 
 /* ---- Plugins' meshes, and the whole ---- */
 
-static void bind_look(const drawer *it, const gobo_mesh_material *look)
+static void bind_look(const draw_context *it, const gobo_mesh_material *look)
 {
     gobo_material_values values = {.alpha_cutoff = look->alpha_cutoff,
                                    .metallic = look->metallic,
@@ -322,7 +322,7 @@ static void draw_meshes(gobo_cmd *cmd, void *user)
 {
     static const gobo_mesh_material white = {sizeof white, .base_color = {1, 1, 1, 1},
                                              .roughness = 1};
-    const drawer *it = user;
+    const draw_context *it = user;
     const gobo_mesh_material *bound = NULL;
     const gobo_pipeline *pipeline = it->drawing->mesh_pipelines;
     mesh_walk walk = {it->drawing->list, it->drawing->filter};
@@ -345,7 +345,7 @@ static void draw_meshes(gobo_cmd *cmd, void *user)
 
 static void draw_all(gobo_cmd *cmd, void *user)
 {
-    drawer *it = user;
+    draw_context *it = user;
     const material *look = it->drawing->material;
     bind_uses(cmd, look);
     if (look->push)
@@ -366,7 +366,7 @@ void drawing_draw(gobo_cmd *cmd, gobo_drawing handle)
         gobo_fail(cmd->task, "draw: the drawing was not added to this pass in this build");
         return;
     }
-    drawer it = {cmd, found, build, order_update(cmd->task, build)};
+    draw_context it = {cmd, found, build, order_update(cmd->task, build)};
     if (it.order)
         cmd->api->scoped(cmd, draw_all, &it);
 }

@@ -15,7 +15,8 @@ static const gobo_port ports[] = {{"objects", .kind = GOBO_OBJECTS},
 
 static gobo_status record(gobo_task *task)
 {
-    uint32_t capacity = *(uint32_t *)task->build = gobo_scene_of(task)->shape(task)->object_capacity;
+    uint32_t capacity = *(uint32_t *)task->build =
+        gobo_scene_of(task)->shape(task)->object_capacity;
     gobo_resource visible = gobo_add_buffer(task, .bytes = capacity * sizeof(uint32_t));
     gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE);
     gobo_overwrite(task, pass, 0, visible);

@@ -40,8 +40,9 @@ static gobo_status record(gobo_task *task)
 
 static const gobo_plugin plugin = {
     sizeof plugin, .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
-    .types = GOBO_TYPES(GOBO_TASK_TYPE(.id = "slide", .record = record,
-                                       .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params))))};
+    .types =
+        GOBO_TYPES(GOBO_TASK_TYPE(.id = "slide", .record = record,
+                                  .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params))))};
 
 #define GRAPH(inputs)                                                                              \
     STAGE_GRAPH("{'name': 'slide', 'type': 'slide'},"                                              \

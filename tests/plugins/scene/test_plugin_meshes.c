@@ -90,10 +90,12 @@ static const gobo_plugin plugin = {
                                        .event = place, .execute = execute))};
 
 #define SHADOWED                                                                                   \
-    STAGE_GRAPH("{'name': 'banner', 'type': 'banner'},"                                            \
-                "{'name': 'shadows', 'type': 'shadow_map', 'params': {'size': 256}}," STAGE_DRAW(""))
+    STAGE_GRAPH(                                                                                   \
+        "{'name': 'banner', 'type': 'banner'},"                                                    \
+        "{'name': 'shadows', 'type': 'shadow_map', 'params': {'size': 256}}," STAGE_DRAW(""))
 
-/* A floor whose corner is at (x, 0, 0). The sun throws shadows as far down as their casters are up. */
+/* A floor whose corner is at (x, 0, 0). The sun throws shadows as far down as their casters are up.
+ */
 static stage start(const char *graph, double x)
 {
     static bool registered;

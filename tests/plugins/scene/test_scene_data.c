@@ -29,8 +29,8 @@ static void execute_reader(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 static gobo_status record_maps(gobo_task *task)
 {
     gobo_resolve(task, 0,
-                 gobo_add_material(task, .pipeline = GOBO_DESC(gobo_pipeline_desc,
-                                                               .fragment = &read_maps_frag)));
+                 gobo_add_material(
+                     task, .pipeline = GOBO_DESC(gobo_pipeline_desc, .fragment = &read_maps_frag)));
     return GOBO_OK;
 }
 
@@ -39,10 +39,11 @@ static const gobo_port material_port[] = {
     {"output", .kind = GOBO_MATERIAL, .flags = GOBO_PORT_OUTPUT}};
 static const gobo_plugin plugin = {
     sizeof plugin,
-    .types = GOBO_TYPES(GOBO_TASK_TYPE(.id = "reader", .tables = GOBO_TABLES(GOBO_PORTS(texture_port)),
-                                       .record = record_reader, .execute = execute_reader),
-                        GOBO_TASK_TYPE(.id = "maps", .tables = GOBO_TABLES(GOBO_PORTS(material_port)),
-                                       .record = record_maps))};
+    .types =
+        GOBO_TYPES(GOBO_TASK_TYPE(.id = "reader", .tables = GOBO_TABLES(GOBO_PORTS(texture_port)),
+                                  .record = record_reader, .execute = execute_reader),
+                   GOBO_TASK_TYPE(.id = "maps", .tables = GOBO_TABLES(GOBO_PORTS(material_port)),
+                                  .record = record_maps))};
 
 static stage start(const char *graph)
 {
@@ -68,8 +69,9 @@ static void accessors_give_this_frame_and_the_last(void)
     gobo_scene_id material = stage_material(on, .roughness = 0.25f);
     gobo_scene_id node = stage_node(on, .mesh = stage_square(on, material),
                                     .transform = {{5, 6, 7}, .scale = {2, 3, 1}});
-    gobo_scene_id lamp = stage_light(on, (gobo_scene_light){.type = GOBO_SCENE_POINT, .intensity = 1},
-                                     (double[]){3, 0, 1}, (double[3]){0});
+    gobo_scene_id lamp =
+        stage_light(on, (gobo_scene_light){.type = GOBO_SCENE_POINT, .intensity = 1},
+                    (double[]){3, 0, 1}, (double[3]){0});
     rig_render(1, 0);
     check_texel(0, 1, 6, 3);
     check_texel(1, 7, 9, 7);
@@ -100,15 +102,16 @@ static void accessors_give_this_frame_and_the_last(void)
 static void each_map_is_read_from_its_own_texture(void)
 {
     static const uint32_t sets[] = {0x2001, 0x1204, 0x3f10, 0x07e0, 0x3f82};
-    stage on = start(STAGE_GRAPH(
-        "{'name': 'maps', 'type': 'maps'}," STAGE_DRAW(", 'material': 'maps.output'")));
+    stage on = start(
+        STAGE_GRAPH("{'name': 'maps', 'type': 'maps'}," STAGE_DRAW(", 'material': 'maps.output'")));
     gobo_scene_id textures[GOBO_MAP_COUNT];
     for (uint32_t map = 0; map < GOBO_MAP_COUNT; map++) {
         gobo_image image = {1, 1, GOBO_IMAGE_RGBA8, .pixels = (uint8_t[]){0, 0, 0, 10 * (map + 1)}};
         textures[map] = gobo_scene_add_texture(
             on.scene,
-            GOBO_DESC(gobo_scene_texture, .mag_filter = GOBO_SCENE_NEAREST, .min_filter = GOBO_SCENE_NEAREST, .mip_filter = GOBO_SCENE_NO_MIPS,
-.image = gobo_scene_add_image(on.scene, &image, RIG_ERROR)),
+            GOBO_DESC(gobo_scene_texture, .mag_filter = GOBO_SCENE_NEAREST,
+                      .min_filter = GOBO_SCENE_NEAREST, .mip_filter = GOBO_SCENE_NO_MIPS,
+                      .image = gobo_scene_add_image(on.scene, &image, RIG_ERROR)),
             RIG_ERROR);
     }
     for (uint32_t y = 0; y < GOBO_COUNT(sets); y++) {
@@ -121,8 +124,8 @@ static void each_map_is_read_from_its_own_texture(void)
     rig_render(1, 0);
     for (uint32_t y = 0; y < GOBO_COUNT(sets); y++)
         for (uint32_t map = 0; map < GOBO_MAP_COUNT; map++)
-            CHECK_NEAR(stage_pixel(SIDE, map, y)[0], sets[y] >> map & 1 ? 10 * (map + 1) / 255.0 : 1,
-                       1e-3);
+            CHECK_NEAR(stage_pixel(SIDE, map, y)[0],
+                       sets[y] >> map & 1 ? 10 * (map + 1) / 255.0 : 1, 1e-3);
 }
 
 TEST_MAIN(TEST(accessors_give_this_frame_and_the_last), TEST(each_map_is_read_from_its_own_texture))
