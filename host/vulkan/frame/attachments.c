@@ -33,7 +33,7 @@ static bool describe(gobo_exec *exec, const gobo_pass_use *use, VkRenderingAttac
         exec->area[axis] =
             GOBO_MIN(exec->area[axis], gobo_mip_size(texture->content[axis], use->mip));
     if (!info->imageView || (info->resolveMode && !info->resolveImageView))
-        gobo_exec_fail(exec, "%s", error.message);
+        gobo_exec_fail_code(exec, gobo_error_code(&error), "%s", error.message);
     return !exec->broken;
 }
 

@@ -105,7 +105,7 @@ static bool take(gobo_exec *exec, uint64_t bytes, gobo_slice *slice, const char 
     gobo_error error;
     if (!exec->engine->failed &&
         !gobo_ring_take(&exec->engine->flight->uploads, bytes, slice, &error))
-        gobo_exec_fail(exec, "%s: %s", call, error.message);
+        gobo_exec_fail_code(exec, gobo_error_code(&error), "%s: %s", call, error.message);
     return !exec->engine->failed;
 }
 

@@ -32,7 +32,7 @@ static bool upload_rects(gobo_exec *exec, VkDescriptorBufferInfo *range)
     gobo_error error;
     if (!gobo_ring_take(&exec->engine->flight->uploads, (GOBO_SLOTS + GOBO_GLOBALS) * sizeof(rect),
                         &slice, &error)) {
-        gobo_exec_fail(exec, "%s", error.message);
+        gobo_exec_fail_code(exec, gobo_error_code(&error), "%s", error.message);
         return false;
     }
     rect *rects = (rect *)slice.mapped;
@@ -147,7 +147,8 @@ static bool describe(gobo_exec *exec, const gobo_binding *binding, descriptor *o
         if ((binding->number < GOBO_SLOTS ? describe_slot : describe_global)(exec, binding, out,
                                                                              &why))
             return true;
-        gobo_exec_fail(exec, "slot %u: %s", binding->number, why.message);
+        gobo_exec_fail_code(exec, gobo_error_code(&why), "slot %u: %s", binding->number,
+                            why.message);
         return false;
     }
 }

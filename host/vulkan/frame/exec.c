@@ -1,14 +1,14 @@
 /* Checking a pass's commands against what it declared. */
 #include "vulkan/frame/internal.h"
 
-void gobo_exec_fail(gobo_exec *exec, const char *format, ...)
+void gobo_exec_fail_code(gobo_exec *exec, uint32_t code, const char *format, ...)
 {
     gobo_error why;
     va_list args;
     va_start(args, format);
     gobo_error_vformat(&why, format, args);
     va_end(args);
-    gobo_node_fail(exec->node, "in pass '%s': %s", exec->pass->name, why.message);
+    gobo_node_fail_code(exec->node, code, "in pass '%s': %s", exec->pass->name, why.message);
     exec->broken = true;
 }
 

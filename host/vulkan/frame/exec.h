@@ -47,7 +47,8 @@ static inline gobo_exec *gobo_exec_of(gobo_cmd *cmd)
 }
 
 /* Fails the frame, naming the task and the pass. The rest of the pass is skipped. */
-void gobo_exec_fail(gobo_exec *exec, const char *format, ...) GOBO_PRINTF(2, 3);
+void gobo_exec_fail_code(gobo_exec *exec, uint32_t code, const char *format, ...) GOBO_PRINTF(3, 4);
+#define gobo_exec_fail(exec, ...) gobo_exec_fail_code(exec, GOBO_ERROR_PLUGIN_MISUSE, __VA_ARGS__)
 /* False if the pass has failed, or is not of that GOBO_PASS_* kind, which fails it. */
 bool gobo_exec_is(gobo_exec *exec, uint32_t kind, const char *call);
 

@@ -48,7 +48,7 @@ static gobo_object *borrow(gobo_res *import, VkImage image)
     gobo_object_release(*oldest);
     gobo_object_desc desc = gobo_res_object_desc(import);
     if (!(*oldest = gobo_object_borrow(gobo_engine_of(import->node)->device, image, &desc, NULL)))
-        gobo_node_fail(import->node, "out of memory");
+        gobo_node_fail_memory(import->node);
     return *oldest;
 }
 

@@ -76,7 +76,8 @@ static void realize(gobo_build *build, gobo_res *resource)
             kept = create(resource, &error);
     }
     if (!kept) {
-        gobo_node_fail(resource->node, "cannot create '%s': %s", resource->name, error.message);
+        gobo_node_fail_code(resource->node, gobo_error_code(&error), "cannot create '%s': %s",
+                            resource->name, error.message);
         return;
     }
     realized->kept.items[realized->kept.count++] = resource;
@@ -103,7 +104,7 @@ void gobo_kept_realize(gobo_build *build)
         for (const gobo_pass_use *use = build->order[i]->uses; use; use = use->next)
             if (use->resource->kept && gobo_access_writes(use->access) &&
                 !GOBO_PUSH(build->realized->kept_writes, (gobo_kept_write){use->resource, i}))
-                gobo_node_fail(build->host, "out of memory");
+                gobo_node_fail_memory(build->host);
 }
 
 void gobo_kept_begin_frame(gobo_build *build)

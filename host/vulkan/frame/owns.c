@@ -80,7 +80,8 @@ static gobo_resource create(gobo_node *node, gobo_object_desc desc, const char *
         node->owned->items[node->owned->count++] = handle;
     } else {
         free_own(&made);
-        gobo_node_fail(node, "cannot create '%s': %s", desc.name, error.message);
+        gobo_node_fail_code(node, gobo_error_code(&error), "cannot create '%s': %s", desc.name,
+                            error.message);
     }
     return handle;
 }
@@ -183,7 +184,7 @@ static bool adopt(gobo_res *resource, gobo_object *object, gobo_resource handle)
     resource->meaning = gobo_node_copy_text(node, resource->meaning);
     if (!name || (!gobo_names_find(&node->build->resource_names, name) &&
                   !gobo_names_put(&node->build->resource_names, name, resource)))
-        gobo_node_fail(node, "out of memory");
+        gobo_node_fail_memory(node);
     return !*node->failed;
 }
 

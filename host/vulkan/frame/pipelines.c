@@ -205,7 +205,8 @@ gobo_pipeline gobo_api_add_pipeline(gobo_task *task, gobo_pass handle,
     gobo_error why;
     (void)gobo_error_memory(&why);
     if (!GOBO_PUSH(build->pipelines, pipeline) || !fit(node, pipeline, desc, &why)) {
-        gobo_node_fail(node, "a pipeline of pass '%s': %s", pass->name, why.message);
+        gobo_node_fail_code(node, gobo_error_code(&why), "a pipeline of pass '%s': %s", pass->name,
+                            why.message);
         return 0;
     }
     gobo_build_pipeline **link = &pass->pipelines;
@@ -245,12 +246,12 @@ void gobo_pipelines_compile(gobo_build *build)
              pipeline && build->plan->states[i] != GOBO_PLAN_NEVER_NEEDED;
              pipeline = pipeline->next)
             if (!GOBO_PUSH(job.pipelines, pipeline))
-                gobo_node_fail(build->host, "out of memory");
+                gobo_node_fail_memory(build->host);
     if (!build->failed)
         gobo_parallel_for(job.pipelines.count, compile, &job);
     const gobo_build_pipeline *failed = job.failed;
     if (failed)
-        gobo_node_fail(failed->pass->node, "a pipeline of pass '%s': %s", failed->pass->name,
-                       job.error.message);
+        gobo_node_fail_code(failed->pass->node, gobo_error_code(&job.error),
+                            "a pipeline of pass '%s': %s", failed->pass->name, job.error.message);
     free(job.pipelines.items);
 }

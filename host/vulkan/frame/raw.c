@@ -69,7 +69,7 @@ static gobo_vulkan_resource find_declared(gobo_exec *exec, const gobo_region *re
     found.layout = gobo_use_layout(use);
     if (use->access <= GOBO_DEPTH_TEST &&
         !(found.view = gobo_use_view(use, use->attached->object, gobo_use_view_type(use), &error)))
-        gobo_exec_fail(exec, "%s", error.message);
+        gobo_exec_fail_code(exec, gobo_error_code(&error), "%s", error.message);
     return found;
 }
 

@@ -14,7 +14,7 @@ static void set_room_aside(gobo_build *build)
         gobo_res *resource = build->resources.items[i];
         if ((resource->origin == GOBO_ORIGIN_IMPORT && !GOBO_PUSH(realized->imports, resource)) ||
             (resource->refresh && !GOBO_PUSH(realized->refreshed, resource)))
-            gobo_node_fail(host, "out of memory");
+            gobo_node_fail_memory(host);
     }
 }
 

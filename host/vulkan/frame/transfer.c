@@ -95,7 +95,8 @@ static void copy_texture(gobo_exec *exec, const part *from, const part *to)
     gobo_error error;
     if (!gobo_blit(exec->engine->device, exec->commands, &in, &out,
                    filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST, &error))
-        gobo_exec_fail(exec, "copy: '%s' to '%s': %s", source->name, target->name, error.message);
+        gobo_exec_fail_code(exec, gobo_error_code(&error), "copy: '%s' to '%s': %s", source->name,
+                            target->name, error.message);
     gobo_exec_forget(exec);
 }
 
@@ -151,7 +152,7 @@ bool gobo_exec_download(gobo_exec *exec, const gobo_region *source, gobo_slice *
     if (gobo_ring_take(&exec->engine->flight->downloads, bytes_of(&from), slice, &error))
         copy_part(exec, &from, &(part){.buffer = {slice->buffer, slice->offset, slice->bytes}});
     else
-        gobo_exec_fail(exec, "read_back: %s", error.message);
+        gobo_exec_fail_code(exec, gobo_error_code(&error), "read_back: %s", error.message);
     return !exec->broken;
 }
 

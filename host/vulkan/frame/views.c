@@ -102,7 +102,8 @@ static void prepare_view(gobo_node *node, const gobo_pass_use *use, const gobo_r
     gobo_error error;
     for (int side = 0; side < 2; side++)
         if (objects[side] && !gobo_use_view(use, objects[side], type, &error))
-            gobo_node_fail(node, "a view of '%s': %s", texture->name, error.message);
+            gobo_node_fail_code(node, gobo_error_code(&error), "a view of '%s': %s", texture->name,
+                                error.message);
 }
 
 /* A pass can bind a use to any slot, so it gets a view for every binding that suits it. */

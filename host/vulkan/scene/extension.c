@@ -78,7 +78,7 @@ static uint32_t select_objects(gobo_task *task, const char *query, uint64_t *bit
     gobo_error error;
     if (!gobo_scene_select(world ? world->scene : NULL, query ? query : "", bits, capacity, &count,
                            &error))
-        gobo_node_fail(gobo_node_of(task), "%s", error.message);
+        gobo_node_fail_code(gobo_node_of(task), gobo_error_code(&error), "%s", error.message);
     return count;
 }
 
@@ -149,7 +149,7 @@ static void bind_own_material(gobo_cmd *cmd, const gobo_material_values *values,
         gobo_sets_make_own(world, gobo_range_of(block), images, present, &exec->material, &error))
         memcpy(block.mapped, values, sizeof *values);
     else
-        gobo_exec_fail(exec, "bind_own_material: %s", error.message);
+        gobo_exec_fail_code(exec, gobo_error_code(&error), "bind_own_material: %s", error.message);
 }
 
 const void *gobo_world_extension(const char *id)

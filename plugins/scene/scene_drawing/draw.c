@@ -363,7 +363,8 @@ void drawing_draw(gobo_cmd *cmd, gobo_drawing handle)
     while (found && found->handle != handle)
         found = found->next;
     if (!found || found->pass != cmd->pass) {
-        gobo_fail(cmd->task, "draw: the drawing was not added to this pass in this build");
+        gobo_fail_with(cmd->task, GOBO_ERROR_PLUGIN_MISUSE,
+                       "draw: the drawing was not added to this pass in this build");
         return;
     }
     draw_context it = {cmd, found, build, order_update(cmd->task, build)};

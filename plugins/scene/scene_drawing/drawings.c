@@ -64,9 +64,9 @@ static void check_slots(gobo_task *task, const material *drawn, const material *
         for (const material_use *other = mover->uses; other && mover != drawn; other = other->next)
             clash |= other->desc.flags & GOBO_USE_BIND && other->desc.slot == own->desc.slot;
         if (clash && own->desc.flags & GOBO_USE_BIND)
-            gobo_fail(task,
-                      "add_drawing: '%s' binds slot %u, which the vertex shader of '%s' needs",
-                      drawn->name, own->desc.slot, mover->name);
+            gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                           "add_drawing: '%s' binds slot %u, which the vertex shader of '%s' needs",
+                           drawn->name, own->desc.slot, mover->name);
     }
 }
 

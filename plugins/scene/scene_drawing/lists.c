@@ -97,8 +97,9 @@ static void take_buffer(gobo_task *task, gobo_resource *buffer, uint64_t bytes, 
     *buffer = shared_handle(task, *buffer, GOBO_BUFFER, "add_list");
     gobo_resource_info info = gobo_info(task, *buffer);
     if (info.bytes < bytes)
-        gobo_fail(task, "add_list: a mesh needs %llu bytes of %s, and '%s' has %llu",
-                  (unsigned long long)bytes, what, info.name, (unsigned long long)info.bytes);
+        gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                       "add_list: a mesh needs %llu bytes of %s, and '%s' has %llu",
+                       (unsigned long long)bytes, what, info.name, (unsigned long long)info.bytes);
 }
 
 static void check_look(gobo_task *task, const gobo_mesh_material *theirs)
@@ -106,11 +107,13 @@ static void check_look(gobo_task *task, const gobo_mesh_material *theirs)
     gobo_mesh_material look;
     gobo_copy_struct(&look, sizeof look, theirs);
     if (look.alpha_mode > GOBO_ALPHA_BLEND)
-        gobo_fail(task, "add_list: a mesh's alpha_mode, %u, is no GOBO_ALPHA_*", look.alpha_mode);
+        gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                       "add_list: a mesh's alpha_mode, %u, is no GOBO_ALPHA_*", look.alpha_mode);
     for (uint32_t map = 0; map < GOBO_CORE_MAPS; map++)
         if (look.maps[map] &&
             shared_handle(task, look.maps[map], GOBO_TEXTURE, "add_list") != look.maps[map])
-            gobo_fail(task, "add_list: a mesh's map is an output's handle; give the texture's own");
+            gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                           "add_list: a mesh's map is an output's handle; give the texture's own");
 }
 
 static void take_mesh(gobo_task *task, gobo_mesh_desc *mesh, const gobo_mesh_desc *theirs)
@@ -118,7 +121,7 @@ static void take_mesh(gobo_task *task, gobo_mesh_desc *mesh, const gobo_mesh_des
     gobo_copy_struct(mesh, sizeof *mesh, theirs);
     uint64_t count = mesh->arguments ? 1 : mesh->count, vertices = mesh->indices ? 1 : count;
     if (!mesh->positions)
-        gobo_fail(task, "add_list: a mesh has no positions");
+        gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE, "add_list: a mesh has no positions");
     take_buffer(task, &mesh->positions, vertices * VEC4_BYTES, "positions");
     take_buffer(task, &mesh->normals, vertices * VEC4_BYTES, "normals");
     take_buffer(task, &mesh->uvs, vertices * VEC4_BYTES / 2, "UVs");
@@ -136,12 +139,14 @@ static bool check_desc(gobo_task *task, const gobo_list_desc *desc)
 {
     if (desc->flags & GOBO_LIST_CHOSEN &&
         (desc->source || desc->camera_count || desc->select || desc->visible))
-        return !gobo_fail(task, "add_list: a GOBO_LIST_CHOSEN list has no source and no cameras, "
-                                "and neither `select` nor `visible`");
+        return !gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                               "add_list: a GOBO_LIST_CHOSEN list has no source and no cameras, "
+                               "and neither `select` nor `visible`");
     if (desc->camera_count > (desc->cameras ? MOST_CAMERAS : 0) ||
         desc->mesh_count > (desc->meshes ? MOST_MESHES : 0))
-        return !gobo_fail(task, "add_list: expected arrays of at most %d cameras and %d meshes",
-                          MOST_CAMERAS, MOST_MESHES);
+        return !gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                               "add_list: expected arrays of at most %d cameras and %d meshes",
+                               MOST_CAMERAS, MOST_MESHES);
     return true;
 }
 
@@ -150,10 +155,11 @@ static void check_visible(gobo_task *task, const object_list *list)
     uint32_t capacity = list->build->shape->object_capacity;
     gobo_resource_info info = gobo_info(task, list->visible);
     if (info.bytes < capacity * sizeof(uint32_t))
-        gobo_fail(task,
-                  "add_list: `visible` needs 4 bytes for each of the shape's object_capacity, %u, "
-                  "and '%s' has %llu",
-                  capacity, info.name, (unsigned long long)info.bytes);
+        gobo_fail_with(
+            task, GOBO_ERROR_PLUGIN_MISUSE,
+            "add_list: `visible` needs 4 bytes for each of the shape's object_capacity, %u, "
+            "and '%s' has %llu",
+            capacity, info.name, (unsigned long long)info.bytes);
 }
 
 gobo_resource list_add(gobo_task *task, const gobo_list_desc *theirs)
@@ -225,8 +231,9 @@ void list_set_objects(gobo_cmd *cmd, gobo_resource objects, const uint32_t *indi
         return;
     object_list *list = task->graph->value(task, &scene_extension, GOBO_OBJECTS, objects);
     if (!list || !(list->flags & GOBO_LIST_CHOSEN)) {
-        gobo_fail(task, "set_objects: '%s' is no GOBO_LIST_CHOSEN list",
-                  gobo_info(task, objects).name);
+        gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                       "set_objects: '%s' is no GOBO_LIST_CHOSEN list",
+                       gobo_info(task, objects).name);
         return;
     }
     const gobo_scene_state *state = frame_state(task, list->build);
@@ -234,8 +241,9 @@ void list_set_objects(gobo_cmd *cmd, gobo_resource objects, const uint32_t *indi
     memset(list->selection.bits, 0, capacity / 8);
     for (uint32_t i = 0; indices && i < count; i++) {
         if (indices[i] >= state->object_count) {
-            gobo_fail(task, "set_objects: there is no object %u, since the scene has %u",
-                      indices[i], state->object_count);
+            gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                           "set_objects: there is no object %u, since the scene has %u", indices[i],
+                           state->object_count);
             return;
         }
         if (indices[i] < capacity)

@@ -34,7 +34,8 @@ static void keep_pipeline(gobo_task *task, gobo_pipeline_desc *desc,
     gobo_copy_struct(desc, sizeof *desc, theirs);
     uint32_t count = desc->constants ? desc->constant_count : 0;
     if (count > MOST_CONSTANTS)
-        gobo_fail(task, "add_material: it has more than %d constants", MOST_CONSTANTS);
+        gobo_fail_with(task, GOBO_ERROR_LIMIT, "add_material: it has more than %d constants",
+                       MOST_CONSTANTS);
     /* There is room in front for the constants that a drawing sets. */
     uint32_t *constants =
         task->host->alloc(task, (GOBO_MATERIAL_CONSTANT + (uint64_t)count) * sizeof *constants);
@@ -52,9 +53,11 @@ static void keep_pipeline(gobo_task *task, gobo_pipeline_desc *desc,
 static void add_mover(gobo_task *task, scene_build *build, material *mover, const char *query)
 {
     if (!mover->pipeline.vertex)
-        gobo_fail(task, "add_material: it has `moves`, but no vertex shader");
+        gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                       "add_material: it has `moves`, but no vertex shader");
     if (build->mover_count == MOVERS) {
-        gobo_fail(task, "add_material: more than %d materials move objects", MOVERS - 1);
+        gobo_fail_with(task, GOBO_ERROR_LIMIT, "add_material: more than %d materials move objects",
+                       MOVERS - 1);
         return;
     }
     selection_create(task, build, &mover->moves, query);
@@ -69,8 +72,9 @@ gobo_resource material_add(gobo_task *task, const gobo_material_desc *theirs)
     gobo_material_desc desc;
     gobo_copy_struct(&desc, sizeof desc, theirs);
     if (desc.push_bytes > GOBO_PUSH_BYTES)
-        gobo_fail(task, "add_material: %u bytes of push constants are more than %d",
-                  desc.push_bytes, GOBO_PUSH_BYTES);
+        gobo_fail_with(task, GOBO_ERROR_LIMIT,
+                       "add_material: %u bytes of push constants are more than %d", desc.push_bytes,
+                       GOBO_PUSH_BYTES);
     gobo_resource handle =
         task->graph->add_value(task, &scene_extension, GOBO_MATERIAL,
                                desc.name ? desc.name : "material", sizeof(material));
@@ -105,7 +109,8 @@ void material_add_use(gobo_task *task, gobo_resource handle, const gobo_use_desc
     gobo_copy_struct(&use->desc, sizeof use->desc, theirs);
     use->desc.resource = gobo_info(task, use->desc.resource).handle;
     if (use->desc.access > GOBO_WRITE)
-        gobo_fail(task, "material_use: a material only reads and writes through its shader");
+        gobo_fail_with(task, GOBO_ERROR_PLUGIN_MISUSE,
+                       "material_use: a material only reads and writes through its shader");
     use->next = it->uses;
     it->uses = use;
 }

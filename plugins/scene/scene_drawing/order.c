@@ -116,7 +116,8 @@ const object_order *order_update(gobo_task *task, scene_build *build)
     bool current = order->version == frame_state(task, build)->order_version &&
                    order->movers == build->movers_hash;
     if (!current && !arrange(task, build)) {
-        gobo_fail(task, "out of memory for sorting %u objects", build->state.object_count);
+        gobo_fail_with(task, GOBO_ERROR_MEMORY, "out of memory for sorting %u objects",
+                       build->state.object_count);
         return NULL;
     }
     if (build->arranged != order->serial)

@@ -40,7 +40,8 @@ gobo_resource shared_handle(gobo_task *task, gobo_resource resource, uint32_t ki
         [GOBO_TEXTURE] = "texture", [GOBO_BUFFER] = "buffer", [GOBO_CAMERA] = "camera"};
     gobo_resource_info info = gobo_info(task, resource);
     if (info.handle && info.kind != kind)
-        gobo_fail(task, "%s: expected a %s, which '%s' is not", call, kinds[kind], info.name);
+        gobo_fail_with(task, GOBO_ERROR_WRONG_KIND, "%s: expected a %s, which '%s' is not", call,
+                       kinds[kind], info.name);
     return info.handle;
 }
 
@@ -84,6 +85,7 @@ static void add_materials(scene_build *build)
         any = it->moves.query ? any : fmaxf(any, displacement_of(it));
         most = fmaxf(most, displacement_of(it));
     }
+    build->state.displacement = most;
     build->displacements[0] = any;
     for (uint32_t i = 1; i < build->mover_count; i++) {
         const material *mover = build->movers[i];

@@ -141,7 +141,8 @@ static void a_query_is_checked(void)
     rig_render(1, 1);
     CHECK_CONTAINS(rig_log(), "the query 'tree' chooses none");
     rig_set("slide.query=nod=plant");
-    CHECK_CONTAINS(rig_refusal(), "found 'nod'");
+    rig_refusal();
+    CHECK_ERROR(RIG_ERROR, MALFORMED, "found 'nod'");
 }
 
 TEST_MAIN(TEST(colour_shadows_and_culling_follow_few_objects),

@@ -165,7 +165,8 @@ static void lights_are_found_by_handle(void)
     rig_render(1, 0);
     CHECK_NEAR(stage_pixel(SIDE, 5, 5)[0], 3, 1e-2);
     RIG_OK(gobo_graph_connect(on.renderer, "pick", "light", "light:torch", RIG_ERROR));
-    CHECK_CONTAINS(rig_refusal(), "light:torch");
+    rig_refusal();
+    CHECK_ERROR(RIG_ERROR, UNKNOWN_NAME, "light:torch");
 }
 
 static void mistakes_are_named(void)
@@ -173,12 +174,13 @@ static void mistakes_are_named(void)
     stage on = start();
     rig_render(1, 0);
     rig_set("pick.mesh_vertices=6");
-    CHECK_CONTAINS(rig_refusal(), "a mesh needs 96 bytes of positions");
+    rig_refusal();
+    CHECK_ERROR(RIG_ERROR, PLUGIN_MISUSE, "a mesh needs 96 bytes of positions");
 
     rig_set("pick.stray=5");
     CU_ASSERT_FALSE(
         gobo_renderer_render(on.renderer, GOBO_DESC(gobo_frame_desc, .number = 9), RIG_ERROR));
-    CHECK_CONTAINS(RIG_ERROR->message, "there is no object 5");
+    CHECK_ERROR(RIG_ERROR, PLUGIN_MISUSE, "there is no object 5");
     rig_set("pick.stray=0");
     rig_render(1, 0);
     CHECK_NEAR(stage_pixel(SIDE, 5, 5)[1], 0.75, 1e-3);

@@ -151,7 +151,9 @@ typedef struct gobo_scene_state {
     const gobo_scene_shape *shape;
     const gobo_variant *variants;
     uint32_t triangle_bits; /* enough to number any object's triangles */
-    uint32_t reserved;
+    /* The furthest that a material moves a vertex out of its object's bounds, which culling must
+     * allow for. The host knows of no materials, so only <gobo/ext/scene.h>'s `state` gives it. */
+    float displacement;
 } gobo_scene_state;
 
 typedef struct gobo_object_info {
