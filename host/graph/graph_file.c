@@ -67,8 +67,9 @@ static bool check_keys(json_t *object, const char *const *known, gobo_error *err
     json_object_foreach(object, key, value)
     {
         int32_t index;
-        if (!gobo_choice_parse(known, key, &index, error))
-            return gobo_error_prefix(error, "unknown key: ");
+        gobo_error why;
+        if (!gobo_choice_parse(known, key, &index, &why))
+            return gobo_error_as(error, MALFORMED, "unknown key: %s", why.message);
         if (seen & 1u << index)
             return gobo_error_as(error, DUPLICATE, "'%s' is given twice", key);
         seen |= 1u << index;
@@ -127,8 +128,9 @@ static bool get_choice(json_t *object, const char *key, const char *const *choic
     int32_t index = (int32_t)*choice;
     if (!get_text(object, key, &text, error))
         return false;
-    if (text && !gobo_choice_parse(choices, text, &index, error))
-        return gobo_error_prefix(error, "%s: ", key);
+    gobo_error why;
+    if (text && !gobo_choice_parse(choices, text, &index, &why))
+        return gobo_error_as(error, MALFORMED, "%s: %s", key, why.message);
     *choice = (uint32_t)index;
     return true;
 }

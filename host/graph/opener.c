@@ -88,7 +88,7 @@ bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const ch
     gobo_candidate candidate = {sizeof candidate, kind == GOBO_STAMP_FOLDER, path};
     char *text = NULL;
     uint32_t best = GOBO_MATCH_NO;
-    const gobo_type *declined = NULL;
+    gobo_error declined = {""};
     for (uint32_t i = 0; i < catalog->count; i++) {
         gobo_opener_api opener = opener_of(catalog->types[i]);
         if (!has_extension(&opener, &candidate))
@@ -101,7 +101,8 @@ bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const ch
         uint32_t match = opener.test ? opener.test(&tested) : GOBO_MATCH_EXTENSION;
         gobo_call_leave(caller);
         if (match <= best) {
-            declined = catalog->types[i];
+            gobo_error_format(&declined, "%s%s%s", declined.message,
+                              *declined.message ? " or " : "", catalog->types[i]->vtable.id);
             continue;
         }
         best = match;
@@ -109,9 +110,9 @@ bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const ch
         memcpy(opening->stage, tested.stage, sizeof opening->stage - 1);
     }
     free(text);
-    if (!best && declined)
+    if (!best && *declined.message)
         return gobo_error_as(error, WRONG_KIND,
-                             "%s: no task type opens it; it does not hold what '%s' reads", path,
-                             declined->vtable.id);
+                             "%s: no task type opens it; it does not hold what %s reads", path,
+                             declined.message);
     return best || explain_unknown(catalog, path, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,9 @@
 #define KEY_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
 
 enum {
-    MOST_FILE_BYTES = 1 << 30
+    MOST_FILE_BYTES = 1 << 30,
+    MOST_CACHE_BYTES = 512 << 20,
+    BYTES_BETWEEN_TRIMS = 32 << 20,
 };
 
 static bool is_setting_up(gobo_node *node, const char *call)
@@ -125,6 +128,39 @@ const void *gobo_api_read_cache(gobo_task *task, const char *key, uint64_t *byte
     return hash == gobo_hash(GOBO_HASH_SEED, entry, size) ? entry : NULL;
 }
 
+typedef struct cache_file {
+    const char *path;
+    gobo_stamp stamp;
+} cache_file;
+
+static int newest_first(const void *left, const void *right)
+{
+    const cache_file *a = left, *b = right;
+    return (a->stamp.written_ns < b->stamp.written_ns) -
+           (a->stamp.written_ns > b->stamp.written_ns);
+}
+
+/* Removes the oldest entries that do not fit in the cache. */
+static void trim_cache(const char *folder)
+{
+    gobo_arena arena = {0};
+    gobo_paths names = {0};
+    cache_file *files = folder && gobo_folder_list(folder, &arena, &names, NULL)
+                            ? GOBO_NEW(&arena, cache_file, names.count)
+                            : NULL;
+    for (uint32_t i = 0; files && i < names.count; i++)
+        if ((files[i].path = gobo_arena_print(&arena, "%s/%s", folder, names.items[i])))
+            files[i].stamp = gobo_stamp_of(files[i].path);
+    if (files)
+        qsort(files, names.count, sizeof *files, newest_first);
+    for (uint64_t i = 0, bytes = 0; files && i < names.count; i++)
+        if (files[i].stamp.kind == GOBO_STAMP_FILE &&
+            (bytes += files[i].stamp.size) > MOST_CACHE_BYTES)
+            gobo_path_remove(files[i].path);
+    free(names.items);
+    gobo_arena_free(&arena);
+}
+
 void gobo_api_write_cache(gobo_task *task, const char *key, const void *data, uint64_t bytes)
 {
     char *path = cache_path(gobo_node_of(task), key, "write_cache");
@@ -143,4 +179,13 @@ void gobo_api_write_cache(gobo_task *task, const char *key, const void *data, ui
     memcpy(entry + size, &hash, sizeof hash);
     gobo_file_write(path, entry, size + sizeof hash, NULL);
     free(entry);
+
+    gobo_runtime *runtime = gobo_node_of(task)->runtime;
+    runtime->cache_allowance -= (int64_t)size;
+    if (runtime->cache_allowance < 0) {
+        char *folder = gobo_folder_of(path);
+        trim_cache(folder);
+        free(folder);
+        runtime->cache_allowance = BYTES_BETWEEN_TRIMS;
+    }
 }

@@ -1,6 +1,8 @@
 /* The inside of a gobo_renderer. Its folders depend on one another in this order:
  *
- *   reload/ -> inspect/ -> the embedding API, in this folder -> frame/ -> build/ */
+ *   reload/ -> inspect/ -> the embedding API, in this folder -> build/ and frame/
+ *
+ * The last two know nothing of each other, or of this struct. */
 #ifndef GOBO_RENDERER_RENDERER_H
 #define GOBO_RENDERER_RENDERER_H
 

@@ -97,6 +97,8 @@ json_t *lab_reported(const char *list, const char *name);
 json_int_t lab_number(const json_t *object, const char *key);
 bool lab_share_memory(const char *a, const char *b);
 
+/* Requires that the draft fails to build, with that GOBO_ERROR_* and text. */
+#define CHECK_REFUSAL(code, part) (rig_refusal(), CHECK_ERROR(rig_error(), code, part))
 #define CHECK_FRAME(expected) CHECK_NEAR(lab_frame(), expected, 1e-3)
 #define CHECK_RAN(letters) (CHECK_CONTAINS(lab.ran, letters), CHECK_CONTAINS(letters, lab.ran))
 

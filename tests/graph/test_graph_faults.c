@@ -341,7 +341,7 @@ static void working_in_place_on_history_is_refused(void)
               "{'name': 'effect', 'type': 'in_place', 'inputs': {'target': 'owner.output'}}",
               "effect.output");
     const char *message = rig_refusal();
-    CHECK_CONTAINS(message, "effect");
+    CHECK_ERROR(rig_error(), PLUGIN_MISUSE, "effect");
     CHECK_CONTAINS(message, "owner");
     CHECK_CONTAINS(message, "history");
     CHECK_CONTAINS(message, "copies it");

@@ -87,32 +87,59 @@ static void files_as_editors_save_them_are_read(void)
 
 static void mistakes_are_named(void)
 {
-    static const char *const cases[][2] = {
-        {"{'gobo': 1,\n 'tasks': [,]}", "g.json:2:12:"},
-        {"{'gobo': 1,\n}", "no comma after the last item"},
-        {"// mine\n{'gobo': 1}", "JSON has no comments"},
-        {"[]", "not a graph file"},
-        {"{'gobo': 2, 'future': 1}", "version 2 needs a newer Gobo"},
-        {"{'gobo': 1, 'taks': []}", "did you mean 'tasks'?"},
-        {"{'gobo': 1, 'output': 'a', 'output': 'b'}", "duplicate"},
-        {"{'gobo': 1, 'output': 'a', 'Output': 'b'}", "'Output' is given twice"},
-        {"{'gobo': 1, 'tasks': {}}", "tasks: expected a list, found an object"},
-        {"{'gobo': 1, 'tasks': [3]}", "tasks[0]: expected an object, found 3"},
-        {"{'gobo': 1, 'tasks': [{'name': 'a'}]}", "tasks[0] 'a': a task needs a \"type\""},
-        {"{'gobo': 1, 'tasks': [{'type': 'a'}, {'type': 'A'}]}", "tasks[1]: the name 'A' is used"},
-        {"{'gobo': 1, 'tasks': [{'type': 'a', 'priority': 1}]}", "a priority needs"},
-        {"{'gobo': 1, 'tasks': [{'type': 'a', 'params': {'v': [1, 'x']}}]}", "params: v: expected"},
+    static const struct {
+        const char *text, *message;
+        uint32_t code;
+    } cases[] = {
+        {"{'gobo': 1,\n 'tasks': [,]}", "g.json:2:12:", GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1,\n}", "no comma after the last item", GOBO_ERROR_MALFORMED},
+        {"// mine\n{'gobo': 1}", "JSON has no comments", GOBO_ERROR_MALFORMED},
+        {"[]", "not a graph file", GOBO_ERROR_WRONG_KIND},
+        {"{'gobo': 2, 'future': 1}", "version 2 needs a newer Gobo", GOBO_ERROR_UNSUPPORTED},
+        {"{'gobo': 1, 'taks': []}", "did you mean 'tasks'?", GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'output': 'a', 'output': 'b'}", "duplicate", GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'output': 'a', 'Output': 'b'}", "'Output' is given twice",
+         GOBO_ERROR_DUPLICATE},
+        {"{'gobo': 1, 'tasks': {}}", "tasks: expected a list, found an object",
+         GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'tasks': [3]}", "tasks[0]: expected an object, found 3",
+         GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'tasks': [{'name': 'a'}]}", "tasks[0] 'a': a task needs a \"type\"",
+         GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'tasks': [{'type': 'a'}, {'type': 'A'}]}", "tasks[1]: the name 'A' is used",
+         GOBO_ERROR_DUPLICATE},
+        {"{'gobo': 1, 'tasks': [{'type': 'a', 'priority': 1}]}", "a priority needs",
+         GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'tasks': [{'type': 'a', 'params': {'v': [1, 'x']}}]}", "params: v: expected",
+         GOBO_ERROR_MALFORMED},
         {"{'gobo': 1, 'tasks': [{'type': 'a', 'inputs': {'v': 1}}]}",
-         "inputs: v: expected a source"},
-        {"{'gobo': 1, 'textures': {'a': {}}, 'tasks': [{'stage': 'a'}]}", "'a' is used twice"},
-        {"{'gobo': 1, 'textures': {'a': {'format': 'rgba17f'}}}", "did you mean 'rgba16f'?"},
-        {"{'gobo': 1, 'textures': {'a': {'scale': 0}}}", "texture 'a': scale: expected"},
-        {"{'gobo': 1, 'textures': {'a': {'size': [4, 0]}}}", "size: expected"},
-        {"{'gobo': 1, 'textures': {'': {}}}", "cannot be empty"},
+         "inputs: v: expected a source", GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'textures': {'a': {}}, 'tasks': [{'stage': 'a'}]}", "'a' is used twice",
+         GOBO_ERROR_DUPLICATE},
+        {"{'gobo': 1, 'textures': {'a': {'format': 'rgba17f'}}}", "did you mean 'rgba16f'?",
+         GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'textures': {'a': {'scale': 0}}}", "texture 'a': scale: expected",
+         GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'textures': {'a': {'size': [4, 0]}}}", "size: expected",
+         GOBO_ERROR_MALFORMED},
+        {"{'gobo': 1, 'textures': {'': {}}}", "cannot be empty", GOBO_ERROR_BAD_VALUE},
     };
     for (uint32_t i = 0; i < GOBO_COUNT(cases); i++) {
-        REQUIRE(!parse(json(cases[i][0])));
-        CHECK_CONTAINS(error.message, cases[i][1]);
+        REQUIRE(!parse(json(cases[i].text)));
+        CHECK_CONTAINS(error.message, cases[i].message);
+        CU_ASSERT_EQUAL(gobo_error_code(&error), cases[i].code);
+    }
+}
+
+static void other_files_are_not_quoted(void)
+{
+    static const char *const texts[] = {"hunter2 is the password", "{'key': hunter2}",
+                                        "{'hunter2': 1, 'hunter2': 2}", "{'hunter2': 1}",
+                                        "{'gobo': 'hunter2'}"};
+    for (uint32_t i = 0; i < GOBO_COUNT(texts); i++) {
+        REQUIRE(!parse(json(texts[i])));
+        CHECK_CONTAINS(error.message, "not a graph file");
+        CU_ASSERT_PTR_NULL(strstr(error.message, "hunter"));
     }
 }
 
@@ -135,7 +162,7 @@ static void the_limit_is_as_stated(void)
     CU_ASSERT(document && document->entries.count == 100000);
     gobo_document_destroy(document);
     CU_ASSERT(!parse_tasks(100001));
-    CHECK_CONTAINS(error.message, "limit of 100000 tasks");
+    CHECK_ERROR(&error, LIMIT, "limit of 100000 tasks");
 }
 
 static void shipped_graphs_have_every_stage(void)
@@ -182,8 +209,10 @@ static void values_are_checked(void)
     const gobo_param number = {.name = "f", .initial = "0.5", .min = 0.1f, .max = 0.99f};
     const gobo_param whole = {.name = "i", .type = GOBO_PARAM_INT};
     const gobo_param color = {.name = "c", .type = GOBO_PARAM_COLOR, .components = 4};
-    const gobo_param mode = {
-        .name = "m", .type = GOBO_PARAM_ENUM, .choices = GOBO_NAMES("add", "multiply")};
+    const gobo_param mode = {.name = "m",
+                             .type = GOBO_PARAM_ENUM,
+                             .choices = GOBO_NAMES("add", "multiply"),
+                             .aliases = GOBO_NAMES("4", "7")};
     const gobo_param flag = {.name = "b", .type = GOBO_PARAM_BOOL};
     gobo_value value;
     CU_ASSERT(gobo_value_parse(&number, NULL, &value, &error) && value.v[0] == 0.5f);
@@ -192,6 +221,7 @@ static void values_are_checked(void)
     CU_ASSERT(gobo_value_parse(&color, "2", &value, &error) && value.v[2] == 2 && value.v[3] == 1);
     CU_ASSERT(gobo_value_parse(&color, "1, 2, 3, 0", &value, &error) && value.v[3] == 0);
     CU_ASSERT(gobo_value_parse(&mode, "Multiply", &value, &error) && value.i == 1);
+    CU_ASSERT(gobo_value_parse(&mode, "7", &value, &error) && value.i == 1);
     CU_ASSERT(gobo_value_parse(&flag, "ON", &value, &error) && value.i == 1);
 
     const struct {
@@ -232,6 +262,6 @@ static void numbers_read_back_exactly(void)
 }
 
 TEST_MAIN(TEST(every_key_is_read_and_written), TEST(files_as_editors_save_them_are_read),
-          TEST(mistakes_are_named), TEST(the_limit_is_as_stated),
+          TEST(mistakes_are_named), TEST(other_files_are_not_quoted), TEST(the_limit_is_as_stated),
           TEST(shipped_graphs_have_every_stage), TEST(edits_survive_a_change_of_the_file),
           TEST(values_are_checked), TEST(numbers_read_back_exactly))

@@ -149,7 +149,7 @@ static gobo_status feedback(gobo_task *task)
 static void sampling_what_the_pass_writes_is_refused(void)
 {
     lab_start_one(feedback);
-    CHECK_CONTAINS(rig_refusal(), "howl");
+    CHECK_REFUSAL(PLUGIN_MISUSE, "howl");
     CHECK_CONTAINS(rig_error()->message, "echo");
 }
 
@@ -195,7 +195,7 @@ static void a_handle_of_an_earlier_build_is_refused(void)
     lab_start_one(hoard);
     CHECK_FRAME(1);
     rig_set("it.steps=2");
-    CHECK_CONTAINS(rig_refusal(), "build");
+    CHECK_REFUSAL(PLUGIN_MISUSE, "build");
     CHECK_FRAME(1);
 }
 

@@ -120,7 +120,7 @@ static void a_task_that_is_never_ready_is_named(void)
               "sluggard.output");
     const char *message = rig_refusal();
     CHECK_CONTAINS(message, "sluggard");
-    CHECK_CONTAINS(message, "10 s");
+    CHECK_ERROR(rig_error(), TIMEOUT, "10 s");
 }
 
 static gobo_resource get_table(gobo_task *task, uint32_t id)
@@ -219,10 +219,11 @@ static gobo_status idle(gobo_task *task)
     return GOBO_OK;
 }
 
-static const char *wiring_fault(const char *port, const char *source)
+static const char *wiring_fault(const char *port, const char *source, uint32_t code)
 {
     RIG_OK(gobo_graph_connect(lab.renderer, "picky", port, source, RIG_ERROR));
     const char *message = rig_refusal();
+    CU_ASSERT_EQUAL(gobo_error_code(rig_error()), code);
     CHECK_CONTAINS(message, "picky");
     CHECK_CONTAINS(message, port);
     return message;
@@ -238,20 +239,20 @@ static void wrong_connections_are_refused(void)
               "'type': 'paint'}]}",
               LAB_SIZE, LAB_SIZE);
     CHECK_FRAME(1);
-    CHECK_CONTAINS(wiring_fault("depth", "bytes"), "r8");
-    CHECK_CONTAINS(wiring_fault("depth", "screen"), "depth.screen");
+    CHECK_CONTAINS(wiring_fault("depth", "bytes", GOBO_ERROR_WRONG_KIND), "r8");
+    CHECK_CONTAINS(wiring_fault("depth", "screen", GOBO_ERROR_WRONG_KIND), "depth.screen");
     CHECK_CONTAINS(rig_error()->message, "depth.view");
-    CHECK_CONTAINS(wiring_fault("depth", "view"), "camera");
-    CHECK_CONTAINS(wiring_fault("camera", "good"), "texture");
-    CHECK_CONTAINS(wiring_fault("depth", "god"), "good");
-    CHECK_CONTAINS(wiring_fault("depth", "later.output"), "later");
-    wiring_fault("depth", NULL);
+    CHECK_CONTAINS(wiring_fault("depth", "view", GOBO_ERROR_WRONG_KIND), "camera");
+    CHECK_CONTAINS(wiring_fault("camera", "good", GOBO_ERROR_WRONG_KIND), "texture");
+    CHECK_CONTAINS(wiring_fault("depth", "god", GOBO_ERROR_UNKNOWN_NAME), "good");
+    CHECK_CONTAINS(wiring_fault("depth", "later.output", GOBO_ERROR_CYCLE), "later");
+    wiring_fault("depth", NULL, GOBO_ERROR_MISSING);
     CHECK_FRAME(1);
 
     LAB_DEFINE(.id = "forgetful", .record = idle, .tables = FUSSY);
     RIG_OK(gobo_graph_add_task(lab.renderer, "dangler", "forgetful", NULL, RIG_ERROR));
     RIG_OK(gobo_graph_connect(lab.renderer, "dangler", "depth", "good", RIG_ERROR));
-    CHECK_CONTAINS(rig_refusal(), "dangler");
+    CHECK_REFUSAL(PLUGIN_MISUSE, "dangler");
     CHECK_CONTAINS(rig_error()->message, "output");
 }
 
@@ -340,7 +341,7 @@ static gobo_status lopsided(gobo_task *task)
 static void disabled_passes_must_leave_every_output(void)
 {
     lab_start_type((gobo_task_type){.record = lopsided, .tables = LOPSIDED});
-    CHECK_CONTAINS(rig_refusal(), "output_second");
+    CHECK_REFUSAL(PLUGIN_MISUSE, "output_second");
     CHECK_CONTAINS(rig_error()->message, "disabled");
 }
 
@@ -353,9 +354,9 @@ static gobo_status add_a_pass(gobo_task *task)
 static void passes_are_made_only_in_record(void)
 {
     lab_start_type((gobo_task_type){.declare = add_a_pass, .record = plain});
-    CHECK_CONTAINS(rig_refusal(), "add_pass");
+    CHECK_REFUSAL(WRONG_PHASE, "add_pass");
     lab_start_type((gobo_task_type){.allocated = add_a_pass, .record = plain});
-    CHECK_CONTAINS(rig_refusal(), "add_pass");
+    CHECK_REFUSAL(WRONG_PHASE, "add_pass");
 }
 
 static const gobo_task *inner;
@@ -415,7 +416,7 @@ static void a_cycle_of_composites_is_an_error(void)
     LAB_DEFINE(.id = "hen", .record = hold_egg);
     LAB_DEFINE(.id = "egg", .record = hold_hen);
     lab_start("{'name': 'coop', 'type': 'hen'}", "coop.output");
-    CHECK_CONTAINS(rig_refusal(), "coop");
+    CHECK_REFUSAL(CYCLE, "coop");
     CHECK_CONTAINS(rig_error()->message, "hen");
 }
 

@@ -80,10 +80,10 @@ static void scene_outputs_are_made_on_demand(void)
     CHECK_FRAME(7);
 
     rig_set("second.steps=2");
-    CHECK_CONTAINS(rig_refusal(), "kelvin");
+    CHECK_REFUSAL(WRONG_KIND, "kelvin");
     CHECK_CONTAINS(rig_error()->message, "celsius");
     RIG_OK(gobo_graph_move_task(lab.renderer, "first", "scene", RIG_ERROR));
-    CHECK_CONTAINS(rig_refusal(), "heat");
+    CHECK_REFUSAL(MISSING, "heat");
     CHECK_CONTAINS(rig_error()->message, "first");
 }
 
@@ -132,7 +132,7 @@ static void a_global_binding_is_a_read_of_the_pass(void)
     RIG_OK(gobo_graph_remove_task(lab.renderer, "lamp", RIG_ERROR));
     CHECK_FRAME(100);
     rig_set("moth.steps=2");
-    CHECK_CONTAINS(rig_refusal(), "glow");
+    CHECK_REFUSAL(MISSING, "glow");
     CHECK_CONTAINS(rig_error()->message, "moth");
 }
 
@@ -170,7 +170,7 @@ static void stages_order_by_priority_then_by_insertion(void)
     CHECK_FRAME(12456);
     if (gobo_graph_insert_task(lab.renderer, "lost", "digit", GOBO_STAGE_BEFORE_OPAQUE, RIG_ERROR))
         rig_refusal();
-    CHECK_CONTAINS(rig_error()->message, "before_opaque");
+    CHECK_ERROR(rig_error(), UNKNOWN_NAME, "before_opaque");
 }
 
 static void tasks_are_edited_between_frames(void)
@@ -221,7 +221,7 @@ static void a_failed_build_leaves_the_graph_running(void)
         RIG_OK(gobo_graph_add_task(lab.renderer, "mouse", types[i], NULL, RIG_ERROR));
         rig_set("mouse.steps=2");
         RIG_OK(gobo_renderer_set_size(lab.renderer, 40, 40, RIG_ERROR));
-        CHECK_CONTAINS(rig_refusal(), "mouse");
+        CHECK_REFUSAL(PLUGIN_FAILED, "mouse");
         CHECK_CONTAINS(rig_error()->message, "out of cheese");
         CU_ASSERT_PTR_NULL(gobo_graph_task_type(lab.renderer, "mouse"));
         CHECK_FRAME(4);

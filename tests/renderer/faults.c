@@ -265,15 +265,9 @@ uint64_t faults_live_bytes(bool on_device)
     return bytes;
 }
 
-/* Counted, but never failed: Jansson 2.14 goes on without the character that it had no room for. */
-static void *allocate_for_jansson(size_t bytes)
-{
-    return faults_note(__real_malloc(bytes), bytes, false, FAULTS_CALLER);
-}
-
 void faults_install(void)
 {
     faults.lost = false;
-    json_set_alloc_funcs(allocate_for_jansson, __wrap_free);
+    json_set_alloc_funcs(__wrap_malloc, __wrap_free);
     faults_install_vulkan();
 }

@@ -99,11 +99,17 @@ static void a_refused_edit_changes_nothing(void)
     gobo_renderer *renderer = start();
     char *before = gobo_graph_text(renderer, RIG_ERROR);
     CU_ASSERT(!gobo_graph_rename_task(renderer, "one", "LATE", RIG_ERROR));
+    CHECK_ERROR(rig_error(), DUPLICATE, "");
     CU_ASSERT(!gobo_graph_add_task(renderer, "", "step", NULL, RIG_ERROR));
+    CHECK_ERROR(rig_error(), BAD_VALUE, "");
     CU_ASSERT(!gobo_graph_move_task(renderer, "one", "early", RIG_ERROR));
+    CHECK_ERROR(rig_error(), BAD_VALUE, "");
     CU_ASSERT(!gobo_graph_set_stage(renderer, "two", "late", RIG_ERROR));
+    CHECK_ERROR(rig_error(), WRONG_KIND, "");
     CU_ASSERT(!gobo_graph_remove_task(renderer, "early", RIG_ERROR));
+    CHECK_ERROR(rig_error(), UNKNOWN_NAME, "");
     CU_ASSERT(!gobo_graph_set_param(renderer, "one", "digit", "x", RIG_ERROR));
+    CHECK_ERROR(rig_error(), BAD_VALUE, "");
     CU_ASSERT(!gobo_graph_add_texture(
         renderer, GOBO_DESC(gobo_texture_desc, .name = "t", .scale = -1), RIG_ERROR));
     char *after = gobo_graph_text(renderer, RIG_ERROR);
@@ -131,7 +137,7 @@ static void steps_are_undone_whole(void)
     CU_ASSERT_EQUAL(order(), 1234);
     CU_ASSERT(!gobo_graph_try(renderer, set_seven_and_remove, (char[]){"absent"}, RIG_ERROR));
     CU_ASSERT(!gobo_graph_try(renderer, wire_backwards, NULL, RIG_ERROR));
-    CHECK_CONTAINS(rig_error()->message, "last");
+    CHECK_ERROR(rig_error(), CYCLE, "last");
     CU_ASSERT(order() == 1234 && !gobo_graph_can_undo(renderer, false));
 
     RIG_OK(gobo_graph_try(renderer, set_seven_and_remove, (char[]){"three"}, RIG_ERROR));

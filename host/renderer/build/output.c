@@ -21,21 +21,16 @@ static void read_when(gobo_build_pass *pass, gobo_resource source,
                       &(gobo_use_desc){.access = GOBO_COPY_SOURCE, .resource = source});
 }
 
-static gobo_delivery *delivery_of(const gobo_conversion *conversion)
-{
-    return conversion->engine->flight->desc.picture_user;
-}
-
 static gobo_bool wants_picture(gobo_task *task, void *user)
 {
     (void)task;
-    return delivery_of(user)->desc.picture != NULL;
+    return ((const gobo_conversion *)user)->engine->flight->desc.picture != NULL;
 }
 
 static gobo_bool wants_light(gobo_task *task, void *user)
 {
     (void)task;
-    return delivery_of(user)->desc.light != NULL;
+    return ((const gobo_conversion *)user)->engine->flight->desc.light != NULL;
 }
 
 /* A frame that goes nowhere is still drawn, as a warm-up or to be timed. */
@@ -70,10 +65,7 @@ static void deliver(gobo_cmd *cmd, void *user)
 static void deliver_light(gobo_cmd *cmd, void *user)
 {
     const gobo_conversion *conversion = user;
-    gobo_delivery *delivery = delivery_of(conversion);
-    download(cmd, conversion, &delivery->light);
-    if (!delivery->desc.picture)
-        conversion->engine->flight->picture = delivery->light;
+    download(cmd, conversion, &conversion->engine->flight->light);
 }
 
 /* A blit encodes for an sRGB format by itself, so only the other formats of 8 bits need it done. */

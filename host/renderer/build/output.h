@@ -4,12 +4,6 @@
 
 #include "renderer/build/setup.h"
 
-/* The pictures that a frame in flight owes the program. It is its flight's `picture_user`. */
-typedef struct gobo_delivery {
-    gobo_frame_desc desc;
-    gobo_image light; /* no pixels: none */
-} gobo_delivery;
-
 void gobo_output_add(gobo_build *build, const gobo_setup *setup);
 void gobo_output_add_window(gobo_build *build, gobo_res *source);
 

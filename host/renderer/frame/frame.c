@@ -89,15 +89,6 @@ static bool set_blocks(gobo_frames *frames, const gobo_build *build, const gobo_
     return true;
 }
 
-static void deliver(void *user, int32_t number, const gobo_image *picture)
-{
-    const gobo_delivery *delivery = user;
-    if (delivery->desc.picture)
-        delivery->desc.picture(delivery->desc.picture_user, number, picture);
-    if (delivery->light.pixels)
-        delivery->desc.light(delivery->desc.picture_user, number, &delivery->light);
-}
-
 /* Waits for a free flight, and takes the window's next image. */
 static bool begin(gobo_frames *frames, const gobo_build *build, const gobo_frame_desc *desc,
                   gobo_error *error)
@@ -108,10 +99,7 @@ static bool begin(gobo_frames *frames, const gobo_build *build, const gobo_frame
         engine->targets[GOBO_TARGET_PROGRAM] = *desc->target;
     if (!gobo_engine_begin(engine, error))
         return false;
-    gobo_delivery *delivery = &frames->deliveries[engine->flight - engine->flights];
-    *delivery = (gobo_delivery){*desc};
-    engine->flight->desc =
-        (gobo_frame_desc){sizeof *desc, desc->number, desc->time, deliver, delivery};
+    engine->flight->desc = *desc;
     return !frames->window ||
            gobo_window_acquire(frames->window, build->output_size[0], build->output_size[1],
                                frames->vsync, &engine->targets[GOBO_TARGET_WINDOW], error);
@@ -165,7 +153,8 @@ bool gobo_frames_draw_overlay(gobo_frames *frames, gobo_build *build, gobo_error
 
 void gobo_frames_forget(gobo_frames *frames, const void *picture_user)
 {
+    gobo_flight *flights = frames->engine->flights;
     for (uint32_t i = 0; i < GOBO_FRAMES_IN_FLIGHT; i++)
-        if (frames->deliveries[i].desc.picture_user == picture_user)
-            frames->deliveries[i] = (gobo_delivery){{0}};
+        if (flights[i].desc.picture_user == picture_user)
+            flights[i].picture = flights[i].light = (gobo_image){0};
 }

@@ -2,7 +2,7 @@
 #ifndef GOBO_RENDERER_FRAME_FRAME_H
 #define GOBO_RENDERER_FRAME_FRAME_H
 
-#include "renderer/build/output.h"
+#include "vulkan/frame/engine.h"
 
 /* What frames show, which can change without a build, and what one frame leaves to the next. */
 typedef struct gobo_frames {
@@ -18,7 +18,6 @@ typedef struct gobo_frames {
     bool cut; /* the next frame is unrelated to the last */
     double last_time;
     uint64_t drawn_build; /* the serial of the build that the latest frame ran; 0 if it failed */
-    gobo_delivery deliveries[GOBO_FRAMES_IN_FLIGHT];
 } gobo_frames;
 
 /* `desc` and its `target` are full-sized and checked. */

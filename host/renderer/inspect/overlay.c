@@ -74,9 +74,17 @@ bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc *desc, go
     return true;
 }
 
-static bool is_claimed(const gobo_inspect *inspect, const gobo_listener *by, uint32_t type)
+/* The graph's claims last through frames that draw only the overlay. */
+static uint64_t frames_seen(const gobo_renderer *renderer, const gobo_listener *by)
 {
-    if (by->claims_frame + 1 != inspect->events_frame)
+    return by == &renderer->inspect->graph ? renderer->engine.runtime.frame
+                                           : renderer->engine.device->submitted;
+}
+
+static bool is_claimed(const gobo_renderer *renderer, const gobo_listener *by, uint32_t type)
+{
+    const gobo_inspect *inspect = renderer->inspect;
+    if (by->claims_frame + 1 != frames_seen(renderer, by))
         return false;
     if (type == GOBO_INPUT_KEY || type == GOBO_INPUT_TEXT)
         return by->keyboard_claimed;
@@ -113,12 +121,12 @@ bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event)
         inspect->cursor[0] = ours.x;
         inspect->cursor[1] = ours.y;
     }
-    bool for_overlay = is_claimed(inspect, &inspect->overlay, ours.type);
+    bool for_overlay = is_claimed(renderer, &inspect->overlay, ours.type);
     bool is_press = ours.type == GOBO_INPUT_WHEEL || ours.type == GOBO_INPUT_TEXT ||
                     ours.flags & GOBO_INPUT_DOWN;
     return pass_on(&inspect->overlay, &ours) &&
            ((for_overlay && is_press) || pass_on(&inspect->graph, &ours)) &&
-           (for_overlay || is_claimed(inspect, &inspect->graph, ours.type));
+           (for_overlay || is_claimed(renderer, &inspect->graph, ours.type));
 }
 
 bool gobo_graph_reads_input(const gobo_renderer *renderer)
@@ -155,8 +163,8 @@ static void claim(gobo_task *task, const gobo_input_area *areas, uint32_t count,
     if (!renderer || !renderer->inspect)
         return;
     gobo_listener *by = listener_of(renderer->inspect, task);
-    if (by->claims_frame != renderer->engine.device->submitted) {
-        by->claims_frame = renderer->engine.device->submitted;
+    if (by->claims_frame != frames_seen(renderer, by)) {
+        by->claims_frame = frames_seen(renderer, by);
         by->area_count = 0;
         by->keyboard_claimed = false;
     }

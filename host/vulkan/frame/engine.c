@@ -98,6 +98,8 @@ static void deliver(gobo_engine *engine, gobo_flight *flight)
         engine->frame_done(engine, flight->build);
     if (flight->picture.pixels)
         flight->desc.picture(flight->desc.picture_user, flight->desc.number, &flight->picture);
+    if (flight->light.pixels)
+        flight->desc.light(flight->desc.picture_user, flight->desc.number, &flight->light);
 }
 
 /* Waits for the frames up to `needed`, and delivers all that are done. */
@@ -137,7 +139,7 @@ bool gobo_engine_begin(gobo_engine *engine, gobo_error *error)
     engine->flight = flight;
     flight->overlay_only = false;
     flight->readbacks.count = 0;
-    flight->picture = (gobo_image){0};
+    flight->picture = flight->light = (gobo_image){0};
     gobo_ring_reset(&flight->uploads);
     gobo_ring_reset(&flight->downloads);
     VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,

@@ -65,13 +65,12 @@ typedef struct gobo_flight {
     gobo_build *build; /* that it ran */
     bool overlay_only; /* such a frame is not timed, and history does not see it */
     gobo_frame_desc desc;
-    gobo_image picture; /* no pixels: none to deliver */
+    gobo_image picture, light; /* no pixels: none to deliver */
 } gobo_flight;
 
 typedef struct gobo_engine {
     gobo_runtime runtime; /* first, so that a node leads here */
     gobo_device *device;
-    struct gobo_renderer *renderer;
     struct gobo_world *world;
     bool timings;
     gobo_call call; /* the one that the render thread is making to a task */
