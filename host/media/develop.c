@@ -65,7 +65,7 @@ static void make_linear(const work *job, float *values, uint32_t count)
 static void develop_span(const work *job, size_t first, uint32_t count)
 {
     const gobo_raster *raster = job->raster;
-    float values[4 * SPAN];
+    float values[4 * SPAN] = {0};
     size_t total = (size_t)4 * count;
     read_span(raster, 4 * first, total, values);
     for (size_t i = 0; raster->premultiplied && i < total; i += 4)
