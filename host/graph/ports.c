@@ -102,6 +102,18 @@ static void wire_by_name(gobo_node *node, const gobo_assignment *wire)
                             error.message);
 }
 
+/* A kept wire that fits no port is the likely cause: its port has been renamed. */
+static void explain_unwired(const gobo_node *node, gobo_error *error)
+{
+    gobo_error_as(error, MISSING, "it is required, but nothing is wired to it");
+    for (uint32_t i = 0; node->entry && i < node->entry->inputs.count; i++) {
+        const char *wired = node->entry->inputs.items[i].name;
+        if (gobo_port_index(&node->rows, wired, false, NULL) == UINT32_MAX)
+            gobo_error_as(error, MISSING, "%s; the graph wires '%s', which it no longer has",
+                          error->message, wired);
+    }
+}
+
 static void wire_unasked(gobo_node *node, uint32_t index)
 {
     const gobo_port *port = &node->rows.ports[index];
@@ -109,7 +121,7 @@ static void wire_unasked(gobo_node *node, uint32_t index)
     bool optional = port->flags & GOBO_PORT_OPTIONAL;
     gobo_error error;
     if (!fallback && !optional)
-        gobo_error_as(&error, MISSING, "it is required, but nothing is wired to it");
+        explain_unwired(node, &error);
     if (fallback)
         node->ports[index] = gobo_build_source(node->build, fallback, optional ? NULL : &error);
     if (!node->ports[index] && !optional)
