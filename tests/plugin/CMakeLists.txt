@@ -50,6 +50,7 @@ target_link_libraries(swap_support PUBLIC test_support)
 target_compile_definitions(swap_support PUBLIC _GNU_SOURCE FIXTURE_FOLDER="${built}")
 add_dependencies(swap_support fixture_plugins gobo_probe)
 gobo_add_tests(swap_support)
+add_dependencies(test_watched_files plugins)
 
 gobo_add_plugin(fixture_template OUTPUT_NAME my_effect DIRECTORY ${built}
     SOURCES ${PROJECT_SOURCE_DIR}/sdk/template/my_effect.c

@@ -126,6 +126,44 @@ static void a_refusal_ends_when_its_file_is_no_longer_used(void)
     host_stop(self);
 }
 
+/* The effect's first pass adds `step` to a persistent buffer, and its second shows `color`. */
+static void write_effect(const char *step, const char *color)
+{
+    gobo_error text;
+    gobo_error_format(&text,
+                      "/*{\"INPUTS\": [{\"NAME\": \"level\", \"TYPE\": \"float\", \"DEFAULT\": 0}],"
+                      " \"PASSES\": [{\"TARGET\": \"sum\", \"PERSISTENT\": true, \"FLOAT\": true},"
+                      " {}]}*/\n"
+                      "void main() {\n"
+                      "    float count = IMG_THIS_PIXEL(sum).r;\n"
+                      "    gl_FragColor = PASSINDEX == 0 ? vec4(count + %s, 0, 0, 1) : %s;\n"
+                      "}\n",
+                      step, color);
+    test_write_text("counter.fs", text.message);
+}
+
+static void an_effect_keeps_its_settings_and_feedback(void)
+{
+    host_prepare();
+    static const char *const bundled[] = {"glsl", "isf"};
+    for (size_t i = 0; i < GOBO_COUNT(bundled); i++) {
+        gobo_error from, to;
+        gobo_error_format(&from, "../../../lib/gobo/plugins/%s", bundled[i]);
+        gobo_error_format(&to, "plugins/%s.so", bundled[i]);
+        blob_write(to.message, blob_built(from.message));
+    }
+    write_effect("1.0", "vec4(0, 0, 0, 1)");
+    host_write_graph("isf", WIRED ", \"params\": {\"file\": \"counter.fs\"}");
+    host *self = host_start(NULL);
+    REQUIRE(gobo_graph_set_param(self->renderer, "task", "level", "1", NULL));
+    while (self->frames < 5)
+        host_draw(self);
+    write_effect("0.0", "vec4(count > 4.5 ? 1.0 : 0.0, level, 0, 1)");
+    EXPECT_TAKEN(self, 1);
+    CHECK_NEAR(self->gain, 1, 0);
+    host_stop(self);
+}
+
 static bool read_gain(void *renderer, const char *path, gobo_error *error)
 {
     size_t size;
@@ -162,4 +200,4 @@ static void the_program_follows_files_of_its_own(void)
 
 TEST_MAIN(TEST(any_of_many_files_makes_one_new_instance), TEST(a_listed_folder_counts_by_its_names),
           TEST(a_refusal_ends_when_its_file_is_no_longer_used),
-          TEST(the_program_follows_files_of_its_own))
+          TEST(an_effect_keeps_its_settings_and_feedback), TEST(the_program_follows_files_of_its_own))

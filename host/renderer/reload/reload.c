@@ -79,6 +79,10 @@ static void report_acceptance(gobo_change *change)
         if (watch == reload->refused ||
             (change->scene && reload->refused && reload->refused->kind == GOBO_WATCH_SCENE))
             renderer->swaps.last_refusal.message[0] = 0;
+        /* One line stands for a task's files, which can be hundreds. */
+        if (i > 0 && watch->kind == GOBO_WATCH_TASK_FILE &&
+ change->watches.items[i - 1]->kind == GOBO_WATCH_TASK_FILE)
+            continue;
         const char *verb = watch->kind != GOBO_WATCH_LIBRARY                ? "reloaded"
                            : gobo_catalog_module(change->base, watch->path) ? "swapped"
                                                                             : "loaded";
