@@ -19,7 +19,8 @@ static struct {
     _Atomic(gobo_calls *) calls;
     gobo_guard_desc desc;
     gobo_thread *watchdog;
-    atomic_bool failing, has_handlers;
+    atomic_bool failing;
+    bool has_handlers;
 } guard;
 
 static _Thread_local bool is_render_thread, is_failing_thread;
@@ -173,7 +174,7 @@ static void tick(timer *self)
     unsigned progress = caller->progress;
     self->ticks = call && call->library && progress == self->progress ? self->ticks + 1 : 0;
     self->progress = progress;
-    double seconds = guard.desc.hang_seconds * (call && call->is_setup ? SETUP_FACTOR : 1);
+    double seconds = (double)guard.desc.hang_seconds * (call && call->is_setup ? SETUP_FACTOR : 1);
     if (call && (double)self->ticks * TICK_MS > seconds * 1000) {
         begin_failing();
         char place[sizeof(gobo_error)] = "";

@@ -54,4 +54,11 @@ gobo_stats host_stats(const host *self);
         CHECK_NEAR((self)->version, version_before, 0);                                            \
     } while (0)
 
+/* Likewise, with that GOBO_ERROR_* code. The renderer keeps its refusal in a whole gobo_error. */
+#define EXPECT_REFUSED_AS(self, code, words) \
+    do { \
+        EXPECT_REFUSED(self, words); \
+        CHECK_ERROR((const gobo_error *)host_stats(self).last_refusal, code, words); \
+    } while (0)
+
 #endif

@@ -63,7 +63,7 @@ static void each_check_finds_its_fault(void)
     };
     for (size_t i = 0; i < GOBO_COUNT(cases); i++) {
         tally sum = check(cases[i][0], cases[i][1], cases[i][2], NULL);
-        CHECK_CONTAINS(sum.failure.message, cases[i][3]);
+        CHECK_ERROR(&sum.failure, PLUGIN_MISUSE, cases[i][3]);
     }
     if (gobo_heap_bytes()) { /* a sanitizer's heap is not counted */
         tally sum = check("subject", "leaks_memory", "leaks", NULL);
@@ -94,13 +94,13 @@ static void a_library_with_only_an_extension_is_opened_and_closed(void)
     tally sum = check("provider", "crash_close", "rendering", NULL);
     CHECK_ERROR(&sum.failure, PLUGIN_REFUSED, "during `close`");
     sum = check("provider", "fails_open", "rendering", NULL);
-    CHECK_CONTAINS(sum.failure.message, "it will not open");
+    CHECK_ERROR(&sum.failure, PLUGIN_FAILED, "it will not open");
 }
 
 static void a_user_of_an_extension_needs_its_provider(void)
 {
     tally sum = check("subject", "uses_number", "rendering", NULL);
-    CHECK_CONTAINS(sum.failure.message, "checked.so needs the extension 'test.number/1'");
+    CHECK_ERROR(&sum.failure, MISSING, "checked.so needs the extension 'test.number/1'");
     REQUIRE(gobo_folder_make("others", NULL));
     blob_write("others/provider.so", blob_built("provider"));
     expect_passes(check("subject", "uses_number", "rendering", "others"), 1);

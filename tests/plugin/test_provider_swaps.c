@@ -36,7 +36,7 @@ static void a_provider_and_its_users_change_in_one_step(void)
 
     /* Neither a new id nor its user works alone. */
     write_provider(3, "next_id");
-    EXPECT_REFUSED(self, "subject.so needs the extension 'test.number/1'");
+    EXPECT_REFUSED_AS(self, MISSING, "subject.so needs the extension 'test.number/1'");
     CHECK_CONTAINS(self->log, "provider.so offers 'test.number/2'");
     subject_write(SUBJECT, 3, "uses_next_number");
     EXPECT_TAKEN(self, 303);
@@ -47,14 +47,14 @@ static void a_provider_is_tried_with_its_users_first(void)
 {
     host *self = start();
     write_provider(9, "crash_call");
-    EXPECT_REFUSED(self, "task 'task', during `create`");
+    EXPECT_REFUSED_AS(self, PLUGIN_REFUSED, "task 'task', during `create`");
     write_provider(9, "exit_call");
     EXPECT_REFUSED(self, "during `create`, by code in ");
     CHECK_CONTAINS(strstr(self->log, "by code in"), "provider.so");
     write_provider(9, "crash_close");
     EXPECT_REFUSED(self, "provider.so), task 'task', during `close`");
     write_provider(9, "fails_open");
-    EXPECT_REFUSED(self, "it will not open");
+    EXPECT_REFUSED_AS(self, PLUGIN_FAILED, "it will not open");
     write_provider(2, "sound");
     EXPECT_TAKEN(self, 201);
     host_stop(self);
@@ -66,7 +66,7 @@ static void a_cycle_of_requirements_is_refused(void)
     subject_write(SUBJECT, 2, "uses_and_offers");
     EXPECT_TAKEN(self, 102);
     write_provider(2, "needs_subject");
-    EXPECT_REFUSED(self, "need each other's extensions");
+    EXPECT_REFUSED_AS(self, CYCLE, "need each other's extensions");
     host_stop(self);
 }
 
@@ -78,7 +78,7 @@ static void a_provider_that_did_not_load_is_named(void)
     subject_write(SUBJECT, 1, "other_id");
     host *self = host_start("other");
     host_write_graph("subject", WIRED);
-    EXPECT_REFUSED(self, "user.so needs the extension 'test.number/1'");
+    EXPECT_REFUSED_AS(self, MISSING, "user.so needs the extension 'test.number/1'");
     CHECK_CONTAINS(self->log, "provider.so was refused: it needs a newer host");
     write_provider(2, "sound");
     while (self->version != 200)

@@ -14,6 +14,7 @@ static atomic_bool is_nfs;
 
 /* Takes the place of the C library's. NFS locks only what is open for writing, so never a folder.
  */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): its are reserved */
 int flock(int file, int operation)
 {
     errno = EBADF;

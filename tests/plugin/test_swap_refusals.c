@@ -15,14 +15,15 @@ static host *shared_host(void)
     return running;
 }
 
-static void refuse_then_mend(blob bad, const char *words)
+static void refuse_then_mend(blob bad, uint32_t code, const char *words)
 {
     host *self = shared_host();
     gobo_stats before = host_stats(self);
     blob_write(SUBJECT, bad);
     EXPECT_REFUSED(self, words);
     CHECK_CONTAINS(self->log, "subject.so");
-    CU_ASSERT_PTR_NOT_NULL(host_stats(self).last_refusal);
+    REQUIRE(host_stats(self).last_refusal);
+    CU_ASSERT_EQUAL(gobo_error_code((const gobo_error *)host_stats(self).last_refusal), code);
 
     subject_write(SUBJECT, ++version, "sound");
     EXPECT_TAKEN(self, version);
@@ -33,54 +34,52 @@ static void refuse_then_mend(blob bad, const char *words)
     CHECK_NEAR(self->count, self->frames, 0);
 }
 
-static void refuse_trait(const char *trait, const char *words)
-{
-    refuse_then_mend(blob_subject("subject", 999, trait), words);
-}
+#define REFUSE_TRAIT(trait, code, words) \
+    refuse_then_mend(blob_subject("subject", 999, trait), GOBO_ERROR_##code, words)
 
 static void damaged_files(void)
 {
     blob cut = blob_built("subject"), zeroed = blob_built("subject");
     cut.size /= 2;
-    refuse_then_mend(cut, "cut short");
+    refuse_then_mend(cut, GOBO_ERROR_MALFORMED, "cut short");
     memset(zeroed.bytes + zeroed.size / 2, 0, zeroed.size - zeroed.size / 2);
-    refuse_then_mend(zeroed, "unwritten zeros");
+    refuse_then_mend(zeroed, GOBO_ERROR_MALFORMED, "unwritten zeros");
 }
 
 static void libraries_that_do_not_fit(void)
 {
-    refuse_then_mend(blob_built("missing_symbol"), "undefined symbol: subject_helper");
-    refuse_trait("newer_abi", "needs a newer host");
-    refuse_trait("port_renamed", "'source'");
-    refuse_trait("other_id", "unknown task type 'subject'");
-    refuse_trait("bad_shader", "SPIR-V");
-    refuse_trait("undeclared", "aside");
+    refuse_then_mend(blob_built("missing_symbol"), GOBO_ERROR_PLUGIN_REFUSED, "undefined symbol: subject_helper");
+    REFUSE_TRAIT("newer_abi", UNSUPPORTED, "needs a newer host");
+    REFUSE_TRAIT("port_renamed", UNKNOWN_NAME, "'source'");
+    REFUSE_TRAIT("other_id", UNKNOWN_NAME, "unknown task type 'subject'");
+    REFUSE_TRAIT("bad_shader", MALFORMED, "SPIR-V");
+    REFUSE_TRAIT("undeclared", PLUGIN_MISUSE, "aside");
 }
 
 static void crashes(void)
 {
-    refuse_trait("crash_constructor", "while being loaded");
-    refuse_trait("crash_create", "task 'task', during `create`");
-    refuse_trait("crash_record", "task 'task', during `record`");
-    refuse_trait("crash_load", "task 'task', during `load`");
-    refuse_trait("crash_save", "task 'task', during `save`");
-    refuse_trait("crash_destroy", "task 'task', during `destroy`");
-    refuse_trait("crash_frame", "task 'task', pass '");
+    REFUSE_TRAIT("crash_constructor", PLUGIN_REFUSED, "while being loaded");
+    REFUSE_TRAIT("crash_create", PLUGIN_REFUSED, "task 'task', during `create`");
+    REFUSE_TRAIT("crash_record", PLUGIN_REFUSED, "task 'task', during `record`");
+    REFUSE_TRAIT("crash_load", PLUGIN_REFUSED, "task 'task', during `load`");
+    REFUSE_TRAIT("crash_save", PLUGIN_REFUSED, "task 'task', during `save`");
+    REFUSE_TRAIT("crash_destroy", PLUGIN_REFUSED, "task 'task', during `destroy`");
+    REFUSE_TRAIT("crash_frame", PLUGIN_REFUSED, "task 'task', pass '");
 }
 
 static void exits(void)
 {
-    refuse_trait("exit_constructor", "while being loaded, exit(0) was called");
-    refuse_trait("quick_exit_record", "task 'task', during `record`");
-    refuse_trait("raw_exit_frame", "in its first frames, _exit(0) was called in the plugin");
+    REFUSE_TRAIT("exit_constructor", PLUGIN_MISUSE, "while being loaded, exit(0) was called");
+    REFUSE_TRAIT("quick_exit_record", PLUGIN_MISUSE, "task 'task', during `record`");
+    REFUSE_TRAIT("raw_exit_frame", PLUGIN_MISUSE, "in its first frames, _exit(0) was called in the plugin");
 }
 
 static void hangs(void)
 {
-    refuse_trait("hang_constructor", "while being loaded, a call hung for 5 s");
-    refuse_trait("hang_record", "during `record`");
-    refuse_trait("hang_frame", "in its first frames, a call hung for 5 s");
-    refuse_trait("never_ready", "task 'task' (subject): it was not ready");
+    REFUSE_TRAIT("hang_constructor", TIMEOUT, "while being loaded, a call hung for 5 s");
+    REFUSE_TRAIT("hang_record", TIMEOUT, "during `record`");
+    REFUSE_TRAIT("hang_frame", TIMEOUT, "in its first frames, a call hung for 5 s");
+    REFUSE_TRAIT("never_ready", TIMEOUT, "task 'task' (subject): it was not ready");
 }
 
 static void stopping_in_the_middle_of_a_probe_leaves_nothing(void)
