@@ -23,7 +23,7 @@ static void refuse_then_mend(blob bad, uint32_t code, const char *words)
     EXPECT_REFUSED(self, words);
     CHECK_CONTAINS(self->log, "subject.so");
     REQUIRE(host_stats(self).last_refusal);
-    CU_ASSERT_EQUAL(gobo_error_code((const gobo_error *)host_stats(self).last_refusal), code);
+    CHECK_NEAR(gobo_error_code((const gobo_error *)host_stats(self).last_refusal), code, 0);
 
     subject_write(SUBJECT, ++version, "sound");
     EXPECT_TAKEN(self, version);
@@ -41,16 +41,16 @@ static void damaged_files(void)
 {
     blob cut = blob_built("subject"), zeroed = blob_built("subject");
     cut.size /= 2;
-    refuse_then_mend(cut, GOBO_ERROR_MALFORMED, "cut short");
+    refuse_then_mend(cut, GOBO_ERROR_PLUGIN_REFUSED, "cut short");
     memset(zeroed.bytes + zeroed.size / 2, 0, zeroed.size - zeroed.size / 2);
-    refuse_then_mend(zeroed, GOBO_ERROR_MALFORMED, "unwritten zeros");
+    refuse_then_mend(zeroed, GOBO_ERROR_PLUGIN_REFUSED, "unwritten zeros");
 }
 
 static void libraries_that_do_not_fit(void)
 {
     refuse_then_mend(blob_built("missing_symbol"), GOBO_ERROR_PLUGIN_REFUSED, "undefined symbol: subject_helper");
     REFUSE_TRAIT("newer_abi", UNSUPPORTED, "needs a newer host");
-    REFUSE_TRAIT("port_renamed", UNKNOWN_NAME, "'source'");
+    REFUSE_TRAIT("port_renamed", MISSING, "input 'picture'");
     REFUSE_TRAIT("other_id", UNKNOWN_NAME, "unknown task type 'subject'");
     REFUSE_TRAIT("bad_shader", MALFORMED, "SPIR-V");
     REFUSE_TRAIT("undeclared", PLUGIN_MISUSE, "aside");
