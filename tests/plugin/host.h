@@ -55,10 +55,10 @@ gobo_stats host_stats(const host *self);
     } while (0)
 
 /* Likewise, with that GOBO_ERROR_* code. The renderer keeps its refusal in a whole gobo_error. */
-#define EXPECT_REFUSED_AS(self, code, words) \
-    do { \
-        EXPECT_REFUSED(self, words); \
-        CHECK_ERROR((const gobo_error *)host_stats(self).last_refusal, code, words); \
+#define EXPECT_REFUSED_AS(self, code, words)                                                       \
+    do {                                                                                           \
+        EXPECT_REFUSED(self, words);                                                               \
+        CHECK_ERROR((const gobo_error *)host_stats(self).last_refusal, code, words);               \
     } while (0)
 
 #endif

@@ -34,7 +34,7 @@ static void refuse_then_mend(blob bad, uint32_t code, const char *words)
     CHECK_NEAR(self->count, self->frames, 0);
 }
 
-#define REFUSE_TRAIT(trait, code, words) \
+#define REFUSE_TRAIT(trait, code, words)                                                           \
     refuse_then_mend(blob_subject("subject", 999, trait), GOBO_ERROR_##code, words)
 
 static void damaged_files(void)
@@ -48,7 +48,8 @@ static void damaged_files(void)
 
 static void libraries_that_do_not_fit(void)
 {
-    refuse_then_mend(blob_built("missing_symbol"), GOBO_ERROR_PLUGIN_REFUSED, "undefined symbol: subject_helper");
+    refuse_then_mend(blob_built("missing_symbol"), GOBO_ERROR_PLUGIN_REFUSED,
+                     "undefined symbol: subject_helper");
     REFUSE_TRAIT("newer_abi", UNSUPPORTED, "needs a newer host");
     REFUSE_TRAIT("port_renamed", MISSING, "input 'picture'");
     REFUSE_TRAIT("other_id", UNKNOWN_NAME, "unknown task type 'subject'");
@@ -71,7 +72,8 @@ static void exits(void)
 {
     REFUSE_TRAIT("exit_constructor", PLUGIN_MISUSE, "while being loaded, exit(0) was called");
     REFUSE_TRAIT("quick_exit_record", PLUGIN_MISUSE, "task 'task', during `record`");
-    REFUSE_TRAIT("raw_exit_frame", PLUGIN_MISUSE, "in its first frames, _exit(0) was called in the plugin");
+    REFUSE_TRAIT("raw_exit_frame", PLUGIN_MISUSE,
+                 "in its first frames, _exit(0) was called in the plugin");
 }
 
 static void hangs(void)

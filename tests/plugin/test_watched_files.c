@@ -200,4 +200,5 @@ static void the_program_follows_files_of_its_own(void)
 
 TEST_MAIN(TEST(any_of_many_files_makes_one_new_instance), TEST(a_listed_folder_counts_by_its_names),
           TEST(a_refusal_ends_when_its_file_is_no_longer_used),
-          TEST(an_effect_keeps_its_settings_and_feedback), TEST(the_program_follows_files_of_its_own))
+          TEST(an_effect_keeps_its_settings_and_feedback),
+          TEST(the_program_follows_files_of_its_own))

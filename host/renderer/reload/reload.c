@@ -81,7 +81,7 @@ static void report_acceptance(gobo_change *change)
             renderer->swaps.last_refusal.message[0] = 0;
         /* One line stands for a task's files, which can be hundreds. */
         if (i > 0 && watch->kind == GOBO_WATCH_TASK_FILE &&
- change->watches.items[i - 1]->kind == GOBO_WATCH_TASK_FILE)
+            change->watches.items[i - 1]->kind == GOBO_WATCH_TASK_FILE)
             continue;
         const char *verb = watch->kind != GOBO_WATCH_LIBRARY                ? "reloaded"
                            : gobo_catalog_module(change->base, watch->path) ? "swapped"
