@@ -27,12 +27,20 @@ equal "$("$gobo" render "$here/blocks.gltf" --graph graph-2.json --size 1x1 -o -
 
 has_title "scene.gltf - graph-2.json - Gobo" || fail "the second scene was opened after a no"
 
-# An effect gets the mouse.
-echo 'void mainImage(out vec4 o, in vec2 p) { o = vec4(0, iMouse.x / 1000.0, 0, 1); }' >mouse.glsl
-desktop drop "$PWD/mouse.glsl"
+# A folder of tabs gets the mouse and the keys. P takes no screenshot then, but Ctrl+S still saves.
+mkdir toy
+echo '// iChannel0: keyboard
+void mainImage(out vec4 o, in vec2 p) {
+    o = vec4(0, iMouse.x / 1000.0, texelFetch(iChannel0, ivec2(80, 0), 0).x, 1); }' >toy/image.glsl
+desktop drop "$PWD/toy"
 paints 400 250 0,0,0
 click 400 200
 paints 400 250 0,102,0
+xdotool keydown p
+paints 400 250 0,102,255
+xdotool keyup p
+paints 400 250 0,102,0
+[[ ! -e gobo-001.png ]] || fail "the effect's key took a screenshot"
 
 # One of a thousand parameters is found by its name, and set. Clicks on panels are not the effect's.
 {

@@ -62,10 +62,18 @@ static void print_needs(const gobo_library_info *library)
     print_names("  Can use of the device ", library->optional_features);
 }
 
+/* Leaves the cursor where the row's details go. */
+static void print_row(const char *name, const char *doc)
+{
+    if (*doc)
+        printf("    %-18s %s\n", name, doc);
+    printf("    %-18s ", *doc ? "" : name);
+}
+
 static void print_port(const gobo_port *port)
 {
-    printf("    %-18s %s\n    %-18s %s%s", port->name, port->doc, "",
-           port->flags & GOBO_PORT_OPTIONAL ? "optional " : "", NAME_IN(kinds, port->kind));
+    print_row(port->name, port->doc);
+    printf("%s%s", port->flags & GOBO_PORT_OPTIONAL ? "optional " : "", NAME_IN(kinds, port->kind));
     if (port->meaning && *port->meaning)
         printf(" of %s", port->meaning);
     const char *separator = "; formats: ";
@@ -94,7 +102,7 @@ static void print_ports(const gobo_tables *tables, bool outputs)
 
 static void print_param(const gobo_param *param)
 {
-    printf("    %-18s %s\n    %-18s ", param->name, param->doc, "");
+    print_row(param->name, param->doc);
     if (param->type != GOBO_PARAM_ENUM)
         fputs(NAME_IN(param_types, param->type), stdout);
     for (size_t i = 0; param->choices && param->choices[i]; i++)
