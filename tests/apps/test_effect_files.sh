@@ -28,7 +28,13 @@ equal "$("${on_red[@]}" --plugins "$tint_2" --add tint --set tint.amount=1 | byt
 echo 'void mainImage(out vec4 o, in vec2 p) { o = vec4(0.2, 0.4, 0.6, 1); }' >"set/more @ depth/plain.glsl"
 equal "$("$gobo" render --add "set/more @ depth/plain.glsl" --size 1x1 --stats stats.json -o - | bytes)" \
     "51 102 153 255"
+equal "$(jq '[.passes[] | select(.task == "tonemap")] | length' stats.json)" 0
 "$gobo" graph --add set/my.turn@2x.glsl --size 8x8 | grep tonemap >/dev/null || fail "no demo"
+
+# An input keeps its own size.
+picture 0,0,0 small.png 3x2
+effect size.glsl 'vec4(source_size().x == 3 && source_size().y == 2)'
+equal "$("$gobo" render --input small.png --add size.glsl --size 12x8 -o - | bytes | cut -d' ' -f1)" 255
 
 equal "$("$gobo" list set/my.turn@2x.glsl --json |
     jq -c '.[0] | [.task, (.params[] | select(.name == "gain") | .type), .ports[0].name]')" \

@@ -7,9 +7,10 @@ cp "$tint_1/tint.so" plugins
 picture 10,20,30 texture.png
 picture 40,50,60 sky.png
 picture 70,80,90 photo.png
+picture 1,2,3 declared.png
 with_buffer blocks.bin | jq '.images = [{uri: "texture.png"}] | .textures = [{source: 0}] |
     .materials[0].pbrMetallicRoughness.baseColorTexture = {index: 0}' >scene.gltf
-cp "$here/flat.json" graph.json
+jq '.textures.extra = {file: "declared.png"}' "$here/flat.json" >graph.json
 echo '#include "swizzle.glsl"
       void main() { result_store(gobo_pixel(), source_load(gobo_pixel()).SWIZZLE); }' >turn.glsl
 echo '#define SWIZZLE bgra' >swizzle.glsl
@@ -31,7 +32,7 @@ for file in scene.gltf graph.json turn.glsl swizzle.glsl look.cube plugins/tint.
 done
 spares render -o out.png --trace loop/blocks.bin
 spares graph --stats scene.gltf
-for file in texture.png sky.png; do
+for file in texture.png sky.png declared.png; do
     spares render -o out.png -o "$file"
 done
 ln -s sky.png frame7.png
