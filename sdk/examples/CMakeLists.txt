@@ -16,6 +16,16 @@ gobo_add_plugin_test(trails)
 gobo_add_plugin(contours SOURCES contours/contours.c SHADERS contours/clay.frag contours/lines.comp)
 gobo_add_plugin_test(contours --graph ${CMAKE_CURRENT_SOURCE_DIR}/contours/contours.json)
 
+gobo_add_plugin(wind SOURCES wind/wind.c SHADERS wind/wind.vert)
+gobo_add_plugin_test(wind)
+
+gobo_add_plugin(planar_mirror SOURCES planar_mirror/planar_mirror.c
+    SHADERS planar_mirror/planar_mirror.vert planar_mirror/planar_mirror.frag)
+gobo_add_plugin_test(planar_mirror)
+
+gobo_add_plugin(size_cull SOURCES size_cull/size_cull.c SHADERS size_cull/size_cull.comp)
+gobo_add_plugin_test(size_cull)
+
 find_path(VULKAN_HEADERS vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include)
 if(VULKAN_HEADERS)
     gobo_add_plugin(mirror SOURCES mirror/mirror.c)

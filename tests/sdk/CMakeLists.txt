@@ -5,7 +5,8 @@ endif()
 # The examples are tested as an install builds them. This holds them to the tree's warnings.
 file(GLOB example_sources ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.c)
 file(GLOB example_shaders
-    ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.comp ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.frag)
+    ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.comp ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.frag
+    ${PROJECT_SOURCE_DIR}/sdk/examples/*/*.vert)
 add_library(sdk_examples OBJECT ${example_sources})
 gobo_add_shaders(sdk_examples ${example_shaders})
 target_link_libraries(sdk_examples PRIVATE Gobo::sdk)
