@@ -36,7 +36,6 @@ static const gobo_param params[] = {
 
 typedef struct build {
     const gobo_scene_api *scene;
-    const gobo_scene_data_api *data;
     uint32_t groups;
 } build;
 
@@ -44,7 +43,6 @@ static gobo_status record(gobo_task *task)
 {
     build *made = task->build;
     made->scene = gobo_scene_of(task);
-    made->data = gobo_scene_data_of(task);
 
     /* A word for each object. If the scene outgrows the capacity, the host records again. */
     uint32_t capacity = made->scene->shape(task)->object_capacity;
@@ -69,19 +67,17 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t pass)
     (void)pass;
     const build *made = task->build;
 
-    /* The objects' boxes know nothing of a material that moves vertices, such as the example wind.
-     * The scene extension widens the host's bounds by as much as those can move. */
-    float margin = made->data->state(task)->min[0] - made->scene->state(task)->min[0];
+    /* An object can reach beyond its box, if a material moves its vertices as wind does. */
     struct {
         float pixels, margin;
-    } settings = {gobo_float(task, PIXELS), margin > 0 ? margin : 0};
+    } settings = {gobo_float(task, PIXELS), made->scene->state(task)->displacement};
     gobo_push(cmd, &settings);
     cmd->api->bind_camera(cmd, gobo_input(task, CAMERA)); /* the shader's gobo_camera */
     cmd->api->dispatch(cmd, made->groups, 1, 1);
 }
 
 GOBO_PLUGIN(.name = "size_cull", .version = "1.0",
-            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE, GOBO_EXT_SCENE_DATA),
+            .required_extensions = GOBO_NAMES(GOBO_EXT_SCENE),
             .types = GOBO_TYPES(GOBO_TASK_TYPE(
                     .id = "size_cull", .doc = "Keeps the objects that are in view and large enough",
                     .tables = GOBO_TABLES(GOBO_PORTS(ports), GOBO_PARAMS(params)),
