@@ -49,7 +49,8 @@ static void fail_with_log(gobo_task *task, const fx_files *files, const char *lo
             fx_text_add(&said, "error: this is not valid GLSL");
         log += length + (log[length] != 0);
     }
-    gobo_fail(task, "%s", said.length ? said.bytes : "the shader does not compile");
+    gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s",
+                   said.length ? said.bytes : "the shader does not compile");
     free(said.bytes);
 }
 
@@ -57,7 +58,8 @@ bool fx_compile_all(gobo_task *task, const fx_files *files, gobo_glsl_job *jobs,
 {
     const gobo_glsl_api *glsl = task->host->extension(task, GOBO_EXT_GLSL);
     if (!glsl)
-        return !gobo_fail(task, "the plugin 'glsl', which compiles shaders, is not loaded");
+        return !gobo_fail_with(task, GOBO_ERROR_MISSING,
+                               "the plugin 'glsl', which compiles shaders, is not loaded");
     if (!glsl->compile(task, jobs, count))
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -72,7 +74,7 @@ bool fx_compile_all(gobo_task *task, const fx_files *files, gobo_glsl_job *jobs,
 static bool run(gobo_task *task, const fx_files *files, const fx_text *code, gobo_glsl_job *job)
 {
     if (code->failed)
-        return !gobo_fail(task, "out of memory");
+        return !gobo_fail_with(task, GOBO_ERROR_MEMORY, "out of memory");
     job->size = sizeof *job;
     job->text = code->bytes ? code->bytes : "";
     return fx_compile_all(task, files, job, 1);

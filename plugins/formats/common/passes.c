@@ -36,10 +36,12 @@ gobo_pass fx_add_pass(gobo_task *task, const fx_pass *desc)
     if (desc->compute)
         gobo_use(task, pass, .access = GOBO_WRITE, .resource = desc->target,
                  .slot = desc->target_slot, .layer = desc->layer, .layers = 1,
-                 .flags = GOBO_USE_BIND | (desc->clear ? 0 : GOBO_USE_OVERWRITE));
+                 .flags = GOBO_USE_BIND | (desc->clear || desc->keep ? 0 : GOBO_USE_OVERWRITE));
     else
         gobo_color_target(task, pass, desc->target, .layer = desc->layer, .layers = 1,
-                          .flags = desc->clear ? GOBO_USE_CLEAR : GOBO_USE_OVERWRITE);
+                          .flags = desc->clear  ? GOBO_USE_CLEAR
+                                   : desc->keep ? 0
+                                                : GOBO_USE_OVERWRITE);
     gobo_add_pipeline(task, pass, .compute = desc->compute, .vertex = desc->vertex,
                       .fragment = desc->fragment);
     return pass;

@@ -22,6 +22,7 @@ struct fx_pass {
     uint32_t layer;
     uint32_t vertices;    /* of triangles; 0: 3 */
     bool clear;           /* the shaders may leave texels out, which are then zero */
+    bool keep;            /* the texels that they leave out keep their contents instead */
     bool side_effect;     /* it runs even if nothing reads the target */
     uint32_t target_slot; /* where a compute shader has the target */
     fx_size block;        /* the texels that a work group fills; 0: one for each invocation */

@@ -87,7 +87,8 @@ char *fx_read_text(gobo_task *task, const char *path)
     if (!bytes)
         return NULL;
     if (strlen(bytes) != size) {
-        gobo_fail(task, "%s: expected text in UTF-8, but it has zero bytes, as UTF-16 does", path);
+        gobo_fail_with(task, GOBO_ERROR_MALFORMED,
+                       "%s: expected text in UTF-8, but it has zero bytes, as UTF-16 does", path);
         return NULL;
     }
     char *text = task->host->alloc(task, size + 1), *out = text;

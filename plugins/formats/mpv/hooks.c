@@ -129,9 +129,10 @@ static bool find_size(scope *in, directive expression, uint32_t *size)
     float value = (float)*size;
     if (expression.text && (evaluate(expression.text, look_up, in, &value) != EVALUATED ||
                             !(value >= 0.5F && value < 1e9F)))
-        return !gobo_fail(in->player->task,
-                          "%s:%u: expected a size of at least 1, from textures that exist by then",
-                          in->player->script->path, expression.line);
+        return !gobo_fail_with(
+            in->player->task, GOBO_ERROR_MALFORMED,
+            "%s:%u: expected a size of at least 1, from textures that exist by then",
+            in->player->script->path, expression.line);
     *size = (uint32_t)lroundf(value);
     return true;
 }

@@ -9,9 +9,9 @@ enum {
     MOST_LINES = 256, /* of directives in a block, or of an enum's names */
 };
 
-bool script_fail(const script *self, unsigned line, const char *problem)
+bool script_fail(const script *self, unsigned line, uint32_t code, const char *problem)
 {
-    return !gobo_fail(self->task, "%s:%u: %s", self->path, line, problem);
+    return !gobo_fail_with(self->task, code, "%s:%u: %s", self->path, line, problem);
 }
 
 uint32_t script_find_table(const script *self, const char *name)
@@ -56,11 +56,13 @@ static bool add_name(const script *self, name_list *names, directive found)
 {
     const char *name = read_name(found.text);
     if (!name)
-        return script_fail(self, found.line, "expected one name of letters, digits and _");
+        return script_fail(self, found.line, GOBO_ERROR_MALFORMED,
+                           "expected one name of letters, digits and _");
     if (has_name(names, usual_name(name)))
         return true;
     if (names->count == MOST_BINDINGS)
-        return script_fail(self, found.line, "a pass has at most 22 hooks and 22 bindings");
+        return script_fail(self, found.line, GOBO_ERROR_LIMIT,
+                           "a pass has at most 22 hooks and 22 bindings");
     const char **added = FX_PUSH(self->task, *names);
     return added && (*added = usual_name(name));
 }
@@ -82,7 +84,7 @@ static bool check_expression(script *self, directive found)
 {
     float result;
     return !found.text || evaluate(found.text, note_word, self, &result) == EVALUATED ||
-           script_fail(self, found.line,
+           script_fail(self, found.line, GOBO_ERROR_MALFORMED,
                        "expected an expression in reverse Polish notation, such as HOOKED.w 2 *");
 }
 
@@ -92,7 +94,7 @@ static bool read_offset(const script *self, hook *out, directive found)
     out->aligns = fx_take(&found.text, "ALIGN");
     if (!out->aligns && !(fx_parse_number(&found.text, &x) && fx_parse_number(&found.text, &y) &&
                           fabs(x) <= 1024 && fabs(y) <= 1024))
-        return script_fail(self, found.line,
+        return script_fail(self, found.line, GOBO_ERROR_MALFORMED,
                            "expected OFFSET X Y, each within 1024, or OFFSET ALIGN");
     out->offset[0] = (float)x;
     out->offset[1] = (float)y;
@@ -103,7 +105,7 @@ static bool read_compute(const script *self, hook *out, directive found)
 {
     uint32_t counts[4], count = read_counts(found.text, counts, 4);
     if (count != 2 && count != 4)
-        return script_fail(self, found.line,
+        return script_fail(self, found.line, GOBO_ERROR_MALFORMED,
                            "expected COMPUTE WIDTH HEIGHT, and perhaps the threads' two counts");
     memcpy(out->block, counts, sizeof out->block);
     memcpy(out->threads, counts + count - 2, sizeof out->threads);
@@ -134,7 +136,7 @@ static bool read_hook_line(const script *self, hook *out, directive found)
     } else if (fx_take(&found.text, "WHEN")) {
         out->when = found;
     } else if (!fx_take(&found.text, "COMPONENTS")) { /* libplacebo stores all four anyway */
-        return script_fail(self, found.line,
+        return script_fail(self, found.line, GOBO_ERROR_MALFORMED,
                            "expected HOOK, BIND, SAVE, DESC, WIDTH, HEIGHT, WHEN, OFFSET, "
                            "COMPONENTS or COMPUTE after //!");
     }
@@ -181,10 +183,12 @@ static bool read_choices(const block *in, gobo_param *param)
         if (!name)
             return false;
         if (!(*name = read_name(line)) || names.count > MOST_LINES)
-            return script_fail(in->script, number, "expected at most 256 names, one on each line");
+            return script_fail(in->script, number, GOBO_ERROR_MALFORMED,
+                               "expected at most 256 names, one on each line");
     }
     if (!names.count)
-        return script_fail(in->script, number, "expected the names of the ENUM's values");
+        return script_fail(in->script, number, GOBO_ERROR_MALFORMED,
+                           "expected the names of the ENUM's values");
     param->initial = names.items[0];
     const char **end = FX_PUSH(in->script->task, names);
     param->choices = names.items;
@@ -202,7 +206,7 @@ static bool read_default(const block *in, gobo_param *param, parameter_use *use)
     const char *start = text;
     if (!fx_parse_number(&text, &use->initial) || use->initial < param->min ||
         use->initial > param->max || (is_int && use->initial != floor(use->initial)))
-        return script_fail(in->script, in->body_line,
+        return script_fail(in->script, in->body_line, GOBO_ERROR_MALFORMED,
                            "expected the parameter's default, of its type and within its range");
     param->initial = fx_keep(in->script->task, start, (size_t)(text - start));
     use->initial = is_int ? use->initial : (float)use->initial;
@@ -213,7 +217,8 @@ static bool read_parameter(const block *in)
 {
     script *self = in->script;
     if (self->parameters.count == MOST_PARAMETERS)
-        return script_fail(self, in->lines.items[0].line, "a file has at most 256 parameters");
+        return script_fail(self, in->lines.items[0].line, GOBO_ERROR_LIMIT,
+                           "a file has at most 256 parameters");
     gobo_param *param = FX_PUSH(self->task, self->parameters);
     parameter_use *use = FX_PUSH(self->task, self->uses);
     if (!param || !use)
@@ -228,7 +233,7 @@ static bool read_parameter(const block *in)
                       ? fx_parse_number(&text, &param->min)
                       : fx_take(&text, "MAXIMUM") && fx_parse_number(&text, &param->max);
         if (!ok)
-            return script_fail(self, in->lines.items[i].line,
+            return script_fail(self, in->lines.items[i].line, GOBO_ERROR_MALFORMED,
                                "expected PARAM NAME, DESC TEXT, MINIMUM or MAXIMUM NUMBER, or TYPE "
                                "[ENUM] [DYNAMIC|CONSTANT|DEFINE] [float|int|uint]");
     }
@@ -257,7 +262,7 @@ static bool read_block(script *self, char **at, unsigned *line)
     block found = {self};
     for (; is_directive(*at); ++*line) {
         if (found.lines.count == MOST_LINES)
-            return script_fail(self, *line, "a block has at most 256 //! lines");
+            return script_fail(self, *line, GOBO_ERROR_LIMIT, "a block has at most 256 //! lines");
         directive *added = FX_PUSH(self->task, found.lines);
         if (!added)
             return false;
@@ -284,8 +289,9 @@ bool script_read(script *self, const char *path)
     unsigned line = 1;
     at = skip_body(at, &line);
     for (uint32_t count = 0; *at; count++)
-        if (count == MOST_BLOCKS ? !script_fail(self, line, "a file has at most 1024 blocks")
-                                 : !read_block(self, &at, &line))
+        if (count == MOST_BLOCKS
+                ? !script_fail(self, line, GOBO_ERROR_LIMIT, "a file has at most 1024 blocks")
+                : !read_block(self, &at, &line))
             return false;
     for (uint32_t i = 0; i < self->hooks.count; i++) {
         const hook *pass = &self->hooks.items[i];
@@ -294,5 +300,6 @@ bool script_read(script *self, const char *path)
             return false;
     }
     return self->hooks.count ||
-           !gobo_fail(self->task, "%s: this is no mpv user shader: it has no //!HOOK line", path);
+           !gobo_fail_with(self->task, GOBO_ERROR_MALFORMED,
+                           "%s: this is no mpv user shader: it has no //!HOOK line", path);
 }

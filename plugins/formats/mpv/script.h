@@ -69,7 +69,7 @@ typedef struct script {
 } script;
 
 bool script_read(script *self, const char *path);
-bool script_fail(const script *self, unsigned line, const char *problem);
+bool script_fail(const script *self, unsigned line, uint32_t code, const char *problem);
 
 /* The index of the table with that name, or the count. */
 uint32_t script_find_table(const script *self, const char *name);

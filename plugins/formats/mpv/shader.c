@@ -181,7 +181,7 @@ const gobo_shader *script_compile(const script *self, gobo_task *task, const dou
     for (uint32_t i = 0; ok && i < count; i++) {
         const hook *pass = &self->hooks.items[i];
         write_shader(self, pass, values, &code[i]);
-        ok = !code[i].failed || !gobo_fail(task, "out of memory");
+        ok = !code[i].failed || !gobo_fail_with(task, GOBO_ERROR_MEMORY, "out of memory");
         jobs[i] = (gobo_glsl_job){sizeof *jobs,
                                   needs_fragments(pass) ? GOBO_GLSL_FRAGMENT : GOBO_GLSL_COMPUTE,
                                   code[i].bytes, values ? GOBO_GLSL_UNCACHED : 0};

@@ -27,19 +27,22 @@ static bool decode_body(const block *in, table *out)
                 (unsigned char)(digits % 2 ? bytes[digits / 2] << 4 | digit : digit);
             digits++;
         } else if (!strchr(FX_BLANKS "\n", *c)) {
-            return script_fail(in->script, in->body_line, "expected hexadecimal digits");
+            return script_fail(in->script, in->body_line, GOBO_ERROR_MALFORMED,
+                               "expected hexadecimal digits");
         }
     }
     out->data = digits ? bytes : NULL;
     out->bytes = digits / 2;
-    return digits % 2 == 0 || script_fail(in->script, in->body_line, "the last byte lacks a digit");
+    return digits % 2 == 0 || script_fail(in->script, in->body_line, GOBO_ERROR_MALFORMED,
+                                          "the last byte lacks a digit");
 }
 
 static bool fail_length(const block *in, const table *found, uint64_t wanted)
 {
-    return !gobo_fail(in->script->task, "%s:%u: expected %llu bytes of data, but there are %llu",
-                      in->script->path, in->body_line, (unsigned long long)wanted,
-                      (unsigned long long)found->bytes);
+    return !gobo_fail_with(in->script->task, GOBO_ERROR_MALFORMED,
+                           "%s:%u: expected %llu bytes of data, but there are %llu",
+                           in->script->path, in->body_line, (unsigned long long)wanted,
+                           (unsigned long long)found->bytes);
 }
 
 static bool add_table(const block *in, const table *found)
@@ -114,7 +117,7 @@ static bool convert_texels(const block *in, table *out, texel_format format)
 {
     uint64_t texels = (uint64_t)out->size[0] * out->size[1];
     if (texels > MOST_BYTES / 16 / out->size[2])
-        return script_fail(in->script, in->lines.items[0].line,
+        return script_fail(in->script, in->lines.items[0].line, GOBO_ERROR_LIMIT,
                            "a texture has at most 16,777,216 texels");
     texels *= out->size[2];
     if (!out->data && out->is_storage)
@@ -174,10 +177,11 @@ bool read_texture(const block *in)
             problem = "expected SIZE, FORMAT, FILTER, BORDER or STORAGE after //!";
         }
         if (problem)
-            return script_fail(in->script, in->lines.items[i].line, problem);
+            return script_fail(in->script, in->lines.items[i].line, GOBO_ERROR_MALFORMED, problem);
     }
     if (!format.kind)
-        return script_fail(in->script, in->lines.items[0].line, "the texture has no FORMAT");
+        return script_fail(in->script, in->lines.items[0].line, GOBO_ERROR_MALFORMED,
+                           "the texture has no FORMAT");
     found.sampler |= is_linear ? 0 : GOBO_SAMPLER_NEAREST;
     return decode_body(in, &found) && convert_texels(in, &found, format) && add_table(in, &found);
 }
@@ -236,7 +240,8 @@ bool read_buffer(const block *in)
                 "of at most 256 MiB");
     }
     if (!bytes)
-        return script_fail(in->script, in->lines.items[0].line, "the buffer has no VAR");
+        return script_fail(in->script, in->lines.items[0].line, GOBO_ERROR_MALFORMED,
+                           "the buffer has no VAR");
     if (!decode_body(in, &found))
         return false;
     if (found.bytes != bytes && (found.data || !found.is_storage))

@@ -38,7 +38,8 @@ static const char *cut_value(char *at)
 static bool add_setting(gobo_task *task, settings *list, setting found)
 {
     if (list->count == MOST_SETTINGS)
-        return !gobo_fail(task, "%s: a preset has at most %d settings", found.path, MOST_SETTINGS);
+        return !gobo_fail_with(task, GOBO_ERROR_LIMIT, "%s: a preset has at most %d settings",
+                               found.path, MOST_SETTINGS);
     setting *added = FX_PUSH(task, *list);
     if (added)
         *added = found;
@@ -75,10 +76,11 @@ static bool read_file(reader *in, const char *path, unsigned depth, bool leads_t
 {
     gobo_task *task = in->preset->task;
     if (depth > MOST_DEPTH || ++in->file_count > MOST_FILES)
-        return !gobo_fail(task,
-                          "%s: #reference goes more than %d deep, or to more than %d files; do "
-                          "presets refer to each other?",
-                          path, MOST_DEPTH, MOST_FILES);
+        return !gobo_fail_with(
+            task, GOBO_ERROR_LIMIT,
+            "%s: #reference goes more than %d deep, or to more than %d files; do "
+            "presets refer to each other?",
+            path, MOST_DEPTH, MOST_FILES);
     settings own = {0}, references = {0};
     if (!split_lines(task, path, &own, &references))
         return false;
@@ -88,7 +90,8 @@ static bool read_file(reader *in, const char *path, unsigned depth, bool leads_t
     if (leads_to_chain && !references.count) {
         in->chain = own;
         return settings_find(&own, "shaders") ||
-               !gobo_fail(task, "%s: this is no preset: it has no line 'shaders = COUNT'", path);
+               !gobo_fail_with(task, GOBO_ERROR_MALFORMED,
+                               "%s: this is no preset: it has no line 'shaders = COUNT'", path);
     }
     for (uint32_t i = references.count; i-- > 0;) {
         const char *other = fx_path_beside(task, path, references.items[i].value);
@@ -129,8 +132,9 @@ static bool read_number(gobo_task *task, const setting *found, double least, dou
 {
     const char *at = found ? found->value : NULL;
     return !found || (fx_parse_number(&at, number) && *number >= least && *number <= most) ||
-           !gobo_fail(task, "%s:%u: %s must be a number from %.0f to %.0f", found->path,
-                      found->line, found->key, least, most);
+           !gobo_fail_with(task, GOBO_ERROR_MALFORMED,
+                           "%s:%u: %s must be a number from %.0f to %.0f", found->path, found->line,
+                           found->key, least, most);
 }
 
 static bool read_scale(const reader *in, const char *number, unsigned axis, preset_pass *out)
@@ -142,8 +146,9 @@ static bool read_scale(const reader *in, const char *number, unsigned axis, pres
     uint32_t chosen = 0;
     while (type && strcmp(type->value, types[chosen]) != 0)
         if (++chosen == GOBO_COUNT(types))
-            return !gobo_fail(task, "%s:%u: %s must be source, viewport or absolute", type->path,
-                              type->line, type->key);
+            return !gobo_fail_with(task, GOBO_ERROR_MALFORMED,
+                                   "%s:%u: %s must be source, viewport or absolute", type->path,
+                                   type->line, type->key);
     out->is_scaled |= type != NULL;
     out->scale_types[axis] = (scale_type)chosen;
 
@@ -164,10 +169,10 @@ static bool read_pass(const reader *in, uint32_t index)
     const setting *alias = find_joined(in, "alias", number);
     if (!shader) {
         const setting *count = settings_find(&in->chain, "shaders");
-        return !gobo_fail(task,
-                          "%s:%u: the preset counts more shaders than it names: shader%u is "
-                          "missing",
-                          count->path, count->line, index);
+        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED,
+                               "%s:%u: the preset counts more shaders than it names: shader%u is "
+                               "missing",
+                               count->path, count->line, index);
     }
     preset_pass *out = FX_PUSH(task, in->preset->passes);
     double period = 0;
@@ -196,11 +201,13 @@ static bool read_lookup(const reader *in, const setting *list, const char *name)
     preset *self = in->preset;
     const setting *file = settings_find(&self->overrides, name);
     if (!file || !*file->value)
-        return !gobo_fail(self->task, "%s:%u: no line gives the file of the texture '%s'",
-                          list->path, list->line, name);
+        return !gobo_fail_with(self->task, GOBO_ERROR_MALFORMED,
+                               "%s:%u: no line gives the file of the texture '%s'", list->path,
+                               list->line, name);
     if (self->lookups.count == MOST_LOOKUPS)
-        return !gobo_fail(self->task, "%s:%u: a preset has at most %d textures", list->path,
-                          list->line, MOST_LOOKUPS);
+        return !gobo_fail_with(self->task, GOBO_ERROR_LIMIT,
+                               "%s:%u: a preset has at most %d textures", list->path, list->line,
+                               MOST_LOOKUPS);
     lookup *out = FX_PUSH(self->task, self->lookups);
     if (!out)
         return false;

@@ -58,13 +58,13 @@ typedef enum uniform_kind {
     UNIFORM_MICROSECONDS,
     UNIFORM_FRAME_RATE,
     UNIFORM_ASPECT,
-    UNIFORM_ZERO,
-    UNIFORM_ONE,
+    UNIFORM_CONSTANT,
 } uniform_kind;
 
 typedef struct uniform {
     uniform_kind kind;
     texture_ref texture; /* for a parameter, `index` is the parameter's */
+    float constant;
     uint32_t offset;
     bool is_pushed, is_integer;
 } uniform;

@@ -85,8 +85,8 @@ static bool require_texture(const reflector *in, const char *name, texture_ref t
         [TEXTURE_FEEDBACK] = "the preset has no such pass",
         [TEXTURE_LOOKUP] = "the preset has no such texture"};
     if (texture.index >= counts[texture.kind])
-        return !gobo_fail(self->task, "%s: pass %u uses '%s', but %s", in->pass->path, in->index,
-                          name, reasons[texture.kind]);
+        return !gobo_fail_with(self->task, GOBO_ERROR_MALFORMED, "%s: pass %u uses '%s', but %s",
+                               in->pass->path, in->index, name, reasons[texture.kind]);
     if (texture.kind == TEXTURE_LOOKUP)
         self->lookups.items[texture.index].is_used = true;
     else if (texture.kind == TEXTURE_FEEDBACK && is_sampled)
@@ -98,18 +98,20 @@ static bool require_texture(const reflector *in, const char *name, texture_ref t
 
 static bool fail_unknown(const reflector *in, const char *name)
 {
-    return !gobo_fail(in->preset->task,
-                      "%s: pass %u uses '%s', which is not built in, and is no parameter, alias or "
-                      "texture of the preset",
-                      in->pass->path, in->index, name);
+    return !gobo_fail_with(
+        in->preset->task, GOBO_ERROR_UNKNOWN_NAME,
+        "%s: pass %u uses '%s', which is not built in, and is no parameter, alias or "
+        "texture of the preset",
+        in->pass->path, in->index, name);
 }
 
 static bool find_slot(const reflector *in, const spvc_reflected_resource *resource, uint32_t *slot)
 {
     *slot = spvc_compiler_get_decoration(in->module, resource->id, SpvDecorationBinding);
     return *slot < GOBO_SLOTS ||
-           !gobo_fail(in->preset->task, "%s: '%s' has binding %u, but they end at %d",
-                      in->pass->path, resource->name, *slot, GOBO_SLOTS - 1);
+           !gobo_fail_with(in->preset->task, GOBO_ERROR_LIMIT,
+                           "%s: '%s' has binding %u, but they end at %d", in->pass->path,
+                           resource->name, *slot, GOBO_SLOTS - 1);
 }
 
 static bool add_sampler(const reflector *in, const spvc_reflected_resource *resource)
@@ -123,8 +125,9 @@ static bool add_sampler(const reflector *in, const spvc_reflected_resource *reso
     for (uint32_t i = 0; i < in->pass->samplers.count; i++)
         if (in->pass->samplers.items[i].slot == found.slot)
             return memcmp(&in->pass->samplers.items[i], &found, sizeof found) == 0 ||
-                   !gobo_fail(in->preset->task, "%s: '%s' shares its binding with another sampler",
-                              in->pass->path, resource->name);
+                   !gobo_fail_with(in->preset->task, GOBO_ERROR_MALFORMED,
+                                   "%s: '%s' shares its binding with another sampler",
+                                   in->pass->path, resource->name);
     sampler *added = FX_PUSH(in->preset->task, in->pass->samplers);
     if (added)
         *added = found;
@@ -136,19 +139,31 @@ static bool find_uniform(const reflector *in, const char *name, uniform *found)
     static const struct {
         const char *name;
         uniform_kind kind;
+        float constant;
     } built_in[] = {
         {"MVP", UNIFORM_MVP},
         {"OutputSize", UNIFORM_OUTPUT_SIZE},
         {"FinalViewportSize", UNIFORM_VIEWPORT_SIZE},
         {"FrameCount", UNIFORM_FRAME_COUNT},
-        {"FrameDirection", UNIFORM_ONE},
+        {"FrameDirection", UNIFORM_CONSTANT, 1},
         {"FrameTimeDelta", UNIFORM_MICROSECONDS},
         {"OriginalFPS", UNIFORM_FRAME_RATE},
-        {"Rotation", UNIFORM_ZERO},
+        {"Rotation", UNIFORM_CONSTANT, 0},
         {"OriginalAspect", UNIFORM_ASPECT},
         {"OriginalAspectRotated", UNIFORM_ASPECT},
-        {"TotalSubFrames", UNIFORM_ONE},
-        {"CurrentSubFrame", UNIFORM_ONE},
+        {"TotalSubFrames", UNIFORM_CONSTANT, 1},
+        {"CurrentSubFrame", UNIFORM_CONSTANT, 1},
+        /* The settings of a screen that has no HDR. */
+        {"EnableHDR", UNIFORM_CONSTANT, 0},
+        {"HDRMode", UNIFORM_CONSTANT, 0},
+        {"HDR10", UNIFORM_CONSTANT, 0},
+        {"InverseTonemap", UNIFORM_CONSTANT, 0},
+        {"ExpandGamut", UNIFORM_CONSTANT, 0},
+        {"SubpixelLayout", UNIFORM_CONSTANT, 0},
+        {"Scanlines", UNIFORM_CONSTANT, 0},
+        {"PaperWhiteNits", UNIFORM_CONSTANT, 200},
+        {"BrightnessNits", UNIFORM_CONSTANT, 200},
+        {"MaxNits", UNIFORM_CONSTANT, 1000},
     };
     found->kind = UNIFORM_PARAMETER;
     for (found->texture.index = 0; found->texture.index < in->preset->parameters.count;
@@ -157,6 +172,7 @@ static bool find_uniform(const reflector *in, const char *name, uniform *found)
             return true;
     for (uint32_t i = 0; i < GOBO_COUNT(built_in); i++) {
         found->kind = built_in[i].kind;
+        found->constant = built_in[i].constant;
         if (strcmp(name, built_in[i].name) == 0)
             return true;
     }
@@ -183,14 +199,16 @@ static bool add_uniform(const reflector *in, spvc_type_id block, const spvc_buff
     uint32_t wanted = found.kind == UNIFORM_MVP ? 16 : found.kind < UNIFORM_PARAMETER ? 4 : 1;
     if (spvc_type_get_vector_size(type) * spvc_type_get_columns(type) != wanted ||
         spvc_type_get_num_array_dimensions(type) || (found.is_integer && wanted > 1))
-        return !gobo_fail(task, "%s: the uniform '%s' must be a %s", in->pass->path, name,
-                          wanted == 16  ? "mat4"
-                          : wanted == 4 ? "vec4"
-                                        : "single number");
+        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s: the uniform '%s' must be a %s",
+                               in->pass->path, name,
+                               wanted == 16  ? "mat4"
+                               : wanted == 4 ? "vec4"
+                                             : "single number");
     size_t end = range->offset + wanted * sizeof(float);
     if (end > (is_pushed ? GOBO_PUSH_BYTES : 65536))
-        return !gobo_fail(task, "%s: '%s' lies beyond the %s", in->pass->path, name,
-                          is_pushed ? "128 bytes of push constants" : "64 KiB of a uniform block");
+        return !gobo_fail_with(
+            task, GOBO_ERROR_LIMIT, "%s: '%s' lies beyond the %s", in->pass->path, name,
+            is_pushed ? "128 bytes of push constants" : "64 KiB of a uniform block");
     uniform *added = FX_PUSH(task, in->pass->uniforms);
     if (added)
         *added = found;
@@ -204,8 +222,8 @@ static bool add_block(const reflector *in, const spvc_reflected_resource *resour
     spvc_type type = spvc_compiler_get_type_handle(in->module, resource->base_type_id);
     if (spvc_compiler_get_active_buffer_ranges(in->module, resource->id, &ranges, &count) ||
         spvc_compiler_get_declared_struct_size(in->module, type, &bytes))
-        return !gobo_fail(in->preset->task, "%s: cannot read the block '%s'", in->pass->path,
-                          resource->name);
+        return !gobo_fail_with(in->preset->task, GOBO_ERROR_MALFORMED,
+                               "%s: cannot read the block '%s'", in->pass->path, resource->name);
     for (size_t i = 0; i < count; i++)
         if (!add_uniform(in, resource->base_type_id, &ranges[i], is_pushed))
             return false;
@@ -215,8 +233,8 @@ static bool add_block(const reflector *in, const spvc_reflected_resource *resour
     if (!find_slot(in, resource, &slot))
         return false;
     if (in->pass->block_bytes && in->pass->block_slot != slot)
-        return !gobo_fail(in->preset->task, "%s: a slang shader has only one uniform block",
-                          in->pass->path);
+        return !gobo_fail_with(in->preset->task, GOBO_ERROR_MALFORMED,
+                               "%s: a slang shader has only one uniform block", in->pass->path);
     in->pass->block_slot = slot;
     in->pass->block_bytes = bytes > in->pass->block_bytes ? (uint32_t)bytes : in->pass->block_bytes;
     return true;
@@ -232,8 +250,8 @@ static bool reflect_module(reflector *in, spvc_context context, const gobo_shade
                                      SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &in->module) ||
         spvc_compiler_get_active_interface_variables(in->module, &active) ||
         spvc_compiler_create_shader_resources_for_active_variables(in->module, &resources, active))
-        return !gobo_fail(in->preset->task, "%s: %s", in->pass->path,
-                          spvc_context_get_last_error_string(context));
+        return !gobo_fail_with(in->preset->task, GOBO_ERROR_MALFORMED, "%s: %s", in->pass->path,
+                               spvc_context_get_last_error_string(context));
 
     static const spvc_resource_type kinds[] = {SPVC_RESOURCE_TYPE_SAMPLED_IMAGE,
                                                SPVC_RESOURCE_TYPE_UNIFORM_BUFFER,
@@ -258,7 +276,7 @@ bool preset_reflect(preset *self)
         reflector in = {self, &self->passes.items[i], i};
         spvc_context context;
         if (spvc_context_create(&context))
-            return !gobo_fail(self->task, "out of memory");
+            return !gobo_fail_with(self->task, GOBO_ERROR_MEMORY, "out of memory");
         ok = reflect_module(&in, context, &in.pass->vertex) &&
              reflect_module(&in, context, &in.pass->fragment);
         spvc_context_destroy(context);

@@ -81,7 +81,7 @@ static double number_of(gobo_task *task, const preset_pass *owner, const uniform
     case UNIFORM_MICROSECONDS: return round(seconds * 1e6);
     case UNIFORM_FRAME_RATE: return 1 / seconds;
     case UNIFORM_ASPECT: return (double)made->original.width / made->original.height;
-    default: return wanted->kind == UNIFORM_ONE;
+    default: return wanted->constant;
     }
 }
 

@@ -47,10 +47,10 @@ static const char HEAD[] = "#extension GL_EXT_shader_non_constant_global_initial
 
 static bool add_file(reader *in, const char *path, unsigned depth);
 
-static bool fail_at(const reader *in, place at, const char *problem)
+static bool fail_at(const reader *in, place at, uint32_t code, const char *problem)
 {
-    return !gobo_fail(in->preset->task, "%s:%u: %s", in->files.items[at.file].path, at.line,
-                      problem);
+    return !gobo_fail_with(in->preset->task, code, "%s:%u: %s", in->files.items[at.file].path,
+                           at.line, problem);
 }
 
 static void mark_line(reader *in, uint32_t file, unsigned line)
@@ -77,9 +77,10 @@ static bool include(reader *in, place at, const char *rest, bool is_optional)
     const char *name;
     size_t length;
     if (!take_quoted(&rest, &name, &length))
-        return fail_at(in, at, "expected a file's name in quotes");
+        return fail_at(in, at, GOBO_ERROR_MALFORMED, "expected a file's name in quotes");
     if (at.depth == MOST_DEPTH)
-        return fail_at(in, at, "#include goes more than 32 deep; do files include each other?");
+        return fail_at(in, at, GOBO_ERROR_LIMIT,
+                       "#include goes more than 32 deep; do files include each other?");
     name = fx_keep(task, name, length);
     const char *path = name ? fx_path_beside(task, in->files.items[at.file].path, name) : NULL;
     const gobo_files_api *files = task->host->extension(task, GOBO_EXT_FILES);
@@ -87,8 +88,9 @@ static bool include(reader *in, place at, const char *rest, bool is_optional)
         return false;
     if (files->test_path(task, path) == GOBO_PATH_FILE)
         return add_file(in, path, at.depth + 1);
-    return is_optional || !gobo_fail(task, "%s:%u: there is no file %s to include",
-                                     in->files.items[at.file].path, at.line, path);
+    return is_optional ||
+           !gobo_fail_with(task, GOBO_ERROR_NOT_FOUND, "%s:%u: there is no file %s to include",
+                           in->files.items[at.file].path, at.line, path);
 }
 
 /* The range grows to hold the value that the preset sets, which RetroArch does not limit. */
@@ -101,7 +103,8 @@ static bool add_parameter(reader *in, place at, const char *rest)
     rest = name + length;
     if (!take_quoted(&rest, &doc, &doc_length) || !fx_parse_number(&rest, &initial) ||
         !fx_parse_number(&rest, &least) || !fx_parse_number(&rest, &most))
-        return fail_at(in, at, "expected #pragma parameter NAME \"LABEL\" DEFAULT MINIMUM MAXIMUM");
+        return fail_at(in, at, GOBO_ERROR_MALFORMED,
+                       "expected #pragma parameter NAME \"LABEL\" DEFAULT MINIMUM MAXIMUM");
     /* One that no uniform can be named after is only a heading in RetroArch's menu. */
     if (strspn(name, FX_WORD_LETTERS) != length)
         return true;
@@ -110,7 +113,7 @@ static bool add_parameter(reader *in, place at, const char *rest)
             !self->parameters.items[i].name[length])
             return true;
     if (self->parameters.count == MOST_PARAMETERS)
-        return fail_at(in, at, "a preset has at most 4000 parameters");
+        return fail_at(in, at, GOBO_ERROR_LIMIT, "a preset has at most 4000 parameters");
 
     gobo_param *param = FX_PUSH(self->task, self->parameters);
     if (!param || !(param->name = fx_keep(self->task, name, length)))
@@ -165,7 +168,8 @@ static bool set_format(reader *in, place at, const char *rest)
             return true;
         }
     }
-    return fail_at(in, at, "expected a UNORM, SRGB, SFLOAT or UINT format of RetroArch's");
+    return fail_at(in, at, GOBO_ERROR_UNSUPPORTED,
+                   "expected a UNORM, SRGB, SFLOAT or UINT format of RetroArch's");
 }
 
 static bool read_pragma(reader *in, place at, const char *rest)
@@ -249,7 +253,8 @@ static bool open_file(reader *in, const char *path, place *at)
     if (!at->is_first_visit)
         return true;
     if (at->file == MOST_FILES)
-        return !gobo_fail(task, "%s: a preset's shaders have at most %d files", path, MOST_FILES);
+        return !gobo_fail_with(task, GOBO_ERROR_LIMIT,
+                               "%s: a preset's shaders have at most %d files", path, MOST_FILES);
     fx_file *file = FX_PUSH(task, in->files);
     const char **text = FX_PUSH(task, in->texts);
     return file && text && (file->path = path) && (*text = fx_read_text(task, path));
@@ -264,12 +269,14 @@ static bool add_file(reader *in, const char *path, unsigned depth)
     /* Each inclusion counts for something, so that empty files cannot multiply without end. */
     in->bytes += strlen(line) + 4096;
     if (in->bytes > MOST_PASS_BYTES)
-        return !gobo_fail(in->preset->task, "%s: with its includes, a shader has at most 16 MiB",
-                          in->pass->path);
+        return !gobo_fail_with(in->preset->task, GOBO_ERROR_LIMIT,
+                               "%s: with its includes, a shader has at most 16 MiB",
+                               in->pass->path);
     if (depth == 0) {
         const char *rest = line;
         if (!fx_take(&rest, "#version"))
-            return fail_at(in, at, "this is no slang shader: it does not start with #version");
+            return fail_at(in, at, GOBO_ERROR_MALFORMED,
+                           "this is no slang shader: it does not start with #version");
         in->files.items[at.file].is_shader = true;
         size_t length = strcspn(line, "\n");
         for (int stage = 0; stage < STAGES; stage++)
@@ -292,7 +299,7 @@ static bool read_pass(reader *in, preset_pass *out, fx_text code[STAGES])
     out->alias = out->alias ? out->alias : in->name;
     out->format = out->format ? out->format : in->format ? in->format : GOBO_FORMAT_RGBA8;
     return !(code[VERTEX].failed || code[FRAGMENT].failed) ||
-           !gobo_fail(in->preset->task, "out of memory");
+           !gobo_fail_with(in->preset->task, GOBO_ERROR_MEMORY, "out of memory");
 }
 
 bool preset_compile(preset *self)
