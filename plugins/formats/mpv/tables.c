@@ -235,7 +235,7 @@ bool read_buffer(const block *in)
                       : fx_take(&text, "STORAGE");
         if (!ok)
             return script_fail(
-                in->script, in->lines.items[i].line,
+                in->script, in->lines.items[i].line, GOBO_ERROR_MALFORMED,
                 "expected BUFFER NAME, STORAGE or VAR TYPE NAME[COUNT], for a buffer "
                 "of at most 256 MiB");
     }

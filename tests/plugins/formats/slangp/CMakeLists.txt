@@ -1,0 +1,1 @@
+gobo_add_tests(swap_support)
