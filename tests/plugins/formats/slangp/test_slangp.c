@@ -107,7 +107,7 @@ static void errors_give_the_place_and_quote_only_shaders(void)
     write_shader("bad.slang", "", "#include 'secret'", "vec3(0)");
     start(preset);
     CHECK_REFUSED(MALFORMED, "secret:1: error: this is not valid GLSL");
-    CHECK(!strstr(RIG_ERROR->message, "hunter2"));
+    REQUIRE(!strstr(RIG_ERROR->message, "hunter2"));
 
     write_shader("bad.slang", "float Nobody;", "", "vec3(Nobody)");
     start(preset);
