@@ -50,9 +50,10 @@ static void passes_have_their_sizes_and_the_last_fills_the_screen(void)
 static void formats_filters_and_mips_are_honoured(void)
 {
     write_shader("big.slang", "", "#pragma format R16G16B16A16_SFLOAT", "4.0 * uv.x, -1.0, 0.0");
-    write_shader("read.slang", "", "",
-                 "textureLod(Source, uv, 9.0).r / 10.0, -0.2 * textureLod(Source, uv, 0.0).g,"
-                 "0.6 + textureLod(Source, vec2(9), 0.0).g");
+    write_shader(
+        "read.slang", "", "",
+        "textureLod(Source, vec2(0.5), 9.0).r / 10.0, -0.2 * textureLod(Source, uv, 0.0).g,"
+        "0.6 + textureLod(Source, vec2(9), 0.0).g");
     start("shaders = 2\nshader0 = big.slang\n"
           "shader1 = read.slang\nmipmap_input1 = true\nfilter_linear1 = true\n");
     rig_render(1, 0);
