@@ -6,7 +6,6 @@
 
 /* As gobo_error_format. */
 void gobo_error_vformat(gobo_error *error, const char *format, va_list args) GOBO_PRINTF(2, 0);
-#define gobo_error_set(error, ...) gobo_error_as(error, OTHER, __VA_ARGS__)
 
 typedef struct gobo_logger {
     gobo_log_fn write; /* NULL: silent */

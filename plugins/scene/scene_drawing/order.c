@@ -80,14 +80,14 @@ static void add_member(const scene_build *build, uint32_t object, bool new_group
     order->first_blended += last->kind != GOBO_KIND_BLENDED;
 }
 
-static bool arrange(gobo_task *task, scene_build *build)
+static bool arrange(scene_build *build)
 {
     object_order *order = build->order;
     uint32_t count = build->state.object_count;
     if (!reserve(order, count))
         return false;
     for (uint32_t i = 1; i < build->mover_count; i++)
-        selection_update(task, build, &build->movers[i]->moves);
+        selection_update(build->movers[i]->owner, build, &build->movers[i]->moves);
     const gobo_keyed *sorted = sort_objects(build, order->keys, count);
     order->slot_count = order->first_blended = order->group_count = order->batch_count = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -115,7 +115,7 @@ const object_order *order_update(gobo_task *task, scene_build *build)
     const object_order *order = build->order;
     bool current = order->version == frame_state(task, build)->order_version &&
                    order->movers == build->movers_hash;
-    if (!current && !arrange(task, build)) {
+    if (!current && !arrange(build)) {
         gobo_fail_with(task, GOBO_ERROR_MEMORY, "out of memory for sorting %u objects",
                        build->state.object_count);
         return NULL;

@@ -139,7 +139,7 @@ static void a_query_is_checked(void)
     start(GRAPH(""), 0);
     rig_set("slide.query=tree");
     rig_render(1, 1);
-    CHECK_CONTAINS(rig_log(), "the query 'tree' chooses none");
+    CHECK_CONTAINS(rig_log(), "slide: the query 'tree' chooses none");
     rig_set("slide.query=nod=plant");
     rig_refusal();
     CHECK_ERROR(RIG_ERROR, MALFORMED, "found 'nod'");
