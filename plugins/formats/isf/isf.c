@@ -30,7 +30,7 @@ static bool read_header(isf_file *file)
     gobo_task *task = file->effect->task;
     const char *start = find_header(file->text);
     if (!start)
-        return !gobo_fail(task, "%s:1: an ISF file starts with a comment that holds JSON: /*{ }*/",
+        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s:1: an ISF file starts with a comment that holds JSON: /*{ }*/",
                           file->path);
     json_error_t error;
     file->header = json_loadb(start, (size_t)(strstr(start, "*/") - start),
@@ -40,7 +40,7 @@ static bool read_header(isf_file *file)
     for (const char *c = file->text; c < start; c++)
         error.line += *c == '\n';
     error.text[web_json_cause(error.text)] = 0;
-    return !gobo_fail(task, "%s:%d: the JSON is not valid: %s", file->path, error.line, error.text);
+    return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s:%d: the JSON is not valid: %s", file->path, error.line, error.text);
 }
 
 /* The path of the vertex shader, "" if there is none, or NULL. */
@@ -94,7 +94,7 @@ static bool load(web_effect *effect, const char *path)
     isf_file file = {effect, path, fx_read_text(effect->task, path)};
     bool ok = file.text && read_header(&file) &&
               (web_has_function(file.text, "void", "main") || strstr(file.text, "#include") ||
-               !gobo_fail(effect->task, "%s has no main()", path)) &&
+               !gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED, "%s has no main()", path)) &&
               web_file_for(effect, path, file.text) != WEB_NONE && isf_read_inputs(&file) &&
               isf_read_passes(&file) && compile(&file);
     json_decref(file.header);

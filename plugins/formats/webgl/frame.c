@@ -95,7 +95,8 @@ void web_event(gobo_task *task, uint32_t id, const gobo_event *event)
     if (!effect->reads_past)
         live->frame = task->frame->number;
     else
-        live->frame = live->buffers == build->buffers ? live->frame + 1 : 0;
+        live->frame = live->buffers == build->buffers ? live->frame + live->has_drawn : 0;
+    live->has_drawn = false;
     live->buffers = effect->reads_past ? build->buffers : 0;
 
     for (uint32_t i = 0; i < effect->uniforms.count; i++) {
@@ -143,9 +144,10 @@ static row param_row(gobo_task *task, const web_effect *effect, uint32_t index)
 
 void web_bind_uniforms(gobo_task *task, gobo_cmd *cmd, const fx_pass *pass)
 {
-    const web_effect *effect = task->state;
-    const web_build *build = task->build;
-    row rows[WEB_FIRST_PARAM_ROW + WEB_MOST_PARAMS];
+    web_effect *effect = task->state;
+ const web_build *build = task->build;
+ effect->live.has_drawn = true;
+ row rows[WEB_FIRST_PARAM_ROW + WEB_MOST_PARAMS];
     fx_size size = fx_size_of(task, pass->target);
     rows[WEB_PASS_ROW] = (row){.v = {(float)size.width, (float)size.height}};
     rows[WEB_PASS_ROW].i[2] = (int32_t)pass->index;

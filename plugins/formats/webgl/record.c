@@ -69,7 +69,7 @@ static gobo_resource add_input(recorder *r, const web_image *image)
     gobo_resource input = gobo_input(r->task, image->port);
     r->reads_source |= image->port == GOBO_EFFECT_SOURCE;
     if (!input && image->if_unwired)
-        gobo_fail(r->task, "%s", image->if_unwired);
+        gobo_fail_with(r->task, GOBO_ERROR_MISSING, "%s", image->if_unwired);
     if (!input || image->kind == WEB_RAW_PORT)
         return input ? input : r->effect->images.items[WEB_BLACK].picture;
     fx_size size = fx_size_of(r->task, input);

@@ -123,7 +123,7 @@ const char *join(translator *tr, const token *first, const token *end)
     const char *kept = text.failed ? NULL : fx_keep(tr->task, text.bytes, text.length);
     free(text.bytes);
     if (!kept)
-        fail_at(tr, first, "out of memory");
+        fail_at(tr, first, GOBO_ERROR_MEMORY, "out of memory");
     return kept ? kept : "";
 }
 
@@ -149,11 +149,11 @@ void erase(token *first, const token *end)
         t->out = "";
 }
 
-void fail_at(translator *tr, const token *t, const char *problem)
+void fail_at(translator *tr, const token *t, uint32_t code, const char *problem)
 {
     const fx_files *files = &tr->effect->files;
     if (!tr->failed)
-        gobo_fail(tr->task, "%s:%u: %s", files->items[t->file < files->count ? t->file : 0].path,
+        gobo_fail_with(tr->task, code, "%s:%u: %s", files->items[t->file < files->count ? t->file : 0].path,
                   t->line, problem);
     tr->failed = true;
 }

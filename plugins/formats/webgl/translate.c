@@ -33,7 +33,7 @@ static uint32_t locations_of(translator *tr, const token *type, token *name)
     if (is(size, "[")) {
         unsigned long length = is(size + 2, "]") ? strtoul(size[1].text, NULL, 0) : 0;
         if (!length)
-            fail_at(tr, name, "a varying array's size must be a plain number");
+            fail_at(tr, name, GOBO_ERROR_UNSUPPORTED, "a varying array's size must be a plain number");
         count *= length < MOST_LOCATIONS ? (uint32_t)length : MOST_LOCATIONS;
     }
     return count;
@@ -49,7 +49,7 @@ static uint32_t location_of(translator *tr, const token *type, token *name)
     uint32_t location = FIRST_LOCATION + tr->locations;
     tr->locations += locations_of(tr, type, name);
     if (FIRST_LOCATION + tr->locations > MOST_LOCATIONS)
-        fail_at(tr, name, "a shader can have at most 31 vectors of varyings");
+        fail_at(tr, name, GOBO_ERROR_LIMIT, "a shader can have at most 31 vectors of varyings");
     const char *kept = fx_keep(tr->task, name->text, strlen(name->text));
     varying *added = kept ? FX_PUSH(tr->task, tr->varyings) : NULL;
     if (added)
@@ -115,7 +115,7 @@ static void translate_tokens(translator *tr, const token_list *tokens)
     for (token *t = tokens->first; t < tokens->end; t++) {
         tr->pass->discards |= is(t, "discard");
         if (is(t, "push_constant") && is(t - 1, "("))
-            fail_at(tr, t,
+            fail_at(tr, t, GOBO_ERROR_UNSUPPORTED,
                     "nothing fills push constants here; declare each parameter as a uniform, "
                     "as in: uniform float speed = 1.0;");
         if (is(t, "precision") && is_word(t + 1) && is(t + 2, ";"))
@@ -133,7 +133,7 @@ static bool compile(translator *tr, uint32_t stage, const web_source *source, go
         return false;
     if (text.failed || !tokens_read(text.bytes, &tokens)) {
         free(text.bytes);
-        return !gobo_fail(tr->task, "out of memory");
+        return !gobo_fail_with(tr->task, GOBO_ERROR_MEMORY, "out of memory");
     }
     tr->has_own_pow = false;
     memset(tr->own_functions, 0, sizeof tr->own_functions);

@@ -83,7 +83,7 @@ const char *join(translator *tr, const token *first, const token *end);
 /* Sets what a token becomes. */
 void edit(translator *tr, token *t, const char *format, ...) GOBO_PRINTF(3, 4);
 void erase(token *first, const token *end);
-void fail_at(translator *tr, const token *t, const char *problem);
+void fail_at(translator *tr, const token *t, uint32_t code, const char *problem);
 
 /* ---- The steps. Each takes one statement of the global scope, from `first` up to `end`. ---- */
 

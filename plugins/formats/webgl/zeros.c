@@ -69,7 +69,7 @@ static void zero_outputs(translator *tr, token *function, token *body)
                         join(tr, first + 1, name), join(tr, name + 1, t), name->out);
     }
     if (zeros.failed)
-        fail_at(tr, body, "out of memory");
+        fail_at(tr, body, GOBO_ERROR_MEMORY, "out of memory");
     else if (zeros.length)
         edit(tr, body, "{%s", zeros.bytes);
     free(zeros.bytes);

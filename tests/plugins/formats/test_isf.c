@@ -157,10 +157,10 @@ static void errors_give_the_line_and_cause(void)
     };
     for (uint32_t i = 0; i < GOBO_COUNT(cases); i++) {
         start_filter(cases[i][0], cases[i][1]);
-        CHECK_REFUSED(OTHER, cases[i][2]);
+        CHECK_REFUSED(MALFORMED, cases[i][2]);
     }
     start_filter("h.fs", "/*{'PASSES': [{'TARGET': 't', 'WIDTH': '1 / 0'}]}*/" MAIN);
-    CHECK_REFUSED(OTHER, "the buffer 't' would have a side of inf");
+    CHECK_REFUSED(LIMIT, "the buffer 't' would have a side of inf");
 }
 
 TEST_MAIN(TEST(images_are_encoded_and_start_at_the_bottom), TEST(every_type_of_input_arrives),

@@ -141,8 +141,20 @@ static void errors_quote_no_other_kind_of_file(void)
     for (uint32_t i = 0; i < GOBO_COUNT(cases); i++) {
         start(GRAPH(""), cases[i][0], cases[i][1]);
         CU_ASSERT_PTR_NULL(strstr(rig_refusal(), "hunter2"));
-        CHECK_ERROR(RIG_ERROR, OTHER, cases[i][2]);
+        CHECK_ERROR(RIG_ERROR, MALFORMED, cases[i][2]);
     }
+}
+
+static void history_is_the_frame_before(void)
+{
+    start("{'gobo': 1, 'output': 'fx.output', 'textures': {'picture': {}, 'last': {'keep': 'history'}},"
+          " 'tasks': [{'name': 'fx', 'type': 'shader', 'inputs': {'source': 'picture', 'last': 'last'}},"
+          " {'type': 'copy', 'inputs': {'source': 'fx.output', 'target': 'last'}}]}",
+          "count.glsl",
+          "uniform sampler2D last;\n"
+          "void main() { result_store(gobo_pixel(), last_load(gobo_pixel()) + 0.125); }\n");
+    rig_render(5, 0);
+    check_pixel(1, 1, 0.625, 0.625, 0.625);
 }
 
 static void main_image_reads_samplers_from_the_top_left(void)
@@ -161,4 +173,4 @@ static void main_image_reads_samplers_from_the_top_left(void)
 TEST_MAIN(TEST(uniforms_become_parameters_and_ports), TEST(main_image_has_shadertoys_inputs),
           TEST(channels_come_back_unchanged), TEST(a_compute_shader_can_have_its_own_layout),
           TEST(errors_give_the_users_file_and_line), TEST(errors_quote_no_other_kind_of_file),
-          TEST(main_image_reads_samplers_from_the_top_left))
+          TEST(history_is_the_frame_before), TEST(main_image_reads_samplers_from_the_top_left))

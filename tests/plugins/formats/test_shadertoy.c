@@ -85,6 +85,29 @@ static void buffers_are_raw_floats_that_run_in_order(void)
     CHECK_NEAR(rig_pixel(0, 0)[3], 1, 0);
 }
 
+/* The task starts late, and is not drawn at first. Its frame 0 still comes. */
+static void feedback_counts_frames_from_its_start(void)
+{
+    gobo_renderer *renderer = start_wired("shadertoy", "", "'source': 'picture'");
+    rig_render(2, 0);
+    rig_set("fx.file=%s", write_quoted("late.json", EXPORT(
+        TAB("Buffer A", "buffer", "9", INPUT(0, "buffer", "9", "", ""),
+            MAIN("if (iFrame > 1) discard; o = vec4(.1 * iFrame + .4);")) ","
+        IMAGE(INPUT(0, "buffer", "9", "", ""), "o = texture(iChannel0, p); o.g = .1 * iFrame;"))));
+    RIG_OK(gobo_graph_set_enabled(renderer, "fx", false, RIG_ERROR));
+    rig_render(2, 0);
+    RIG_OK(gobo_graph_set_enabled(renderer, "fx", true, RIG_ERROR));
+    rig_render(1, 0);
+    CHECK_ENCODED(0, 0, 0.4, 0, 0.4);
+    gobo_past past = {.size = sizeof past};
+    gobo_graph_past(renderer, &past);
+    CU_ASSERT(past.flags & GOBO_PAST_ALL);
+
+    /* Shadertoy swaps two textures, so a texel that is left out holds the frame before last. */
+    rig_render(3, 0);
+    CHECK_ENCODED(0, 0, 0.5, 0.3, 0.5);
+}
+
 static void channels_have_filters_wraps_and_mips(void)
 {
     start_export(
@@ -122,8 +145,7 @@ static void media_lie_beside_the_export(void)
 
     start_export("lost.json", EXPORT(IMAGE(INPUT(1, "texture", "5", "/media/a/lost.png", ""),
                                            "o = texture(iChannel1, p);")));
-    CHECK_REFUSED(OTHER,
-                  "lost.png, which is not there; save it beside the effect, or wire 'channel1'");
+    CHECK_REFUSED(MISSING, "lost.png, which is not there; save it beside the effect, or wire 'channel1'");
 }
 
 static void cube_maps_and_volumes_come_from_files(void)
@@ -245,13 +267,13 @@ static void errors_give_the_tab_and_line(void)
     };
     for (uint32_t i = 0; i < GOBO_COUNT(cases); i++) {
         start_export(cases[i][0], cases[i][1]);
-        CHECK_REFUSED(OTHER, cases[i][2]);
+        CHECK_REFUSED(MALFORMED, cases[i][2]);
         CU_ASSERT_PTR_NULL(strstr(RIG_ERROR->message, "hunter2"));
     }
 }
 
 TEST_MAIN(TEST(buffers_are_raw_floats_that_run_in_order),
-          TEST(channels_have_filters_wraps_and_mips), TEST(media_lie_beside_the_export),
+          TEST(feedback_counts_frames_from_its_start), TEST(channels_have_filters_wraps_and_mips), TEST(media_lie_beside_the_export),
           TEST(cube_maps_and_volumes_come_from_files), TEST(the_cube_tab_draws_every_direction),
           TEST(a_folder_wires_by_comment_or_by_order), TEST(the_mouse_is_as_on_shadertoy),
           TEST(keys_are_as_on_shadertoy), TEST(errors_give_the_tab_and_line))

@@ -51,9 +51,9 @@ static void errors_give_the_line(void)
 {
     start_effect("transition", "bad.glsl",
                  "\nuniform float a; // = oops\nvec4 transition(vec2 uv) { return vec4(a); }\n");
-    CHECK_REFUSED(OTHER, "bad.glsl:2: error: 'oops'");
+    CHECK_REFUSED(MALFORMED, "bad.glsl:2: error: 'oops'");
     start_effect("transition", "other.txt", "hunter2\n");
-    CHECK_REFUSED(OTHER, "other.txt has no function vec4 transition");
+    CHECK_REFUSED(MALFORMED, "other.txt has no function vec4 transition");
 }
 
 TEST_MAIN(TEST(it_goes_from_the_source_to_the_other_picture), TEST(comments_give_defaults),

@@ -114,7 +114,7 @@ static void lines_survive_branches_and_includes(void)
                  "uniform float level =\n .5;\n"
                  "void mainImage(out vec4 o, vec2 p) { float sum;\n"
                  "    o = oops;\n}\n");
-    CHECK_REFUSED(OTHER, "lines.glsl:9: error: 'oops'");
+    CHECK_REFUSED(MALFORMED, "lines.glsl:9: error: 'oops'");
 }
 
 TEST_MAIN(TEST(variables_start_at_zero), TEST(y_points_up), TEST(names_and_macros_are_the_users),
