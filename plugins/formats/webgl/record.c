@@ -133,7 +133,8 @@ static void add_pass(recorder *r, uint32_t index)
                                             .target = target,
                                             .layer = face,
                                             .clear = has_vertices || (pass->discards && !is_kept),
-                                            .bind = web_bind_uniforms,
+                                            .keep = !has_vertices && pass->discards && is_kept,
+.bind = web_bind_uniforms,
                                             .index = pass->number + face});
         for (uint32_t i = 0; i < pass->reads.count; i++)
             gobo_read(r->task, added, pass->reads.items[i].slot, reads[i],
