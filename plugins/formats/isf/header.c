@@ -1,14 +1,9 @@
 /* What the readers of the header's parts share. */
 #include "isf.h"
 
-bool isf_refuse(const isf_file *file, const char *subject, const char *format, ...)
+bool isf_refuse(const isf_file *file, const char *subject, const char *problem)
 {
-    char problem[512], quoted[256];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(problem, sizeof problem, format, args);
-    va_end(args);
-
+    char quoted[256];
     snprintf(quoted, sizeof quoted, "\"%s\"", subject);
     const char *place = strstr(file->text, quoted);
     unsigned line = 1;
@@ -22,7 +17,7 @@ const char *isf_name(const isf_file *file, const char *key, const char *name)
     if (name && *name && !name[strspn(name, FX_WORD_LETTERS)] && !strchr("0123456789", *name))
         return fx_keep(file->effect->task, name, strlen(name));
     isf_refuse(file, name && *name ? name : key,
-               "expected a %s of letters, digits and _, that starts with no digit", key);
+               "expected a name of letters, digits and _, that starts with no digit");
     return NULL;
 }
 

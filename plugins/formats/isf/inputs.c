@@ -201,8 +201,7 @@ static bool add_input(isf_file *file, const json_t *input, bool is_source)
         return add_sound(file, input, name, strcmp(type, "audio") == 0 ? 0.5f : 0);
     return isf_refuse(file, name,
                       "expected the TYPE event, bool, long, float, point2D, color, image, audio or "
-                      "audioFFT, found '%s'",
-                      type);
+                      "audioFFT");
 }
 
 /* PATH is one file, or the six faces of a cube map. */

@@ -15,8 +15,7 @@ typedef struct isf_file {
 } isf_file;
 
 /* header.c. Fails the task, with the first line that has `subject` in quotes. Returns false. */
-bool isf_refuse(const isf_file *file, const char *subject, const char *format, ...)
-    GOBO_PRINTF(3, 4);
+bool isf_refuse(const isf_file *file, const char *subject, const char *problem);
 /* A copy of a string that names a variable, or NULL once it has refused it. */
 const char *isf_name(const isf_file *file, const char *key, const char *name);
 /* Files write numbers and truth as either, and as strings too. */

@@ -78,7 +78,7 @@ static bool read_side(isf_file *file, const json_t *value, const char **expressi
         *expression
             ? isf_evaluate(*expression, &(isf_variables){note_variable, file->effect}, &unused)
             : NULL;
-    return problem ? isf_refuse(file, *expression, "%s", problem) : *expression != NULL;
+    return problem ? isf_refuse(file, *expression, problem) : *expression != NULL;
 }
 
 static bool is_set(const json_t *object, const char *key)

@@ -148,7 +148,7 @@ static void errors_give_the_line_and_cause(void)
         {"b.fs", "\n/*{\n'INPUTS': [}*/" MAIN, "b.fs:3: the JSON is not valid"},
         {"c.fs", "/*{'INPUTS': [\n{'NAME': 'x', 'TYPE': 'int'}]}*/" MAIN,
          "c.fs:2: x: expected the TYPE"},
-        {"d.fs", "/*{'INPUTS': [{'NAME': 'x; int y', 'TYPE': 'bool'}]}*/" MAIN, "expected a NAME"},
+        {"d.fs", "/*{'INPUTS': [{'NAME': 'x; int y', 'TYPE': 'bool'}]}*/" MAIN, "expected a name"},
         {"e.fs", "/*{'PASSES': [{'TARGET': 't',\n'WIDTH': '$wide'}]}*/" MAIN,
          "e.fs:2: $wide: after $"},
         {"f.fs", "/*{'INPUTS': [" IMAGE "], 'PASSES': [{'TARGET': 'inputImage'}]}*/" MAIN,
