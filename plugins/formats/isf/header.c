@@ -9,7 +9,8 @@ bool isf_refuse(const isf_file *file, const char *subject, const char *problem)
     unsigned line = 1;
     for (const char *c = file->text; place && c < place; c++)
         line += *c == '\n';
-    return !gobo_fail_with(file->effect->task, GOBO_ERROR_MALFORMED, "%s:%u: %s: %s", file->path, line, subject, problem);
+    return !gobo_fail_with(file->effect->task, GOBO_ERROR_MALFORMED, "%s:%u: %s: %s", file->path,
+                           line, subject, problem);
 }
 
 const char *isf_name(const isf_file *file, const char *key, const char *name)

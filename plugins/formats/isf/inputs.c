@@ -99,7 +99,8 @@ static bool read_menu(const isf_file *file, const json_t *input, gobo_param *par
     const json_t *list = json_object_get(input, "VALUES");
     size_t count = json_array_size(list);
     if (count > MOST_CHOICES)
-        return !gobo_fail_with(task, GOBO_ERROR_LIMIT, "%s: %s: a menu can have at most %d VALUES", file->path, param->name, MOST_CHOICES);
+        return !gobo_fail_with(task, GOBO_ERROR_LIMIT, "%s: %s: a menu can have at most %d VALUES",
+                               file->path, param->name, MOST_CHOICES);
     int32_t *values = task->host->alloc(task, count * sizeof *values);
     const char **labels = task->host->alloc(task, (count + 1) * sizeof *labels);
     const char **numbers = task->host->alloc(task, (count + 1) * sizeof *numbers);

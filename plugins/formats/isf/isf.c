@@ -30,8 +30,9 @@ static bool read_header(isf_file *file)
     gobo_task *task = file->effect->task;
     const char *start = find_header(file->text);
     if (!start)
-        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s:1: an ISF file starts with a comment that holds JSON: /*{ }*/",
-                          file->path);
+        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED,
+                               "%s:1: an ISF file starts with a comment that holds JSON: /*{ }*/",
+                               file->path);
     json_error_t error;
     file->header = json_loadb(start, (size_t)(strstr(start, "*/") - start),
                               JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &error);
@@ -40,7 +41,8 @@ static bool read_header(isf_file *file)
     for (const char *c = file->text; c < start; c++)
         error.line += *c == '\n';
     error.text[web_json_cause(error.text)] = 0;
-    return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s:%d: the JSON is not valid: %s", file->path, error.line, error.text);
+    return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s:%d: the JSON is not valid: %s",
+                           file->path, error.line, error.text);
 }
 
 /* The path of the vertex shader, "" if there is none, or NULL. */

@@ -51,8 +51,9 @@ static bool measure_side(measuring *m, const web_image *buffer, const char *expr
     if (expression)
         isf_evaluate(expression, &(isf_variables){find_variable, m}, &value);
     if (!(value <= LARGEST_SIDE))
-        return !gobo_fail_with(m->task, GOBO_ERROR_LIMIT, "%s: the buffer '%s' would have a side of %g, from \"%s\"",
-                          gobo_text(m->task, WEB_FILE_PARAM), buffer->name, value, expression);
+        return !gobo_fail_with(m->task, GOBO_ERROR_LIMIT,
+                               "%s: the buffer '%s' would have a side of %g, from \"%s\"",
+                               gobo_text(m->task, WEB_FILE_PARAM), buffer->name, value, expression);
     *side = (uint32_t)fmax(value + rounding, 1);
     return true;
 }
@@ -131,8 +132,11 @@ bool isf_read_passes(isf_file *file)
     web_effect *effect = file->effect;
     const json_t *passes = json_object_get(file->header, "PASSES");
     size_t count = json_array_size(passes);
-    if (passes && !json_is_array(passes) && !json_is_null(passes)) return isf_refuse(file, "PASSES", "expected a list");
- if (count > MOST_PASSES) return !gobo_fail_with(effect->task, GOBO_ERROR_LIMIT, "%s: an effect can have at most %d passes", file->path, MOST_PASSES);
+    if (passes && !json_is_array(passes) && !json_is_null(passes))
+        return isf_refuse(file, "PASSES", "expected a list");
+    if (count > MOST_PASSES)
+        return !gobo_fail_with(effect->task, GOBO_ERROR_LIMIT,
+                               "%s: an effect can have at most %d passes", file->path, MOST_PASSES);
     effect->measure = measure;
     bool ok = read_persistent_buffers(file);
     for (uint32_t i = 0; ok && (i == 0 || i < count); i++) {

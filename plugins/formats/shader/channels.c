@@ -84,7 +84,8 @@ static uint32_t volume_image(web_effect *effect, const char *path)
         needed *= head.sides[i] <= LARGEST_VOLUME ? head.sides[i] : 0;
     if (memcmp(head.signature, "BIN", 3) != 0 || head.format || !needed ||
         size - sizeof head < needed) {
-        gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s: expected a whole Shadertoy volume, of 1 or 4 bytes a texel", path);
+        gobo_fail_with(task, GOBO_ERROR_MALFORMED,
+                       "%s: expected a whole Shadertoy volume, of 1 or 4 bytes a texel", path);
         return WEB_NONE;
     }
     gobo_resource volume =
@@ -110,7 +111,8 @@ static uint32_t media_image(toy_effect *toy, const toy_tab *tab, uint32_t number
     const char *missing = fx_print(effect->task, "%s: iChannel%u is %s, which is not there",
                                    tab->path, number, wired->path);
     if (missing && wired->kind != CHANNEL_PICTURE)
-        gobo_fail_with(effect->task, GOBO_ERROR_NOT_FOUND, "%s; save it beside the effect", missing);
+        gobo_fail_with(effect->task, GOBO_ERROR_NOT_FOUND, "%s; save it beside the effect",
+                       missing);
     if (!missing || wired->kind != CHANNEL_PICTURE)
         return WEB_NONE;
     const char *port = effect->ports.items[number ? CHANNEL1_PORT + number - 1 : 0].name;
@@ -128,8 +130,8 @@ uint32_t channel_image(toy_effect *toy, const toy_tab *tab, uint32_t number)
     switch (wired->kind) {
     case CHANNEL_TAB:
         if (!toy->tabs[wired->index].text && wired->index == TAB_CUBE_A) {
-            gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED, "%s: iChannel%u is Cube A, but there is no such tab", tab->path,
-                      number);
+            gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED,
+                           "%s: iChannel%u is Cube A, but there is no such tab", tab->path, number);
             return WEB_NONE;
         }
         /* Shadertoy lets a channel stay wired to a buffer whose tab has been closed. */

@@ -90,7 +90,8 @@ static bool read_input(const reader *r, toy_tab *tab, const json_t *input)
     const json_t *sampler = json_object_get(input, "sampler");
     double number = json_number_value(json_object_get(input, "channel"));
     if (!(number >= 0 && number < CHANNELS))
-        return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED, "%s: expected a channel from 0 to 3", tab->path);
+        return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED, "%s: expected a channel from 0 to 3",
+                               tab->path);
     channel *wired = &tab->channels[(int)number];
     *wired = (channel){.path = fx_print(r->task, "%s", path),
                        .is_nearest = strcmp(text_at(sampler, "filter", NULL), "nearest") == 0,
@@ -102,15 +103,17 @@ static bool read_input(const reader *r, toy_tab *tab, const json_t *input)
         if (web_find_word(input_kinds[i].types, type))
             wired->kind = input_kinds[i].kind;
     if (!wired->kind)
-        return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED,
-                          "%s: iChannel%d: expected a buffer, texture, cubemap, volume, video, "
-                          "webcam, keyboard, music or mic",
-                          tab->path, (int)number);
+        return !gobo_fail_with(
+            r->task, GOBO_ERROR_MALFORMED,
+            "%s: iChannel%d: expected a buffer, texture, cubemap, volume, video, "
+            "webcam, keyboard, music or mic",
+            tab->path, (int)number);
 
     uint32_t writer = writer_of(r, input, path);
     if (wired->kind == CHANNEL_TAB && writer == TABS)
-        return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED, "%s: iChannel%d is a buffer whose id no tab has as its output",
-                          tab->path, (int)number);
+        return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED,
+                               "%s: iChannel%d is a buffer whose id no tab has as its output",
+                               tab->path, (int)number);
     if (wired->kind == CHANNEL_TAB || (wired->kind == CHANNEL_CUBE && writer == TAB_CUBE_A)) {
         wired->kind = CHANNEL_TAB;
         wired->index = writer;
@@ -124,7 +127,8 @@ static bool read_tab(const reader *r, uint32_t index)
     const json_t *code = json_object_get(r->passes[index], "code");
     tab->path = fx_print(r->task, "%s (%s)", r->toy->base, tab_names[index]);
     if (tab->path && !json_is_string(code))
-        return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED, "%s: expected a string as its code", tab->path);
+        return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED, "%s: expected a string as its code",
+                               tab->path);
     char *text = fx_keep(r->task, json_string_value(code), json_string_length(code));
     if (!tab->path || !text)
         return false;
@@ -148,8 +152,9 @@ static bool read_shader(reader *r, const json_t *root)
     const char *path = r->toy->base;
     root = json_object_get(root, "shaders") ? json_object_get(root, "shaders") : root;
     if (json_array_size(root) > 1)
-        return !gobo_fail_with(r->task, GOBO_ERROR_UNSUPPORTED, "%s holds %u shaders; export one on its own", path,
-                          (unsigned)json_array_size(root));
+        return !gobo_fail_with(r->task, GOBO_ERROR_UNSUPPORTED,
+                               "%s holds %u shaders; export one on its own", path,
+                               (unsigned)json_array_size(root));
     root = json_is_array(root) ? json_array_get(root, 0) : root;
     root = json_object_get(root, "Shader") ? json_object_get(root, "Shader") : root;
 
@@ -157,13 +162,15 @@ static bool read_shader(reader *r, const json_t *root)
     for (size_t i = 0; i < json_array_size(passes); i++) {
         uint32_t index = tab_of(r, json_array_get(passes, i));
         if (index < TABS && r->passes[index])
-            return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED, "%s has two tabs %s", path, tab_names[index]);
+            return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED, "%s has two tabs %s", path,
+                                   tab_names[index]);
         if (index < TABS)
             r->passes[index] = json_array_get(passes, i);
     }
     if (!r->passes[TAB_IMAGE])
         return !gobo_fail_with(r->task, GOBO_ERROR_MALFORMED,
-                          "%s: expected a Shadertoy export, with an image in \"renderpass\"", path);
+                               "%s: expected a Shadertoy export, with an image in \"renderpass\"",
+                               path);
     for (uint32_t i = 0; i < TABS; i++)
         if (r->passes[i] && !read_tab(r, i))
             return false;
@@ -180,8 +187,8 @@ bool toy_read_export(toy_effect *toy, const char *path)
     json_error_t error;
     json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL, &error);
     if (!root)
-        return !gobo_fail_with(r.task, GOBO_ERROR_MALFORMED, "%s:%d: the JSON is not valid: %.*s", path, error.line,
-                          (int)web_json_cause(error.text), error.text);
+        return !gobo_fail_with(r.task, GOBO_ERROR_MALFORMED, "%s:%d: the JSON is not valid: %.*s",
+                               path, error.line, (int)web_json_cause(error.text), error.text);
     bool ok = read_shader(&r, root);
     json_decref(root);
     return ok;

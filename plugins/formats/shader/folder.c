@@ -108,10 +108,11 @@ static bool read_wiring(toy_effect *toy, uint32_t index, char *line, unsigned nu
         if (has_source ? read_setting(lower, wired) : read_source(word, lower, index, wired))
             continue;
         return (!is_directive && !has_source) ||
-               !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s:%u: expected %s", toy->tabs[index].path, number,
-                          has_source ? "nearest, linear, mipmap, clamp, repeat, vflip, noflip, "
-                                       "srgb or cubemap"
-                                     : "a tab, a picture, source, keyboard or sound");
+               !gobo_fail_with(
+                   task, GOBO_ERROR_MALFORMED, "%s:%u: expected %s", toy->tabs[index].path, number,
+                   has_source ? "nearest, linear, mipmap, clamp, repeat, vflip, noflip, "
+                                "srgb or cubemap"
+                              : "a tab, a picture, source, keyboard or sound");
     }
     if (is_directive)
         memset(line, ' ', (size_t)(at - line));
@@ -144,15 +145,16 @@ bool toy_read_folder(toy_effect *toy, const char *path, const char *const *names
     for (; *names; names++) {
         uint32_t index = tab_in_file(*names, strlen(*names));
         if (index < TABS && toy->tabs[index].path)
-            return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s and %s both hold the tab %s", toy->tabs[index].path, *names,
-                              tab_names[index]);
+            return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s and %s both hold the tab %s",
+                                   toy->tabs[index].path, *names, tab_names[index]);
         if (index < TABS &&
             !(toy->tabs[index].path = fx_print(task, "%s%s%s", path, slash, *names)))
             return false;
     }
     toy->base = toy->tabs[TAB_IMAGE].path;
     if (!toy->base)
-        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s: a folder of Shadertoy's tabs needs an image.glsl", path);
+        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED,
+                               "%s: a folder of Shadertoy's tabs needs an image.glsl", path);
     for (uint32_t i = 0; i < TABS; i++)
         if (toy->tabs[i].path && !read_tab(toy, i))
             return false;

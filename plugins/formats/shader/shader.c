@@ -64,7 +64,8 @@ static bool load(web_effect *effect, const char *path)
     else if (ok && web_has_function(code, "void", "main"))
         ok = load_compute(effect, &body);
     else if (ok)
-        ok = !gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED, "%s has neither a main() nor a mainImage()", path);
+        ok = !gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED,
+                             "%s has neither a main() nor a mainImage()", path);
     free(body.text.bytes);
     return ok;
 }
@@ -84,7 +85,8 @@ static gobo_status record(gobo_task *task)
     if (!own || !own->compute.code)
         return web_record(task);
     if (!gobo_input(task, GOBO_EFFECT_SOURCE))
-        return gobo_fail_with(task, GOBO_ERROR_MISSING, "nothing is wired to 'source', which a compute shader needs");
+        return gobo_fail_with(task, GOBO_ERROR_MISSING,
+                              "nothing is wired to 'source', which a compute shader needs");
     gobo_pass pass = fx_add_pass(task, &(fx_pass){.compute = &own->compute,
                                                   .target = gobo_effect_output(task),
                                                   .target_slot = GOBO_EFFECT_OUTPUT,

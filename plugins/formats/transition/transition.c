@@ -47,7 +47,8 @@ static bool load(web_effect *effect, const char *path)
 {
     const char *text = fx_read_text(effect->task, path);
     if (text && !web_has_function(text, "vec4", "transition"))
-        return !gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED, "%s has no function vec4 transition(vec2)", path);
+        return !gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED,
+                               "%s has no function vec4 transition(vec2)", path);
     if (!text || web_file_for(effect, path, text) == WEB_NONE)
         return false;
 

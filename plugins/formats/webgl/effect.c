@@ -45,7 +45,7 @@ static const char *free_name(web_effect *effect, const char *wanted,
 static uint32_t refuse_more(web_effect *effect, int most, const char *what)
 {
     gobo_fail_with(effect->task, GOBO_ERROR_LIMIT, "%s: an effect can have at most %d %s",
-              gobo_text(effect->task, WEB_FILE_PARAM), most, what);
+                   gobo_text(effect->task, WEB_FILE_PARAM), most, what);
     return WEB_NONE;
 }
 

@@ -97,7 +97,7 @@ typedef struct web_uniform {
 typedef struct web_live {
     uint64_t buffers; /* a hash of the persistent buffers that `frame` counts for */
     int32_t frame;
-    bool has_drawn; /* in that frame */
+    bool has_drawn;             /* in that frame */
     float pointer[2], click[2]; /* as fractions of the picture, from its bottom left */
     bool is_dragging, is_click_new;
     uint32_t keys[3][WEB_KEYS / 32]; /* bits: down, pressed in this frame, toggled */

@@ -145,9 +145,9 @@ static row param_row(gobo_task *task, const web_effect *effect, uint32_t index)
 void web_bind_uniforms(gobo_task *task, gobo_cmd *cmd, const fx_pass *pass)
 {
     web_effect *effect = task->state;
- const web_build *build = task->build;
- effect->live.has_drawn = true;
- row rows[WEB_FIRST_PARAM_ROW + WEB_MOST_PARAMS];
+    const web_build *build = task->build;
+    effect->live.has_drawn = true;
+    row rows[WEB_FIRST_PARAM_ROW + WEB_MOST_PARAMS];
     fx_size size = fx_size_of(task, pass->target);
     rows[WEB_PASS_ROW] = (row){.v = {(float)size.width, (float)size.height}};
     rows[WEB_PASS_ROW].i[2] = (int32_t)pass->index;

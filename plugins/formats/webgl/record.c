@@ -134,7 +134,7 @@ static void add_pass(recorder *r, uint32_t index)
                                             .layer = face,
                                             .clear = has_vertices || (pass->discards && !is_kept),
                                             .keep = !has_vertices && pass->discards && is_kept,
-.bind = web_bind_uniforms,
+                                            .bind = web_bind_uniforms,
                                             .index = pass->number + face});
         for (uint32_t i = 0; i < pass->reads.count; i++)
             gobo_read(r->task, added, pass->reads.items[i].slot, reads[i],

@@ -84,7 +84,8 @@ uint32_t web_file_for(web_effect *effect, const char *path, const char *text)
     if (known != WEB_NONE)
         return known;
     if (effect->files.count == MOST_FILES) {
-        gobo_fail_with(effect->task, GOBO_ERROR_LIMIT, "%s: more than %d files are included", path, MOST_FILES);
+        gobo_fail_with(effect->task, GOBO_ERROR_LIMIT, "%s: more than %d files are included", path,
+                       MOST_FILES);
         return WEB_NONE;
     }
     bool is_shader = text != NULL;
@@ -112,7 +113,8 @@ static bool add_include(web_source *source, const char *path, unsigned line, con
     rest = fx_skip_blanks(rest);
     const char *end = *rest == '"' || *rest == '<' ? strpbrk(rest + 1, "\">") : NULL;
     if (!end)
-        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s:%u: expected #include \"FILE\"", path, line);
+        return !gobo_fail_with(task, GOBO_ERROR_MALFORMED, "%s:%u: expected #include \"FILE\"",
+                               path, line);
     const char *name = fx_keep(task, rest + 1, (size_t)(end - rest - 1));
     if (!name)
         return false;
@@ -122,9 +124,9 @@ static bool add_include(web_source *source, const char *path, unsigned line, con
     }
     if (!web_built_in(name))
         return !gobo_fail_with(task, GOBO_ERROR_NOT_FOUND,
-                          "%s:%u: there is no such file to include; <gobo/NAME.glsl> can be "
-                          "bindings, blocks, color, effect, filter, noise or screen",
-                          path, line);
+                               "%s:%u: there is no such file to include; <gobo/NAME.glsl> can be "
+                               "bindings, blocks, color, effect, filter, noise or screen",
+                               path, line);
     return web_add_built_in(source, name);
 }
 
@@ -203,7 +205,8 @@ bool web_add_text(web_source *source, const char *path, const char *text)
     free(code.bytes);
     /* The empty line ends a last line that ends with a backslash. */
     fx_text_add(&source->text, "\n");
-    return ok && (!source->text.failed || !gobo_fail_with(effect->task, GOBO_ERROR_MEMORY, "out of memory"));
+    return ok && (!source->text.failed ||
+                  !gobo_fail_with(effect->task, GOBO_ERROR_MEMORY, "out of memory"));
 }
 
 bool web_add_built_in(web_source *source, const char *name)
@@ -219,5 +222,6 @@ bool web_add_written(web_source *source, const char *path, fx_text *written)
     fx_text_add(&source->text, "\n");
     free(written->bytes);
     return file != WEB_NONE &&
-           (!written->failed || !gobo_fail_with(source->effect->task, GOBO_ERROR_MEMORY, "out of memory"));
+           (!written->failed ||
+            !gobo_fail_with(source->effect->task, GOBO_ERROR_MEMORY, "out of memory"));
 }

@@ -153,7 +153,7 @@ void fail_at(translator *tr, const token *t, uint32_t code, const char *problem)
 {
     const fx_files *files = &tr->effect->files;
     if (!tr->failed)
-        gobo_fail_with(tr->task, code, "%s:%u: %s", files->items[t->file < files->count ? t->file : 0].path,
-                  t->line, problem);
+        gobo_fail_with(tr->task, code, "%s:%u: %s",
+                       files->items[t->file < files->count ? t->file : 0].path, t->line, problem);
     tr->failed = true;
 }

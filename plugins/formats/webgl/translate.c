@@ -33,7 +33,8 @@ static uint32_t locations_of(translator *tr, const token *type, token *name)
     if (is(size, "[")) {
         unsigned long length = is(size + 2, "]") ? strtoul(size[1].text, NULL, 0) : 0;
         if (!length)
-            fail_at(tr, name, GOBO_ERROR_UNSUPPORTED, "a varying array's size must be a plain number");
+            fail_at(tr, name, GOBO_ERROR_UNSUPPORTED,
+                    "a varying array's size must be a plain number");
         count *= length < MOST_LOCATIONS ? (uint32_t)length : MOST_LOCATIONS;
     }
     return count;

@@ -122,7 +122,8 @@ static void read_range(translator *tr, const token *name, const char *line, gobo
                  fx_parse_number(&rest, &param->max) && param->min < param->max;
         }
         if (!ok || !fx_take(&rest, "]"))
-            fail_at(tr, name, GOBO_ERROR_MALFORMED, "expected [MIN, MAX], or [color] for a vec3 or vec4");
+            fail_at(tr, name, GOBO_ERROR_MALFORMED,
+                    "expected [MIN, MAX], or [color] for a vec3 or vec4");
     }
     param->doc = fx_skip_blanks(rest);
 }
@@ -150,7 +151,8 @@ static void add_param(translator *tr, const struct glsl_type *kind, const token 
     if (index != WEB_NONE) {
         const gobo_param *known = &tr->effect->params.items[index];
         if (is_whole(known) != is_whole(&param) || known->components != param.components)
-            fail_at(tr, name, GOBO_ERROR_MALFORMED, "this uniform has been declared before, with another type");
+            fail_at(tr, name, GOBO_ERROR_MALFORMED,
+                    "this uniform has been declared before, with another type");
         web_declare(tr->effect, out, type->text, name->out, index);
         return;
     }
@@ -225,17 +227,21 @@ void translate_uniforms(translator *tr, token *first, const token *end)
         if (is_among(name, tr->dialect->provided))
             continue;
         if (!kind && !is(type, "sampler2D"))
-            fail_at(tr, type, GOBO_ERROR_UNSUPPORTED, "a uniform must be a float, int, bool, a vector or a sampler2D");
+            fail_at(tr, type, GOBO_ERROR_UNSUPPORTED,
+                    "a uniform must be a float, int, bool, a vector or a sampler2D");
         else if (!is_word(name) || !(last == name + 1 || (kind && has_value)))
-            fail_at(tr, type, GOBO_ERROR_MALFORMED, "expected a uniform such as: uniform float speed = 1.0;");
+            fail_at(tr, type, GOBO_ERROR_MALFORMED,
+                    "expected a uniform such as: uniform float speed = 1.0;");
         else if (kind)
             add_param(tr, kind, type, name, has_value ? join(tr, name + 2, last) : NULL, &out);
         else
             add_sampler(tr, name, &out);
     } while (!tr->failed && is(last, ","));
 
-    if (!is(last, ";")) fail_at(tr, type, GOBO_ERROR_MALFORMED, "expected ; after this uniform");
- if (out.failed) fail_at(tr, type, GOBO_ERROR_MEMORY, "out of memory");
+    if (!is(last, ";"))
+        fail_at(tr, type, GOBO_ERROR_MALFORMED, "expected ; after this uniform");
+    if (out.failed)
+        fail_at(tr, type, GOBO_ERROR_MEMORY, "out of memory");
     erase(first, end);
     edit(tr, first, "%s", out.length ? out.bytes : "");
     free(out.bytes);
@@ -254,7 +260,8 @@ static void set_default(translator *tr, const token *name, const spvc_constant c
         bool is_limited = param->min < param->max;
         if (!isfinite(values[i]) ||
             (is_limited && (values[i] < (float)param->min || values[i] > (float)param->max)))
-            fail_at(tr, name, GOBO_ERROR_MALFORMED, "a parameter's default must be a finite value within its range");
+            fail_at(tr, name, GOBO_ERROR_MALFORMED,
+                    "a parameter's default must be a finite value within its range");
     }
     if (tr->failed)
         return;
@@ -278,7 +285,8 @@ bool read_defaults(translator *tr, const gobo_shader *shader)
         spvc_context_create_compiler(context, SPVC_BACKEND_NONE, module,
                                      SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &reflection) ||
         spvc_compiler_get_specialization_constants(reflection, &found, &count)) {
-        fail_at(tr, tr->defaults.items, GOBO_ERROR_OTHER, "cannot read the defaults from the compiled shader");
+        fail_at(tr, tr->defaults.items, GOBO_ERROR_OTHER,
+                "cannot read the defaults from the compiled shader");
     } else {
         spvc_constant constants[WEB_MOST_PARAMS][4] = {0};
         for (size_t i = 0; i < count; i++) {

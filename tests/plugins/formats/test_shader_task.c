@@ -147,8 +147,10 @@ static void errors_quote_no_other_kind_of_file(void)
 
 static void history_is_the_frame_before(void)
 {
-    start("{'gobo': 1, 'output': 'fx.output', 'textures': {'picture': {}, 'last': {'keep': 'history'}},"
-          " 'tasks': [{'name': 'fx', 'type': 'shader', 'inputs': {'source': 'picture', 'last': 'last'}},"
+    start("{'gobo': 1, 'output': 'fx.output', 'textures': {'picture': {}, 'last': {'keep': "
+          "'history'}},"
+          " 'tasks': [{'name': 'fx', 'type': 'shader', 'inputs': {'source': 'picture', 'last': "
+          "'last'}},"
           " {'type': 'copy', 'inputs': {'source': 'fx.output', 'target': 'last'}}]}",
           "count.glsl",
           "uniform sampler2D last;\n"

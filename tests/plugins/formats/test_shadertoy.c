@@ -35,51 +35,73 @@ static void buffers_are_raw_floats_that_run_in_order(void)
 {
     start_export(
         "order.json",
-        "[" EXPORT(IMAGE(INPUT(2, "buffer", "'b'", "", ""), "o = vec4(AT(iChannel2).x + 1000., "
-                                                            "AT(iChannel2).w, iFrame, 0) / 10.;") "," TAB(
-            "Buffer B", "buffer", "'b'", INPUT(0, "buffer", "'a'", "", ""),
-            MAIN("o = AT(iChannel0);")) "," TAB("Sound", "sound", "2", "",
-                                                "vec2 mainSound(int n, float t) { return vec2(0); "
-                                                "}") "," TAB("Common", "common", "3", "",
-                                                             "#define AT(c) texelFetch(c, "
-                                                             "ivec2(p), 0)\\r\\n") "," TAB("Buffer "
-                                                                                           "A",
-                                                                                           "buffer",
-                                                                                           "'a'",
-                                                                                           INPUT(
-                                                                                               1,
-                                                                                               "buf"
-                                                                                               "fe"
-                                                                                               "r",
-                                                                                               "'b"
-                                                                                               "'",
-                                                                                               "",
-                                                                                               ""),
-                                                                                           MAIN(
-                                                                                               "o "
-                                                                                               "= "
-                                                                                               "vec"
-                                                                                               "4("
-                                                                                               "iFr"
-                                                                                               "ame"
-                                                                                               " =="
-                                                                                               " 0 "
-                                                                                               "? "
-                                                                                               "-99"
-                                                                                               "9. "
-                                                                                               ": "
-                                                                                               "AT("
-                                                                                               "iCh"
-                                                                                               "ann"
-                                                                                               "el1"
-                                                                                               ")."
-                                                                                               "x "
-                                                                                               "+ "
-                                                                                               "1.,"
-                                                                                               " 0,"
-                                                                                               " 0,"
-                                                                                               " 7)"
-                                                                                               ";"))) "]");
+        "[" EXPORT(IMAGE(
+            INPUT(2, "buffer", "'b'", "", ""),
+            "o = vec4(AT(iChannel2).x + 1000., "
+            "AT(iChannel2).w, iFrame, 0) / 10.;") "," TAB("Buffer B", "buffer", "'b'",
+                                                          INPUT(0, "buffer", "'a'", "", ""),
+                                                          MAIN(
+                                                              "o = AT(iChannel0);")) "," TAB("Soun"
+                                                                                             "d",
+                                                                                             "soun"
+                                                                                             "d",
+                                                                                             "2",
+                                                                                             "",
+                                                                                             "vec2 "
+                                                                                             "mainS"
+                                                                                             "ound("
+                                                                                             "int "
+                                                                                             "n, "
+                                                                                             "float"
+                                                                                             " t) "
+                                                                                             "{ "
+                                                                                             "retur"
+                                                                                             "n "
+                                                                                             "vec2("
+                                                                                             "0); "
+                                                                                             "}") "," TAB("Common",
+                                                                                                          "common",
+                                                                                                          "3",
+                                                                                                          "",
+                                                                                                          "#define AT(c) texelFetch(c, "
+                                                                                                          "ivec2(p), 0)\\r\\n") "," TAB("Buffer "
+                                                                                                                                        "A",
+                                                                                                                                        "buffer",
+                                                                                                                                        "'a'",
+                                                                                                                                        INPUT(
+                                                                                                                                            1,
+                                                                                                                                            "buf"
+                                                                                                                                            "fe"
+                                                                                                                                            "r",
+                                                                                                                                            "'b"
+                                                                                                                                            "'",
+                                                                                                                                            "",
+                                                                                                                                            ""),
+                                                                                                                                        MAIN(
+                                                                                                                                            "o "
+                                                                                                                                            "= "
+                                                                                                                                            "vec"
+                                                                                                                                            "4("
+                                                                                                                                            "iFr"
+                                                                                                                                            "ame"
+                                                                                                                                            " =="
+                                                                                                                                            " 0 "
+                                                                                                                                            "? "
+                                                                                                                                            "-99"
+                                                                                                                                            "9. "
+                                                                                                                                            ": "
+                                                                                                                                            "AT("
+                                                                                                                                            "iCh"
+                                                                                                                                            "ann"
+                                                                                                                                            "el1"
+                                                                                                                                            ")."
+                                                                                                                                            "x "
+                                                                                                                                            "+ "
+                                                                                                                                            "1.,"
+                                                                                                                                            " 0,"
+                                                                                                                                            " 0,"
+                                                                                                                                            " 7)"
+                                                                                                                                            ";"))) "]");
     rig_render(3, 0);
     CHECK_ENCODED(0, 0, 0.3, 0.7, 0.2);
     CHECK_NEAR(rig_pixel(0, 0)[3], 1, 0);
@@ -90,10 +112,13 @@ static void feedback_counts_frames_from_its_start(void)
 {
     gobo_renderer *renderer = start_wired("shadertoy", "", "'source': 'picture'");
     rig_render(2, 0);
-    rig_set("fx.file=%s", write_quoted("late.json", EXPORT(
-        TAB("Buffer A", "buffer", "9", INPUT(0, "buffer", "9", "", ""),
-            MAIN("if (iFrame > 1) discard; o = vec4(.1 * iFrame + .4);")) ","
-        IMAGE(INPUT(0, "buffer", "9", "", ""), "o = texture(iChannel0, p); o.g = .1 * iFrame;"))));
+    rig_set("fx.file=%s",
+            write_quoted(
+                "late.json", EXPORT(TAB("Buffer A", "buffer", "9", INPUT(0, "buffer", "9", "", ""),
+                                        MAIN("if (iFrame > 1) discard; o = vec4(.1 * iFrame + "
+                                             ".4);")) "," IMAGE(INPUT(0, "buffer", "9", "", ""),
+                                                                "o = texture(iChannel0, p); o.g = "
+                                                                ".1 * iFrame;"))));
     RIG_OK(gobo_graph_set_enabled(renderer, "fx", false, RIG_ERROR));
     rig_render(2, 0);
     RIG_OK(gobo_graph_set_enabled(renderer, "fx", true, RIG_ERROR));
@@ -145,7 +170,8 @@ static void media_lie_beside_the_export(void)
 
     start_export("lost.json", EXPORT(IMAGE(INPUT(1, "texture", "5", "/media/a/lost.png", ""),
                                            "o = texture(iChannel1, p);")));
-    CHECK_REFUSED(MISSING, "lost.png, which is not there; save it beside the effect, or wire 'channel1'");
+    CHECK_REFUSED(MISSING,
+                  "lost.png, which is not there; save it beside the effect, or wire 'channel1'");
 }
 
 static void cube_maps_and_volumes_come_from_files(void)
@@ -273,7 +299,8 @@ static void errors_give_the_tab_and_line(void)
 }
 
 TEST_MAIN(TEST(buffers_are_raw_floats_that_run_in_order),
-          TEST(feedback_counts_frames_from_its_start), TEST(channels_have_filters_wraps_and_mips), TEST(media_lie_beside_the_export),
-          TEST(cube_maps_and_volumes_come_from_files), TEST(the_cube_tab_draws_every_direction),
-          TEST(a_folder_wires_by_comment_or_by_order), TEST(the_mouse_is_as_on_shadertoy),
-          TEST(keys_are_as_on_shadertoy), TEST(errors_give_the_tab_and_line))
+          TEST(feedback_counts_frames_from_its_start), TEST(channels_have_filters_wraps_and_mips),
+          TEST(media_lie_beside_the_export), TEST(cube_maps_and_volumes_come_from_files),
+          TEST(the_cube_tab_draws_every_direction), TEST(a_folder_wires_by_comment_or_by_order),
+          TEST(the_mouse_is_as_on_shadertoy), TEST(keys_are_as_on_shadertoy),
+          TEST(errors_give_the_tab_and_line))
