@@ -1,4 +1,4 @@
-/* Gives the input, as every file, to each of the task types for WebGL's formats. The host here has
+/* Gives the input, as every file, to each of the effect formats' task types. The host here has
  * no device, and its compiler hands text back unchanged, so the rewriter gets to see any input. */
 #include "../../../fuzz/fuzz.h"
 #include "suite.h"
@@ -11,6 +11,7 @@
 #include <gobo/sdk.h>
 
 const gobo_plugin *isf_entry(uint32_t), *shader_entry(uint32_t), *transition_entry(uint32_t);
+const gobo_plugin *slangp_entry(uint32_t), *mpv_entry(uint32_t);
 
 static struct {
     GOBO_ARRAY(void *) blocks;
@@ -84,6 +85,12 @@ static gobo_resource create_texture(gobo_task *task, const gobo_texture_desc *de
     return desc->width;
 }
 
+static gobo_resource create_buffer(gobo_task *task, const gobo_buffer_desc *desc)
+{
+    (void)task;
+    return desc->bytes;
+}
+
 static gobo_resource load_picture(gobo_task *task, const gobo_picture_desc *desc)
 {
     (void)task;
@@ -123,10 +130,12 @@ static void load(const gobo_task_type *type, const char *path)
                                        .describe = describe,
                                        .read_file = read_file,
                                        .alloc = alloc};
-    static const gobo_gpu_api gpu = {sizeof gpu, .create_texture = create_texture};
+    static const gobo_gpu_api gpu = {sizeof gpu, .create_texture = create_texture,
+                                     .create_buffer = create_buffer};
     const gobo_opener_api *opener = type->extension(GOBO_EXT_OPENER);
-    opener->test(GOBO_DESC(gobo_candidate, .is_folder = strcmp(path, "folder") == 0, .path = path,
-                           .text = run.text, .bytes = run.size));
+    if (opener->test)
+        opener->test(GOBO_DESC(gobo_candidate, .is_folder = strcmp(path, "folder") == 0,
+                               .path = path, .text = run.text, .bytes = run.size));
 
     gobo_task task = {sizeof task, .host = &host, .gpu = &gpu,
                       .state = alloc(NULL, type->state_size)};
@@ -145,6 +154,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     load(shader_entry(GOBO_ABI)->types[0], "input.glsl");
     load(shader_entry(GOBO_ABI)->types[1], "input.json");
     load(shader_entry(GOBO_ABI)->types[1], "folder");
+    load(slangp_entry(GOBO_ABI)->types[0], "input.slangp");
+    load(mpv_entry(GOBO_ABI)->types[0], "input.hook");
     while (run.blocks.count)
         free(run.blocks.items[--run.blocks.count]);
     return 0;
