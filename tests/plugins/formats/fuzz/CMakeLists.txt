@@ -9,7 +9,8 @@ endforeach()
 add_executable(fuzz_web_effects fuzz_web_effects.c ${sources}
     $<$<NOT:$<BOOL:${GOBO_FUZZ}>>:${PROJECT_SOURCE_DIR}/tests/fuzz/replay.c>)
 set(shaders ${PROJECT_SOURCE_DIR}/shaders/formats)
-gobo_add_shaders(fuzz_web_effects ${shaders}/slangp/stretch.frag ${shaders}/mpv/convert.comp
+gobo_add_shaders(fuzz_web_effects ${shaders}/slangp/stretch.frag ${shaders}/slangp/stretch.vert
+    ${shaders}/mpv/convert.comp
     ${shaders}/mpv/scale.comp)
 target_link_libraries(fuzz_web_effects PRIVATE format_reflection format_webgl test_support PkgConfig::JANSSON)
 target_link_options(fuzz_web_effects PRIVATE $<$<BOOL:${GOBO_FUZZ}>:-fsanitize=fuzzer>)
