@@ -252,8 +252,11 @@ static gobo_resource add_stretch(gobo_task *task, gobo_resource last)
     gobo_resource screen =
         gobo_add_texture(task, .name = "screen", .format = GOBO_FORMAT_RGBA8,
                          .width = made->viewport.width, .height = made->viewport.height);
-    gobo_pass added = fx_add_pass(
-        task, &(fx_pass){.name = "stretch", .vertex = &stretch_vert, .fragment = &stretch_frag, .vertices = 6, .target = screen});
+    gobo_pass added = fx_add_pass(task, &(fx_pass){.name = "stretch",
+                                                   .vertex = &stretch_vert,
+                                                   .fragment = &stretch_frag,
+                                                   .vertices = 6,
+                                                   .target = screen});
     gobo_read(task, added, 0, last, .sampler = GOBO_SAMPLER_NEAREST);
     return screen;
 }
