@@ -50,7 +50,7 @@ static void store(kind it, unsigned char *at, int value)
 {
     float light = (float)value / 255;
     int exponent;
-    double fraction = frexp(light, &exponent);
+    double fraction = frexpf(light, &exponent);
     uint16_t half = (uint16_t)(((exponent + 14) << 10) + lround(fraction * 2048) - 1024);
     if (it.floats)
         memcpy(at, it.bits == 32 ? (void *)&light : &half, it.bits / 8);
