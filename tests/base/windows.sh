@@ -51,6 +51,11 @@ for file in small.{webp,tif,hdr,jpg,exr}; do
     as_raw "$file" 32x18 | cmp - small.raw || fail "$file is read differently"
 done
 
+echo "-- an effect file, compiled in process"
+echo 'void mainImage(out vec4 color, vec2 at) { color = vec4(1, 0, 1, 1); }' >"$name.glsl"
+pixel=$("${exe[@]}" render --input small.png --add "$name.glsl" --size 1x1 -o - | od -An -tu1 | xargs)
+[ "$pixel" = "255 0 255 255" ] || fail "the effect gave $pixel"
+
 echo "-- a scene's folder"
 mkdir model
 echo '{"asset": {"version": "2.0"}, "buffers": [{"uri": "..\\small.raw", "byteLength": 36}],
@@ -75,7 +80,7 @@ echo "-- hot swaps"
 plugin=$name/plugins/marker.dll
 mkdir "$name/plugins"
 cp markers/marker_1.dll "$plugin"
-marker=(render --graph image --add marker --plugins "$name/plugins" --size 2x2)
+marker=(render --graph image --input source=small.png --add marker --plugins "$name/plugins" --size 2x2)
 "${exe[@]}" "${marker[@]}" --watch --stats stats.json -o watched.png >watch.log 2>&1 &
 host=$!
 
