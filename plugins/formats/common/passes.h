@@ -35,7 +35,7 @@ struct fx_pass {
 };
 
 /* The caller declares what the pass reads, with gobo_read(). */
-gobo_pass fx_add_pass(gobo_task *task, const fx_pass *pass);
+gobo_pass fx_add_pass(gobo_task *task, const fx_pass *desc);
 
 /* Fills a texture's other mips from its first, in every layer. */
 void fx_add_mips(gobo_task *task, gobo_resource texture);
