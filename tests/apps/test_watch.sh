@@ -70,7 +70,7 @@ if ! gdb -batch -ex run -ex quit --args true 2>&1 | grep -q "exited normally"; t
     echo "skipped the breakpoint: gdb cannot run programs here"
     exit 0
 fi
-echo '{"gobo": 1, "textures": {"black": {}}, "output": "task.output",
+echo '{"gobo": 1, "textures": {"black": {"clear": 0}}, "output": "task.output",
        "tasks": [{"name": "task", "type": "subject", "inputs": {"source": "black"}}]}' >subject.json
 subject subject 1 sound >plugins/subject.so
 rm stats.json
