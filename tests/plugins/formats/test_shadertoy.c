@@ -113,12 +113,12 @@ static void feedback_counts_frames_from_its_start(void)
     gobo_renderer *renderer = start_wired("shadertoy", "", "'source': 'picture'");
     rig_render(2, 0);
     rig_set("fx.file=%s",
-            write_quoted(
-                "late.json", EXPORT(TAB("Buffer A", "buffer", "9", INPUT(0, "buffer", "9", "", ""),
-                                        MAIN("if (iFrame > 1) discard; o = vec4(.1 * iFrame + "
-                                             ".4);")) "," IMAGE(INPUT(0, "buffer", "9", "", ""),
-                                                                "o = texture(iChannel0, p); o.g = "
-                                                                ".1 * iFrame;"))));
+            write_quoted("late.json",
+                         EXPORT(TAB("Buffer A", "buffer", "9", INPUT(0, "buffer", "9", "", ""),
+                                    MAIN("if (iFrame > 1) discard; o = vec4(.1 * iFrame + "
+                                         ".4);")) "," IMAGE(INPUT(0, "buffer", "9", "", ""),
+                                                            "o = texture(iChannel0, p); o.g = "
+                                                            ".1 * iFrame;"))));
     RIG_OK(gobo_graph_set_enabled(renderer, "fx", false, RIG_ERROR));
     rig_render(2, 0);
     RIG_OK(gobo_graph_set_enabled(renderer, "fx", true, RIG_ERROR));
