@@ -38,7 +38,7 @@ keeps "names in task types" "$kept/tasks.txt" tasks.txt
 nm -D --defined-only "$GOBO_BUILD/lib/libgobo.so.1" | cut -d ' ' -f 3 | sort >exported
 sed -n 's/^EXPORT(\([a-z_0-9]*\),.*/\1/p' "$kept/baseline.inc" | sort >frozen
 keeps exports frozen exported
-cat today/gobo/*.h | tr '\n' ' ' | grep -oP 'GOBO_API [^;(#]*\b\Kgobo_\w+(?=\()' | sort >declared
+cat today/gobo/*.h | tr '\n' ' ' | grep -oP 'GOBO_API (__attribute__\(\(\w+\)\))?[^;(#]*\b\Kgobo_\w+(?=\()' | sort >declared
 diff declared exported || fail "libgobo's exports are not those that its headers declare"
 
 # Each header stands alone. Padding would hide a member that is appended later.
