@@ -60,15 +60,22 @@ static int spawn(char **argv, FILE *output, FILE *messages)
     return status;
 }
 
+static FILE *scratch_file(const bench *self, const char *name)
+{
+    char path[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s/%s", self->scratch, name);
+    return fopen(path, "w+b");
+}
+
 char *child_run(const bench *self, const char *program, const char *const *arguments)
 {
     program_path path = path_of(self, program);
     char *argv[MOST_ARGUMENTS + 2] = {path.text};
     for (int i = 0; i < MOST_ARGUMENTS && arguments[i]; i++)
         argv[i + 1] = (char *)arguments[i];
-    FILE *output = tmpfile(), *messages = tmpfile();
+    FILE *output = scratch_file(self, "output"), *messages = scratch_file(self, "messages");
     if (!output || !messages) {
-        perror("gobo_bench: tmpfile");
+        perror("gobo_bench: a scratch file");
         exit(EXIT_FAILURE);
     }
     int status = spawn(argv, output, messages);

@@ -18,7 +18,7 @@ foreach(function IN LISTS functions)
 endforeach()
 file(CONFIGURE OUTPUT fallible.inc CONTENT "${rows}")
 
-add_library(fault_support OBJECT faults.c faults_vulkan.c patient.c)
+add_library(fault_support OBJECT faults.c faults_vulkan.c fixture.c)
 target_include_directories(fault_support SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(fault_support PUBLIC _GNU_SOURCE
     MARKERS="${CMAKE_CURRENT_BINARY_DIR}/plugins")

@@ -1,6 +1,6 @@
 /* Fails each of the host's allocations and Vulkan calls in turn. In large graphs and in swaps,
  * calls from the same place count as one, unless GOBO_TEST_FAULTS is "all". */
-#include "patient.h"
+#include "fixture.h"
 
 #include "base/thread.h"
 
@@ -11,10 +11,10 @@ enum {
     SWAP_PATIENCE_MS = 120000,
 };
 
-static patient self;
+static fixture self;
 static float reference[GOBO_COUNT(self.picture)];
 
-#define OK(call) PATIENT_OK(&self, call)
+#define OK(call) FIXTURE_OK(&self, call)
 
 typedef struct scenario {
     void (*prepare)(void);
@@ -79,29 +79,29 @@ static void sweep_once_and_lasting(const scenario *steps, uint32_t depth)
 
 static void start(uint32_t flags)
 {
-    self = (patient){0};
-    patient_supply_marker(1);
-    OK(patient_open(&self, flags));
+    self = (fixture){0};
+    fixture_supply_marker(1);
+    OK(fixture_open(&self, flags));
 }
 
 static void run_marker_graph(void)
 {
-    expect(gobo_graph_parse(self.renderer, MARKER_GRAPH, &self.error) && patient_draw(&self) &&
-               patient_marker_shown(&self),
+    expect(gobo_graph_parse(self.renderer, MARKER_GRAPH, &self.error) && fixture_draw(&self) &&
+               fixture_marker_shown(&self),
            "the first graph does not come back");
 }
 
 static void keep_reference(void)
 {
-    OK(patient_draw(&self));
+    OK(fixture_draw(&self));
     memcpy(reference, self.picture, sizeof reference);
-    const float *middle = reference + 4 * (PATIENT_SIZE * PATIENT_SIZE + PATIENT_SIZE) / 2;
+    const float *middle = reference + 4 * (FIXTURE_SIZE * FIXTURE_SIZE + FIXTURE_SIZE) / 2;
     REQUIRE(middle[1] > 0.05f && middle[1] != reference[1]);
 }
 
 static void expect_reference(void)
 {
-    expect(patient_draw(&self), "the next frame fails");
+    expect(fixture_draw(&self), "the next frame fails");
     for (size_t i = 0; i < GOBO_COUNT(reference); i++)
         expect(fabsf(self.picture[i] - reference[i]) <= 1e-3f, "the picture is wrong");
 }
@@ -110,24 +110,24 @@ static void expect_reference(void)
 
 static void forget_renderer(void)
 {
-    self = (patient){0};
+    self = (fixture){0};
 }
 
 static bool open_and_draw(void)
 {
-    return patient_open(&self, GOBO_RENDERER_TIMINGS) &&
-           gobo_graph_parse(self.renderer, MARKER_GRAPH, &self.error) && patient_draw(&self);
+    return fixture_open(&self, GOBO_RENDERER_TIMINGS) &&
+           gobo_graph_parse(self.renderer, MARKER_GRAPH, &self.error) && fixture_draw(&self);
 }
 
 static void close_renderer(bool ok)
 {
-    expect(!ok || patient_marker_shown(&self) == 1, "the picture is wrong");
-    patient_close(&self);
+    expect(!ok || fixture_marker_shown(&self) == 1, "the picture is wrong");
+    fixture_close(&self);
 }
 
 static void making_a_renderer(void)
 {
-    patient_supply_marker(1);
+    fixture_supply_marker(1);
     sweep(&(scenario){forget_renderer, open_and_draw, close_renderer},
           (fault_plan){.depth = depth_unless_all(1)});
 }
@@ -141,7 +141,7 @@ static bool edit_and_build(void)
     /* An edit that fails leaves those before it in the draft, where they are harmless. */
     return gobo_graph_add_task(renderer, "second", "marker", NULL, error) &&
            gobo_graph_connect(renderer, "second", "source", "marker.output", error) &&
-           gobo_renderer_set_size(renderer, PATIENT_SIZE + 1, PATIENT_SIZE, error) &&
+           gobo_renderer_set_size(renderer, FIXTURE_SIZE + 1, FIXTURE_SIZE, error) &&
            gobo_graph_set_output(renderer, "second.output", error) &&
            gobo_renderer_build(renderer, error);
 }
@@ -149,7 +149,7 @@ static bool edit_and_build(void)
 static void return_to_marker_graph(bool ok)
 {
     (void)ok;
-    OK(gobo_renderer_set_size(self.renderer, PATIENT_SIZE, PATIENT_SIZE, &self.error));
+    OK(gobo_renderer_set_size(self.renderer, FIXTURE_SIZE, FIXTURE_SIZE, &self.error));
 }
 
 static void every_call_of_a_small_build(void)
@@ -158,12 +158,12 @@ static void every_call_of_a_small_build(void)
     scenario steps = {run_marker_graph, edit_and_build, return_to_marker_graph};
     sweep(&steps, (fault_plan){0});
     sweep(&steps, (fault_plan){.lasting = true});
-    patient_close(&self);
+    fixture_close(&self);
 }
 
 static bool build_volumetric(void)
 {
-    return patient_load_large_graph(&self) && gobo_renderer_build(self.renderer, &self.error);
+    return fixture_load_large_graph(&self) && gobo_renderer_build(self.renderer, &self.error);
 }
 
 static void one_graph_or_the_other(bool ok)
@@ -171,59 +171,59 @@ static void one_graph_or_the_other(bool ok)
     if (ok)
         expect_reference();
     else if (gobo_graph_task_type(self.renderer, "marker")) /* else the edit failed half way */
-        expect(patient_draw(&self) && patient_marker_shown(&self), "the old graph does not go on");
+        expect(fixture_draw(&self) && fixture_marker_shown(&self), "the old graph does not go on");
 }
 
 static void a_large_build(void)
 {
     start(VALIDATE);
-    OK(patient_make_scene(&self) && patient_use_plain_sky(&self) && build_volumetric());
+    OK(fixture_make_scene(&self) && fixture_use_plain_sky(&self) && build_volumetric());
     keep_reference();
-    patient_close(&self);
+    fixture_close(&self);
 
     start(VALIDATE); /* with no pipeline compiled */
-    OK(patient_make_scene(&self) && patient_use_plain_sky(&self));
+    OK(fixture_make_scene(&self) && fixture_use_plain_sky(&self));
     sweep_once_and_lasting(&(scenario){run_marker_graph, build_volumetric, one_graph_or_the_other},
                            2);
-    patient_close(&self);
+    fixture_close(&self);
 }
 
 /* ---- Frames ---- */
 
 static void unsettle_scene(void)
 {
-    OK(patient_change_scene(&self, 1) && patient_draw(&self));
+    OK(fixture_change_scene(&self, 1) && fixture_draw(&self));
     gobo_renderer_unload(self.renderer);
 }
 
 static bool change_and_draw(void)
 {
-    return patient_change_scene(&self, 2) && patient_draw(&self);
+    return fixture_change_scene(&self, 2) && fixture_draw(&self);
 }
 
 static void the_next_frame_is_right(bool ok)
 {
     (void)ok;
-    OK(patient_change_scene(&self, 2));
+    OK(fixture_change_scene(&self, 2));
     expect_reference();
 }
 
 static void drop_scene(void)
 {
     gobo_renderer_set_scene(self.renderer, NULL);
-    expect(patient_draw(&self), "a frame with no scene fails");
+    expect(fixture_draw(&self), "a frame with no scene fails");
 }
 
 static bool make_scene_and_draw(void)
 {
-    return patient_make_scene(&self) && change_and_draw();
+    return fixture_make_scene(&self) && change_and_draw();
 }
 
 static void the_scene_arrives_in_the_end(bool ok)
 {
     if (!gobo_renderer_scene(self.renderer) ||
         !gobo_scene_find(gobo_renderer_scene(self.renderer), GOBO_SCENE_NODE, "shape"))
-        OK(patient_make_scene(&self));
+        OK(fixture_make_scene(&self));
     OK(gobo_renderer_build(self.renderer, &self.error));
     the_next_frame_is_right(ok);
 }
@@ -231,16 +231,16 @@ static void the_scene_arrives_in_the_end(bool ok)
 static void frames(void)
 {
     start(VALIDATE | GOBO_RENDERER_TIMINGS);
-    OK(patient_make_scene(&self) && patient_change_scene(&self, 2) && build_volumetric());
+    OK(fixture_make_scene(&self) && fixture_change_scene(&self, 2) && build_volumetric());
     keep_reference();
     scenario changing = {unsettle_scene, change_and_draw, the_next_frame_is_right};
     sweep(&changing, (fault_plan){0});
     sweep(&changing, (fault_plan){.lasting = true});
-    OK(patient_use_plain_sky(&self));
+    OK(fixture_use_plain_sky(&self));
     keep_reference();
     sweep_once_and_lasting(
         &(scenario){drop_scene, make_scene_and_draw, the_scene_arrives_in_the_end}, 1);
-    patient_close(&self);
+    fixture_close(&self);
 }
 
 /* ---- Swaps ---- */
@@ -265,13 +265,13 @@ static bool await_swap(void)
 
 static void supply_other_version(void)
 {
-    patient_supply_marker(3 - running_version);
+    fixture_supply_marker(3 - running_version);
 }
 
 static void one_version_or_the_other(bool ok)
 {
     running_version = ok ? 3 - running_version : running_version;
-    expect(patient_draw(&self) && patient_marker_shown(&self) == running_version,
+    expect(fixture_draw(&self) && fixture_marker_shown(&self) == running_version,
            "the wrong version draws");
 }
 
@@ -282,7 +282,7 @@ static void swaps(void)
     running_version = 1;
     sweep(&(scenario){supply_other_version, await_swap, one_version_or_the_other},
           (fault_plan){.depth = depth_unless_all(2)});
-    patient_close(&self);
+    fixture_close(&self);
 }
 
 /* ---- A lost device ---- */
@@ -299,15 +299,15 @@ static bool draw_and_rebuild(void)
     for (int32_t i = 0; ok && i < 4; i++)
         ok = gobo_renderer_render(self.renderer, GOBO_DESC(gobo_frame_desc, .number = i),
                                   &self.error);
-    return ok && edit_and_build() && patient_draw(&self);
+    return ok && edit_and_build() && fixture_draw(&self);
 }
 
 static void it_stays_lost_and_closes(bool ok)
 {
     expect(ok == !faults_device_is_lost(), "the loss goes unnoticed");
-    expect(ok || (!patient_draw(&self) && strstr(self.error.message, "lost")),
+    expect(ok || (!fixture_draw(&self) && strstr(self.error.message, "lost")),
            "a later frame does not report the loss");
-    patient_close(&self);
+    fixture_close(&self);
 }
 
 static void a_lost_device(void)

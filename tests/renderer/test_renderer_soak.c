@@ -1,6 +1,6 @@
 /* Frames with random resizes, toggles, edits and swaps: GOBO_TEST_FRAMES of them, or 400. At the
  * end of each of ten rounds it returns to the same graph, where memory must be the same too. */
-#include "patient.h"
+#include "fixture.h"
 
 #include "base/process.h"
 #include "base/thread.h"
@@ -18,9 +18,9 @@ enum {
     DEVICE_SLACK = 1 << 20,
 };
 
-static patient self;
+static fixture self;
 
-#define OK(call) PATIENT_OK(&self, call)
+#define OK(call) FIXTURE_OK(&self, call)
 
 typedef struct soak {
     uint64_t seed;
@@ -99,11 +99,11 @@ static void step(soak *run)
     } else if (dice < 17) {
         gobo_renderer_unload(self.renderer);
     } else if (dice < 50) {
-        OK(patient_change_scene(&self, run->frames));
+        OK(fixture_change_scene(&self, run->frames));
     }
     if (!run->swapping && below(run, FRAMES_PER_SWAP) == 0) {
         run->supplied = below(run, 5) ? 3 - run->version : 3;
-        patient_supply_marker(run->supplied);
+        fixture_supply_marker(run->supplied);
         run->swapping = true;
         run->swaps++;
     }
@@ -125,10 +125,10 @@ static uint64_t resident_bytes(void)
 
 static void load_graph(soak *run)
 {
-    OK(patient_load_large_graph(&self) &&
+    OK(fixture_load_large_graph(&self) &&
        gobo_graph_insert_task(self.renderer, "marker", "marker", NULL, &self.error) &&
        gobo_renderer_set_resolution(self.renderer, 1, 1, &self.error) &&
-       gobo_renderer_set_size(self.renderer, PATIENT_SIZE, PATIENT_SIZE, &self.error));
+       gobo_renderer_set_size(self.renderer, FIXTURE_SIZE, FIXTURE_SIZE, &self.error));
     run->has_blur = false;
 }
 
@@ -143,7 +143,7 @@ static reading settle(soak *run, uint32_t objects)
     load_graph(run);
     for (int tries = 0; tries < 5 || (tries < 500 && stats().gpu_objects > objects); tries++) {
         gobo_renderer_poll(self.renderer);
-        OK(patient_draw(&self));
+        OK(fixture_draw(&self));
         gobo_sleep_ms(10);
     }
     CHECK_NEAR(self.picture[1] * 8, run->version, 0);
@@ -156,9 +156,9 @@ static void memory_stays_flat(void)
     const char *asked = getenv("GOBO_TEST_FRAMES");
     long frames = asked ? strtol(asked, NULL, 10) : 400;
     soak run = {.seed = 9, .version = 1};
-    patient_supply_marker(1);
-    OK(patient_open(&self, GOBO_RENDERER_WATCH) && patient_make_scene(&self) &&
-       patient_use_plain_sky(&self));
+    fixture_supply_marker(1);
+    OK(fixture_open(&self, GOBO_RENDERER_WATCH) && fixture_make_scene(&self) &&
+       fixture_use_plain_sky(&self));
     load_graph(&run);
 
     puts("\n  frames  swaps  GPU objects  host's heap KiB  device KiB  all heap KiB  resident KiB");
@@ -182,7 +182,7 @@ static void memory_stays_flat(void)
            run.resizes, run.toggles, run.edits, run.bad_edits, stats().swaps_accepted,
            stats().swaps_refused);
     REQUIRE(run.resizes && run.toggles && run.bad_edits && stats().swaps_accepted);
-    patient_close(&self);
+    fixture_close(&self);
 }
 
 TEST_MAIN(TEST(memory_stays_flat))

@@ -1,4 +1,4 @@
-#include "patient.h"
+#include "fixture.h"
 
 #include "base/file.h"
 #include "base/folder.h"
@@ -8,7 +8,7 @@
 static const float corners[] = {-1, -1, 0, 1, -1, 0, 0, 1, 0};
 static const float uvs[] = {0, 1, 1, 1, 0.5f, 0};
 
-void patient_supply_marker(int version)
+void fixture_supply_marker(int version)
 {
     char path[1024];
     snprintf(path, sizeof path, MARKERS "/marker_%d.so", version ? version : 1);
@@ -23,7 +23,7 @@ void patient_supply_marker(int version)
 
 static void listen(void *user, uint32_t level, const char *message)
 {
-    patient *self = user;
+    fixture *self = user;
     if (level != GOBO_LOG_INFO && strstr(message, "memory"))
         self->logged_memory = true;
     if (strstr(message, "Vulkan validation") && self->validation_messages++ < 3) {
@@ -32,7 +32,7 @@ static void listen(void *user, uint32_t level, const char *message)
     }
 }
 
-bool patient_open(patient *self, uint32_t flags)
+bool fixture_open(fixture *self, uint32_t flags)
 {
     faults_install();
     self->renderer = gobo_renderer_create(GOBO_DESC(gobo_renderer_desc, .flags = flags,
@@ -41,10 +41,10 @@ bool patient_open(patient *self, uint32_t flags)
                                           &self->error);
     return self->renderer &&
            gobo_renderer_set_picture(self->renderer, GOBO_PICTURE_LINEAR, &self->error) &&
-           gobo_renderer_set_size(self->renderer, PATIENT_SIZE, PATIENT_SIZE, &self->error);
+           gobo_renderer_set_size(self->renderer, FIXTURE_SIZE, FIXTURE_SIZE, &self->error);
 }
 
-static bool fill_scene(patient *self, gobo_scene *scene)
+static bool fill_scene(fixture *self, gobo_scene *scene)
 {
     gobo_error *error = &self->error;
     uint8_t texels[2 * 2 * 4];
@@ -66,7 +66,7 @@ static bool fill_scene(patient *self, gobo_scene *scene)
     return sun.light && gobo_scene_add_node(scene, &sun, error);
 }
 
-bool patient_make_scene(patient *self)
+bool fixture_make_scene(fixture *self)
 {
     gobo_scene *scene = gobo_scene_create(&self->error);
     bool ok = scene && fill_scene(self, scene) &&
@@ -78,7 +78,7 @@ bool patient_make_scene(patient *self)
     return ok;
 }
 
-bool patient_use_plain_sky(patient *self)
+bool fixture_use_plain_sky(fixture *self)
 {
     uint8_t grey[2 * 4];
     memset(grey, 60, sizeof grey);
@@ -86,7 +86,7 @@ bool patient_use_plain_sky(patient *self)
                                          &(gobo_image){2, 1, .pixels = grey}, &self->error);
 }
 
-bool patient_load_large_graph(patient *self)
+bool fixture_load_large_graph(fixture *self)
 {
     gobo_renderer *renderer = self->renderer;
     return gobo_graph_load(renderer, "volumetric", &self->error) &&
@@ -95,7 +95,7 @@ bool patient_load_large_graph(patient *self)
            gobo_graph_set_param(renderer, "volumetric", "quality", "low", &self->error);
 }
 
-bool patient_change_scene(patient *self, int step)
+bool fixture_change_scene(fixture *self, int step)
 {
     gobo_scene *scene = gobo_renderer_scene(self->renderer);
     gobo_error *error = &self->error;
@@ -121,12 +121,12 @@ bool patient_change_scene(patient *self, int step)
 static void keep_picture(void *user, int32_t number, const gobo_image *picture)
 {
     (void)number;
-    patient *self = user;
-    if (picture->width == PATIENT_SIZE && picture->height == PATIENT_SIZE)
+    fixture *self = user;
+    if (picture->width == FIXTURE_SIZE && picture->height == FIXTURE_SIZE)
         memcpy(self->picture, picture->pixels, sizeof self->picture);
 }
 
-bool patient_draw(patient *self)
+bool fixture_draw(fixture *self)
 {
     memset(self->picture, 0, sizeof self->picture);
     return gobo_renderer_render(
@@ -136,7 +136,7 @@ bool patient_draw(patient *self)
            gobo_renderer_finish(self->renderer, &self->error);
 }
 
-void patient_close(patient *self)
+void fixture_close(fixture *self)
 {
     gobo_renderer_destroy(self->renderer);
     self->renderer = NULL;
@@ -149,7 +149,7 @@ void patient_close(patient *self)
     REQUIRE(!leaked);
 }
 
-int patient_marker_shown(const patient *self)
+int fixture_marker_shown(const fixture *self)
 {
     const float *pixel = self->picture;
     return pixel[0] == 0.5f && pixel[2] == 0.25f ? (int)lroundf(pixel[1] * 8) : 0;

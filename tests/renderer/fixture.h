@@ -1,6 +1,6 @@
 /* A renderer under fault injection, with a small scene that has one of most things. */
-#ifndef GOBO_TESTS_PATIENT_H
-#define GOBO_TESTS_PATIENT_H
+#ifndef GOBO_TESTS_FIXTURE_H
+#define GOBO_TESTS_FIXTURE_H
 
 #include "faults.h"
 #include "suite.h"
@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 
 enum {
-    PATIENT_SIZE = 8
+    FIXTURE_SIZE = 8
 };
 
 /* Its picture is red 0.5, green the marker's version / 8, and blue 0.25. */
@@ -21,36 +21,36 @@ enum {
     " \"params\": {\"color\": [0.5, 0, 0, 1]}},"                                                   \
     "{\"name\": \"marker\", \"type\": \"marker\", \"inputs\": {\"source\": \"paint.output\"}}]}"
 
-typedef struct patient {
+typedef struct fixture {
     gobo_renderer *renderer;
     gobo_scene_id node, light, material, mesh;
     gobo_error error;
     atomic_uint validation_messages;
     atomic_bool logged_memory; /* the log has told of a lack of it */
-    float picture[PATIENT_SIZE * PATIENT_SIZE * 4];
-} patient;
+    float picture[FIXTURE_SIZE * FIXTURE_SIZE * 4];
+} fixture;
 
-#define PATIENT_OK(self, call)                                                                     \
+#define FIXTURE_OK(self, call)                                                                     \
     ((call) ? test_pass() : test_stop((self)->error.message, __FILE__, __LINE__))
 
 /* Puts that version of plugins/marker.c in ./plugins, atomically. Version 3 crashes, and version 0
  * is cut short. */
-void patient_supply_marker(int version);
-/* These leave a message in self->error if they fail. Call patient_close in either case. */
-bool patient_open(patient *self, uint32_t flags);
-bool patient_make_scene(patient *self);
+void fixture_supply_marker(int version);
+/* These leave a message in self->error if they fail. Call fixture_close in either case. */
+bool fixture_open(fixture *self, uint32_t flags);
+bool fixture_make_scene(fixture *self);
 /* The built-in one is slow to make, and follows the sun. */
-bool patient_use_plain_sky(patient *self);
+bool fixture_use_plain_sky(fixture *self);
 /* The shipped graph `volumetric`, at its cheapest. */
-bool patient_load_large_graph(patient *self);
+bool fixture_load_large_graph(fixture *self);
 /* Moves, recolours and reshapes the scene, as a function of `step`. */
-bool patient_change_scene(patient *self, int step);
+bool fixture_change_scene(fixture *self, int step);
 /* Draws a cut into self->picture. */
-bool patient_draw(patient *self);
+bool fixture_draw(fixture *self);
 /* Requires that validation was silent, and that nothing of the host's is left on the heap. */
-void patient_close(patient *self);
+void fixture_close(fixture *self);
 
 /* The version of the marker in self->picture, or 0 if that is not MARKER_GRAPH's. */
-int patient_marker_shown(const patient *self);
+int fixture_marker_shown(const fixture *self);
 
 #endif
