@@ -66,7 +66,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
             source.width = source.height = 1;
         cmd->api->copy(cmd, &source, &target);
     } else {
-        constants pushed = {op->live_value ? *op->live_value : op->value, op->gain ? op->gain : 1,
+        constants pushed = {op->live_value ? *op->live_value : op->value, op->gain != 0 ? op->gain : 1,
                             op->ramp, op->z};
         gobo_push(cmd, &pushed);
         if (op->kind == GOBO_PASS_RASTER)
