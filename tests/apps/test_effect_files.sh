@@ -58,3 +58,4 @@ equal "$("$gobo" check set --only plain --quiet)" "1 passed, 0 failed"
 equal "$("$gobo" check set/my.turn@2x.glsl | tail -1)" "1 passed, 0 failed"
 refused 1 "holds no plugin or effect" "$gobo" check tint
 refused 1 "no such file" "$gobo" check absent
+refused 1 "--input source=FILE" "$gobo" render --graph image -o black.png

@@ -317,6 +317,11 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
 
 bool gobo_session_build(gobo_session *session, gobo_error *error)
 {
+    /* The host refuses a task that reads a missing input, but here no task would read it. */
+    if (works_on_picture(session) && !session->inputs.count && !session->options->add.count)
+        return gobo_error_as(error, MISSING,
+                             "the graph '" GOBO_IMAGE_GRAPH "' works on a picture; give it one "
+                             "with --input source=FILE");
     if (!gobo_renderer_build(session->renderer, error))
         return false;
     for (uint32_t i = works_on_picture(session); i < session->inputs.count; i++) {

@@ -45,13 +45,33 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     return VK_FALSE;
 }
 
-static bool has_extension(const char *name)
+/* The structs of VK_EXT_layer_settings, which Debian 12's headers lack. */
+typedef struct layer_setting {
+    const char *layer, *name;
+    uint32_t type, count;
+    const void *values;
+} layer_setting;
+
+typedef struct layer_settings {
+    uint32_t structure_type;
+    const void *next;
+    uint32_t count;
+    const layer_setting *settings;
+} layer_settings;
+
+enum {
+    LAYER_SETTING_BOOL = 0,
+    LAYER_SETTINGS_TYPE = 1000496000
+};
+
+/* `layer` is NULL for the loader's and the drivers' own. */
+static bool has_extension(const char *layer, const char *name)
 {
     uint32_t count = 0;
-    vkEnumerateInstanceExtensionProperties(NULL, &count, NULL);
+    vkEnumerateInstanceExtensionProperties(layer, &count, NULL);
     VkExtensionProperties *all = calloc(count + 1, sizeof *all);
     bool found = false;
-    if (all && vkEnumerateInstanceExtensionProperties(NULL, &count, all) >= 0)
+    if (all && vkEnumerateInstanceExtensionProperties(layer, &count, all) >= 0)
         for (uint32_t i = 0; i < count; i++)
             found |= strcmp(all[i].extensionName, name) == 0;
     free(all);
@@ -74,13 +94,13 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
             return gobo_error_as(error, LIMIT, "more than %d instance extensions", MOST_EXTENSIONS);
         extensions[count] = wanted[count];
     }
-    device->labels = validate || has_extension(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    device->labels = validate || has_extension(NULL, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     if (device->labels)
         extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     if (validate)
         extensions[count++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
     /* Without this, the loader hides drivers that lack a little of Vulkan, such as MoltenVK. */
-    bool portable = has_extension(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     if (portable)
         extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
 
@@ -88,17 +108,19 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
         VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1,
         .pEnabledValidationFeatures = &(VkValidationFeatureEnableEXT){
             VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT}};
-#ifdef VK_EXT_layer_settings
-    /* Without this, newer layers see no hazard in what shaders read and write. */
-    VkLayerSettingEXT shader_accesses = {VALIDATION_LAYER, "syncval_shader_accesses_heuristic",
-                                         VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &(VkBool32){VK_TRUE}};
-    VkLayerSettingsCreateInfoEXT settings = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, NULL,
-                                             1, &shader_accesses};
-    checks.pNext = &settings;
-#endif
+    /* Newer layers see no hazard in what shaders read and write unless a setting asks for that,
+     * and they ignore settings beside `checks`. */
+    const layer_setting each[] = {
+        {VALIDATION_LAYER, "validate_sync", LAYER_SETTING_BOOL, 1, &(VkBool32){VK_TRUE}},
+        {VALIDATION_LAYER, "syncval_shader_accesses_heuristic", LAYER_SETTING_BOOL, 1,
+         &(VkBool32){VK_TRUE}}};
+    const layer_settings settings = {LAYER_SETTINGS_TYPE, NULL, 2, each};
+    bool newer = validate && has_extension(VALIDATION_LAYER, "VK_EXT_layer_settings");
     VkInstanceCreateInfo info = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-        .pNext = validate ? &checks : NULL,
+        .pNext = newer      ? (const void *)&settings
+                 : validate ? &checks
+                            : NULL,
         .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
         .pApplicationInfo =
             &(VkApplicationInfo){VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Gobo",

@@ -7,15 +7,12 @@ graphs=$GOBO_SOURCE/tests/sdk/abi/1.0/graphs
 pixel=$("$gobo" render --graph "$graphs/blend.json" --size 4x4 --validate -o - | od -An -tu1 -N3 | xargs)
 [ "$pixel" = "188 0 255" ] || fail "blend.json gives $pixel"
 
-# The graph for pictures shows the one that it is given, and without one it says so.
+# The graph for pictures shows the one that it is given.
 "$gobo" render --graph "$graphs/blend.json" --size 4x4 -o blend.png
 pixel=$("$gobo" render --graph "$graphs/image.json" --input source=blend.png --validate -o - | od -An -tu1 -N3 | xargs)
 [ "$pixel" = "188 0 255" ] || fail "image.json gives $pixel"
-"$gobo" render --graph "$graphs/image.json" -o black.png 2>log && fail "a missing input is drawn as black"
-says log "--input source=FILE"
 
 for graph in "$graphs"/*.json; do
-    [[ $graph != */image.json ]] || continue
     "$gobo" render --graph "$graph" --size 32x18 --warmup 0 --validate -o - >picture.raw ||
         fail "$graph is refused"
     if grep -q object_renderer "$graph"; then
