@@ -64,7 +64,7 @@ static void each_check_finds_its_fault(void)
     for (size_t i = 0; i < GOBO_COUNT(cases); i++) {
         tally sum = check(cases[i][0], cases[i][1], cases[i][2], NULL);
         if (!sum.verdicts[GOBO_CHECK_FAILED])
-            test_stop(cases[i][1], __FILE__, __LINE__);
+            test_stop(cases[i][3], __FILE__, __LINE__);
         CHECK_ERROR(&sum.failure, PLUGIN_MISUSE, cases[i][3]);
     }
     if (gobo_heap_bytes()) { /* a sanitizer's heap is not counted */

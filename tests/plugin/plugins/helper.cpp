@@ -8,6 +8,12 @@ inline int &call_count()
     return count;
 }
 
+#if defined(__clang__) && defined(HELPER_UNIQUE)
+// Clang makes no unique symbols, so this one is spelled out.
+asm(".data\n.globl helper_count\n.type helper_count, @gnu_unique_object\n"
+    "helper_count: .long 0\n.size helper_count, 4\n.text");
+#endif
+
 extern "C" int subject_helper()
 {
     thread_local std::string text(200, 'x');
