@@ -12,3 +12,7 @@ foreach(name SPIRV glslang MachineIndependent GenericCodeGen OGLCompiler OSDepen
     endif()
 endforeach()
 target_link_libraries(glsl PRIVATE Threads::Threads)
+# glslang is built without type information, which UBSan's check of virtual calls would need.
+if(GOBO_SANITIZE)
+    target_compile_options(glsl PRIVATE -fno-sanitize=vptr)
+endif()
