@@ -15,9 +15,9 @@ static float apply(char sign, float a, float b)
     case '*': return a * b;
     case '/': return a / b;
     case '%': return fmodf(a, b);
-    case '>': return a > b;
-    case '<': return a < b;
-    default: return fabsf(a - b) <= 1e-6F * fmaxf(fabsf(a), fabsf(b));
+    case '>': return (float)(a > b);
+    case '<': return (float)(a < b);
+    default: return (float)(fabsf(a - b) <= 1e-6F * fmaxf(fabsf(a), fabsf(b)));
     }
 }
 
@@ -32,7 +32,7 @@ evaluation evaluate(const char *expression, word_lookup lookup, void *user, floa
         if (length == 1 && *word == '!') {
             if (depth < 1)
                 return MALFORMED;
-            stack[depth - 1] = stack[depth - 1] == 0;
+            stack[depth - 1] = (float)(stack[depth - 1] == 0);
         } else if (length == 1 && strchr("+-*/%><=", *word)) {
             if (depth < 2)
                 return MALFORMED;

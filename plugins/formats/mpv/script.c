@@ -126,7 +126,7 @@ static bool read_hook_line(const script *self, hook *out, directive found)
         name_list names = {0};
         if (!add_name(self, &names, found))
             return false;
-        out->saved_as = has_name(&names, "HOOKED") ? NULL : names.items[0];
+        out->saved_as = !names.items || has_name(&names, "HOOKED") ? NULL : names.items[0];
     } else if (fx_take(&found.text, "DESC")) {
         out->description = fx_skip_blanks(found.text);
     } else if (fx_take(&found.text, "WIDTH")) {
@@ -257,10 +257,11 @@ static char *skip_body(char *at, unsigned *line)
     return at;
 }
 
+/* The text is at a //! line. */
 static bool read_block(script *self, char **at, unsigned *line)
 {
     block found = {self};
-    for (; is_directive(*at); ++*line) {
+    do {
         if (found.lines.count == MOST_LINES)
             return script_fail(self, *line, GOBO_ERROR_LIMIT, "a block has at most 256 //! lines");
         directive *added = FX_PUSH(self->task, found.lines);
@@ -268,7 +269,8 @@ static bool read_block(script *self, char **at, unsigned *line)
             return false;
         *added = (directive){fx_skip_blanks(*at) + strlen(MARK), *line};
         *at = cut_line(*at);
-    }
+        ++*line;
+    } while (is_directive(*at));
     found.body_line = *line;
     const char *body = *at, *kind = found.lines.items[0].text;
     *at = skip_body(*at, line);

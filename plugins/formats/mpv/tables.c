@@ -125,7 +125,7 @@ static bool convert_texels(const block *in, table *out, texel_format format)
     uint64_t count = texels * format.components;
     uint32_t bytes = format.kind->bytes, stored = format.components == 3 ? 4 : format.components;
     bool has_floats = strcmp(format.kind->suffix, "16f") == 0 && out->bytes != count * bytes;
-    if (out->bytes != count * (has_floats ? sizeof(float) : bytes))
+    if (!out->data || out->bytes != count * (has_floats ? sizeof(float) : bytes))
         return fail_length(in, out, count * (has_floats ? sizeof(float) : bytes));
 
     const char *from = out->data;

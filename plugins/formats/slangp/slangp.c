@@ -121,8 +121,9 @@ static void bind_uniforms(gobo_task *task, gobo_cmd *cmd, const fx_pass *drawn)
     }
     for (uint32_t i = 0; i < owner->uniforms.count; i++) {
         const uniform *wanted = &owner->uniforms.items[i];
-        write_uniform(task, drawn->index, wanted,
-                      (wanted->is_pushed ? pushed : block) + wanted->offset);
+        char *values = wanted->is_pushed ? pushed : block;
+        if (values)
+            write_uniform(task, drawn->index, wanted, values + wanted->offset);
     }
     gobo_push(cmd, &pushed);
 }

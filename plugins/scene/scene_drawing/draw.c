@@ -249,7 +249,7 @@ static void draw_directly(draw_context *it, uint32_t count)
  * views left the GPU no room for that, drawing more is quicker, but a query must still hold. */
 static bool can_draw_indirectly(const draw_context *it, const object_list *culled)
 {
-    for (const object_list *list = it->drawing->list; list != culled; list = list->source)
+    for (const object_list *list = it->drawing->list; list && list != culled; list = list->source)
         if (list->flags & GOBO_LIST_CHOSEN ||
             (list->selection.bits && list->written == it->build->state.frame))
             return false;

@@ -44,8 +44,9 @@ static group group_of(const scene_build *build, uint32_t object)
 
 static uint64_t key_of(group it)
 {
-    return (uint64_t)it.kind << 48 | (uint64_t)it.mover << 44 | (uint64_t)it.flags << 40 |
-           (uint64_t)it.variant << 32 | it.material;
+    const uint64_t flag_sets = 8, materials = 1ull << 32;
+    uint64_t state = ((uint64_t)it.kind * MOVERS + it.mover) * flag_sets + it.flags;
+    return (state * GOBO_MOST_VARIANTS + it.variant) * materials + it.material;
 }
 
 static const gobo_keyed *sort_objects(const scene_build *build, gobo_keyed *keys, uint32_t count)
