@@ -8,7 +8,7 @@ checks=(description exports "unique symbols" validation)
 failed=0
 for plugin in "$GOBO_BUILD"/lib/gobo/plugins/*.so; do
     for check in "${checks[@]}"; do
-        if ! "$gobo" check "$plugin" --only "$check" >log 2>&1; then
+        if ! "$gobo" check "$plugin" ${check:+--only "$check"} >log 2>&1; then
             echo "$plugin:"
             grep -v ^PASS log
             failed=1
