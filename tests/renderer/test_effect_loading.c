@@ -179,7 +179,7 @@ static void settings_wait_until_they_fit_again(void)
     check_graph_text(renderer, "unused", false);
     check_graph_text(renderer, "\"mask\": \"source\"", true);
 
-    renderer = start("knobs gain");
+    start("knobs gain");
     rig_set("fx.gian=3");
     rig_refusal();
     CHECK_ERROR(rig_error(), UNKNOWN_NAME, "did you mean 'gain'");
