@@ -33,8 +33,13 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     (void)severity;
     (void)types;
     gobo_device *device = user;
-    /* Newer layers leave the rule's name out of the text. */
     const char *text = data->pMessage, *rule = data->pMessageIdName;
+    /* Newer layers take a sampler that a shader only asks for its size as written, although no
+     * shader can write through a sampler. */
+    if (strstr(text, "writes to VkImageView") &&
+        strstr(text, "VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER"))
+        return VK_FALSE;
+    /* Newer layers leave the rule's name out of the text. */
     rule = rule && !strstr(text, rule) ? rule : "";
     const char *gap = *rule ? ": " : "";
     gobo_lock_take(device->lock);
