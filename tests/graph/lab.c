@@ -66,8 +66,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
             source.width = source.height = 1;
         cmd->api->copy(cmd, &source, &target);
     } else {
-        constants pushed = {op->live_value ? *op->live_value : op->value, op->gain != 0 ? op->gain : 1,
-                            op->ramp, op->z};
+        constants pushed = {op->live_value ? *op->live_value : op->value,
+                            op->gain != 0 ? op->gain : 1, op->ramp, op->z};
         gobo_push(cmd, &pushed);
         if (op->kind == GOBO_PASS_RASTER)
             cmd->api->draw(cmd, 4, 1, 0);
