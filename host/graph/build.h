@@ -71,6 +71,7 @@ typedef struct gobo_res {
     uint32_t written_from;
     gobo_node *writer; /* scratch for walks over the passes: the task that wrote it last */
 
+    bool fused; /* it passes from one fused pass to the next, and has no memory */
     struct gobo_kept *kept;
     struct gobo_object *object; /* frame: can change for history and imports */
     uint32_t content[2];        /* frame */
@@ -111,6 +112,11 @@ typedef struct gobo_build_pass {
     struct gobo_build_pipeline *pipelines; /* the first added is first */
     struct gobo_build_pass *after;         /* runs right after that pass, not in its turn */
     const gobo_node *before;               /* or right before that task's passes */
+
+    /* If it is fused: the places in `order` of the pass that dispatches for it, and of the one that
+     * does while that pass's task is disabled. Otherwise zeros. */
+    uint32_t runs_in[2];
+    struct gobo_fused_pass *fused;
 
     double cpu_ms, gpu_ms, cpu_start_ms, gpu_start_ms; /* frame */
 } gobo_build_pass;
@@ -192,6 +198,7 @@ typedef struct gobo_build_basis {
     const char *const *changed_files; /* instances that depend on one of these are made anew */
     uint32_t changed_file_count;
     bool lenient; /* every setting counts as accepted: see gobo_setting */
+    bool hurried; /* it fuses only what needs no new pipeline */
 } gobo_build_basis;
 
 struct gobo_build {
@@ -205,8 +212,9 @@ struct gobo_build {
     float max_resolution;
     const char *const *changed_files; /* while it is being made */
     uint32_t changed_file_count;
-    bool lenient;
-    const void *thread; /* stands for the thread that makes it */
+    bool lenient, hurried;
+    bool could_fuse_more; /* if it were not hurried */
+    const void *thread;   /* stands for the thread that makes it */
 
     /* Passes from this index on draw the overlay, and can run without the others. 0: none. */
     uint32_t first_overlay_pass;
@@ -221,6 +229,7 @@ struct gobo_build {
     GOBO_ARRAY(gobo_res *) owns; /* those of them that are tasks' own */
     GOBO_ARRAY(gobo_build_pass *) passes;
     GOBO_ARRAY(struct gobo_build_pipeline *) pipelines;
+    struct gobo_fusion *fusions; /* a list */
     GOBO_ARRAY(gobo_subscription) subscriptions;
     gobo_shared_list required_outputs, scene_outputs, required_globals, globals;
     gobo_names by_key, by_name; /* nodes: all, and top-level */
@@ -263,6 +272,8 @@ void gobo_build_record_task(gobo_node *node, gobo_res *source);
 gobo_res *gobo_build_source(gobo_build *build, const char *source, gobo_error *error);
 /* Checks what was recorded, and makes `plan`, which is not yet placed. */
 void gobo_build_compile(gobo_build *build);
+/* Makes `plan` again, after passes have been fused. */
+void gobo_build_plan(gobo_build *build);
 /* Once resources have memory: `allocated`, then `is_ready` until all are or `cancel` is set. */
 void gobo_build_await(gobo_build *build, const atomic_bool *cancel);
 /* Render thread, before its first frame: hands saved state over from replaced instances.
@@ -293,6 +304,14 @@ static inline bool gobo_build_pass_may_run(const gobo_build *build, uint32_t pla
     return build->plan->states[place] != GOBO_PLAN_NEVER_NEEDED &&
            pass->node->top->disabled == ((pass->flags & GOBO_PASS_WHEN_DISABLED) != 0);
 }
+
+/* The name of the pass whose dispatch did the work of the one at that place in the latest frame.
+ * NULL if that is the pass itself, or if it did not run. */
+const char *gobo_build_fused_into(const gobo_build *build, uint32_t place);
+/* Whether two textures have the same size, and the same content size in every frame. */
+bool gobo_build_same_size(const gobo_build *build, const gobo_res *a, const gobo_res *b);
+/* Whether a texture's content fills it in every frame. */
+bool gobo_build_is_whole(const gobo_build *build, const gobo_res *texture);
 
 /* How much past the build's picture depends on. */
 gobo_past gobo_build_past(gobo_build *build);

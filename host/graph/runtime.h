@@ -55,7 +55,9 @@ typedef struct gobo_runtime {
     uint32_t sample_counts; /* a bit for each, as in Vulkan */
     uint32_t most_size, most_3d_size, most_layers;
     uint64_t most_buffer_bytes;
-    bool no_alias, no_cull;
+    bool no_alias, no_cull, no_fuse;
+    bool fixed_resolution; /* `resolution` is always a build's maximum */
+    bool expects_swaps;    /* so fused passes have their own pipelines ready too */
 
     /* Each may be NULL. */
     const void *(*extension)(struct gobo_runtime *runtime, const char *id);

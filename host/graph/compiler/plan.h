@@ -88,6 +88,9 @@ typedef struct gobo_plan_pass {
     uint32_t first_use, use_count;
     bool side_effect; /* runs whenever it is enabled; the graph's output is such a pass */
     bool conditional; /* gobo_plan_derive may find it not enabled */
+    /* If above its own index: its work is put off until that pass, so what it uses lives as long.
+     * The caller checks that no pass in between writes those resources or changes their layout. */
+    uint32_t lasts_to;
 } gobo_plan_pass;
 
 /* The arrays must outlive the plan. */

@@ -31,6 +31,10 @@ enum {
     GOBO_RENDERER_OWN_PLUGINS = 1 << 5,
     /* Other programs come first on the GPU, if the driver has priorities and the device is ours. */
     GOBO_RENDERER_BACKGROUND = 1 << 6,
+    GOBO_RENDERER_NO_FUSE = 1 << 7, /* every pass runs alone */
+    /* Any change of `resolution` needs a build. In return, effects on the scene's picture can be
+     * fused with the conversion of the output. */
+    GOBO_RENDERER_FIXED_RESOLUTION = 1 << 8,
 };
 
 typedef struct gobo_renderer_desc {
@@ -179,6 +183,8 @@ typedef struct gobo_pass_stats {
     /* With GOBO_RENDERER_TIMINGS, of the latest frame that has finished. Starts are counted from
      * the start of that frame's work on each processor. */
     double gpu_ms, cpu_ms, gpu_start_ms, cpu_start_ms;
+    /* The name of the pass whose dispatch did this one's work and has its GPU time, or NULL. */
+    const char *fused_into;
 } gobo_pass_stats;
 
 /* The caller sets `size`. */

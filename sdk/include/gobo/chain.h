@@ -24,7 +24,8 @@ static inline gobo_pass gobo_chain_add(gobo_task *task, gobo_chain *chain, const
         gobo_fail(task, "a chain holds at most %d passes", GOBO_CHAIN_PASSES);
         return 0;
     }
-    gobo_pass pass = gobo_add_pass(task, .name = name, .id = chain->count);
+    gobo_pass pass =
+        gobo_add_pass(task, .name = name, .id = chain->count, .flags = GOBO_PASS_PER_PIXEL);
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, source);
     gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, result);
     gobo_add_pipeline(task, pass, .compute = shader);

@@ -57,7 +57,7 @@ static inline gobo_resource gobo_effect_output(gobo_task *task)
 static inline gobo_pass gobo_effect_record(gobo_task *task, const gobo_shader *shader,
                                            uint32_t port_count)
 {
-    gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE);
+    gobo_pass pass = gobo_add_pass(task, .flags = GOBO_PASS_PER_PIXEL);
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, gobo_input(task, GOBO_EFFECT_SOURCE));
     gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, gobo_effect_output(task));
     for (uint32_t port = GOBO_EFFECT_NEXT; port < port_count; port++)

@@ -36,6 +36,14 @@ enum {
     /* Runs while the task is disabled, in place of its other passes. If a task has such passes,
      * they must write every output that the others write, except one that is also an input. */
     GOBO_PASS_WHEN_DISABLED = 1 << 2,
+    /* A compute pass that the host may fuse with its neighbours into one dispatch. It has one
+     * pipeline and writes one texture. Its `execute` pushes, binds buffers or further textures, and
+     * dispatches once over that texture, with no Vulkan calls of its own. The host reads the
+     * SPIR-V to see whether each invocation keeps to its own pixel, and if not, runs it alone. */
+    GOBO_PASS_PER_PIXEL = 1 << 3,
+    /* Likewise, but its one dispatch has any shape, and an invocation may write any texels. It can
+     * be fused with the per-pixel passes that follow it, if it has GOBO_USE_OVERWRITE. */
+    GOBO_PASS_ONE_DISPATCH = 1 << 4,
 };
 
 typedef struct gobo_pass_desc {

@@ -63,7 +63,8 @@ typedef struct gobo_inspect_pass {
     const char *name;
     uint32_t task; /* GOBO_INSPECT_NONE for the host's passes and an overlay's */
     uint32_t reserved;
-    double gpu_ms, cpu_ms; /* of a recent frame, if the renderer measures them */
+    double gpu_ms, cpu_ms;  /* of a recent frame, if the renderer measures them */
+    const char *fused_into; /* the name of the pass whose dispatch did its work, or NULL */
 } gobo_inspect_pass;
 
 typedef struct gobo_inspect_use {
