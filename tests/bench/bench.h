@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 enum {
     MOST_ROUNDS = 99
@@ -25,6 +26,8 @@ typedef struct bench {
 
 /* ---- child.c ---- */
 
+/* Makes an empty file in the scratch folder, or ends the program. */
+FILE *scratch_file(const bench *self, const char *name);
 bool child_exists(const bench *self, const char *program);
 /* Runs a program of the folder, and returns what it printed, to be freed. NULL if it failed, and
  * then its messages are shown. `arguments` ends with NULL. */
@@ -53,5 +56,11 @@ void rows_start(bench *self);
 void rows_instances(bench *self);
 void rows_lights(bench *self);
 void rows_passes(bench *self);
+
+/* ---- video.c ---- */
+
+void rows_anime4k(bench *self);
+void rows_ravu(bench *self);
+void rows_hdr(bench *self);
 
 #endif

@@ -60,11 +60,16 @@ static int spawn(char **argv, FILE *output, FILE *messages)
     return status;
 }
 
-static FILE *scratch_file(const bench *self, const char *name)
+FILE *scratch_file(const bench *self, const char *name)
 {
     char path[PATH_MAX + 16];
     snprintf(path, sizeof path, "%s/%s", self->scratch, name);
-    return fopen(path, "w+b");
+    FILE *file = fopen(path, "w+b");
+    if (!file) {
+        perror("gobo_bench: a scratch file");
+        exit(EXIT_FAILURE);
+    }
+    return file;
 }
 
 char *child_run(const bench *self, const char *program, const char *const *arguments)
@@ -74,10 +79,6 @@ char *child_run(const bench *self, const char *program, const char *const *argum
     for (int i = 0; i < MOST_ARGUMENTS && arguments[i]; i++)
         argv[i + 1] = (char *)arguments[i];
     FILE *output = scratch_file(self, "output"), *messages = scratch_file(self, "messages");
-    if (!output || !messages) {
-        perror("gobo_bench: a scratch file");
-        exit(EXIT_FAILURE);
-    }
     int status = spawn(argv, output, messages);
     char *printed = contents_of(output), *said = contents_of(messages);
     if (status != 0 && said) {

@@ -20,6 +20,9 @@ static const benchmark benchmarks[] = {
     {"start", "From the start of the process to the first picture of Sponza", rows_start, true},
     {"instances", "A frame of cubes, a tenth of which move", rows_instances},
     {"lights", "A frame of 400 cubes under point lights", rows_lights},
+    {"anime4k", "Anime4K's mode A, doubling a picture", rows_anime4k},
+    {"ravu", "RAVU, doubling a picture", rows_ravu},
+    {"hdr", "A tone curve, a 3D table and dithering", rows_hdr},
     {"chain", "Chains of passes from a plugin, beside hand-written Vulkan"},
     {"compile", "Declaring and compiling a graph, with no GPU"},
     {"sequence", "Frames to files, beside rendering alone and encoding alone"},
@@ -35,8 +38,9 @@ static int usage(FILE *to, int status)
     fputs(
         "usage: gobo_bench [--json] [--size WxH] [--rounds N] [--pictures FOLDER] [NAME...]\n\n"
         "Runs the named benchmarks, or all. Those of Sponza need GOBO_TEST_DATA to name a folder\n"
-        "with scenes/Sponza/SponzaRebuilt.gltf. The size is 1920x1080 and there are 3 rounds, or\n"
-        "on a software driver 640x360 and 1.\n\n",
+        "with scenes/Sponza/SponzaRebuilt.gltf, and the scalers one with Anime4K/ and\n"
+        "mpv-prescalers/. The size is 1920x1080, which anime4k, ravu and hdr double, and there\n"
+        "are 3 rounds. On a software driver, it is 640x360 for all, with 1 round.\n\n",
         to);
     for (int i = 0; i < COUNT; i++)
         fprintf(to, "  %-10s %s\n", benchmarks[i].name, benchmarks[i].title);
@@ -100,8 +104,9 @@ static bool meet_device(bench *self)
     self->results = json_pack("{s:s, s:[i, i], s:i}", "device", device, "size", self->width,
                               self->height, "rounds", self->rounds);
     if (!self->json)
-        printf("%s, %ux%u, rounds: %d%s\n", device, self->width, self->height, self->rounds,
-               child_exists(self, "bench_play_filament") ? "" : "; built without libfilament-dev");
+        printf("%s, %ux%u, rounds: %d%s%s\n", device, self->width, self->height, self->rounds,
+               child_exists(self, "bench_play_filament") ? "" : "; built without libfilament-dev",
+ child_exists(self, "bench_play_libplacebo") ? "" : "; built without libplacebo-dev");
     json_decref(report);
     return true;
 }

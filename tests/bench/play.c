@@ -1,7 +1,6 @@
 /* Times a player on one workload, and prints one line of JSON.
  *
- * Arguments: file=PATH or cubes=N movers=N lamps=N; size=WxH; start=1; pixels=PATH (raw RGBA8);
- * and for Gobo graph=NAME, timings=1 and, last of all, any number of TASK.PARAM=VALUE. */
+ * Arguments: file=PATH, shader=PATH, table=PATH, or cubes=N movers=N lamps=N; size=WxH; start=1; pixels=PATH (raw RGBA8); for libplacebo compute=1; and for Gobo graph=NAME, timings=1 and, last of all, any number of TASK.PARAM=VALUE. */
 #include "player.h"
 
 #include <stdio.h>
@@ -57,6 +56,9 @@ static uint32_t number(char **arguments, const char *name)
 static workload workload_of(char **arguments)
 {
     workload work = {.file = argument(arguments, "file", NULL),
+                     .shader = argument(arguments, "shader", NULL),
+                     .table = argument(arguments, "table", NULL),
+                     .in_compute = number(arguments, "compute"),
                      .cubes = number(arguments, "cubes"),
                      .movers = number(arguments, "movers"),
                      .lamps = number(arguments, "lamps"),

@@ -1,4 +1,5 @@
 /* Gobo, through the embedding API alone. */
+#include "footage.h"
 #include "player.h"
 
 #include <gobo/edit.h>
@@ -166,6 +167,28 @@ static void set_scene(player *self)
                                                     &self->error));
 }
 
+/* The work that player_libplacebo.c does too. */
+static void set_footage(player *self)
+{
+    const workload *work = self->work;
+    footage frame = footage_make(work);
+    gobo_image image = {frame.width, frame.height,
+                        frame.light ? GOBO_IMAGE_RGBA32F : GOBO_IMAGE_RGBA8,
+                        .pixels = frame.light ? (void *)frame.light : frame.bytes};
+    require(self, gobo_graph_load(self->renderer, "image", &self->error) &&
+                      gobo_renderer_set_input(self->renderer, "source", &image, &self->error));
+    free(image.pixels);
+    if (work->shader) {
+        require(self, gobo_graph_insert_file(self->renderer, work->shader, NULL, &self->error));
+        return;
+    }
+    insert(self, "tonemap", "tonemap", "before_tonemap");
+    insert(self, "grade", "color_grade", "after_tonemap");
+    require(self,
+            gobo_graph_set_param(self->renderer, "tonemap", "curve", "reinhard", &self->error) &&
+                gobo_graph_set_param(self->renderer, "grade", "file", work->table, &self->error));
+}
+
 player *player_open(const workload *work)
 {
     player *self = allocate(1, sizeof *self);
@@ -176,8 +199,12 @@ player *player_open(const workload *work)
         &self->error);
     require(self, self->renderer && gobo_renderer_set_size(self->renderer, work->width,
                                                            work->height, &self->error));
-    set_scene(self);
-    set_graph(self);
+    if (work->shader || work->table) {
+        set_footage(self);
+    } else {
+        set_scene(self);
+        set_graph(self);
+    }
     return self;
 }
 

@@ -1,114 +1,8 @@
-/* The benchmarks that the two players run. */
-#include "bench.h"
-
-#include <gobo/image.h>
+/* The benchmarks beside Filament. */
+#include "match.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum {
-    GOBO,
-    FILAMENT,
-    PLAYERS
-};
-enum {
-    FRAME,
-    CPU,
-    BUSY,
-    PEAK,
-    START,
-    MEASURES
-};
-
-static const char *const programs[PLAYERS] = {"bench_play_gobo", "bench_play_filament"};
-static const char *const measures[MEASURES] = {"frame_ms", "cpu_ms", "busy_ms", "peak_mb",
-                                               "start_ms"};
-
-typedef struct text {
-    char is[PATH_MAX + 64];
-} text;
-#define TEXT(name, ...)                                                                            \
-    text name;                                                                                     \
-    snprintf(name.is, sizeof name.is, __VA_ARGS__)
-
-typedef struct match {
-    const char *picture;  /* its name; NULL: none is kept */
-    const char *words[4]; /* for the players */
-    bool alone;           /* without Filament */
-    bool cold;            /* each run has an empty cache folder */
-} match;
-
-typedef struct score {
-    double of[PLAYERS][MEASURES];
-} score;
-
-static int compare(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static void save_picture(bench *self, const char *raw, const char *name, int player)
-{
-    TEXT(path, "%s/%s_%s.png", self->pictures, name, player == GOBO ? "gobo" : "filament");
-    size_t count = (size_t)self->width * self->height;
-    gobo_image image = {self->width, self->height, GOBO_IMAGE_RGBA8, .pixels = calloc(count, 4)};
-    gobo_error error = {"the player left no picture"};
-    FILE *file = fopen(raw, "rb");
-    if (!file || !image.pixels || fread(image.pixels, 4, count, file) != count ||
-        !gobo_image_save(path.is, &image, &error)) {
-        fprintf(stderr, "gobo_bench: %s\n", error.message);
-        self->failed = true;
-    }
-    if (file)
-        fclose(file);
-    free(image.pixels);
-}
-
-static json_t *play(bench *self, const match *it, int player)
-{
-    TEXT(size, "size=%ux%u", self->width, self->height);
-    TEXT(pixels, "pixels=%s/pixels", self->scratch);
-    TEXT(cache, "%s/cacheXXXXXX", self->scratch);
-    setenv("XDG_CACHE_HOME", it->cold && mkdtemp(cache.is) ? cache.is : self->scratch, 1);
-    const char *arguments[8] = {0};
-    size_t count = 0;
-    for (; count < 4 && it->words[count]; count++)
-        arguments[count] = it->words[count];
-    arguments[count++] = size.is;
-    bool keep = self->pictures && it->picture;
-    arguments[count] = keep ? pixels.is : NULL;
-    json_t *report = child_play(self, programs[player], arguments);
-    self->failed |= !report && player == GOBO;
-    if (report && keep)
-        save_picture(self, strchr(pixels.is, '=') + 1, it->picture, player);
-    return report;
-}
-
-/* The players take turns, and each figure is the median of its rounds. */
-static score play_match(bench *self, match it)
-{
-    double samples[PLAYERS][MEASURES][MOST_ROUNDS];
-    bool runs[PLAYERS] = {true, !it.alone && child_exists(self, programs[FILAMENT])};
-    for (int round = 0; round < self->rounds; round++, it.picture = NULL) {
-        for (int player = 0; player < PLAYERS; player++) {
-            json_t *report = runs[player] ? play(self, &it, player) : NULL;
-            runs[player] = report != NULL;
-            for (int i = 0; i < MEASURES; i++)
-                samples[player][i][round] = json_number_value(json_object_get(report, measures[i]));
-            json_decref(report);
-        }
-    }
-    score result;
-    for (int player = 0; player < PLAYERS; player++) {
-        for (int i = 0; i < MEASURES; i++) {
-            qsort(samples[player][i], (size_t)self->rounds, sizeof(double), compare);
-            result.of[player][i] = runs[player] ? samples[player][i][self->rounds / 2] : NAN;
-        }
-    }
-    return result;
-}
 
 static void add_versus(bench *self, const char *name, const score *it, int measure, double most)
 {
@@ -171,8 +65,8 @@ void rows_start(bench *self)
 {
     TEXT(file, "file=%s", self->sponza);
     match start = {.words = {file.is, "start=1"}};
-    for (int player = 0; player < PLAYERS; player++)
-        if (child_exists(self, programs[player]))
+    for (int player = 0; player <= FILAMENT; player++)
+        if (player_exists(self, player))
             json_decref(play(self, &start, player));
     score warm = play_match(self, start);
     start.cold = true;

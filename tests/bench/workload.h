@@ -1,4 +1,4 @@
-/* What Gobo and Filament are both asked to draw: a glTF file, or a field of cubes. */
+/* What Gobo and a peer are both asked to draw: a glTF file, a field of cubes, or footage.h's frame. */
 #ifndef GOBO_BENCH_WORKLOAD_H
 #define GOBO_BENCH_WORKLOAD_H
 
@@ -11,10 +11,14 @@ extern "C" {
 
 typedef struct workload {
     const char *file; /* NULL: the field */
+    const char *shader; /* an mpv user shader, which doubles the frame */
+    const char *table;  /* a .cube table, which follows a tone curve */
     uint32_t width, height;
     uint32_t cubes, movers; /* the first `movers` cubes move in every frame */
     uint32_t lamps;
     bool start_only; /* what counts is the time to the first picture */
+
+    bool in_compute; /* for libplacebo alone: it draws no triangles */
 
     /* For Gobo alone. */
     const char *graph; /* "plain", "full", or what gobo_graph_load takes */
