@@ -18,6 +18,8 @@ struct fx_pass {
     const char *name;
     const gobo_shader *compute, *fragment;
     const gobo_shader *vertex; /* NULL: a triangle that covers the target */
+    const uint32_t *constants; /* of specialisation */
+    uint32_t constant_count;
     gobo_resource target;
     uint32_t layer;
     uint32_t vertices;    /* of triangles; 0: 3 */

@@ -3,10 +3,12 @@
 
 #include <math.h>
 
-image add_image(player *self, const char *name, const uint32_t size[2])
+image add_image(player *self, const char *name, const uint32_t size[2], gobo_format format)
 {
+    bool can_store = self->task->gpu->format_can(self->task, format) & GOBO_CAN_STORE;
     return (image){name,
-                   gobo_add_texture(self->task, .name = name, .format = GOBO_FORMAT_RGBA16F,
+                   gobo_add_texture(self->task, .name = name,
+                                    .format = can_store ? format : GOBO_FORMAT_RGBA16F,
                                     .width = size[0], .height = size[1]),
                    {size[0], size[1]},
                    .extent = {(float)size[0], (float)size[1]}};
@@ -17,12 +19,14 @@ static bool is_word(const char *word, size_t length, const char *name)
     return strncmp(word, name, length) == 0 && !name[length];
 }
 
-static bool asks_size(directive expression, const char *stage)
+bool asks_size(const hook *pass, const char *name)
 {
-    for (const char *at = expression.text; at && *(at = fx_skip_blanks(at));
-         at += strcspn(at, FX_BLANKS))
-        if (is_word(at, strcspn(at, "."), stage))
-            return true;
+    const char *expressions[] = {pass->when.text, pass->width.text, pass->height.text};
+    for (uint32_t i = 0; i < GOBO_COUNT(expressions); i++)
+        for (const char *at = expressions[i]; at && *(at = fx_skip_blanks(at));
+             at += strcspn(at, FX_BLANKS))
+            if (is_word(at, strcspn(at, "."), name))
+                return true;
     return false;
 }
 
@@ -33,9 +37,7 @@ bool uses_stage(const script *self, const char *stage)
         if (has_name(&pass->stages, stage) || has_name(&pass->bindings, stage))
             return true;
         /* OUTPUT.w is the screen's width at any time. */
-        if (strcmp(stage, "OUTPUT") != 0 &&
-            (asks_size(pass->when, stage) || asks_size(pass->width, stage) ||
-             asks_size(pass->height, stage)))
+        if (strcmp(stage, "OUTPUT") != 0 && asks_size(pass, stage))
             return true;
     }
     return false;
@@ -196,7 +198,7 @@ static void add_binding(const scope *in, const hook *pass, gobo_pass added, uint
     }
 }
 
-static bool writes_table(const script *file, const hook *pass)
+bool writes_table(const script *file, const hook *pass)
 {
     for (uint32_t i = 0; i < file->tables.count; i++)
         if (file->tables.items[i].is_storage &&
@@ -205,39 +207,82 @@ static bool writes_table(const script *file, const hook *pass)
     return false;
 }
 
-static bool add_hook(scope *in, const hook *pass, const gobo_shader *shader, image *result)
+/* A bit for each slot whose texels lie exactly on those of a result of that size. */
+static uint32_t matching_slots(const scope *in, const hook *pass, const uint32_t size[2])
+{
+    uint32_t slots = 0;
+    for (uint32_t slot = 0; !pass->aligns && slot < pass->bindings.count; slot++) {
+        const char *name = pass->bindings.items[slot];
+        const image *bound = find_image(in, name, strlen(name));
+        slots |= (uint32_t)(bound && bound->size[0] == size[0] && bound->size[1] == size[1]) << slot;
+    }
+    return slots;
+}
+
+/* libplacebo keeps four channels whatever COMPONENTS says, and hooks can rely on that. So only a
+ * plane that no hook reads again is narrower. */
+static gobo_format format_for(const script *file, const hook *pass, const char *stage)
+{
+    bool is_chroma = strcmp(stage, "CHROMA") == 0;
+    bool is_narrow = !pass->saved_as && (is_chroma || strcmp(stage, "LUMA") == 0);
+    for (const hook *other = file->hooks.items; other < file->hooks.items + file->hooks.count; other++)
+        is_narrow &= has_name(&other->stages, stage) && other->stages.count == 1
+                         ? other <= pass
+                         : !has_name(&other->bindings, stage) && (other <= pass || !has_name(&other->stages, stage));
+    return !is_narrow ? GOBO_FORMAT_RGBA16F : is_chroma ? GOBO_FORMAT_RG16F : GOBO_FORMAT_R16F;
+}
+
+static image add_result(const scope *in, const hook *pass, const uint32_t size[2])
 {
     player *self = in->player;
     const image *hooked = in->hooked;
-    uint32_t size[2] = {hooked->size[0], hooked->size[1]};
+    image result = add_image(self, pass->saved_as ? pass->saved_as : hooked->name, size,
+                             format_for(self->script, pass, hooked->name));
+    for (int axis = 0; axis < 2; axis++) {
+        float scale = (float)size[axis] / (float)hooked->size[axis];
+        float origin = hooked->origin[axis] - (pass->aligns ? misalignment(self, hooked, axis) : 0);
+        result.origin[axis] = scale * origin + pass->offset[axis];
+        result.extent[axis] = scale * hooked->extent[axis];
+    }
+    return result;
+}
+
+/* Gives a result for each hook of the group that starts with `pass`. */
+static bool add_group(scope *in, const hook *pass, const gobo_shader *shader, image *results)
+{
+    player *self = in->player;
+    uint32_t size[2] = {in->hooked->size[0], in->hooked->size[1]};
     hook_uniforms *uniforms = self->task->host->alloc(self->task, sizeof *uniforms);
     if (!uniforms || !find_size(in, pass->width, &size[0]) ||
         !find_size(in, pass->height, &size[1]))
         return false;
-    *result = add_image(self, pass->saved_as ? pass->saved_as : hooked->name, size);
     for (int axis = 0; axis < 2; axis++) {
-        float scale = (float)size[axis] / (float)hooked->size[axis];
-        float origin = hooked->origin[axis] - (pass->aligns ? misalignment(self, hooked, axis) : 0);
-        result->origin[axis] = scale * origin + pass->offset[axis];
-        result->extent[axis] = scale * hooked->extent[axis];
         uniforms->result_size[axis] = (float)size[axis];
         uniforms->input_size[axis] = self->reference.extent[axis];
         uniforms->input_offset[axis] = self->reference.origin[axis];
         uniforms->target_size[axis] = (float)self->screen[axis];
     }
+    results[0] = add_result(in, pass, size);
     bool is_raster = needs_fragments(pass);
     gobo_pass added =
         fx_add_pass(self->task, &(fx_pass){.name = pass->description,
                                            .compute = is_raster ? NULL : shader,
                                            .fragment = is_raster ? shader : NULL,
-                                           .target = result->texture,
+                                           .constants = (uint32_t[]){matching_slots(in, pass, size)},
+                                           .constant_count = 1,
+                                           .target = results[0].texture,
                                            .clear = is_raster,
                                            .side_effect = writes_table(self->script, pass),
                                            .target_slot = TARGET_SLOT,
                                            .block = {pass->block[0], pass->block[1]},
                                            .bind = bind_uniforms,
                                            .user = uniforms,
-                                           .index = self->pass_count++});
+                                           .index = self->pass_count});
+    self->pass_count += pass->group;
+    for (uint32_t i = 1; i < pass->group; i++) {
+        results[i] = add_result(in, pass + i, size);
+        gobo_overwrite(self->task, added, TARGET_SLOT - i, results[i].texture);
+    }
     for (uint32_t slot = 0; slot < pass->bindings.count; slot++)
         add_binding(in, pass, added, slot, uniforms);
     return true;
@@ -250,13 +295,14 @@ void run_hooks(player *self, const char *stage, image *hooked)
     save(self, hooked);
     for (uint32_t i = 0; i < self->script->hooks.count; i++) {
         const hook *pass = &self->script->hooks.items[i];
-        image result;
-        if (!has_name(&pass->stages, stage) || !applies(&in, pass))
+        image results[MOST_SIBLINGS];
+        if (!pass->group || !has_name(&pass->stages, stage) || !applies(&in, pass))
             continue;
-        if (!add_hook(&in, pass, &self->shaders[i], &result))
+        if (!add_group(&in, pass, &self->shaders[i], results))
             return;
-        save(self, &result);
-        if (strcmp(result.name, stage) == 0)
-            *hooked = result;
+        for (uint32_t k = 0; k < pass->group; k++)
+            save(self, &results[k]);
+        if (strcmp(results[0].name, stage) == 0)
+            *hooked = results[0];
     }
 }

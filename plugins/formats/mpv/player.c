@@ -13,13 +13,14 @@ enum {
     TAKE_LUMA = 1 << 0,
     TAKE_CHROMA = 1 << 1,
     TAKE_ALPHA = 1 << 2,
-    ADD_CHROMA = 1 << 3,
+    ADD_LUMA = 1 << 3,
     TO_RGB = 1 << 4,
     TO_LINEAR = 1 << 5,
     TO_SIGMOID = 1 << 6,
     FROM_SIGMOID = 1 << 7,
     FROM_LINEAR = 1 << 8,
     ADD_ALPHA = 1 << 9,
+    FRAME_ALPHA = 1 << 10, /* with ADD_ALPHA: from the frame, since no hook needed the plane */
 };
 
 /* As in shaders/formats/mpv/scale.comp. */
@@ -30,7 +31,7 @@ enum {
 };
 
 enum {
-    CHROMA_SLOT = GOBO_EFFECT_NEXT,
+    LUMA_SLOT = GOBO_EFFECT_NEXT,
     ALPHA_SLOT
 };
 
@@ -38,19 +39,12 @@ enum {
 typedef struct picture {
     image image;
     uint32_t waiting;
-    gobo_resource chroma, alpha;
+    gobo_resource luma, alpha;
 } picture;
 
 typedef struct scale_settings {
-    uint32_t axis, kernel;
     float origin, step;
 } scale_settings;
-
-static void push_conversions(gobo_task *task, gobo_cmd *cmd, const fx_pass *pass)
-{
-    (void)task;
-    gobo_push(cmd, &pass->index);
-}
 
 static void push_scale(gobo_task *task, gobo_cmd *cmd, const fx_pass *pass)
 {
@@ -58,18 +52,18 @@ static void push_scale(gobo_task *task, gobo_cmd *cmd, const fx_pass *pass)
     gobo_push(cmd, (const scale_settings *)pass->user);
 }
 
-static image convert(player *self, const picture *from, const uint32_t size[2])
+static image convert(player *self, const picture *from, const uint32_t size[2], gobo_format format)
 {
-    image result = add_image(self, "converted", size);
+    image result = add_image(self, "converted", size, format);
     gobo_resource source = from->image.texture;
     gobo_pass pass = fx_add_pass(self->task, &(fx_pass){.name = "convert",
                                                         .compute = &convert_comp,
                                                         .target = result.texture,
                                                         .target_slot = GOBO_EFFECT_OUTPUT,
-                                                        .bind = push_conversions,
-                                                        .index = from->waiting});
+                                                        .constants = &from->waiting,
+                                                        .constant_count = 1});
     gobo_read(self->task, pass, GOBO_EFFECT_SOURCE, source);
-    gobo_read(self->task, pass, CHROMA_SLOT, from->waiting & ADD_CHROMA ? from->chroma : source);
+    gobo_read(self->task, pass, LUMA_SLOT, from->waiting & ADD_LUMA ? from->luma : source);
     gobo_read(self->task, pass, ALPHA_SLOT, from->waiting & ADD_ALPHA ? from->alpha : source);
     return result;
 }
@@ -77,7 +71,7 @@ static image convert(player *self, const picture *from, const uint32_t size[2])
 static image *settle(player *self, picture *now)
 {
     if (now->waiting)
-        now->image.texture = convert(self, now, now->image.size).texture;
+        now->image.texture = convert(self, now, now->image.size, GOBO_FORMAT_RGBA16F).texture;
     now->waiting = 0;
     return &now->image;
 }
@@ -114,14 +108,15 @@ static void scale(player *self, image *from, const uint32_t size[2])
         scale_settings *settings = self->task->host->alloc(self->task, sizeof *settings);
         if (!settings)
             return;
-        *settings = (scale_settings){(uint32_t)axis, resizes ? kernel : TRIANGLE,
-                                     from->origin[axis], from->extent[axis] / (float)size[axis]};
+        *settings = (scale_settings){                                     from->origin[axis], from->extent[axis] / (float)size[axis]};
         from->size[axis] = size[axis];
         from->origin[axis] = 0;
         from->extent[axis] = (float)size[axis];
-        gobo_resource target = add_image(self, "scaled", from->size).texture;
+        gobo_format format = gobo_info(self->task, from->texture).format;
+        gobo_resource target = add_image(self, "scaled", from->size, format).texture;
+        const uint32_t constants[] = {(uint32_t)axis, resizes ? kernel : TRIANGLE};
         gobo_pass pass = fx_add_pass(self->task, &(fx_pass){.name = axis ? "scale y" : "scale x",
-                                                            .compute = &scale_comp,
+                                                            .compute = &scale_comp, .constants = constants, .constant_count = GOBO_COUNT(constants),
                                                             .target = target,
                                                             .target_slot = GOBO_EFFECT_OUTPUT,
                                                             .bind = push_scale,
@@ -150,7 +145,21 @@ static image take_plane(player *self, const image *frame, uint32_t conversion, u
 {
     const uint32_t size[2] = {(frame->size[0] + divisor - 1) / divisor,
                               (frame->size[1] + divisor - 1) / divisor};
-    return convert(self, &(picture){*frame, conversion}, size);
+    return convert(self, &(picture){*frame, conversion}, size, conversion == TAKE_CHROMA ? GOBO_FORMAT_RG16F : GOBO_FORMAT_R16F);
+}
+
+static gobo_resource read_alpha(player *self, const image *frame, const image *reference)
+{
+    bool is_scaled = uses_stage(self->script, "ALPHA_SCALED");
+    if (!is_scaled && !uses_stage(self->script, "ALPHA"))
+        return frame->texture;
+    image alpha = take_plane(self, frame, TAKE_ALPHA, 1);
+    run_hooks(self, "ALPHA", &alpha);
+    if (is_scaled) {
+        align_plane(self, &alpha, reference);
+        run_hooks(self, "ALPHA_SCALED", &alpha);
+    }
+    return alpha.texture;
 }
 
 /* The stages up to NATIVE. */
@@ -159,23 +168,21 @@ static picture read_planes(player *self, const image *frame, int32_t video)
     bool is_rgb = video == VIDEO_RGB;
     picture now = {is_rgb ? *frame : take_plane(self, frame, TAKE_LUMA, 1)};
     run_hooks(self, is_rgb ? "RGB" : "LUMA", &now.image);
-    image reference = now.image, alpha = take_plane(self, frame, TAKE_ALPHA, 1);
+    image reference = now.image, chroma = {0};
     align_plane(self, &now.image, &reference);
     if (!is_rgb) {
-        image chroma = take_plane(self, frame, TAKE_CHROMA, video == VIDEO_YUV420 ? 2 : 1);
+        chroma = take_plane(self, frame, TAKE_CHROMA, video == VIDEO_YUV420 ? 2 : 1);
         run_hooks(self, "CHROMA", &chroma);
         align_plane(self, &chroma, &reference);
         run_hooks(self, "CHROMA_SCALED", &chroma);
-        now.chroma = chroma.texture;
-        now.waiting = ADD_CHROMA;
     }
-    run_hooks(self, "ALPHA", &alpha);
-    if (uses_stage(self->script, "ALPHA_SCALED")) {
-        align_plane(self, &alpha, &reference);
-        run_hooks(self, "ALPHA_SCALED", &alpha);
-    }
-    now.alpha = alpha.texture;
+    now.alpha = read_alpha(self, frame, &reference);
     self->reference = now.image;
+    if (!is_rgb) { /* chroma's scaler ran last, so the conversion can be fused with that */
+        now.luma = now.image.texture;
+        now.image.texture = chroma.texture;
+        now.waiting = ADD_LUMA;
+    }
     run_stage(self, "NATIVE", &now);
     now.waiting |= is_rgb ? 0 : TO_RGB;
     return now;
@@ -215,7 +222,7 @@ gobo_resource play(player *self, gobo_resource source)
                     ? VIDEO_YUV444
                     : VIDEO_RGB;
     fx_size size = fx_size_of(self->task, source);
-    self->reference = add_image(self, "frame", (uint32_t[]){size.width, size.height});
+    self->reference = add_image(self, "frame", (uint32_t[]){size.width, size.height}, GOBO_FORMAT_RGBA16F);
     image frame = self->reference;
     fx_import(self->task, source, frame.texture, FX_PREMULTIPLIED);
 
@@ -224,6 +231,6 @@ gobo_resource play(player *self, gobo_resource source)
     scale_to_screen(self, &now);
     run_stage(self, "PREOUTPUT", &now);
     run_stage(self, "OUTPUT", &now);
-    now.waiting |= ADD_ALPHA;
+    now.waiting |= ADD_ALPHA | (now.alpha == frame.texture ? FRAME_ALPHA : 0);
     return settle(self, &now)->texture;
 }

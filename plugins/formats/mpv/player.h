@@ -42,8 +42,8 @@ typedef struct player {
     uint32_t pass_count;
 } player;
 
-/* A new texture that the picture fills. */
-image add_image(player *self, const char *name, const uint32_t size[2]);
+/* A new texture that the picture fills. It is RGBA16F if the device cannot store to `format`. */
+image add_image(player *self, const char *name, const uint32_t size[2], gobo_format format);
 
 /* Whether any hook runs at that stage, or reads what it has or its size. */
 bool uses_stage(const script *self, const char *stage);

@@ -301,6 +301,7 @@ bool script_read(script *self, const char *path)
             !check_expression(self, pass->when))
             return false;
     }
+    script_group_hooks(self);
     return self->hooks.count ||
            !gobo_fail_with(self->task, GOBO_ERROR_MALFORMED,
                            "%s: this is no mpv user shader: it has no //!HOOK line", path);

@@ -7,7 +7,7 @@
 
 #include "common/compile.h"
 
-/* A pass's slots are those of its bindings, in order, and then these. */
+/* A pass's slots are those of its bindings, in order, and then these. The targets of further hooks in its group count down from TARGET_SLOT. */
 enum {
     MOST_BINDINGS = GOBO_SLOTS - 2,
     TARGET_SLOT = MOST_BINDINGS,
@@ -17,6 +17,7 @@ enum {
 enum {
     MOST_BLOCKS = 1024,
     MOST_PARAMETERS = 256,
+    MOST_SIBLINGS = 4,
 };
 
 /* The text after a directive's name, and its line. `text` is NULL if there is no such directive. */
@@ -36,6 +37,8 @@ typedef struct hook {
     float offset[2];
     bool aligns;
     uint32_t block[2], threads[2]; /* zeros unless it says COMPUTE */
+    /* How many hooks, from this one on, run as one shader. It is 0 for all but the first of them. */
+    uint32_t group;
 } hook;
 
 /* A TEXTURE or a BUFFER. */
@@ -88,6 +91,15 @@ static inline bool has_name(const name_list *names, const char *name)
     return false;
 }
 
+/* Whether an expression of the hook has that texture's width or height. */
+bool asks_size(const hook *pass, const char *name);
+bool writes_table(const script *self, const hook *pass);
+
+/* Sets each hook's `group`. */
+void script_group_hooks(script *self);
+/* The name that a line defines and the text after it, or NULL if the line is no #define. */
+const char *defined_name(const char *line);
+
 /* ---- Blocks, for the readers of each kind ---- */
 
 typedef struct block {
@@ -139,8 +151,8 @@ typedef struct hook_uniforms {
 /* Whether a hook uses what only a fragment shader has. All others run as compute shaders. */
 bool needs_fragments(const hook *pass);
 
-/* A shader for each hook, with those values for the constant parameters; NULL: their defaults.
- * With values, this is for `record`. */
+/* A shader for the first hook of each group, with those values for the constant parameters; NULL: their defaults.
+ * With values, this is for `record`. Its one specialisation constant has a bit for each slot whose texels lie exactly on the result's. */
 const gobo_shader *script_compile(const script *self, gobo_task *task, const double *values);
 
 #endif

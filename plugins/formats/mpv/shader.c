@@ -12,6 +12,18 @@ static const char HEAD[] =
     "    float gobo_random;\n"
     "    ivec4 gobo_parameters[%d / 4];\n"
     "};\n"
+    "layout(constant_id = 0) const uint gobo_matching_slots = 0u;\n"
+    "vec2 gobo_map(int slot, vec2 id) {\n"
+    "    return (id + 0.5) / gobo_result_size + gobo_bound[2 * slot + 1].zw;\n"
+    "}\n"
+    /* Most offsets are whole constants, so the driver keeps one branch, which needs no filter. */
+    "vec4 gobo_beside(sampler2D s, int slot, vec2 by) {\n"
+    "    if ((gobo_matching_slots >> slot & 1u) != 0u && by == floor(by)) {\n"
+    "        ivec2 last = ivec2(gobo_result_size) - 1;\n"
+    "        return texelFetch(s, clamp(GOBO_PIXEL + ivec2(by), ivec2(0), last), 0);\n"
+    "    }\n"
+    "    return textureLod(s, gobo_map(slot, GOBO_PIXEL) + gobo_bound[2 * slot].zw * by, 0.0);\n"
+    "}\n"
     "vec4 linearize(vec4 c) {\n"
     "    vec3 x = max(c.rgb, 0.0), curve = pow((x + 0.055) / 1.055, vec3(2.4));\n"
     "    return vec4(mix(x / 12.92, curve, greaterThan(x, vec3(0.04045))), c.a);\n"
@@ -32,12 +44,12 @@ static const char PICTURE_MACROS[] =
     "#define @_size gobo_bound[2 * $].xy\n"
     "#define @_pt gobo_bound[2 * $].zw\n"
     "#define @_off gobo_bound[2 * $ + 1].xy\n"
-    "#define @_map(gobo_id) ((vec2(gobo_id) + 0.5) / gobo_result_size + gobo_bound[2 * $ + 1].zw)\n"
+    "#define @_map(gobo_id) gobo_map($, vec2(gobo_id))\n"
     "#define @_pos @_map(GOBO_PIXEL)\n"
     "#define @_mul 1.0\n"
     "#define @_rot mat2(1.0)\n"
     "#define @_tex(gobo_at) textureLod(gobo_texture$, gobo_at, 0.0)\n"
-    "#define @_texOff(gobo_by) @_tex(@_pos + @_pt * vec2(gobo_by))\n"
+    "#define @_texOff(gobo_by) gobo_beside(gobo_texture$, $, vec2(gobo_by))\n"
     "#define @_gather(gobo_at, gobo_part) textureGather(gobo_texture$, gobo_at, gobo_part)\n";
 
 /* Gobo has no 1D textures, so one is a single row, which these let a hook read with one number. */
@@ -136,7 +148,42 @@ static void define_parameters(const script *self, const double *values, fx_text 
     }
 }
 
-/* `main` comes before the hook, out of reach of the hook's own macros. */
+/* All of a group's hooks run before any result is stored, so that they can share their reads. */
+static void write_main(const hook *pass, fx_text *code)
+{
+    if (pass->block[0] || needs_fragments(pass)) {
+        fx_text_add(code, pass->block[0] ? "void hook();\nvoid main() { hook(); }\n"
+                                         : "vec4 hook();\nvoid main() { gobo_result = hook(); }\n");
+        return;
+    }
+    fx_text_add(code, "vec4 hook();\n");
+    for (uint32_t i = 1; i < pass->group; i++)
+        fx_text_add(code,
+                    "layout(set = 0, binding = %u) uniform writeonly image2D gobo_image%u;\n"
+                    "vec4 gobo_hook%u();\n",
+                    TARGET_SLOT - i, i, i);
+    fx_text_add(code, "void main() {\n"
+                      "    if (any(greaterThanEqual(GOBO_PIXEL, ivec2(gobo_result_size))))\n"
+                      "        return;\n"
+                      "    vec4 color = hook();\n");
+    for (uint32_t i = 1; i < pass->group; i++)
+        fx_text_add(code, "    vec4 color%u = gobo_hook%u();\n", i, i);
+    for (uint32_t i = 1; i < pass->group; i++)
+        fx_text_add(code, "    imageStore(gobo_image%u, GOBO_PIXEL, color%u);\n", i, i);
+    fx_text_add(code, "    imageStore(out_image, GOBO_PIXEL, color);\n}\n");
+}
+
+static void undefine_macros(const char *body, fx_text *code)
+{
+    for (const char *line = body; *line; line += *line != 0) {
+        const char *name = defined_name(line);
+        if (name)
+            fx_text_add(code, "#undef %.*s\n", (int)strspn(name, FX_WORD_LETTERS), name);
+        line += strcspn(line, "\n");
+    }
+}
+
+/* `main` comes before the hooks, out of reach of their own macros. */
 static void write_shader(const script *self, const hook *pass, const double *values, fx_text *code)
 {
     fx_text_add(code, "#version 450\n");
@@ -154,19 +201,17 @@ static void write_shader(const script *self, const hook *pass, const double *val
                     TARGET_SLOT);
     }
     fx_text_add(code, HEAD, UNIFORMS_SLOT, MOST_BINDINGS, MOST_PARAMETERS);
-    fx_text_add(code, "%s",
-                pass->block[0] ? "void hook();\nvoid main() { hook(); }\n"
-                : needs_fragments(pass)
-                    ? "vec4 hook();\nvoid main() { gobo_result = hook(); }\n"
-                    : "vec4 hook();\n"
-                      "void main() {\n"
-                      "    if (all(lessThan(GOBO_PIXEL, ivec2(gobo_result_size))))\n"
-                      "        imageStore(out_image, GOBO_PIXEL, hook());\n"
-                      "}\n");
+    write_main(pass, code);
     declare_bindings(self, pass, code);
     define_parameters(self, values, code);
-    fx_mark_line(code, 0, pass->body_line);
-    fx_text_add(code, "%s\n", pass->body);
+    for (uint32_t i = 0; i < pass->group; i++) {
+        if (i > 0) {
+            undefine_macros(pass[i - 1].body, code);
+            fx_text_add(code, "#undef hook\n#define hook gobo_hook%u\n", i);
+        }
+        fx_mark_line(code, 0, pass[i].body_line);
+        fx_text_add(code, "%s\n", pass[i].body);
+    }
 }
 
 const gobo_shader *script_compile(const script *self, gobo_task *task, const double *values)
@@ -177,18 +222,19 @@ const gobo_shader *script_compile(const script *self, gobo_task *task, const dou
     gobo_shader *shaders = task->host->alloc(task, count * sizeof *shaders);
     if (!code || !jobs || !shaders)
         return NULL;
+    const hook *hooks = self->hooks.items;
+    uint32_t groups = 0;
     bool ok = true;
-    for (uint32_t i = 0; ok && i < count; i++) {
-        const hook *pass = &self->hooks.items[i];
-        write_shader(self, pass, values, &code[i]);
+    for (uint32_t i = 0; ok && i < count; i += hooks[i].group) {
+        write_shader(self, &hooks[i], values, &code[i]);
         ok = !code[i].failed || !gobo_fail_with(task, GOBO_ERROR_MEMORY, "out of memory");
-        jobs[i] = (gobo_glsl_job){sizeof *jobs,
-                                  needs_fragments(pass) ? GOBO_GLSL_FRAGMENT : GOBO_GLSL_COMPUTE,
-                                  code[i].bytes, values ? GOBO_GLSL_UNCACHED : 0};
+        jobs[groups++] = (gobo_glsl_job){
+            sizeof *jobs, needs_fragments(&hooks[i]) ? GOBO_GLSL_FRAGMENT : GOBO_GLSL_COMPUTE,
+            code[i].bytes, values ? GOBO_GLSL_UNCACHED : 0};
     }
-    ok = ok && fx_compile_all(task, &(fx_files){&(fx_file){self->path, true}, 1}, jobs, count);
-    for (uint32_t i = 0; i < count; i++) {
-        shaders[i] = fx_job_shader(&jobs[i]);
+    ok = ok && fx_compile_all(task, &(fx_files){&(fx_file){self->path, true}, 1}, jobs, groups);
+    for (uint32_t i = 0; i < count; i += hooks[i].group) {
+        shaders[i] = fx_job_shader(jobs++);
         free(code[i].bytes);
     }
     return ok ? shaders : NULL;

@@ -2,24 +2,33 @@
 #version 450
 #include <gobo/effect.glsl>
 
-// As in plugins/formats/mpv/player.c. A kernel's radius is given beside it.
+// As in plugins/formats/mpv/player.c.
 const uint TRIANGLE = 0u, SPLINE36 = 1u, MITCHELL = 2u;
-const float RADII[3] = float[](1.0, 3.0, 2.0);
+
+layout(constant_id = 0) const uint AXIS = 0u;
+layout(constant_id = 1) const uint KERNEL = TRIANGLE;
 
 layout(push_constant) uniform Settings {
-    uint axis;
-    uint kernel;
     float origin; // where the result starts in the source, in its texels
     float stride; // the source's texels for each of the result's
 };
 
-// Helmut Dersch's cubic spline through six samples, from Panorama Tools.
-float spline36(float x)
+vec4 tap(int at)
 {
-    float t = fract(x);
-    if (x < 1.0)
-        return 1.0 + t * (-3.0 + t * (-453.0 + t * 247.0)) / 209.0;
-    return t * (26.0 + t * (-45.0 + t * 19.0)) / 209.0 * (x < 2.0 ? -6.0 : 1.0);
+    ivec2 pixel = gobo_pixel();
+    return source_load(AXIS == 0u ? ivec2(at, pixel.y) : ivec2(pixel.x, at));
+}
+
+// Helmut Dersch's cubic spline through six samples, from Panorama Tools. It only enlarges, so
+// there are always six, whose weights sum to 1.
+vec4 spline36(float centre)
+{
+    int below = int(floor(centre));
+    vec2 t = vec2(centre - float(below), float(below + 1) - centre);
+    vec2 near = 1.0 + t * (-3.0 + t * (-453.0 + t * 247.0)) / 209.0;
+    vec2 far = t * (26.0 + t * (-45.0 + t * 19.0)) / 209.0;
+    return near.x * tap(below) + far.x * (tap(below - 2) - 6.0 * tap(below - 1)) +
+           near.y * tap(below + 1) + far.y * (tap(below + 3) - 6.0 * tap(below + 2));
 }
 
 // Mitchell and Netravali's cubic, with B = C = 1/3.
@@ -30,19 +39,22 @@ float mitchell(float x)
     return (32.0 + x * (-60.0 + x * (36.0 - x * 7.0))) / 18.0;
 }
 
-void main()
+vec4 filtered(float centre)
 {
-    ivec2 pixel = gobo_pixel(), tap = pixel;
-    float centre = origin + (float(pixel[axis]) + 0.5) * stride - 0.5;
-    float width = max(stride, 1.0), reach = RADII[kernel] * width;
+    float width = max(stride, 1.0), reach = (KERNEL == MITCHELL ? 2.0 : 1.0) * width;
     vec4 sum = vec4(0.0);
     float total = 0.0;
     for (int at = int(floor(centre - reach)) + 1; float(at) < centre + reach; at++) {
         float x = abs(float(at) - centre) / width;
-        float weight = kernel == SPLINE36 ? spline36(x) : kernel == MITCHELL ? mitchell(x) : 1.0 - x;
-        tap[axis] = at;
-        sum += weight * source_load(tap);
+        float weight = KERNEL == MITCHELL ? mitchell(x) : 1.0 - x;
+        sum += weight * tap(at);
         total += weight;
     }
-    result_store(pixel, sum / total);
+    return sum / total;
+}
+
+void main()
+{
+    float centre = origin + (float(gobo_pixel()[AXIS]) + 0.5) * stride - 0.5;
+    result_store(gobo_pixel(), KERNEL == SPLINE36 ? spline36(centre) : filtered(centre));
 }
