@@ -17,13 +17,10 @@ enum {
     ORIGINAL_SLOT = GOBO_EFFECT_NEXT
 };
 
-static void push_settings(gobo_task *task, gobo_cmd *cmd, const fx_pass *pass)
+static void push_exposure(gobo_task *task, gobo_cmd *cmd, const fx_pass *pass)
 {
-    struct {
-        uint32_t flags;
-        float exposure;
-    } settings = {pass->index, pass->source ? gobo_exposure_of(task, pass->source) : 1.0f};
-    gobo_push(cmd, &settings);
+    float exposure = pass->source ? gobo_exposure_of(task, pass->source) : 1.0f;
+    gobo_push(cmd, &exposure);
 }
 
 gobo_resource fx_import(gobo_task *task, gobo_resource input, gobo_resource target, uint32_t flags)
@@ -36,8 +33,8 @@ gobo_resource fx_import(gobo_task *task, gobo_resource input, gobo_resource targ
                                                   .compute = &import_comp,
                                                   .target = target,
                                                   .target_slot = GOBO_EFFECT_OUTPUT,
-                                                  .bind = push_settings,
-                                                  .index = flags,
+                                                  .bind = push_exposure,
+                                                  .constants = &flags, .constant_count = 1,
                                                   .source = input});
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, input);
     fx_add_mips(task, target);
@@ -84,8 +81,8 @@ void fx_export(gobo_task *task, uint32_t port, gobo_resource result, gobo_resour
                                                   .compute = &export_comp,
                                                   .target = output,
                                                   .target_slot = GOBO_EFFECT_OUTPUT,
-                                                  .bind = push_settings,
-                                                  .index = flags,
+                                                  .bind = push_exposure,
+                                                  .constants = &flags, .constant_count = 1,
                                                   .source = source});
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, result, .mips = 1);
     gobo_read(task, pass, ORIGINAL_SLOT, flags & HAS_SOURCE ? source : result, .mips = 1);

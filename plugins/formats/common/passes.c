@@ -26,8 +26,11 @@ static gobo_pass add(gobo_task *task, const fx_pass *desc, uint32_t kind)
     if (!kept)
         return 0;
     *kept = *desc;
+    uint32_t flags = desc->side_effect ? GOBO_PASS_SIDE_EFFECT : 0;
+    if (desc->compute && !desc->keep)
+        flags |= desc->block.width ? GOBO_PASS_ONE_DISPATCH : GOBO_PASS_PER_PIXEL;
     return gobo_add_pass(task, .kind = kind, .name = desc->name, .execute = execute, .user = kept,
-                         .flags = desc->side_effect ? GOBO_PASS_SIDE_EFFECT : 0);
+                         .flags = flags);
 }
 
 gobo_pass fx_add_pass(gobo_task *task, const fx_pass *desc)

@@ -5,14 +5,15 @@
 const uint BOTTOM_UP = 1u, PREMULTIPLIED = 2u, OPAQUE = 4u, AS_IS = 8u;
 const uint IS_DATA = 32u, IS_STRAIGHT = 64u, HAS_SOURCE = 128u;
 
+layout(constant_id = 0) const uint FLAGS = 0u;
+
 layout(push_constant) uniform Settings {
-    uint flags;
     float exposure;
 };
 
 bool has(uint flag)
 {
-    return (flags & flag) != 0u;
+    return (FLAGS & flag) != 0u;
 }
 
 // Between textures of one size this is an exact copy, which filtering would not be.
