@@ -106,7 +106,7 @@ static bool meet_device(bench *self)
     if (!self->json)
         printf("%s, %ux%u, rounds: %d%s%s\n", device, self->width, self->height, self->rounds,
                child_exists(self, "bench_play_filament") ? "" : "; built without libfilament-dev",
- child_exists(self, "bench_play_libplacebo") ? "" : "; built without libplacebo-dev");
+               child_exists(self, "bench_play_libplacebo") ? "" : "; built without libplacebo-dev");
     json_decref(report);
     return true;
 }

@@ -1,6 +1,8 @@
 /* Times a player on one workload, and prints one line of JSON.
  *
- * Arguments: file=PATH, shader=PATH, table=PATH, or cubes=N movers=N lamps=N; size=WxH; start=1; pixels=PATH (raw RGBA8); for libplacebo compute=1; and for Gobo graph=NAME, timings=1 and, last of all, any number of TASK.PARAM=VALUE. */
+ * Arguments: file=PATH, shader=PATH, table=PATH, or cubes=N movers=N lamps=N; size=WxH; start=1;
+ * pixels=PATH (raw RGBA8); for libplacebo compute=1; and for Gobo graph=NAME, timings=1 and, last
+ * of all, any number of TASK.PARAM=VALUE. */
 #include "player.h"
 
 #include <stdio.h>

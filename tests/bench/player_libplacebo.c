@@ -45,11 +45,10 @@ static struct pl_plane make_plane(player *self, const char *format, uint32_t wid
     pl_gpu gpu = self->vulkan->gpu;
     pl_fmt found = pl_find_named_fmt(gpu, format);
     require(found, "find a format");
-    pl_tex texture =
-        pl_tex_create(gpu, pl_tex_params(.w = (int)width, .h = (int)height, .format = found,
-                                         .sampleable = data, .initial_data = data,
-                                         .renderable = !data, .storable = !data,
-                                         .blit_dst = !data, .host_readable = !data));
+    pl_tex texture = pl_tex_create(
+        gpu, pl_tex_params(.w = (int)width, .h = (int)height, .format = found, .sampleable = data,
+                           .initial_data = data, .renderable = !data, .storable = !data,
+                           .blit_dst = !data, .host_readable = !data));
     require(texture, "make a texture");
     return (struct pl_plane){.texture = texture, .components = 3, .component_mapping = {0, 1, 2}};
 }
@@ -112,7 +111,8 @@ static void set_scaler(player *self, const workload *work, const footage *frame)
     if (strstr(text, "//!HOOK LUMA"))
         make_video_planes(self, frame);
     else
-        self->source.planes[0] = make_plane(self, "rgba8", frame->width, frame->height, frame->bytes);
+        self->source.planes[0] =
+            make_plane(self, "rgba8", frame->width, frame->height, frame->bytes);
     self->params.dither_params = NULL;
     free(text);
 }
@@ -125,7 +125,9 @@ static struct pl_hook_res apply_curve(void *user, const struct pl_hook_params *p
     bool added = pl_shader_custom(
         params->sh, &(struct pl_custom_shader){.body = "color.rgb /= 1.0 + color.rgb;",
                                                .input = PL_SHADER_SIG_COLOR,
-                                               .output = PL_SHADER_SIG_COLOR, .output_w = (int)params->rect.x1, .output_h = (int)params->rect.y1});
+                                               .output = PL_SHADER_SIG_COLOR,
+                                               .output_w = (int)params->rect.x1,
+                                               .output_h = (int)params->rect.y1});
     pl_shader_delinearize(params->sh, &pl_color_space_srgb);
     return (struct pl_hook_res){.failed = !added,
                                 .output = PL_HOOK_SIG_COLOR,
@@ -182,8 +184,9 @@ void player_draw(player *self, int32_t frame, unsigned char *pixels)
     pl_gpu gpu = self->vulkan->gpu;
     require(pl_render_image(self->renderer, &self->source, &self->target, &self->params), "render");
     pl_gpu_flush(gpu);
-    require(!pixels || pl_tex_download(gpu, pl_tex_transfer_params(
-                                                .tex = self->target.planes[0].texture, .ptr = pixels)),
+    require(!pixels ||
+                pl_tex_download(gpu, pl_tex_transfer_params(.tex = self->target.planes[0].texture,
+                                                            .ptr = pixels)),
             "read the picture");
 }
 

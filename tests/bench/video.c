@@ -28,14 +28,17 @@ static void add_rows(bench *self, const char *name, match it, double speedup)
     double gobo = result.of[GOBO][FRAME];
     table_add(self, (figure){name, "ms", gobo, "libplacebo", result.of[LIBPLACEBO][FRAME],
                              self->software ? 0 : 1 / speedup});
-    table_add(self, (figure){"  with all of libplacebo's passes in compute", "ms", gobo, "libplacebo",
-                             result.of[LIBPLACEBO_IN_COMPUTE][FRAME]});
+    table_add(self, (figure){"  with all of libplacebo's passes in compute", "ms", gobo,
+                             "libplacebo", result.of[LIBPLACEBO_IN_COMPUTE][FRAME]});
     double difference =
         fmax(result.difference[LIBPLACEBO], result.difference[LIBPLACEBO_IN_COMPUTE]);
-    table_add(self, (figure){"  the pictures' mean difference, in 255ths", "", difference, .most = 1});
+    table_add(self,
+              (figure){"  the pictures' mean difference, in 255ths", "", difference, .most = 1});
     if (difference > 1) {
-        fprintf(stderr, "gobo_bench: %s: the pictures differ, so the times cannot be compared. "
-                        "libplacebo 4 runs Anime4K wrongly; libplacebo 7 runs it right\n", name);
+        fprintf(stderr,
+                "gobo_bench: %s: the pictures differ, so the times cannot be compared. "
+                "libplacebo 4 runs Anime4K wrongly; libplacebo 7 runs it right\n",
+                name);
         self->failed = true;
     }
 }
@@ -78,7 +81,8 @@ void rows_anime4k(bench *self)
 
 void rows_ravu(bench *self)
 {
-    run_scaler(self, &(scaler){"compute/ravu-lite-ar-r3", "ravu",
+    run_scaler(self, &(scaler){"compute/ravu-lite-ar-r3",
+                               "ravu",
                                {"mpv-prescalers/compute/ravu-lite-ar-r3.hook"}});
 }
 

@@ -1,4 +1,5 @@
-/* What Gobo and a peer are both asked to draw: a glTF file, a field of cubes, or footage.h's frame. */
+/* What Gobo and a peer are both asked to draw: a glTF file, a field of cubes, or footage.h's frame.
+ */
 #ifndef GOBO_BENCH_WORKLOAD_H
 #define GOBO_BENCH_WORKLOAD_H
 
@@ -10,7 +11,7 @@ extern "C" {
 #endif
 
 typedef struct workload {
-    const char *file; /* NULL: the field */
+    const char *file;   /* NULL: the field */
     const char *shader; /* an mpv user shader, which doubles the frame */
     const char *table;  /* a .cube table, which follows a tone curve */
     uint32_t width, height;

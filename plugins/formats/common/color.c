@@ -34,7 +34,8 @@ gobo_resource fx_import(gobo_task *task, gobo_resource input, gobo_resource targ
                                                   .target = target,
                                                   .target_slot = GOBO_EFFECT_OUTPUT,
                                                   .bind = push_exposure,
-                                                  .constants = &flags, .constant_count = 1,
+                                                  .constants = &flags,
+                                                  .constant_count = 1,
                                                   .source = input});
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, input);
     fx_add_mips(task, target);
@@ -82,7 +83,8 @@ void fx_export(gobo_task *task, uint32_t port, gobo_resource result, gobo_resour
                                                   .target = output,
                                                   .target_slot = GOBO_EFFECT_OUTPUT,
                                                   .bind = push_exposure,
-                                                  .constants = &flags, .constant_count = 1,
+                                                  .constants = &flags,
+                                                  .constant_count = 1,
                                                   .source = source});
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, result, .mips = 1);
     gobo_read(task, pass, ORIGINAL_SLOT, flags & HAS_SOURCE ? source : result, .mips = 1);

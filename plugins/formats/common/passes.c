@@ -46,7 +46,8 @@ gobo_pass fx_add_pass(gobo_task *task, const fx_pass *desc)
                                    : desc->keep ? 0
                                                 : GOBO_USE_OVERWRITE);
     gobo_add_pipeline(task, pass, .compute = desc->compute, .vertex = desc->vertex,
-                      .fragment = desc->fragment, .constants = desc->constants, .constant_count = desc->constant_count);
+                      .fragment = desc->fragment, .constants = desc->constants,
+                      .constant_count = desc->constant_count);
     return pass;
 }
 

@@ -214,7 +214,8 @@ static uint32_t matching_slots(const scope *in, const hook *pass, const uint32_t
     for (uint32_t slot = 0; !pass->aligns && slot < pass->bindings.count; slot++) {
         const char *name = pass->bindings.items[slot];
         const image *bound = find_image(in, name, strlen(name));
-        slots |= (uint32_t)(bound && bound->size[0] == size[0] && bound->size[1] == size[1]) << slot;
+        slots |= (uint32_t)(bound && bound->size[0] == size[0] && bound->size[1] == size[1])
+                 << slot;
     }
     return slots;
 }
@@ -225,10 +226,12 @@ static gobo_format format_for(const script *file, const hook *pass, const char *
 {
     bool is_chroma = strcmp(stage, "CHROMA") == 0;
     bool is_narrow = !pass->saved_as && (is_chroma || strcmp(stage, "LUMA") == 0);
-    for (const hook *other = file->hooks.items; other < file->hooks.items + file->hooks.count; other++)
+    for (const hook *other = file->hooks.items; other < file->hooks.items + file->hooks.count;
+         other++)
         is_narrow &= has_name(&other->stages, stage) && other->stages.count == 1
                          ? other <= pass
-                         : !has_name(&other->bindings, stage) && (other <= pass || !has_name(&other->stages, stage));
+                         : !has_name(&other->bindings, stage) &&
+                               (other <= pass || !has_name(&other->stages, stage));
     return !is_narrow ? GOBO_FORMAT_RGBA16F : is_chroma ? GOBO_FORMAT_RG16F : GOBO_FORMAT_R16F;
 }
 
@@ -264,20 +267,20 @@ static bool add_group(scope *in, const hook *pass, const gobo_shader *shader, im
     }
     results[0] = add_result(in, pass, size);
     bool is_raster = needs_fragments(pass);
-    gobo_pass added =
-        fx_add_pass(self->task, &(fx_pass){.name = pass->description,
-                                           .compute = is_raster ? NULL : shader,
-                                           .fragment = is_raster ? shader : NULL,
-                                           .constants = (uint32_t[]){matching_slots(in, pass, size)},
-                                           .constant_count = 1,
-                                           .target = results[0].texture,
-                                           .clear = is_raster,
-                                           .side_effect = writes_table(self->script, pass),
-                                           .target_slot = TARGET_SLOT,
-                                           .block = {pass->block[0], pass->block[1]},
-                                           .bind = bind_uniforms,
-                                           .user = uniforms,
-                                           .index = self->pass_count});
+    gobo_pass added = fx_add_pass(
+        self->task, &(fx_pass){.name = pass->description,
+                               .compute = is_raster ? NULL : shader,
+                               .fragment = is_raster ? shader : NULL,
+                               .constants = (uint32_t[]){matching_slots(in, pass, size)},
+                               .constant_count = 1,
+                               .target = results[0].texture,
+                               .clear = is_raster,
+                               .side_effect = writes_table(self->script, pass),
+                               .target_slot = TARGET_SLOT,
+                               .block = {pass->block[0], pass->block[1]},
+                               .bind = bind_uniforms,
+                               .user = uniforms,
+                               .index = self->pass_count});
     self->pass_count += pass->group;
     for (uint32_t i = 1; i < pass->group; i++) {
         results[i] = add_result(in, pass + i, size);

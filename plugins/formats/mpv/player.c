@@ -108,7 +108,7 @@ static void scale(player *self, image *from, const uint32_t size[2])
         scale_settings *settings = self->task->host->alloc(self->task, sizeof *settings);
         if (!settings)
             return;
-        *settings = (scale_settings){                                     from->origin[axis], from->extent[axis] / (float)size[axis]};
+        *settings = (scale_settings){from->origin[axis], from->extent[axis] / (float)size[axis]};
         from->size[axis] = size[axis];
         from->origin[axis] = 0;
         from->extent[axis] = (float)size[axis];
@@ -116,7 +116,9 @@ static void scale(player *self, image *from, const uint32_t size[2])
         gobo_resource target = add_image(self, "scaled", from->size, format).texture;
         const uint32_t constants[] = {(uint32_t)axis, resizes ? kernel : TRIANGLE};
         gobo_pass pass = fx_add_pass(self->task, &(fx_pass){.name = axis ? "scale y" : "scale x",
-                                                            .compute = &scale_comp, .constants = constants, .constant_count = GOBO_COUNT(constants),
+                                                            .compute = &scale_comp,
+                                                            .constants = constants,
+                                                            .constant_count = GOBO_COUNT(constants),
                                                             .target = target,
                                                             .target_slot = GOBO_EFFECT_OUTPUT,
                                                             .bind = push_scale,
@@ -145,7 +147,8 @@ static image take_plane(player *self, const image *frame, uint32_t conversion, u
 {
     const uint32_t size[2] = {(frame->size[0] + divisor - 1) / divisor,
                               (frame->size[1] + divisor - 1) / divisor};
-    return convert(self, &(picture){*frame, conversion}, size, conversion == TAKE_CHROMA ? GOBO_FORMAT_RG16F : GOBO_FORMAT_R16F);
+    return convert(self, &(picture){*frame, conversion}, size,
+                   conversion == TAKE_CHROMA ? GOBO_FORMAT_RG16F : GOBO_FORMAT_R16F);
 }
 
 static gobo_resource read_alpha(player *self, const image *frame, const image *reference)
@@ -222,7 +225,8 @@ gobo_resource play(player *self, gobo_resource source)
                     ? VIDEO_YUV444
                     : VIDEO_RGB;
     fx_size size = fx_size_of(self->task, source);
-    self->reference = add_image(self, "frame", (uint32_t[]){size.width, size.height}, GOBO_FORMAT_RGBA16F);
+    self->reference =
+        add_image(self, "frame", (uint32_t[]){size.width, size.height}, GOBO_FORMAT_RGBA16F);
     image frame = self->reference;
     fx_import(self->task, source, frame.texture, FX_PREMULTIPLIED);
 

@@ -7,7 +7,8 @@
 
 #include "common/compile.h"
 
-/* A pass's slots are those of its bindings, in order, and then these. The targets of further hooks in its group count down from TARGET_SLOT. */
+/* A pass's slots are those of its bindings, in order, and then these. The targets of further hooks
+ * in its group count down from TARGET_SLOT. */
 enum {
     MOST_BINDINGS = GOBO_SLOTS - 2,
     TARGET_SLOT = MOST_BINDINGS,
@@ -37,7 +38,8 @@ typedef struct hook {
     float offset[2];
     bool aligns;
     uint32_t block[2], threads[2]; /* zeros unless it says COMPUTE */
-    /* How many hooks, from this one on, run as one shader. It is 0 for all but the first of them. */
+    /* How many hooks, from this one on, run as one shader. It is 0 for all but the first of them.
+     */
     uint32_t group;
 } hook;
 
@@ -151,8 +153,9 @@ typedef struct hook_uniforms {
 /* Whether a hook uses what only a fragment shader has. All others run as compute shaders. */
 bool needs_fragments(const hook *pass);
 
-/* A shader for the first hook of each group, with those values for the constant parameters; NULL: their defaults.
- * With values, this is for `record`. Its one specialisation constant has a bit for each slot whose texels lie exactly on the result's. */
+/* A shader for the first hook of each group, with those values for the constant parameters; NULL:
+ * their defaults. With values, this is for `record`. Its one specialisation constant has a bit for
+ * each slot whose texels lie exactly on the result's. */
 const gobo_shader *script_compile(const script *self, gobo_task *task, const double *values);
 
 #endif
