@@ -2,6 +2,7 @@
  * and only then draws. */
 #include "renderer/renderer.h"
 
+#include "renderer/frame/camera.h"
 #include "scene/scene.h"
 
 #include <gobo/overlay.h>
@@ -48,6 +49,13 @@ static bool prepare_target(gobo_draft *draft, const gobo_vulkan_target *theirs,
     if (!gobo_target_read(theirs, target, error))
         return gobo_error_prefix(error, "the frame's target: ");
     const gobo_format_facts *format = &gobo_formats[gobo_format_from_vk((VkFormat)target->format)];
+    if (format == gobo_formats)
+        return gobo_error_as(error, UNSUPPORTED,
+                             "the frame's target: VkFormat %u is none of gobo/format.h's",
+                             target->format);
+    if (target->encoding || target->flags)
+        return gobo_error_as(error, BAD_VALUE,
+                             "the frame's target: only an import has an encoding or flags");
     if (!(format->family & GOBO_FORMATS_COLOR))
         return gobo_error_as(error, WRONG_KIND,
                              "the frame's target: expected a colour format, but it is %s",
@@ -58,9 +66,11 @@ static bool prepare_target(gobo_draft *draft, const gobo_vulkan_target *theirs,
     return true;
 }
 
-bool gobo_renderer_render(gobo_renderer *renderer, const gobo_frame_desc *theirs, gobo_error *error)
+static bool draw(gobo_renderer *renderer, const gobo_frame_desc *theirs, VkCommandBuffer commands,
+                 gobo_error *error)
 {
     gobo_frame_desc desc;
+    gobo_camera_desc camera;
     gobo_vulkan_target target;
     gobo_struct_read(&desc, sizeof desc, theirs);
     if (!isfinite(desc.time))
@@ -70,6 +80,12 @@ bool gobo_renderer_render(gobo_renderer *renderer, const gobo_frame_desc *theirs
     if (desc.target && !prepare_target(&renderer->draft, desc.target, &target, error))
         return false;
     desc.target = desc.target ? &target : NULL;
+    if (commands && desc.target && (target.wait || target.signal))
+        return gobo_error_as(error, BAD_VALUE,
+                             "a recorded frame's semaphores belong in the program's submission");
+    if (desc.camera && !gobo_camera_read(desc.camera, &camera, error))
+        return false;
+    desc.camera = desc.camera ? &camera : NULL;
 
     double began_ms = gobo_clock_ms();
     if (renderer->frames.scene)
@@ -79,9 +95,32 @@ bool gobo_renderer_render(gobo_renderer *renderer, const gobo_frame_desc *theirs
         return false;
     double scene_ms = before == renderer->builder.live ? gobo_clock_ms() - began_ms : 0;
 
-    bool drawn = gobo_frames_draw(&renderer->frames, renderer->builder.live, &desc, error);
+    bool drawn =
+        gobo_frames_draw(&renderer->frames, renderer->builder.live, &desc, commands, error);
     renderer->engine.cpu_ms += scene_ms;
     return drawn && check(renderer, error);
+}
+
+bool gobo_renderer_render(gobo_renderer *renderer, const gobo_frame_desc *frame, gobo_error *error)
+{
+    return draw(renderer, frame, VK_NULL_HANDLE, error);
+}
+
+bool gobo_renderer_record(gobo_renderer *renderer, const gobo_frame_desc *frame,
+                          VkCommandBuffer commands, VkFence *fence, gobo_error *error)
+{
+    const gobo_engine *engine = &renderer->engine;
+    *fence = VK_NULL_HANDLE;
+    if (!commands)
+        return gobo_error_as(error, BAD_VALUE, "expected a command buffer to record into");
+    if (!engine->device->borrowed || renderer->frames.window)
+        return gobo_error_as(error, UNSUPPORTED,
+                             "recording needs a renderer on the program's device, with no window");
+    uint64_t before = engine->device->submitted;
+    bool drawn = draw(renderer, frame, commands, error);
+    if (engine->device->submitted != before)
+        *fence = engine->flight->done;
+    return drawn;
 }
 
 bool gobo_overlay_can_render(const gobo_renderer *renderer)

@@ -1,6 +1,8 @@
 /* What to draw, and at what size. */
 #include "renderer/renderer.h"
 
+#include "renderer/build/imports.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -180,11 +182,8 @@ bool gobo_target_read(const gobo_vulkan_target *theirs, gobo_vulkan_target *targ
 {
     gobo_struct_read(target, sizeof *target, theirs);
     target->size = sizeof *target;
-    if (!target->image || !target->width || !target->height)
-        return gobo_error_as(error, BAD_VALUE, "expected an image, with its width and height");
-    return gobo_format_from_vk((VkFormat)target->format) ||
-           gobo_error_as(error, UNSUPPORTED, "VkFormat %u is none of gobo/format.h's",
-                         target->format);
+    return (target->image && target->width && target->height) ||
+           gobo_error_as(error, BAD_VALUE, "expected an image, with its width and height");
 }
 
 bool gobo_renderer_import(gobo_renderer *renderer, const char *name,
@@ -194,5 +193,6 @@ bool gobo_renderer_import(gobo_renderer *renderer, const char *name,
 {
     gobo_import import = {.get = get, .user = user};
     return gobo_name_check(name, error) && gobo_target_read(first, &import.first, error) &&
+           (gobo_import_check(&import, error) || gobo_error_prefix(error, "import '%s': ", name)) &&
            put_import(renderer, name, &import, error);
 }

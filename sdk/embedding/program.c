@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define CHECK(call) check(call, #call)
+#define CHECK(call) program_check(call, #call)
 
-static void check(VkResult result, const char *call)
+void program_check(VkResult result, const char *call)
 {
     if (result < 0) {
         fprintf(stderr, "%s failed with VkResult %d\n", call, (int)result);
@@ -64,27 +64,34 @@ static VkDeviceMemory allocate(const program *self, VkMemoryRequirements needs,
     return memory;
 }
 
-static void make_image_and_buffer(program *self)
+VkImage program_add_image(program *self, VkFormat format, VkImageUsageFlags usage)
 {
     VkImageCreateInfo image = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
-                               .format = VK_FORMAT_R8G8B8A8_UNORM,
+                               .format = format,
                                .extent = {PROGRAM_WIDTH, PROGRAM_HEIGHT, 1},
                                .mipLevels = 1,
                                .arrayLayers = 1,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                               .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                         VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                                         VK_IMAGE_USAGE_SAMPLED_BIT};
     VkMemoryRequirements needs;
-    CHECK(vkCreateImage(self->device, &image, NULL, &self->image));
-    vkGetImageMemoryRequirements(self->device, self->image, &needs);
-    self->image_memory = allocate(self, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    CHECK(vkBindImageMemory(self->device, self->image, self->image_memory, 0));
+    uint32_t i = self->image_count++;
+    CHECK(i < PROGRAM_MOST_IMAGES ? VK_SUCCESS : VK_ERROR_TOO_MANY_OBJECTS);
+    CHECK(vkCreateImage(self->device, &image, NULL, &self->images[i]));
+    vkGetImageMemoryRequirements(self->device, self->images[i], &needs);
+    self->image_memory[i] = allocate(self, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    CHECK(vkBindImageMemory(self->device, self->images[i], self->image_memory[i], 0));
+    return self->images[i];
+}
 
-    VkBufferCreateInfo buffer = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                 .size = PROGRAM_WIDTH * PROGRAM_HEIGHT * 4,
-                                 .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+static void make_buffer(program *self)
+{
+    VkMemoryRequirements needs;
+    VkBufferCreateInfo buffer = {
+        VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = PROGRAM_WIDTH * PROGRAM_HEIGHT * 4,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     CHECK(vkCreateBuffer(self->device, &buffer, NULL, &self->buffer));
     vkGetBufferMemoryRequirements(self->device, self->buffer, &needs);
     self->buffer_memory = allocate(
@@ -93,15 +100,46 @@ static void make_image_and_buffer(program *self)
     CHECK(vkMapMemory(self->device, self->buffer_memory, 0, VK_WHOLE_SIZE, 0, &self->pixels));
 }
 
+VkCommandBuffer program_begin(const program *self)
+{
+    VkCommandBufferAllocateInfo one = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                       .commandPool = self->pool, .commandBufferCount = 1};
+    VkCommandBuffer commands;
+    CHECK(vkAllocateCommandBuffers(self->device, &one, &commands));
+    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    CHECK(vkBeginCommandBuffer(commands, &begin));
+    return commands;
+}
+
+void program_submit(const program *self, VkCommandBuffer commands, VkFence fence)
+{
+    VkSubmitInfo submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                           .pCommandBuffers = &commands, .signalSemaphoreCount = 1,
+                           .pSignalSemaphores = &self->drawn};
+    CHECK(vkEndCommandBuffer(commands));
+    CHECK(vkQueueSubmit(self->queue, 1, &submit, fence));
+}
+
+void program_change_layout(VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspects,
+                           VkImageLayout from, VkImageLayout to)
+{
+    VkImageMemoryBarrier barrier = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .dstAccessMask =
+                                        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .image = image,
+                                    .subresourceRange = {aspects, 0, 1, 0, 1}};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+}
+
 static void record_copy(program *self)
 {
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     CHECK(vkCreateCommandPool(self->device, &pool, NULL, &self->pool));
-    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                            .commandPool = self->pool, .commandBufferCount = 1};
-    CHECK(vkAllocateCommandBuffers(self->device, &commands, &self->copy));
-    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    CHECK(vkBeginCommandBuffer(self->copy, &begin));
+    self->copy = program_begin(self);
     VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, .layerCount = 1},
                              .imageExtent = {PROGRAM_WIDTH, PROGRAM_HEIGHT, 1}};
     vkCmdCopyImageToBuffer(self->copy, self->image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
@@ -117,7 +155,9 @@ void program_open(program *self)
 {
     *self = (program){0};
     open_device(self);
-    make_image_and_buffer(self);
+    self->image =
+        program_add_image(self, VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+    make_buffer(self);
     record_copy(self);
     VkSemaphoreCreateInfo semaphore = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     CHECK(vkCreateSemaphore(self->device, &semaphore, NULL, &self->drawn));
@@ -139,9 +179,11 @@ void program_close(program *self)
     vkDestroySemaphore(self->device, self->drawn, NULL);
     vkDestroyCommandPool(self->device, self->pool, NULL);
     vkDestroyBuffer(self->device, self->buffer, NULL);
-    vkDestroyImage(self->device, self->image, NULL);
     vkFreeMemory(self->device, self->buffer_memory, NULL);
-    vkFreeMemory(self->device, self->image_memory, NULL);
+    for (uint32_t i = 0; i < self->image_count; i++) {
+        vkDestroyImage(self->device, self->images[i], NULL);
+        vkFreeMemory(self->device, self->image_memory[i], NULL);
+    }
     vkDestroyDevice(self->device, NULL);
     vkDestroyInstance(self->instance, NULL);
 }

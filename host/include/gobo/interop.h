@@ -33,14 +33,38 @@ typedef struct gobo_vulkan_desc {
     const char *const *device_extensions; /* that `device` was created with; ends with NULL */
 } gobo_vulkan_desc;
 
+/* How the values of an imported image differ from those that tasks work with. */
+enum {
+    GOBO_ENCODING_PLAIN,         /* they are what sampling its format gives */
+    GOBO_ENCODING_SRGB,          /* sRGB-encoded, whether or not its format says so */
+    GOBO_ENCODING_PQ,            /* HDR10: BT.2020 and ST 2084. Tasks get 1 for 203 nits */
+    GOBO_ENCODING_FORWARD_DEPTH, /* 0 at the near plane, and 1 at the far one */
+};
+
+/* Flags of an imported image. */
+enum {
+    GOBO_IMPORT_OPAQUE = 1 << 0, /* its alpha means nothing, and counts as 1 */
+    /* Each frame ends by writing the graph's output to it, in its encoding and scaled to fill it.
+     * The graph can read it first. It needs TRANSFER_DST usage. */
+    GOBO_IMPORT_OUTPUT = 1 << 1,
+    /* It has STORAGE usage, which saves a copy when the output is written to it. */
+    GOBO_IMPORT_STORAGE = 1 << 2,
+};
+
 /* A 2D image of the program's. Keep it until the frames that used it have finished. */
 typedef struct gobo_vulkan_target {
     uint32_t size;
-    uint32_t format; /* a VkFormat that gobo/format.h has */
+    uint32_t format; /* a VkFormat that gobo/format.h has; docs/embedding.md has more for imports */
     VkImage image;
     uint32_t width, height;
     uint32_t layout_before, layout_after; /* VkImageLayout */
     VkSemaphore wait, signal;             /* binary; optional. Of a frame's target only */
+
+    /* Of an import's `first` only. */
+    /* A GOBO_MEANING_* of gobo/format.h. NULL: screen depth for a depth format, colour for an
+     * image with an encoding or flags, and otherwise none. */
+    const char *meaning;
+    uint32_t encoding, flags;
 } gobo_vulkan_target;
 
 /* As a frame's target, an image needs TRANSFER_DST usage, and the picture is scaled to fill it.
@@ -48,12 +72,24 @@ typedef struct gobo_vulkan_target {
 
 /* Imports the program's image as the graph texture `name`. `get` runs in each frame; the format
  * and size that it gives must stay those of `first`. The image needs the usage for whatever the
- * graph does with it, and is never cleared, aliased or freed. Keep each image that `get` gives
- * until the import is replaced or removed, and the frames before that have finished. */
+ * graph does with it, and is never cleared, aliased or freed. If it has to be decoded, tasks get a
+ * copy, and SAMPLED usage is enough. Keep each image that `get` gives until the import is replaced
+ * or removed, and the frames before that have finished. A NULL `get` always gives `first`. */
 GOBO_API bool gobo_renderer_import(gobo_renderer *renderer, const char *name,
                                    const gobo_vulkan_target *first,
                                    void (*get)(void *user, gobo_vulkan_target *image), void *user,
                                    gobo_error *error);
+
+/* As gobo_renderer_render, but records the frame into the program's primary command buffer, which
+ * must be outside a render pass, and submits nothing. The frame waits for all commands before it.
+ * It leaves no pipeline, descriptor or dynamic state bound that the program can rely on.
+ *
+ * Unless `*fence` is null, the frame has been recorded, even if a task failed and this is false.
+ * Submit the commands once, to the renderer's queue, and pass `*fence` to that submission or to a
+ * later one. The renderer owns the fence, and waits for it in gobo_renderer_finish and before the
+ * frame after next. Submit frames in the order in which they were recorded. */
+GOBO_API bool gobo_renderer_record(gobo_renderer *renderer, const gobo_frame_desc *frame,
+                                   VkCommandBuffer commands, VkFence *fence, gobo_error *error);
 
 /* Whether the window waits for the display's refresh, as it does at first. */
 GOBO_API void gobo_renderer_set_vsync(gobo_renderer *renderer, bool vsync);

@@ -119,6 +119,16 @@ GOBO_API bool gobo_renderer_build(gobo_renderer *renderer, gobo_error *error);
 /* `picture` belongs to the renderer, and is valid until this returns. */
 typedef void (*gobo_picture_fn)(void *user, int32_t number, const gobo_image *picture);
 
+/* The camera that the program drew its own images with. Matrices are column-major. */
+typedef struct gobo_camera_desc {
+    uint32_t size;
+    uint32_t reserved;
+    float view[16]; /* from the world to the camera, which looks along its -Z */
+    /* To Vulkan's clip space, with Y down, and without jitter. Depth may run either way. */
+    float projection[16];
+    float jitter[2]; /* how far the program shifted its picture, in UV */
+} gobo_camera_desc;
+
 typedef struct gobo_frame_desc {
     uint32_t size;
     int32_t number; /* absolute: jitter and noise follow it */
@@ -132,6 +142,7 @@ typedef struct gobo_frame_desc {
     uint32_t reserved;
     /* Like `picture`, and after it, with the scene's light. It needs gobo_renderer_set_light. */
     gobo_picture_fn light;
+    const gobo_camera_desc *camera; /* in place of the view, for this frame; NULL: the view */
 } gobo_frame_desc;
 
 /* Builds if need be, and submits a frame, which also goes to the window if there is one. It waits

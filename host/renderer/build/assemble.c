@@ -2,6 +2,7 @@
 #include "renderer/build/assemble.h"
 
 #include "renderer/build/convert.h"
+#include "renderer/build/imports.h"
 #include "renderer/build/output.h"
 #include "renderer/build/pictures.h"
 
@@ -12,37 +13,6 @@
 static gobo_res *resource_of(const gobo_build *build, gobo_resource handle)
 {
     return handle ? build->resources.items[(uint32_t)handle] : NULL;
-}
-
-static gobo_res *import_image(gobo_build *build, const gobo_import *import)
-{
-    gobo_task *host = &build->host->task;
-    gobo_supplier *supplier = gobo_node_alloc(build->host, 1, sizeof *supplier);
-    gobo_res *image = resource_of(
-        build, host->graph->import_texture(
-                   host,
-                   GOBO_DESC(gobo_texture_desc, .name = import->name,
-                             .format = gobo_format_from_vk((VkFormat)import->first.format),
-                             .width = import->first.width, .height = import->first.height),
-                   0));
-    if (image && supplier) {
-        *supplier = (gobo_supplier){import->get, import->user, import->first};
-        image->supplier = supplier;
-    }
-    return image;
-}
-
-static void add_imports(gobo_build *build, const gobo_setup *setup)
-{
-    for (uint32_t i = 0; i < setup->import_count; i++) {
-        const gobo_import *import = &setup->imports[i];
-        gobo_res *texture = import->picture
-                                ? gobo_node_add_object(build->host, import->picture, import->name)
-                                : import_image(build, import);
-        if (texture && import->picture)
-            texture->meaning = GOBO_MEANING_COLOR;
-        gobo_build_name_source(build, import->name, texture);
-    }
 }
 
 /* An import takes the place of a texture's file. */
@@ -142,7 +112,7 @@ static gobo_res *add_overlay(gobo_build *build, const char *id)
 
 static void record(gobo_build *build, const gobo_setup *setup, bool has_window)
 {
-    add_imports(build, setup);
+    gobo_imports_add(build);
     add_pictures(build);
     gobo_build_start(build);
     gobo_build_declare(build);
@@ -156,6 +126,8 @@ static void record(gobo_build *build, const gobo_setup *setup, bool has_window)
         add_tap(build, &setup->tap);
     gobo_output_add(build, setup);
     gobo_res *displayed = *setup->overlay ? add_overlay(build, setup->overlay) : build->output;
+    if (displayed)
+        gobo_imports_write(build, displayed);
     if (displayed && has_window)
         gobo_output_add_window(build, displayed);
 }

@@ -13,7 +13,8 @@ enum {
 typedef struct gobo_import {
     char name[GOBO_NAME_BYTES];
     gobo_object *picture;
-    gobo_vulkan_target first;
+    gobo_vulkan_target first; /* its meaning is kept below */
+    char meaning[GOBO_NAME_BYTES];
     void (*get)(void *user, gobo_vulkan_target *image);
     void *user;
 } gobo_import;

@@ -1,5 +1,6 @@
 #include "renderer/frame/frame.h"
 
+#include "renderer/frame/camera.h"
 #include "scene/scene.h"
 #include "vulkan/scene/world.h"
 #include "vulkan/window.h"
@@ -57,6 +58,20 @@ static bool is_same_matrix(const float *a, const float *b)
     return true;
 }
 
+static bool camera_from_view(const gobo_frames *frames, const gobo_frame_block *frame,
+                             gobo_camera_block *camera, gobo_error *error)
+{
+    gobo_view_data view;
+    if (!gobo_scene_view(frames->scene, &frames->view,
+                         (float)frame->output[0] / (float)frame->output[1], &view, error))
+        return false;
+    *camera = (gobo_camera_block){sizeof *camera, view.half_height != 0, view.near_plane,
+                                  isinf(view.far_plane) ? 0 : view.far_plane};
+    memcpy(camera->view, view.view, sizeof camera->view);
+    memcpy(camera->projection, view.projection, sizeof camera->projection);
+    return true;
+}
+
 /* Fills in the runtime's blocks, and a bit in `events` for each that applies. */
 static bool set_blocks(gobo_frames *frames, const gobo_build *build, const gobo_frame_desc *desc,
                        uint32_t *events, gobo_error *error)
@@ -64,16 +79,15 @@ static bool set_blocks(gobo_frames *frames, const gobo_build *build, const gobo_
     gobo_runtime *runtime = &frames->engine->runtime;
     bool cut = frames->cut || desc->cut;
     gobo_frame_block frame = make_frame_block(frames, build, desc, cut);
-    gobo_view_data view;
-    if (!gobo_scene_view(frames->scene, &frames->view,
-                         (float)frame.output[0] / (float)frame.output[1], &view, error))
-        return false;
-    gobo_camera_block camera = {sizeof camera, view.half_height != 0, view.near_plane,
-                                isinf(view.far_plane) ? 0 : view.far_plane};
-    memcpy(camera.view, view.view, sizeof camera.view);
-    memcpy(camera.projection, view.projection, sizeof camera.projection);
+    gobo_camera_block camera;
     float jitter[2] = {0};
-    for (uint32_t axis = 0; axis < 2 && wants_jitter(build); axis++)
+    if (desc->camera) {
+        camera = gobo_camera_from_program(desc->camera, frames->scene);
+        memcpy(jitter, desc->camera->jitter, sizeof jitter);
+    } else if (!camera_from_view(frames, &frame, &camera, error)) {
+        return false;
+    }
+    for (uint32_t axis = 0; axis < 2 && !desc->camera && wants_jitter(build); axis++)
         jitter[axis] = (halton((uint32_t)desc->number % JITTER_PHASES + 1, 2 + axis) - 0.5f) /
                        (float)frame.scene[axis];
     gobo_camera_complete(&camera, jitter, cut ? NULL : &runtime->camera);
@@ -91,9 +105,10 @@ static bool set_blocks(gobo_frames *frames, const gobo_build *build, const gobo_
 
 /* Waits for a free flight, and takes the window's next image. */
 static bool begin(gobo_frames *frames, const gobo_build *build, const gobo_frame_desc *desc,
-                  gobo_error *error)
+                  VkCommandBuffer commands, gobo_error *error)
 {
     gobo_engine *engine = frames->engine;
+    engine->program_commands = commands;
     memset(engine->targets, 0, sizeof engine->targets);
     if (desc->target)
         engine->targets[GOBO_TARGET_PROGRAM] = *desc->target;
@@ -128,9 +143,9 @@ static bool record_and_submit(gobo_frames *frames, gobo_build *build, const gobo
 }
 
 bool gobo_frames_draw(gobo_frames *frames, gobo_build *build, const gobo_frame_desc *desc,
-                      gobo_error *error)
+                      VkCommandBuffer commands, gobo_error *error)
 {
-    if (!begin(frames, build, desc, error))
+    if (!begin(frames, build, desc, commands, error))
         return false;
     bool submitted = record_and_submit(frames, build, desc, error);
     frames->drawn_build = submitted ? build->serial : 0;
@@ -142,7 +157,7 @@ bool gobo_frames_draw(gobo_frames *frames, gobo_build *build, const gobo_frame_d
 bool gobo_frames_draw_overlay(gobo_frames *frames, gobo_build *build, gobo_error *error)
 {
     gobo_engine *engine = frames->engine;
-    if (!begin(frames, build, &(gobo_frame_desc){0}, error))
+    if (!begin(frames, build, &(gobo_frame_desc){0}, VK_NULL_HANDLE, error))
         return false;
     bool submitted =
         gobo_engine_record_overlay(engine, build, error) && gobo_engine_submit(engine, error);

@@ -20,9 +20,10 @@ typedef struct gobo_frames {
     uint64_t drawn_build; /* the serial of the build that the latest frame ran; 0 if it failed */
 } gobo_frames;
 
-/* `desc` and its `target` are full-sized and checked. */
+/* `desc`, its `target` and its `camera` are full-sized and checked. With the program's `commands`,
+ * the frame is recorded into those, and not submitted. */
 bool gobo_frames_draw(gobo_frames *frames, gobo_build *build, const gobo_frame_desc *desc,
-                      gobo_error *error);
+                      VkCommandBuffer commands, gobo_error *error);
 /* Draws only the overlay of the build that the latest frame ran. */
 bool gobo_frames_draw_overlay(gobo_frames *frames, gobo_build *build, gobo_error *error);
 /* Keeps the frames in flight from delivering to this `picture_user`. */

@@ -233,7 +233,8 @@ VkImageView gobo_object_view(gobo_object *object, gobo_view_key key, gobo_error 
         VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .image = object->image,
         .viewType = (VkImageViewType)key.type,
-        .format = gobo_vk_format(object->desc.format),
+        .format = object->desc.view_format ? object->desc.view_format
+                                           : gobo_vk_format(object->desc.format),
         .subresourceRange = {key.aspects, key.mip, key.mips, key.layer, key.layers},
     };
     if (!GOBO_VK(object->device, error, vkCreateImageView, &info, NULL, &view->view)) {

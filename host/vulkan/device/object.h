@@ -15,7 +15,8 @@ typedef struct gobo_object_desc {
     VkImageUsageFlags usage;                              /* 0: all that the format allows */
     uint64_t bytes;                                       /* a buffer has every usage */
     gobo_memory_use memory;
-    bool unbound; /* the caller gives it memory with gobo_object_bind */
+    VkFormat view_format; /* of a borrowed image, if `format` only stands in for it */
+    bool unbound;         /* the caller gives it memory with gobo_object_bind */
 } gobo_object_desc;
 
 typedef struct gobo_view_key {

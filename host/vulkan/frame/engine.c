@@ -46,7 +46,7 @@ static bool open_flight(gobo_device *device, gobo_flight *flight, gobo_error *er
     VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkQueryPoolCreateInfo clock = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                    .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
-    return GOBO_VK(device, error, vkAllocateCommandBuffers, &commands, &flight->commands) &&
+    return GOBO_VK(device, error, vkAllocateCommandBuffers, &commands, &flight->own_commands) &&
            GOBO_VK(device, error, vkCreateFence, &fence, NULL, &flight->done) &&
            (!device->timestamps ||
             GOBO_VK(device, error, vkCreateQueryPool, &clock, NULL, &flight->clock)) &&
@@ -144,9 +144,11 @@ bool gobo_engine_begin(gobo_engine *engine, gobo_error *error)
     gobo_ring_reset(&flight->downloads);
     VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
                                       VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    if (!GOBO_VK(device, error, vkResetCommandPool, flight->pool, 0) ||
-        !gobo_vk_check(device->vk.vkBeginCommandBuffer(flight->commands, &begin),
-                       "vkBeginCommandBuffer", error))
+    flight->commands = engine->program_commands ? engine->program_commands : flight->own_commands;
+    if (!engine->program_commands &&
+        (!GOBO_VK(device, error, vkResetCommandPool, flight->pool, 0) ||
+         !gobo_vk_check(device->vk.vkBeginCommandBuffer(flight->commands, &begin),
+                        "vkBeginCommandBuffer", error)))
         return false;
     if (flight->clock) {
         device->vk.vkCmdResetQueryPool(flight->commands, flight->clock, 0, 2);
@@ -182,13 +184,17 @@ bool gobo_engine_submit(gobo_engine *engine, gobo_error *error)
 {
     gobo_device *device = engine->device;
     gobo_flight *flight = engine->flight;
+    if (engine->program_commands) /* what the program records next waits for the frame */
+        gobo_memory_barrier(device, flight->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                            VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
     if (flight->downloads.total)
         gobo_memory_barrier(device, flight->commands, VK_PIPELINE_STAGE_2_HOST_BIT,
                             VK_ACCESS_2_HOST_READ_BIT);
     if (flight->clock)
         device->vk.vkCmdWriteTimestamp2(flight->commands, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT,
                                         flight->clock, 1);
-    if (!submit(engine, error))
+    if (engine->program_commands ? !GOBO_VK(device, error, vkResetFences, 1, &flight->done)
+                                 : !submit(engine, error))
         return false;
     gobo_fills_end(device, engine->fills, true);
     engine->fills = NULL;

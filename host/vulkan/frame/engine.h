@@ -36,6 +36,7 @@ typedef struct gobo_supplier {
     void (*get)(void *user, gobo_vulkan_target *image);
     void *user;
     gobo_vulkan_target image; /* frame: the latest */
+    uint32_t format;          /* its VkFormat, for which the resource's format may only stand in */
     gobo_object *seen[8];     /* frame: so that images used by turns keep their views */
     uint32_t seen_count;
 } gobo_supplier;
@@ -56,7 +57,8 @@ typedef struct gobo_readback {
 /* One frame in flight. */
 typedef struct gobo_flight {
     VkCommandPool pool;
-    VkCommandBuffer commands;
+    VkCommandBuffer own_commands;
+    VkCommandBuffer commands; /* those, or the program's */
     VkFence done;
     VkQueryPool clock; /* the frame's start and end; null without timestamps */
     gobo_ring uploads, downloads;
@@ -84,6 +86,7 @@ typedef struct gobo_engine {
     double cpu_ms, gpu_ms;
 
     /* Of the frame being recorded. */
+    VkCommandBuffer program_commands; /* the program begins, ends and submits them; or null */
     gobo_flight *flight;
     struct gobo_exec *exec; /* while a pass executes */
     gobo_slice frame_slice, camera_slice;

@@ -47,6 +47,7 @@ static gobo_object *borrow(gobo_res *import, VkImage image)
     gobo_object **oldest = &supplier->seen[supplier->seen_count++ % most];
     gobo_object_release(*oldest);
     gobo_object_desc desc = gobo_res_object_desc(import);
+    desc.view_format = (VkFormat)supplier->format;
     if (!(*oldest = gobo_object_borrow(gobo_engine_of(import->node)->device, image, &desc, NULL)))
         gobo_node_fail_memory(import->node);
     return *oldest;
@@ -58,7 +59,8 @@ static void fetch_from_program(gobo_res *import, VkCommandBuffer commands)
     if (import->supplier->get)
         import->supplier->get(import->supplier->user, image);
     gobo_res given = *import;
-    given.format = gobo_format_from_vk((VkFormat)image->format);
+    if (image->format != import->supplier->format)
+        given.format = gobo_format_from_vk((VkFormat)image->format);
     given.width = image->width;
     given.height = image->height;
     if (!image->image || !given.format)

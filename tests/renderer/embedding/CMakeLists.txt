@@ -12,6 +12,8 @@ gobo_register_test(test_embedding $<TARGET_FILE:test_embedding>)
 gobo_register_test(test_embedding_examples bash ${CMAKE_CURRENT_SOURCE_DIR}/test_embedding_examples.sh)
 
 # So that the compiler's warnings and clang-tidy reach them.
-add_library(embedding_examples OBJECT ${examples}/turntable.c ${examples}/own_device.c)
-gobo_add_shaders(embedding_examples ${examples}/stripes.comp)
+add_library(embedding_examples OBJECT ${examples}/turntable.c ${examples}/own_device.c
+    ${examples}/in_engine.c ${examples}/engine.c)
+gobo_add_shaders(embedding_examples
+    ${examples}/stripes.comp ${examples}/floor.vert ${examples}/floor.frag)
 target_link_libraries(embedding_examples PRIVATE Gobo::gobo Vulkan::Vulkan)

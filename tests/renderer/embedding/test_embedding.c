@@ -124,6 +124,113 @@ static void draws_into_and_reads_from_the_programs_image(void)
     program_close(&own);
 }
 
+/* Fills an image with one texel, records a frame that works on it in place, and returns its first
+ * texel afterwards. */
+static uint32_t work_in_place(gobo_renderer *renderer, program *own, VkImage image, uint32_t texel)
+{
+    const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                        target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VkImageSubresourceLayers color = {VK_IMAGE_ASPECT_COLOR_BIT, .layerCount = 1};
+    const VkExtent3D size = {PROGRAM_WIDTH, PROGRAM_HEIGHT, 1};
+    for (int i = 0; i < PROGRAM_WIDTH * PROGRAM_HEIGHT; i++)
+        ((uint32_t *)own->pixels)[i] = texel;
+    VkCommandBuffer commands = program_begin(own);
+    program_change_layout(commands, image, color.aspectMask, VK_IMAGE_LAYOUT_UNDEFINED, target);
+    vkCmdCopyBufferToImage(commands, own->buffer, image, target, 1,
+                           &(VkBufferImageCopy){.imageSubresource = color, .imageExtent = size});
+    gobo_error error;
+    VkFence fence;
+    OK(gobo_renderer_record(renderer, NULL, commands, &fence, &error));
+    program_change_layout(commands, own->image, color.aspectMask, VK_IMAGE_LAYOUT_UNDEFINED,
+                          target);
+    vkCmdCopyImage(commands, image, source, own->image, target, 1,
+                   &(VkImageCopy){color, {0}, color, {0}, size});
+    program_change_layout(commands, own->image, color.aspectMask, target, source);
+    program_submit(own, commands, fence);
+    return *(const uint32_t *)program_read_image(own);
+}
+
+static void an_image_is_decoded_and_encoded_in_place(void)
+{
+    /* The shader halves red, and multiplies by alpha. In sRGB, half of white is 188 of 255 and 752
+     * of 1023. In ST 2084, 203 nits are 594 of 1023, and BT.709's (0.5, 1, 1) of that is 554, 590
+     * and 593 in BT.2020. */
+    static const struct {
+        VkFormat format;
+        uint32_t encoding, flags, before, after;
+    } cases[] = {
+        {VK_FORMAT_R8G8B8A8_UNORM, GOBO_ENCODING_PLAIN, 0, 0xFF2010FE, 0xFF20107F},
+        {VK_FORMAT_R8G8B8A8_UNORM, GOBO_ENCODING_SRGB, GOBO_IMPORT_OPAQUE | GOBO_IMPORT_STORAGE,
+         0x002010FF, 0xFF2010BC},
+        {VK_FORMAT_B8G8R8A8_UNORM, GOBO_ENCODING_SRGB, GOBO_IMPORT_OPAQUE, 0x00FF1020, 0xFFBC1020},
+        {VK_FORMAT_B8G8R8A8_SRGB, GOBO_ENCODING_SRGB, GOBO_IMPORT_OPAQUE, 0x00FF1020, 0xFFBC1020},
+        {VK_FORMAT_A2B10G10R10_UNORM_PACK32, GOBO_ENCODING_SRGB, GOBO_IMPORT_OPAQUE,
+         1023 | 513 << 10 | 7 << 20, 752 | 513 << 10 | 7 << 20 | 3u << 30},
+        {VK_FORMAT_A2R10G10B10_UNORM_PACK32, GOBO_ENCODING_SRGB, GOBO_IMPORT_OPAQUE,
+         7 | 513 << 10 | 1023 << 20, 7 | 513 << 10 | 752 << 20 | 3u << 30},
+        {VK_FORMAT_A2B10G10R10_UNORM_PACK32, GOBO_ENCODING_PQ, GOBO_IMPORT_OPAQUE,
+         594 | 594 << 10 | 594 << 20, 554 | 590 << 10 | 593 << 20 | 3u << 30},
+    };
+    test_write_text("halve.glsl", "void main() { vec4 c = source_load(gobo_pixel());\n"
+                                  "result_store(gobo_pixel(), c * vec4(0.5, 1, 1, 1) * c.a); }\n");
+    program own;
+    open_validated(&own);
+    gobo_error error;
+    gobo_vulkan_desc vulkan = lend(&own);
+    gobo_renderer *renderer = make(&vulkan, &error);
+    OK(renderer && gobo_graph_load(renderer, "image", &error) &&
+       gobo_graph_insert_file(renderer, "halve.glsl", NULL, &error) &&
+       gobo_renderer_set_size(renderer, PROGRAM_WIDTH, PROGRAM_HEIGHT, &error));
+    for (size_t i = 0; i < GOBO_COUNT(cases); i++) {
+        gobo_vulkan_target image = image_of(&own, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+        image.format = cases[i].format;
+        image.encoding = cases[i].encoding;
+        image.flags = cases[i].flags | GOBO_IMPORT_OUTPUT;
+        image.image =
+            program_add_image(&own, cases[i].format,
+                              image.flags & GOBO_IMPORT_STORAGE ? VK_IMAGE_USAGE_STORAGE_BIT : 0);
+        OK(gobo_renderer_import(renderer, "source", &image, NULL, NULL, &error));
+        CHECK_NEAR(work_in_place(renderer, &own, image.image, cases[i].before), cases[i].after, 0);
+    }
+    OK(gobo_renderer_finish(renderer, &error));
+    gobo_renderer_destroy(renderer);
+    program_close(&own);
+}
+
+static void a_frame_that_cannot_be_recorded_leaves_no_fence(void)
+{
+    program own;
+    open_validated(&own);
+    gobo_error error;
+    gobo_vulkan_desc vulkan = lend(&own);
+    gobo_renderer *renderer = make(&vulkan, &error);
+    OK(renderer && gobo_graph_parse(renderer, PAINT, &error));
+    VkCommandBuffer commands = program_begin(&own);
+    VkFence fence;
+    gobo_camera_desc camera = {sizeof camera, .view = {1, [5] = 1, [10] = 1, [15] = 1}};
+    CU_ASSERT(!gobo_renderer_record(renderer, GOBO_DESC(gobo_frame_desc, .camera = &camera),
+                                    commands, &fence, &error) &&
+              !fence);
+    CHECK_ERROR(&error, BAD_VALUE, "projection matrix has no inverse");
+
+    gobo_vulkan_target image = image_of(&own, VK_IMAGE_LAYOUT_UNDEFINED);
+    image.signal = own.drawn;
+    CU_ASSERT(!gobo_renderer_record(renderer, GOBO_DESC(gobo_frame_desc, .target = &image),
+                                    commands, &fence, &error) &&
+              !fence);
+    CHECK_ERROR(&error, BAD_VALUE, "semaphores");
+
+    image.format = VK_FORMAT_D32_SFLOAT;
+    image.flags = GOBO_IMPORT_OUTPUT;
+    CU_ASSERT(!gobo_renderer_import(renderer, "depth", &image, NULL, NULL, &error));
+    CHECK_ERROR(&error, WRONG_KIND, "import 'depth'");
+    image.format = VK_FORMAT_BC1_RGB_UNORM_BLOCK;
+    CU_ASSERT(!gobo_renderer_import(renderer, "depth", &image, NULL, NULL, &error));
+    CHECK_ERROR(&error, UNSUPPORTED, "cannot be imported");
+    gobo_renderer_destroy(renderer);
+    program_close(&own);
+}
+
 static void the_documented_features_are_enough_and_needed(void)
 {
     program own;
@@ -302,5 +409,7 @@ static void it_prints_nothing_and_leaves_signals_alone(void)
 
 TEST_MAIN(TEST(it_prints_nothing_and_leaves_signals_alone),
           TEST(draws_into_and_reads_from_the_programs_image),
+          TEST(an_image_is_decoded_and_encoded_in_place),
+          TEST(a_frame_that_cannot_be_recorded_leaves_no_fence),
           TEST(the_documented_features_are_enough_and_needed), TEST(a_scene_changes_in_every_frame),
           TEST(two_renderers_run_side_by_side))
