@@ -98,9 +98,17 @@ void gobo_struct_write(void *theirs, const void *ours, size_t our_size)
     *(uint32_t *)theirs = their_size;
 }
 
+/* Whole words are mixed in by a multiplication and a shift, and the rest as in FNV-1a. */
 uint64_t gobo_hash(uint64_t hash, const void *bytes, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3u;
+    const unsigned char *next = bytes;
+    for (uint64_t word; size >= sizeof word; next += sizeof word, size -= sizeof word) {
+        memcpy(&word, next, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
+        hash = (hash ^ hash >> 32) * 0xbf58476d1ce4e5b9u;
+        hash ^= hash >> 29;
+    }
+    for (; size; size--)
+        hash = (hash ^ *next++) * 0x100000001b3u;
     return hash;
 }

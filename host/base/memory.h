@@ -15,7 +15,7 @@ void gobo_struct_read(void *ours, size_t our_size, const void *theirs);
 /* Fills as much of a caller's struct as its size covers, and keeps that size. */
 void gobo_struct_write(void *theirs, const void *ours, size_t our_size);
 
-/* FNV-1a. Start with GOBO_HASH_SEED, and chain calls to hash several pieces. */
+/* Not secure. Start with GOBO_HASH_SEED, and chain calls to hash several pieces. */
 #define GOBO_HASH_SEED 0xcbf29ce484222325u
 uint64_t gobo_hash(uint64_t hash, const void *bytes, size_t size);
 

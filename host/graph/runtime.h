@@ -80,7 +80,6 @@ typedef struct gobo_runtime {
     bool building;             /* render thread: a build is being made on another thread */
     const void *render_thread; /* see gobo_runtime_claim_thread */
 
-    int64_t cache_allowance; /* bytes that tasks may cache before the cache is next trimmed */
     gobo_context *contexts;
     uint32_t serial;
 } gobo_runtime;

@@ -1,8 +1,6 @@
 #include "graph/task_files.h"
 
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/path.h"
+#include "base/cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +10,6 @@
 enum {
     MOST_FILE_BYTES = 1 << 30,
     MOST_CACHE_BYTES = 512 << 20,
-    BYTES_BETWEEN_TRIMS = 32 << 20,
 };
 
 static bool is_setting_up(gobo_node *node, const char *call)
@@ -91,7 +88,7 @@ const char *const *gobo_api_list_folder(gobo_task *task, const char *path)
     return list;
 }
 
-/* ---- The cache. A file holds an entry and then its hash, so that a damaged one is a miss. ---- */
+/* ---- The cache ---- */
 
 /* Where an entry lies, or NULL if the user has no cache folder. */
 static char *cache_path(gobo_node *node, const char *key, const char *call)
@@ -101,91 +98,31 @@ static char *cache_path(gobo_node *node, const char *key, const char *call)
     if (*node->failed)
         return NULL;
     gobo_arena *arena = &node->instance->arena;
-    const char *home = gobo_environment(arena, "XDG_CACHE_HOME"), *below = "";
-    home = home ? home : gobo_environment(arena, "LOCALAPPDATA");
-    if (!home && (home = gobo_environment(arena, "HOME")))
-        below = "/.cache";
-    const char *plugin = node->type->library->plugin.name;
-    return home ? gobo_arena_print(arena, "%s%s/gobo/%.*s-%s", home, below,
-                                   (int)strspn(plugin, KEY_LETTERS), plugin, key)
-                : NULL;
+    const char *folder = gobo_cache_folder(arena), *plugin = node->type->library->plugin.name;
+    return folder ? gobo_arena_print(arena, "%s/%.*s-%s", folder, (int)strspn(plugin, KEY_LETTERS),
+                                     plugin, key)
+                  : NULL;
 }
 
 const void *gobo_api_read_cache(gobo_task *task, const char *key, uint64_t *bytes)
 {
     gobo_node *node = gobo_node_of(task);
+    gobo_instance *instance = node->instance;
     const char *path = cache_path(node, key, "read_cache");
     size_t size = 0;
-    char *entry = path ? read_whole(node->instance, path, &size, NULL) : NULL;
-    uint64_t hash;
-    if (!entry || size < sizeof hash)
-        return NULL;
-    size -= sizeof hash;
-    memcpy(&hash, entry + size, sizeof hash);
-    entry[size] = 0;
-    if (bytes)
+    void *entry = path && GOBO_RESERVE(instance->contents, instance->contents.count + 1)
+                      ? gobo_cache_read(path, &size)
+                      : NULL;
+    if (entry)
+        instance->contents.items[instance->contents.count++] = entry;
+    if (entry && bytes)
         *bytes = size;
-    return hash == gobo_hash(GOBO_HASH_SEED, entry, size) ? entry : NULL;
-}
-
-typedef struct cache_file {
-    const char *path;
-    gobo_stamp stamp;
-} cache_file;
-
-static int newest_first(const void *left, const void *right)
-{
-    const cache_file *a = left, *b = right;
-    return (a->stamp.written_ns < b->stamp.written_ns) -
-           (a->stamp.written_ns > b->stamp.written_ns);
-}
-
-/* Removes the oldest entries that do not fit in the cache. */
-static void trim_cache(const char *folder)
-{
-    gobo_arena arena = {0};
-    gobo_paths names = {0};
-    cache_file *files = folder && gobo_folder_list(folder, &arena, &names, NULL)
-                            ? GOBO_NEW(&arena, cache_file, names.count)
-                            : NULL;
-    for (uint32_t i = 0; files && i < names.count; i++)
-        if ((files[i].path = gobo_arena_print(&arena, "%s/%s", folder, names.items[i])))
-            files[i].stamp = gobo_stamp_of(files[i].path);
-    if (files)
-        qsort(files, names.count, sizeof *files, newest_first);
-    for (uint64_t i = 0, bytes = 0; files && i < names.count; i++)
-        if (files[i].stamp.kind == GOBO_STAMP_FILE &&
-            (bytes += files[i].stamp.size) > MOST_CACHE_BYTES)
-            gobo_path_remove(files[i].path);
-    free(names.items);
-    gobo_arena_free(&arena);
+    return entry;
 }
 
 void gobo_api_write_cache(gobo_task *task, const char *key, const void *data, uint64_t bytes)
 {
-    char *path = cache_path(gobo_node_of(task), key, "write_cache");
-    size_t size = (size_t)bytes;
-    char *entry = path && bytes < MOST_FILE_BYTES ? malloc(size + sizeof(uint64_t)) : NULL;
-    if (!entry)
-        return;
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = 0;
-        if (gobo_stamp_of(path).kind == GOBO_STAMP_MISSING)
-            gobo_folder_make(path, NULL);
-    }
-    uint64_t hash = gobo_hash(GOBO_HASH_SEED, data, size);
-    if (size)
-        memcpy(entry, data, size);
-    memcpy(entry + size, &hash, sizeof hash);
-    gobo_file_write(path, entry, size + sizeof hash, NULL);
-    free(entry);
-
-    gobo_runtime *runtime = gobo_node_of(task)->runtime;
-    runtime->cache_allowance -= (int64_t)size;
-    if (runtime->cache_allowance < 0) {
-        char *folder = gobo_folder_of(path);
-        trim_cache(folder);
-        free(folder);
-        runtime->cache_allowance = BYTES_BETWEEN_TRIMS;
-    }
+    const char *path = cache_path(gobo_node_of(task), key, "write_cache");
+    if (path)
+        gobo_cache_write(path, data, (size_t)bytes, MOST_CACHE_BYTES);
 }

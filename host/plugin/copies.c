@@ -1,5 +1,6 @@
 /* Reading a library's file, and the private copies that let it be overwritten while it runs. */
 #include "base/file.h"
+#include "base/mapping.h"
 #include "plugin/module.h"
 
 #include <stdlib.h>
@@ -49,8 +50,12 @@ bool gobo_module_fetch(gobo_modules *modules, const char *path, uint32_t rank,
     if (!path)
         return false;
 
-    size_t size;
-    void *bytes = gobo_file_read(path, GOBO_LARGEST_LIBRARY, &size, error);
+    /* A watched file can be cut short at any moment, so it is read. Any other is about to be mapped
+     * by the loader anyway, and only its tables are looked at here. */
+    gobo_mapping mapped = modules->watching ? (gobo_mapping){0} : gobo_map_file(path);
+    size_t size = mapped.size;
+    void *read = mapped.bytes ? NULL : gobo_file_read(path, GOBO_LARGEST_LIBRARY, &size, error);
+    const void *bytes = read ? read : mapped.bytes;
     gobo_library_facts facts;
     bool ok = bytes && gobo_library_inspect(bytes, size, &facts, error);
     file->lacks_entry = ok && facts.lacks_entry;
@@ -60,7 +65,8 @@ bool gobo_module_fetch(gobo_modules *modules, const char *path, uint32_t rank,
         file->hash = gobo_hash(GOBO_HASH_SEED, bytes, size);
         ok = make_copy(modules, file, bytes, size, &facts, error);
     }
-    free(bytes);
+    free(read);
+    gobo_unmap(&mapped);
     return ok;
 }
 

@@ -201,22 +201,39 @@ bool gobo_watcher_scan(gobo_watcher *watcher)
     return waiting;
 }
 
+static double ms_until_settled(const gobo_watch *watch)
+{
+    return watch->changed_at + (watch->unfinished ? UNFINISHED_MS : SETTLE_MS) - gobo_clock_ms();
+}
+
 double gobo_watcher_pause_ms(const gobo_watcher *watcher)
 {
-    for (uint32_t i = 0; i < watcher->watches.count; i++)
-        if (watcher->watches.items[i]->changed)
-            return SHORTEST_PAUSE_MS;
     double fair = watcher->scan_ms * PAUSE_PER_SCAN;
-    return GOBO_MIN(GOBO_MAX(fair, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+    double pause = GOBO_MIN(GOBO_MAX(fair, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+    for (uint32_t i = 0; i < watcher->watches.count; i++) {
+        if (!watcher->watches.items[i]->changed)
+            continue;
+        double left = ms_until_settled(watcher->watches.items[i]);
+        pause = GOBO_MIN(pause, left > 0 && left < SHORTEST_PAUSE_MS ? left : SHORTEST_PAUSE_MS);
+    }
+    return pause;
 }
 
 bool gobo_watch_is_due(const gobo_watch *watch)
 {
-    double quiet = gobo_clock_ms() - watch->changed_at;
-    if (!watch->changed || quiet < (watch->unfinished ? UNFINISHED_MS : SETTLE_MS))
+    bool early = watch->kind == GOBO_WATCH_LIBRARY && !watch->unfinished;
+    if (!watch->changed || (!early && ms_until_settled(watch) > 0))
         return false;
-    return quiet >= (watch->unfinished ? OPEN_UNFINISHED_MS : OPEN_SETTLE_MS) ||
+    return gobo_clock_ms() - watch->changed_at >=
+               (watch->unfinished ? OPEN_UNFINISHED_MS : OPEN_SETTLE_MS) ||
            !gobo_file_is_being_written(watch->path);
+}
+
+void gobo_watch_await_settling(const gobo_watch *watch)
+{
+    double left = watch->changed_at + SETTLE_MS - gobo_clock_ms();
+    if (left > 0)
+        gobo_sleep_ms(left);
 }
 
 bool gobo_watch_is_current(const gobo_watch *watch)

@@ -56,7 +56,10 @@ bool gobo_watcher_scan(gobo_watcher *watcher);
 /* How long to rest between scans, so that they take little of a core. */
 double gobo_watcher_pause_ms(const gobo_watcher *watcher);
 
+/* A library is due before it has settled, since trying it takes about as long as that. So wait for
+ * it, and see that it is still current, before acting on the result. */
 bool gobo_watch_is_due(const gobo_watch *watch);
+void gobo_watch_await_settling(const gobo_watch *watch);
 /* Whether the file is still as the last scan saw it. */
 bool gobo_watch_is_current(const gobo_watch *watch);
 

@@ -2,6 +2,7 @@
 #ifndef GOBO_SCENE_PRIVATE_H
 #define GOBO_SCENE_PRIVATE_H
 
+#include "base/mapping.h"
 #include "scene/scene.h"
 
 #include <stdatomic.h>
@@ -161,6 +162,7 @@ struct gobo_scene {
     gobo_logger logger;
     gobo_progress_fn progress;
     uint32_t images_decoded;
+    gobo_mapping ahead; /* holds the images' `ahead` */
 };
 
 /* ---- scene.c ---- */
@@ -189,6 +191,8 @@ bool gobo_scene_touch(gobo_scene *scene, gobo_index_list *list, uint32_t index, 
 /* Takes over `bytes`, also on failure. Zero, and why, if they are not a picture for a texture. */
 gobo_scene_id gobo_scene_add_encoded_image(gobo_scene *scene, const char *name, void *bytes,
                                            size_t size, gobo_error *error);
+/* Decodes images before a renderer asks for them, until `stop` is set. */
+void gobo_scene_decode_ahead(gobo_scene *scene, const atomic_bool *stop);
 /* glTF's defaults, with GOBO_SCENE_EXACT. */
 gobo_scene_material gobo_scene_default_material(void);
 /* The map that tangents are for, or NULL. */

@@ -71,6 +71,7 @@ void gobo_scene_release(gobo_scene *scene)
         return;
     gobo_scene_set_animate(scene, NULL, NULL, NULL);
     free_data(&scene->data);
+    gobo_unmap(&scene->ahead);
     for (uint32_t i = 0; i < scene->nodes.count; i++)
         gobo_node_free(&scene->nodes.items[i]);
     for (uint32_t i = 0; i < scene->meshes.count; i++) {

@@ -43,6 +43,7 @@ typedef struct gobo_image_data {
     bool encoded;
     unsigned char *bytes;
     size_t size;
+    const unsigned char *ahead; /* its pixels, if they were decoded early and not yet taken */
     const char *name;
 } gobo_image_data;
 

@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_AHEAD_BYTES = 512 << 20
+};
+
 static gobo_scene_id push_image(gobo_scene *scene, gobo_image_data image, gobo_error *error)
 {
     image.version = scene->data.version + 1;
@@ -23,6 +27,7 @@ static void adopt_pixels(gobo_image_data *image, const gobo_image *pixels)
     image->width = pixels->width;
     image->height = pixels->height;
     image->encoded = false;
+    image->ahead = NULL;
     image->bytes = pixels->pixels;
     image->size = gobo_image_size(pixels);
 }
@@ -100,8 +105,9 @@ gobo_scene_id gobo_scene_add_texture(gobo_scene *scene, const gobo_scene_texture
 typedef struct decoding {
     gobo_scene *scene;
     const gobo_image_job *jobs;
-    gobo_lock *lock; /* NULL: on one thread */
-    uint32_t total;  /* of the scene's pictures that need decoding */
+    gobo_lock *lock;         /* NULL: on one thread */
+    const atomic_bool *stop; /* NULL unless this is ahead of need */
+    uint32_t total;          /* of the scene's pictures that need decoding */
 } decoding;
 
 static void fill_neutral(const gobo_image *target, uint32_t uses)
@@ -126,13 +132,21 @@ static void report(const decoding *work, const gobo_image_data *image, const cha
         gobo_lock_give(work->lock);
 }
 
+static size_t decoded_size(const gobo_image_data *image)
+{
+    return gobo_image_size(&(gobo_image){image->width, image->height, GOBO_IMAGE_RGBA8});
+}
+
 static void decode_one(void *user, uint32_t index)
 {
     const decoding *work = user;
     const gobo_image_job *job = &work->jobs[index];
-    const gobo_image_data *image = &work->scene->data.images.items[job->image];
-    if (!image->encoded) {
-        memcpy(job->pixels, image->bytes, image->size);
+    gobo_image_data *image = &work->scene->data.images.items[job->image];
+    if (work->stop && *work->stop)
+        return;
+    if (image->ahead || !image->encoded) {
+        memcpy(job->pixels, image->ahead ? image->ahead : image->bytes, decoded_size(image));
+        image->ahead = NULL;
         return;
     }
     gobo_image target = {.width = image->width, .height = image->height, .pixels = job->pixels};
@@ -140,16 +154,17 @@ static void decode_one(void *user, uint32_t index)
     bool done = gobo_image_unpack((gobo_bytes){image->bytes, image->size}, &target, &error);
     if (!done)
         fill_neutral(&target, image->uses);
+    image->ahead = work->stop ? job->pixels : NULL;
     report(work, image, done ? NULL : error.message);
 }
 
-void gobo_scene_decode_images(gobo_scene *scene, const gobo_image_job *jobs, uint32_t count)
+static void decode_all(decoding work, uint32_t count)
 {
+    gobo_scene *scene = work.scene;
     const gobo_image_data *images = scene->data.images.items;
-    decoding work = {.scene = scene, .jobs = jobs};
     uint32_t encoded = 0;
     for (uint32_t i = 0; i < count; i++)
-        encoded += images[jobs[i].image].encoded;
+        encoded += images[work.jobs[i].image].encoded;
     for (uint32_t i = 0; encoded && i < scene->data.images.count; i++)
         work.total += images[i].encoded && images[i].uses;
     work.lock = encoded > 1 ? gobo_lock_create() : NULL;
@@ -159,4 +174,49 @@ void gobo_scene_decode_images(gobo_scene *scene, const gobo_image_job *jobs, uin
         for (uint32_t i = 0; i < count; i++)
             decode_one(&work, i);
     gobo_lock_destroy(work.lock);
+
+    bool waiting = false;
+    for (uint32_t i = 0; scene->ahead.bytes && i < scene->data.images.count; i++)
+        waiting |= images[i].ahead != NULL;
+    if (!waiting)
+        gobo_unmap(&scene->ahead);
+}
+
+void gobo_scene_decode_images(gobo_scene *scene, const gobo_image_job *jobs, uint32_t count)
+{
+    decode_all((decoding){.scene = scene, .jobs = jobs}, count);
+}
+
+static int largest_file_first(const void *left, const void *right)
+{
+    const gobo_image_data *a = *(const gobo_image_data *const *)left,
+                          *b = *(const gobo_image_data *const *)right;
+    return (a->size < b->size) - (a->size > b->size);
+}
+
+/* The slowest go first, so that no core is left with one at the end. */
+void gobo_scene_decode_ahead(gobo_scene *scene, const atomic_bool *stop)
+{
+    const gobo_image_data *images = scene->data.images.items;
+    gobo_arena arena = {0};
+    const gobo_image_data **chosen =
+        GOBO_NEW(&arena, const gobo_image_data *, scene->data.images.count);
+    gobo_image_job *jobs = GOBO_NEW(&arena, gobo_image_job, scene->data.images.count);
+    uint32_t count = 0;
+    size_t bytes = 0;
+    for (uint32_t i = 0; chosen && jobs && i < scene->data.images.count; i++) {
+        if (images[i].encoded && images[i].uses &&
+            decoded_size(&images[i]) <= MOST_AHEAD_BYTES - bytes) {
+            chosen[count++] = &images[i];
+            bytes += decoded_size(&images[i]);
+        }
+    }
+    if (count && (scene->ahead = gobo_map_memory(bytes)).bytes) {
+        qsort(chosen, count, sizeof(gobo_image_data *), largest_file_first);
+        unsigned char *pixels = scene->ahead.bytes;
+        for (uint32_t i = 0; i < count; pixels += decoded_size(chosen[i++]))
+            jobs[i] = (gobo_image_job){(uint32_t)(chosen[i] - images), pixels};
+        decode_all((decoding){.scene = scene, .jobs = jobs, .stop = stop}, count);
+    }
+    gobo_arena_free(&arena);
 }

@@ -10,6 +10,15 @@ gobo_host_part(vulkan ${GOBO_VOLK_DIR}/volk.c features.inc)
 target_include_directories(gobo_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(${GOBO_VOLK_DIR}/volk.c PROPERTIES COMPILE_OPTIONS -w)
 
+# What is learnt of a shader is kept between runs, for as long as the code that learns it is the same.
+foreach(file device/spirv.c device/spirv.h)
+    file(SHA1 ${CMAKE_CURRENT_SOURCE_DIR}/${file} hash)
+    string(APPEND reflection_version ${hash})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+set_source_files_properties(device/cache.c PROPERTIES
+    COMPILE_DEFINITIONS GOBO_REFLECTION_VERSION="${reflection_version}")
+
 find_path(GOBO_SPIRV_CROSS_DIR spirv_cross/spirv_cross_c.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 find_path(GOBO_SPIRV_TOOLS_DIR spirv-tools/libspirv.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 target_include_directories(gobo_vulkan SYSTEM PRIVATE ${GOBO_SPIRV_CROSS_DIR} ${GOBO_SPIRV_TOOLS_DIR})

@@ -144,11 +144,11 @@ static void add_field(player *self)
     }
 }
 
-static void set_scene(player *self)
+static void set_scene(player *self, gobo_scene_loading *loading)
 {
     const workload *work = self->work;
     const float *sun = workload_sun_direction, nits = workload_ambient_nits;
-    self->scene = work->file ? gobo_scene_load(work->file, NULL, &self->error)
+    self->scene = work->file ? gobo_scene_load_finish(loading, &self->error)
                              : gobo_scene_create(&self->error);
     require(self, self->scene);
     if (!work->file)
@@ -194,6 +194,7 @@ player *player_open(const workload *work)
     player *self = allocate(1, sizeof *self);
     self->work = work;
     self->movers = allocate(work->movers, sizeof *self->movers);
+    gobo_scene_loading *loading = work->file ? gobo_scene_load_start(work->file, NULL) : NULL;
     self->renderer = gobo_renderer_create(
         GOBO_DESC(gobo_renderer_desc, .flags = work->timings ? GOBO_RENDERER_TIMINGS : 0),
         &self->error);
@@ -202,7 +203,7 @@ player *player_open(const workload *work)
     if (work->shader || work->table) {
         set_footage(self);
     } else {
-        set_scene(self);
+        set_scene(self, loading);
         set_graph(self);
     }
     return self;

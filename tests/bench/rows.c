@@ -72,7 +72,7 @@ void rows_start(bench *self)
     start.cold = true;
     score cold = play_match(self, start);
     add_versus(self, "with empty shader caches", &cold, START, 1);
-    add_versus(self, "with warm ones", &warm, START, 1);
+    add_versus(self, "with warm ones", &warm, START, 0.4);
     add_versus(self, "peak resident memory, warm", &warm, PEAK, 1);
 }
 

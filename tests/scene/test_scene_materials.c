@@ -4,6 +4,7 @@
 #include "base/file.h"
 
 #include "base/folder.h"
+#include "scene/private.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -306,8 +307,49 @@ static void shared_files_decode_once_with_progress(void)
     model_end(&m);
 }
 
+static void pictures_decoded_ahead_are_taken_once(void)
+{
+    static const unsigned char other[] = {1, 2, 3, 4, 5, 6, 7, 8};
+    model m;
+    start_textured(&m, "a.png", "a.png");
+    model_texture(&m, 1, "b.png", "b.png", other, 2);
+    model_set(&m, "materials/0/occlusionTexture/index", "1");
+    uint32_t calls = 0;
+    gobo_scene_options options = {
+        .size = sizeof options, .progress = count_progress, .user = &calls};
+    m.scene = gobo_scene_load(model_save(&m, "model.gltf"), &options, NULL);
+    REQUIRE(m.scene);
+    gobo_scene_decode_ahead(m.scene, &(atomic_bool){true});
+    CU_ASSERT(!calls && !m.scene->ahead.bytes);
+    gobo_scene_decode_ahead(m.scene, &(atomic_bool){false});
+    CU_ASSERT(calls == 2 && m.scene->ahead.size == 16);
+    for (int renderer = 0; renderer < 2; renderer++) {
+        unsigned char pixels[2][8] = {0};
+        gobo_scene_decode_images(m.scene, &(gobo_image_job){0, pixels[0]}, 1);
+        gobo_scene_decode_images(m.scene, &(gobo_image_job){1, pixels[1]}, 1);
+        CU_ASSERT(!memcmp(pixels[0], two_pixels, 8) && !memcmp(pixels[1], other, 8));
+        CU_ASSERT(calls == 2 && !m.scene->ahead.bytes);
+    }
+    model_end(&m);
+}
+
+static void loading_in_two_halves(void)
+{
+    model m;
+    start_textured(&m, "a.png", "a.png");
+    m.scene = gobo_scene_load_finish(gobo_scene_load_start(model_save(&m, "m.gltf"), NULL), NULL);
+    REQUIRE(m.scene);
+    unsigned char pixels[8];
+    gobo_scene_decode_images(m.scene, &(gobo_image_job){0, pixels}, 1);
+    CU_ASSERT(!memcmp(pixels, two_pixels, sizeof pixels));
+    CU_ASSERT(!gobo_scene_load_finish(gobo_scene_load_start("absent.gltf", NULL), &m.error));
+    CHECK_ERROR(&m.error, NOT_FOUND, "absent.gltf");
+    model_end(&m);
+}
+
 TEST_MAIN(TEST(no_material_is_the_default_one), TEST(every_factor_and_extension),
           TEST(every_map_finds_its_slot), TEST(texture_transform_and_a_high_uv_set), TEST(samplers),
           TEST(names_as_exporters_write_them), TEST(pictures_of_every_kind),
           TEST(a_missing_picture_is_a_warning), TEST(a_picture_cut_short_is_neutral),
-          TEST(shared_files_decode_once_with_progress))
+          TEST(shared_files_decode_once_with_progress), TEST(pictures_decoded_ahead_are_taken_once),
+          TEST(loading_in_two_halves))

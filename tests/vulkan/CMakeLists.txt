@@ -8,6 +8,7 @@ add_dependencies(vulkan_test_support mock_driver)
 
 gobo_add_tests(vulkan_test_support)
 target_compile_definitions(test_spirv PRIVATE GLSLC="${GOBO_GLSLC}")
+gobo_add_shaders(test_pipeline_cache cached.comp)
 gobo_add_shaders(test_least_device seventeen.comp)
 target_compile_definitions(test_least_device PRIVATE BUNDLED_PLUGINS="${GOBO_PLUGIN_DIR}")
 

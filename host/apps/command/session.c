@@ -80,14 +80,8 @@ typedef struct scene_job {
 static void make_scene(void *user)
 {
     scene_job *job = user;
-    const gobo_options *options = job->session->options;
-    gobo_scene_options desc = gobo_session_scene_options(options);
-    if (options->subject)
-        job->scene = gobo_scene_load(options->subject, &desc, &job->error);
-    else if (works_on_picture(job->session))
-        job->scene = gobo_scene_create(&job->error);
-    else
-        job->scene = gobo_scene_demo(&job->error);
+    job->scene =
+        (works_on_picture(job->session) ? gobo_scene_create : gobo_scene_demo)(&job->error);
 }
 
 /* Hands the job's scene to the renderer, if there is one, or else explains why it failed. */
@@ -306,11 +300,16 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
 
     /* Reading the scene and opening the device each take a while, so they overlap. */
     scene_job job = {.session = session};
-    gobo_thread *thread = gobo_thread_start(make_scene, &job);
-    if (!thread)
-        make_scene(&job);
+    gobo_scene_options desc = gobo_session_scene_options(options);
+    gobo_scene_loading *loading =
+        options->subject ? gobo_scene_load_start(options->subject, &desc) : NULL;
+    gobo_thread *thread = options->subject ? NULL : gobo_thread_start(make_scene, &job);
     session->renderer = make_renderer(options, vulkan, error);
     gobo_thread_join(thread);
+    if (options->subject)
+        job.scene = gobo_scene_load_finish(loading, &job.error);
+    else if (!thread)
+        make_scene(&job);
     return take_scene(session, &job, error) && gobo_session_guard(session, NULL, error) &&
            (generating ? configure_generator : configure)(session, error);
 }

@@ -33,6 +33,12 @@ typedef struct gobo_vulkan_desc {
     const char *const *device_extensions; /* that `device` was created with; ends with NULL */
 } gobo_vulkan_desc;
 
+/* Describes the renderer's device as a program would its own, so that the program or further
+ * renderers can work on it for as long as this renderer lasts. Of a device that is the program's,
+ * `features` and `device_extensions` are the pointers that it gave. All of them then share one
+ * queue, so their calls must not overlap. The caller sets vulkan->size. */
+GOBO_API void gobo_renderer_vulkan(const gobo_renderer *renderer, gobo_vulkan_desc *vulkan);
+
 /* How the values of an imported image differ from those that tasks work with. */
 enum {
     GOBO_ENCODING_PLAIN,         /* they are what sampling its format gives */

@@ -58,6 +58,14 @@ GOBO_API gobo_scene *gobo_scene_load(const char *path, const gobo_scene_options 
                                      gobo_error *error);
 GOBO_API gobo_scene *gobo_scene_demo(gobo_error *error);
 
+/* gobo_scene_load in two halves, between which the program can make its renderer. The file is read
+ * on another thread, and what time is left goes to decoding up to 512 MiB of its textures. Whatever
+ * `options` points to must last until the second half, which accepts NULL and frees `loading`. */
+typedef struct gobo_scene_loading gobo_scene_loading;
+GOBO_API gobo_scene_loading *gobo_scene_load_start(const char *path,
+                                                   const gobo_scene_options *options);
+GOBO_API gobo_scene *gobo_scene_load_finish(gobo_scene_loading *loading, gobo_error *error);
+
 /* Both accept NULL. */
 GOBO_API gobo_scene *gobo_scene_retain(gobo_scene *scene);
 GOBO_API void gobo_scene_release(gobo_scene *scene);

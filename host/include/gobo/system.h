@@ -177,6 +177,39 @@ GOBO_API uint32_t gobo_cpu_count(void);
 GOBO_API double gobo_clock_ms(void); /* monotonic */
 GOBO_API void gobo_sleep_ms(double duration);
 
+/* ---- A child process, and messages to and from it. One thread at a time may use either end. ----
+ */
+
+typedef struct gobo_process gobo_process;
+
+/* `arguments` starts with the program's path and ends with NULL. What the child prints is kept for
+ * gobo_process_end, and the terminal's Ctrl-C does not reach it. */
+GOBO_API gobo_process *gobo_process_start(const char *const *arguments, gobo_error *error);
+
+/* Stops the child and its own children, if need be, and frees `process`. `how`, if not NULL, gets
+ * how it ended, such as "crashed (Aborted)"; `output` the end of what it printed since the last
+ * message to it. Accepts NULL. */
+GOBO_API void gobo_process_end(gobo_process *process, gobo_error *how, gobo_error *output);
+
+/* False if the other end has gone. */
+GOBO_API bool gobo_process_send(gobo_process *process, const void *bytes, size_t size);
+
+typedef enum gobo_reception {
+    GOBO_RECEIVED,
+    GOBO_TIMED_OUT,
+    GOBO_HUNG_UP,
+    GOBO_NO_ROOM, /* memory ran out at this end */
+} gobo_reception;
+
+/* Waits for a whole message; a negative time has no limit. A zero byte follows `bytes`, which last
+ * until the next call. */
+GOBO_API gobo_reception gobo_process_receive(gobo_process *process, double timeout_ms,
+                                             const char **bytes, size_t *size);
+
+/* In the child: the other end, or NULL if gobo_process_start did not start this program. Call it
+ * first. */
+GOBO_API gobo_process *gobo_process_parent(void);
+
 /* ---- The console. These change the whole process, so the library never calls them itself. ---- */
 
 /* Makes a closed pipe and a file size limit fail the write, rather than end the process, and makes

@@ -101,6 +101,13 @@ static bool is_current(const gobo_change *change)
     return true;
 }
 
+static bool has_settled(const gobo_change *change)
+{
+    for (uint32_t i = 0; i < change->watches.count; i++)
+        gobo_watch_await_settling(change->watches.items[i]);
+    return is_current(change);
+}
+
 /* ---- The probe ---- */
 
 void gobo_reload_warm_probe(gobo_reload *reload, const gobo_snapshot *host)
@@ -191,7 +198,7 @@ static gobo_outcome carry_out(gobo_change *change, const gobo_snapshot *host)
         change->untried = change->why;
     else if (answer != GOBO_PROBE_PASSED)
         return answer == GOBO_PROBE_UNLOADED ? GOBO_CHANGE_UNFIT : GOBO_CHANGE_HARMFUL;
-    if ((change->libraries.count || change->document) && !is_current(change))
+    if ((change->libraries.count || change->document) && !has_settled(change))
         return GOBO_CHANGE_SUPERSEDED;
     if (load_libraries(change) && gobo_reload_commit(change))
         return GOBO_CHANGE_ACCEPTED;
@@ -215,5 +222,5 @@ gobo_outcome gobo_change_attempt(gobo_change *change)
     free(change->libraries.items);
     free(change->modules.items);
     free(change->task_files.items);
-    return result == GOBO_CHANGE_ACCEPTED || is_current(change) ? result : GOBO_CHANGE_SUPERSEDED;
+    return result == GOBO_CHANGE_ACCEPTED || has_settled(change) ? result : GOBO_CHANGE_SUPERSEDED;
 }

@@ -46,15 +46,35 @@ gobo_renderer *gobo_renderer_create(const gobo_renderer_desc *theirs, gobo_error
     gobo_renderer_desc desc;
     gobo_struct_read(&desc, sizeof desc, theirs);
     bool watch = desc.flags & GOBO_RENDERER_WATCH;
+    gobo_vulkan_desc vulkan;
+    gobo_struct_read(&vulkan, sizeof vulkan, desc.vulkan);
+    /* The device needs the plugins' wishes, but the drivers can load at the same time as they do.
+     */
+    gobo_thread *drivers = vulkan.device ? NULL : gobo_thread_start(gobo_device_load_drivers, NULL);
     gobo_modules *modules =
         gobo_modules_create(desc.plugin_folders, desc.flags & GOBO_RENDERER_OWN_PLUGINS, watch,
                             &(gobo_logger){desc.log, desc.log_user}, error);
+    gobo_thread_join(drivers);
     gobo_renderer *renderer =
         modules ? gobo_renderer_create_with(theirs, (gobo_plugins *)modules, error) : NULL;
     if (!renderer || !watch || gobo_reload_start(renderer, error))
         return renderer;
     gobo_renderer_destroy(renderer);
     return NULL;
+}
+
+void gobo_renderer_vulkan(const gobo_renderer *renderer, gobo_vulkan_desc *vulkan)
+{
+    const gobo_device *device = renderer->engine.device;
+    gobo_vulkan_desc all = {.queue_family = device->queue_family,
+                            .get_instance_proc_addr = device->get_instance_proc_addr,
+                            .instance = device->instance,
+                            .physical_device = device->physical,
+                            .device = device->handle,
+                            .queue = device->queue,
+                            .features = device->chain,
+                            .device_extensions = device->extensions};
+    gobo_struct_write(vulkan, &all, sizeof all);
 }
 
 const gobo_plugins *gobo_renderer_plugins(const gobo_renderer *renderer)

@@ -89,13 +89,17 @@ static bool create(gobo_device *device, candidate *it, const char *const *wanted
     made = made &&
            gobo_vk_check(device->instance_vk.vkCreateDevice(it->physical, &info, NULL, &handle),
                          "vkCreateDevice", why);
-    gobo_arena_free(&choice.arena);
-    if (made) {
-        device->handle = handle;
-        device->physical = it->physical;
-        device->queue_family = it->family;
+    if (!made) {
+        gobo_arena_free(&choice.arena);
+        return false;
     }
-    return made;
+    device->handle = handle;
+    device->physical = it->physical;
+    device->queue_family = it->family;
+    device->chain = choice.chain;
+    device->extensions = choice.extensions;
+    device->chain_arena = choice.arena;
+    return true;
 }
 
 /* A plugin that lies in a folder, perhaps unused, must not cost the user their device. */

@@ -1,6 +1,7 @@
 #include "vulkan/device/device.h"
 
 #include "vulkan/device/blit.h"
+#include "vulkan/device/cache.h"
 #include "vulkan/device/features.h"
 #include "vulkan/device/instance.h"
 #include "vulkan/device/object.h"
@@ -33,6 +34,8 @@ static bool borrow_device(gobo_device *device, const gobo_vulkan_desc *vulkan, g
         missing = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
     if (missing)
         return gobo_error_as(error, DEVICE, "the program's device was created without %s", missing);
+    device->chain = vulkan->features;
+    device->extensions = vulkan->device_extensions;
     device->handle = vulkan->device;
     device->queue = vulkan->queue;
     return true;
@@ -109,6 +112,7 @@ gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *erro
     if (!device->borrowed)
         device->vk.vkGetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
     learn_limits(device);
+    gobo_device_find_cache(device);
     return device;
 }
 
@@ -130,6 +134,8 @@ void gobo_device_destroy(gobo_device *device)
     }
     gobo_instance_close(device);
     gobo_features_free(&device->features);
+    gobo_arena_free(&device->chain_arena);
+    free(device->cache_folder);
     gobo_lock_destroy(device->lock);
     free(device);
 }

@@ -88,9 +88,14 @@ typedef struct gobo_device {
     VkPhysicalDeviceMemoryProperties memory;
     VkDeviceSize most_allocation;
     gobo_features features;
+    /* What the device was created with. `chain_arena` holds both, unless they are the program's. */
+    const VkPhysicalDeviceFeatures2 *chain;
+    const char *const *extensions;
+    gobo_arena chain_arena;
     VkFormatFeatureFlags format_features[GOBO_FORMAT_COUNT];
     uint32_t format_can[GOBO_FORMAT_COUNT];
     gobo_scene_layouts scene;
+    char *cache_folder; /* or NULL */
 
     gobo_logger logger;
     VkDebugUtilsMessengerEXT messenger;
@@ -114,6 +119,10 @@ typedef struct gobo_device {
     struct gobo_program *blit_program;
     struct gobo_object *blit_buffer;
 } gobo_device;
+
+/* Loads Vulkan and its drivers, as gobo_device_create otherwise would. It is slow and needs
+ * nothing, so it can be done early, on a thread of its own. */
+void gobo_device_load_drivers(void *unused);
 
 gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *error);
 /* The GPU must be done, and every object and program released. Accepts NULL. */

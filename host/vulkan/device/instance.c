@@ -7,18 +7,33 @@
 #define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
 
 enum {
-    MOST_EXTENSIONS = 32
+    MOST_EXTENSIONS = 32,
+    MOST_OFFERED = 128, /* Vulkan has fewer than half as many for instances */
 };
+
+static void find_loader(void *user)
+{
+    (void)user;
+    if (!vkGetInstanceProcAddr)
+        volkInitialize();
+}
+
+/* The loader keeps the drivers that it has loaded to answer this, until an instance is destroyed.
+ */
+void gobo_device_load_drivers(void *unused)
+{
+    gobo_alone(find_loader, unused);
+    if (vkGetInstanceProcAddr)
+        vkEnumerateInstanceExtensionProperties(NULL, &(uint32_t){0}, NULL);
+}
 
 /* The loader unloads the drivers with the last instance, and NVIDIA's can be loaded only 30 times
  * before it runs out of static TLS. So a process that comes back for more keeps a bare instance. */
 static void load_vulkan(void *user)
 {
-    (void)user;
     static bool came_before;
     static VkInstance kept;
-    if (!vkGetInstanceProcAddr)
-        volkInitialize();
+    find_loader(user);
     VkInstanceCreateInfo bare = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
     if (came_before && !kept && vkCreateInstance(&bare, NULL, &kept) != VK_SUCCESS)
         kept = VK_NULL_HANDLE;
@@ -69,18 +84,25 @@ enum {
     LAYER_SETTINGS_TYPE = 1000496000
 };
 
-/* `layer` is NULL for the loader's and the drivers' own. */
-static bool has_extension(const char *layer, const char *name)
+typedef struct extension_list {
+    VkExtensionProperties items[MOST_OFFERED];
+    uint32_t count;
+} extension_list;
+
+/* `layer` is NULL for the loader's and the drivers' own. Each call reads their manifests again. */
+static void list_extensions(const char *layer, extension_list *list)
 {
-    uint32_t count = 0;
-    vkEnumerateInstanceExtensionProperties(layer, &count, NULL);
-    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
-    bool found = false;
-    if (all && vkEnumerateInstanceExtensionProperties(layer, &count, all) >= 0)
-        for (uint32_t i = 0; i < count; i++)
-            found |= strcmp(all[i].extensionName, name) == 0;
-    free(all);
-    return found;
+    list->count = MOST_OFFERED;
+    if (vkEnumerateInstanceExtensionProperties(layer, &list->count, list->items) < 0)
+        list->count = 0;
+}
+
+static bool has_extension(const extension_list *list, const char *name)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i].extensionName, name) == 0)
+            return true;
+    return false;
 }
 
 static bool create_instance(gobo_device *device, const char *const *wanted, bool validate,
@@ -99,13 +121,15 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
             return gobo_error_as(error, LIMIT, "more than %d instance extensions", MOST_EXTENSIONS);
         extensions[count] = wanted[count];
     }
-    device->labels = validate || has_extension(NULL, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    extension_list offered;
+    list_extensions(NULL, &offered);
+    device->labels = validate || has_extension(&offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     if (device->labels)
         extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     if (validate)
         extensions[count++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
     /* Without this, the loader hides drivers that lack a little of Vulkan, such as MoltenVK. */
-    bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    bool portable = has_extension(&offered, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     if (portable)
         extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
 
@@ -120,7 +144,9 @@ static bool create_instance(gobo_device *device, const char *const *wanted, bool
         {VALIDATION_LAYER, "syncval_shader_accesses_heuristic", LAYER_SETTING_BOOL, 1,
          &(VkBool32){VK_TRUE}}};
     const layer_settings settings = {LAYER_SETTINGS_TYPE, NULL, 2, each};
-    bool newer = validate && has_extension(VALIDATION_LAYER, "VK_EXT_layer_settings");
+    if (validate)
+        list_extensions(VALIDATION_LAYER, &offered);
+    bool newer = validate && has_extension(&offered, "VK_EXT_layer_settings");
     VkInstanceCreateInfo info = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = newer      ? (const void *)&settings

@@ -1,5 +1,7 @@
 #include "vulkan/device/pipeline.h"
 
+#include "vulkan/device/cache.h"
+
 #include <gobo/sdk.h>
 
 #include <stdlib.h>
@@ -178,7 +180,7 @@ vertex_state(const gobo_program *program, VkVertexInputAttributeDescription attr
 }
 
 static bool create_raster(gobo_program *program, const VkPipelineShaderStageCreateInfo *stages,
-                          uint32_t stage_count, gobo_error *error)
+                          uint32_t stage_count, VkPipelineCache cache, gobo_error *error)
 {
     static const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
                                              VK_DYNAMIC_STATE_CULL_MODE,
@@ -230,16 +232,16 @@ static bool create_raster(gobo_program *program, const VkPipelineShaderStageCrea
                 .dynamicStateCount = GOBO_COUNT(dynamic), .pDynamicStates = dynamic},
         .layout = program->layout,
     };
-    return GOBO_VK(program->device, error, vkCreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info,
-                   NULL, &program->pipeline);
+    return GOBO_VK(program->device, error, vkCreateGraphicsPipelines, cache, 1, &info, NULL,
+                   &program->pipeline);
 }
 
 static bool create_compute(gobo_program *program, const VkPipelineShaderStageCreateInfo *stage,
-                           gobo_error *error)
+                           VkPipelineCache cache, gobo_error *error)
 {
     VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                         .stage = *stage, .layout = program->layout};
-    return GOBO_VK(program->device, error, vkCreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL,
+    return GOBO_VK(program->device, error, vkCreateComputePipelines, cache, 1, &info, NULL,
                    &program->pipeline);
 }
 
@@ -282,9 +284,11 @@ bool gobo_pipeline_create(gobo_program *program, gobo_error *error)
             .pName = "main", .pSpecializationInfo = count ? &constants : NULL};
         made = GOBO_VK(device, error, vkCreateShaderModule, &info, NULL, &stage->module);
     }
+    gobo_pipeline_cache cache = gobo_pipeline_cache_open(device, program->key);
     made = made && (program->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE
-                        ? create_compute(program, stages, error)
-                        : create_raster(program, stages, stage_count, error));
+                        ? create_compute(program, stages, cache.handle, error)
+                        : create_raster(program, stages, stage_count, cache.handle, error));
+    gobo_pipeline_cache_close(device, &cache);
     for (uint32_t i = 0; i < stage_count; i++)
         device->vk.vkDestroyShaderModule(device->handle, stages[i].module, NULL);
     if (!made)

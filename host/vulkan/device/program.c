@@ -1,5 +1,7 @@
 #include "vulkan/device/pipeline.h"
 
+#include "vulkan/device/cache.h"
+
 #include <gobo/ext/scene_data.h>
 
 #include <stdlib.h>
@@ -16,21 +18,17 @@ typedef struct gobo_known_shader {
     gobo_reflection reflection;
 } gobo_known_shader;
 
-static uint64_t hash_words(uint64_t hash, const uint32_t *words, size_t count)
+static uint64_t hash_shader(uint64_t hash, const gobo_shader *shader)
 {
-    for (size_t i = 0; i < count; i++) {
-        hash = (hash ^ words[i]) * 0x9e3779b97f4a7c15u;
-        hash ^= hash >> 29;
-    }
-    return gobo_hash(hash, &count, sizeof count);
+    return gobo_hash(gobo_hash(hash, &shader->bytes, sizeof shader->bytes), shader->code,
+                     shader->code ? (size_t)shader->bytes : 0);
 }
 
 bool gobo_shader_reflect(gobo_device *device, const gobo_shader *shader,
                          VkShaderStageFlagBits stage, gobo_reflection *reflection,
                          gobo_error *error)
 {
-    uint64_t key = hash_words(gobo_hash(stage, &shader->bytes, sizeof shader->bytes), shader->code,
-                              shader->code ? shader->bytes / 4 : 0);
+    uint64_t key = hash_shader(gobo_hash(GOBO_HASH_SEED, &stage, sizeof stage), shader);
     bool known = false;
     gobo_lock_take(device->lock);
     for (uint32_t i = 0; i < device->shaders.count && !known; i++) {
@@ -41,8 +39,11 @@ bool gobo_shader_reflect(gobo_device *device, const gobo_shader *shader,
     gobo_lock_give(device->lock);
     if (known)
         return true;
-    if (!gobo_spirv_read(shader, stage, reflection, error))
-        return false;
+    if (!gobo_reflection_recall(device, key, reflection)) {
+        if (!gobo_spirv_read(shader, stage, reflection, error))
+            return false;
+        gobo_reflection_remember(device, key, reflection);
+    }
     gobo_lock_take(device->lock);
     gobo_known_shader entry = {key, *reflection};
     if (device->shaders.count == MOST_KNOWN_SHADERS)
@@ -80,10 +81,9 @@ static uint64_t key_of(gobo_device *device, const gobo_program_source *source)
     uint32_t in_use = constants_in_use(device, source);
     for (uint32_t i = 0; i < state.constant_count; i++)
         if (i >= 32 || in_use >> i & 1)
-            key = hash_words(key, &source->desc.constants[i], 1);
+            key = gobo_hash(key, &(uint64_t){source->desc.constants[i]}, sizeof(uint64_t));
     for (uint32_t i = 0; i < GOBO_SHADER_STAGES; i++)
-        key = hash_words(key, source->shaders[i].code,
-                         source->shaders[i].code ? source->shaders[i].bytes / 4 : 0);
+        key = hash_shader(key, &source->shaders[i]);
     return key;
 }
 
@@ -305,4 +305,5 @@ void gobo_programs_destroy(gobo_device *device)
     }
     device->programs = NULL;
     free(device->shaders.items);
+    memset(&device->shaders, 0, sizeof device->shaders);
 }
