@@ -27,4 +27,7 @@ const gobo_format_facts gobo_formats[GOBO_FORMAT_COUNT] = {
     [GOBO_FORMAT_D16] = {"d16", 2, 1, GOBO_FORMATS_DEPTH},
     [GOBO_FORMAT_D32F] = {"d32f", 4, 1, GOBO_FORMATS_DEPTH},
     [GOBO_FORMAT_D32F_S8] = {"d32f_s8", 4, 1, GOBO_FORMATS_DEPTH},
+    [GOBO_FORMAT_R32I] = {"r32i", 4, 1, GOBO_FORMATS_SINT},
+    [GOBO_FORMAT_RG32I] = {"rg32i", 8, 2, GOBO_FORMATS_SINT},
+    [GOBO_FORMAT_RGBA32I] = {"rgba32i", 16, 4, GOBO_FORMATS_SINT},
 };

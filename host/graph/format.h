@@ -4,7 +4,7 @@
 
 #include <gobo/format.h>
 
-#define GOBO_FORMAT_COUNT (GOBO_FORMAT_D32F_S8 + 1)
+#define GOBO_FORMAT_COUNT (GOBO_FORMAT_RGBA32I + 1)
 
 typedef struct gobo_format_facts {
     const char *name; /* as in graph files */

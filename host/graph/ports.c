@@ -36,8 +36,8 @@ bool gobo_meaning_refines(const char *meaning, const char *general)
 
 static void describe_families(uint32_t families, gobo_error *text)
 {
-    static const char *const names[] = {"normalised", "unsigned float", "signed float", "integer",
-                                        "depth"};
+    static const char *const names[] = {"normalised", "unsigned float", "signed float",
+                                        "integer",    "depth",          "signed integer"};
     *text->message = 0;
     for (uint32_t i = 0; i < sizeof names / sizeof *names; i++)
         if (families >> i & 1)

@@ -23,7 +23,8 @@ static gobo_format format_for(const gobo_port *port)
     return accepted & GOBO_FORMATS_FLOAT    ? GOBO_FORMAT_RGBA16F
            : accepted & GOBO_FORMATS_UNORM  ? GOBO_FORMAT_RGBA8
            : accepted & GOBO_FORMATS_UFLOAT ? GOBO_FORMAT_R11G11B10F
-                                            : GOBO_FORMAT_R32UI;
+           : accepted & GOBO_FORMATS_UINT   ? GOBO_FORMAT_R32UI
+                                            : GOBO_FORMAT_R32I;
 }
 
 /* Gives a texture input a texture of its own: a picture if it is the source, else a flat one. */

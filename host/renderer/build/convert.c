@@ -3,6 +3,8 @@
 #include "convert.comp.h"
 #include "convert_integer_slice.comp.h"
 #include "convert_integers.comp.h"
+#include "convert_signed.comp.h"
+#include "convert_signed_slice.comp.h"
 #include "convert_slice.comp.h"
 
 #include <gobo/sdk.h>
@@ -37,16 +39,17 @@ static void execute(gobo_cmd *cmd, void *user)
 gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
                               const gobo_texture_desc *picture)
 {
-    static const gobo_shader *const shaders[2][2] = {
-        {&convert_comp, &convert_integers_comp},
-        {&convert_slice_comp, &convert_integer_slice_comp}};
+    static const gobo_shader *const shaders[2][3] = {
+        {&convert_comp, &convert_integers_comp, &convert_signed_comp},
+        {&convert_slice_comp, &convert_integer_slice_comp, &convert_signed_slice_comp}};
     gobo_build *build = source->node->build;
     gobo_task *host = &build->host->task;
     gobo_conversion *it = gobo_node_alloc(build->host, 1, sizeof *it);
     if (!it || !(it->pass = gobo_host_pass(build, GOBO_PASS_COMPUTE, picture->name, execute, it)))
         return NULL;
     const gobo_format_facts *format = &gobo_formats[source->format];
-    bool volume = source->shape == GOBO_SHAPE_3D, integers = format->family == GOBO_FORMATS_UINT;
+    bool volume = source->shape == GOBO_SHAPE_3D;
+    int integers = format->family == GOBO_FORMATS_SINT ? 2 : format->family == GOBO_FORMATS_UINT;
     it->engine = gobo_engine_of(build->host);
     it->picture = host->graph->add_texture(host, picture);
     it->slice = (int32_t)layer;

@@ -58,6 +58,10 @@ VkClearValue gobo_clear_value(gobo_format format, const float value[4])
     else if (gobo_formats[format].family == GOBO_FORMATS_UINT)
         for (int i = 0; i < 4; i++)
             clear.color.uint32[i] = to_unsigned(value[i]);
+    else if (gobo_formats[format].family == GOBO_FORMATS_SINT)
+        for (int i = 0; i < 4; i++)
+            clear.color.int32[i] = (int32_t)((int64_t)GOBO_MIN(to_unsigned(value[i]), INT32_MAX) -
+                                             GOBO_MIN(to_unsigned(-value[i]), 1U << 31));
     return clear;
 }
 

@@ -120,6 +120,9 @@ static uint8_t storage_format(SpvImageFormat format)
         [SpvImageFormatR32ui] = GOBO_FORMAT_R32UI,
         [SpvImageFormatRg32ui] = GOBO_FORMAT_RG32UI,
         [SpvImageFormatRgba32ui] = GOBO_FORMAT_RGBA32UI,
+        [SpvImageFormatR32i] = GOBO_FORMAT_R32I,
+        [SpvImageFormatRg32i] = GOBO_FORMAT_RG32I,
+        [SpvImageFormatRgba32i] = GOBO_FORMAT_RGBA32I,
     };
     return (size_t)format < sizeof formats ? formats[format] : 0;
 }
@@ -139,6 +142,7 @@ static bool describe_image(const module *m, spvc_type type, gobo_binding *bindin
     spvc_basetype texel = spvc_type_get_basetype(
         spvc_compiler_get_type_handle(m->compiler, spvc_type_get_image_sampled_type(type)));
     binding->integer = texel >= SPVC_BASETYPE_INT8 && texel <= SPVC_BASETYPE_UINT64;
+    binding->is_signed = texel == SPVC_BASETYPE_INT32;
     binding->shadow = spvc_type_get_image_is_depth(type);
     binding->format = storage_format(spvc_type_get_image_storage_format(type));
     return true;

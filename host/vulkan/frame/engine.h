@@ -82,7 +82,7 @@ typedef struct gobo_engine {
 
     gobo_flight flights[GOBO_FRAMES_IN_FLIGHT];
     struct gobo_own_table *owns;
-    gobo_object *zeros[10]; /* what stands in for a global binding that no task provides */
+    gobo_object *zeros[13]; /* what stands in for a global binding that no task provides */
     double cpu_ms, gpu_ms;
 
     /* Of the frame being recorded. */

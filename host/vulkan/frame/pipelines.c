@@ -74,22 +74,23 @@ static bool describe_targets(const gobo_node *node, const gobo_build_pass *pass,
     return true;
 }
 
-/* One buffer, and a texture for each shape in floats, integers and depth. Made on first use. */
+/* One buffer, and a texture for each shape in floats, both integers and depth. Made on first use.
+ */
 static gobo_object *zeros_for(gobo_engine *engine, const gobo_binding *binding, gobo_error *why)
 {
     gobo_object_desc desc = {.name = "zeros", .bytes = ZERO_BYTES};
     uint32_t index = 0;
     if (!gobo_binding_is_buffer(binding)) {
         static const gobo_format formats[] = {GOBO_FORMAT_RGBA8, GOBO_FORMAT_R32UI,
-                                              GOBO_FORMAT_D16};
+                                              GOBO_FORMAT_R32I, GOBO_FORMAT_D16};
         bool cube = binding->view_type == VK_IMAGE_VIEW_TYPE_CUBE ||
                     binding->view_type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
         uint32_t shape = cube                                          ? GOBO_SHAPE_CUBE
                          : binding->view_type == VK_IMAGE_VIEW_TYPE_3D ? GOBO_SHAPE_3D
                                                                        : GOBO_SHAPE_2D;
-        uint32_t kind = binding->shadow ? 2 : binding->integer;
+        uint32_t kind = binding->shadow ? 3 : binding->integer + binding->is_signed;
         desc = (gobo_object_desc){"zeros", formats[kind], shape, 1, 1, cube ? 6 : 1};
-        index = 1 + 3 * shape + kind;
+        index = 1 + 4 * shape + kind;
     }
     if (!engine->zeros[index]) {
         gobo_object *zeros = gobo_object_create(engine->device, &desc, why);

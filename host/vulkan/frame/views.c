@@ -82,12 +82,14 @@ bool gobo_use_suits(const gobo_pass_use *use, const gobo_binding *binding, gobo_
                              : binding->view_type == VK_IMAGE_VIEW_TYPE_3D ? "3D"
                                                                            : "2D",
                              resource->name);
-    if (binding->integer != (format->family == GOBO_FORMATS_UINT) ||
+    if ((binding->integer && !binding->is_signed) != (format->family == GOBO_FORMATS_UINT) ||
+        binding->is_signed != (format->family == GOBO_FORMATS_SINT) ||
         (binding->shadow && format->family != GOBO_FORMATS_DEPTH) ||
         (storage && binding->format && binding->format != resource->format))
         return gobo_error_as(why, WRONG_KIND, "the shader expects %s, but '%s' is %s",
                              storage && binding->format ? gobo_formats[binding->format].name
                              : binding->shadow          ? "depth"
+                             : binding->is_signed       ? "signed integers"
                              : binding->integer         ? "integers"
                                                         : "floats",
                              resource->name, format->name);

@@ -33,6 +33,9 @@ enum {
     GOBO_FORMAT_D16,
     GOBO_FORMAT_D32F,
     GOBO_FORMAT_D32F_S8,
+    GOBO_FORMAT_R32I,
+    GOBO_FORMAT_RG32I,
+    GOBO_FORMAT_RGBA32I,
 };
 
 /* Families of formats, for ports to accept. */
@@ -42,6 +45,7 @@ enum {
     GOBO_FORMATS_FLOAT = 1 << 2, /* signed */
     GOBO_FORMATS_UINT = 1 << 3,
     GOBO_FORMATS_DEPTH = 1 << 4,
+    GOBO_FORMATS_SINT = 1 << 5,
     GOBO_FORMATS_COLOR = GOBO_FORMATS_UNORM | GOBO_FORMATS_UFLOAT | GOBO_FORMATS_FLOAT,
 };
 

@@ -1,0 +1,4 @@
+#version 460
+#define SAMPLER isampler3D
+#define COORDINATE(texel) ivec3(texel, slice)
+#include "convert.glsl"
