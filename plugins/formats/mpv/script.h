@@ -53,7 +53,7 @@ typedef struct table {
     uint32_t size[3], dimensions;
     gobo_format format;
     const char *layout; /* GLSL's name for the format */
-    bool is_integer;
+    const char *sign;   /* what the names of its GLSL types start with: i, u or nothing */
     gobo_sampler sampler;
 } table;
 

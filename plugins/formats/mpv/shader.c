@@ -50,21 +50,37 @@ static const char PICTURE_MACROS[] =
     "#define @_rot mat2(1.0)\n"
     "#define @_tex(gobo_at) textureLod(gobo_texture$, gobo_at, 0.0)\n"
     "#define @_texOff(gobo_by) gobo_beside(gobo_texture$, $, vec2(gobo_by))\n"
+    "#define @_gobo_own ((gobo_matching_slots >> $ & 1u) != 0u "
+    "? texelFetch(gobo_texture$, GOBO_PIXEL, 0) : @_tex(@_pos))\n"
     "#define @_gather(gobo_at, gobo_part) textureGather(gobo_texture$, gobo_at, gobo_part)\n";
 
-/* Gobo has no 1D textures, so one is a single row, which these let a hook read with one number. */
+/* Gobo has no 1D textures, so one is a single row, which these let a hook address with one number.
+ * A macro's own name stands for the function in its text. */
 static const char ROW_FUNCTIONS[] =
-    "#ifndef textureLod\n"
-    "vec4 gobo_lod(sampler2D s, float p, float l) { return textureLod(s, vec2(p, 0.5), l); }\n"
-    "vec4 gobo_lod(sampler2D s, vec2 p, float l) { return textureLod(s, p, l); }\n"
-    "vec4 gobo_lod(sampler3D s, vec3 p, float l) { return textureLod(s, p, l); }\n"
-    "vec4 gobo_fetch(sampler2D s, int p, int l) { return texelFetch(s, ivec2(p, 0), l); }\n"
-    "vec4 gobo_fetch(sampler2D s, ivec2 p, int l) { return texelFetch(s, p, l); }\n"
-    "vec4 gobo_fetch(sampler3D s, ivec3 p, int l) { return texelFetch(s, p, l); }\n"
-    "#define textureLod gobo_lod\n"
-    "#define texture(s, p) gobo_lod(s, p, 0.0)\n"
-    "#define texelFetch gobo_fetch\n"
-    "#endif\n";
+    "vec2 gobo_uv(float p) { return vec2(p, 0.5); }\n"
+    "vec2 gobo_uv(vec2 p) { return p; }\n"
+    "vec3 gobo_uv(vec3 p) { return p; }\n"
+    "ivec2 gobo_texel(int p) { return ivec2(p, 0); }\n"
+    "ivec2 gobo_texel(ivec2 p) { return p; }\n"
+    "ivec3 gobo_texel(ivec3 p) { return p; }\n"
+    "#define textureLod(s, p, l) textureLod(s, gobo_uv(p), l)\n"
+    "#define texture(s, p) textureLod(s, p, 0.0)\n"
+    "#define texelFetch(s, p, l) texelFetch(s, gobo_texel(p), l)\n"
+    "#define imageLoad(s, p) imageLoad(s, gobo_texel(p))\n"
+    "#define imageAtomicCompSwap(s, p, a, b) imageAtomicCompSwap(s, gobo_texel(p), a, b)\n"
+    "#define GOBO_AXES(s) gobo_axes_##s\n"
+    "#define imageSize(s) imageSize(s) GOBO_AXES(s)\n"
+    "#define gobo_axes_out_image\n";
+
+static void define_row_functions(fx_text *code)
+{
+    static const char *const writers[] = {"Store",     "AtomicAdd", "AtomicMin", "AtomicMax",
+                                          "AtomicAnd", "AtomicOr",  "AtomicXor", "AtomicExchange"};
+    fx_text_add(code, "%s", ROW_FUNCTIONS);
+    for (uint32_t i = 0; i < GOBO_COUNT(writers); i++)
+        fx_text_add(code, "#define image%s(s, p, v) image%s(s, gobo_texel(p), v)\n", writers[i],
+                    writers[i]);
+}
 
 bool needs_fragments(const hook *pass)
 {
@@ -92,7 +108,6 @@ static void add_macros(fx_text *code, const char *name, uint32_t slot)
 
 static void declare_table(fx_text *code, const table *bound, uint32_t slot)
 {
-    const char *sign = bound->is_integer ? "u" : "";
     int dimensions = bound->dimensions == 3 ? 3 : 2;
     fx_text_add(code, "layout(set = 0, binding = %u", slot);
     if (bound->is_buffer) {
@@ -100,23 +115,27 @@ static void declare_table(fx_text *code, const table *bound, uint32_t slot)
                     bound->is_storage ? "std430) coherent buffer" : "std140) uniform", slot,
                     bound->members);
     } else if (bound->is_storage) {
-        fx_text_add(code, ", %s) coherent uniform %simage%dD %s;\n", bound->layout, sign,
+        fx_text_add(code, ", %s) coherent uniform %simage%dD %s;\n", bound->layout, bound->sign,
                     dimensions, bound->name);
+        fx_text_add(code, "#define gobo_axes_%s %s\n", bound->name,
+                    bound->dimensions == 1 ? ".x" : "");
     } else {
-        fx_text_add(code, ") uniform %ssampler%dD %s;\n", sign, dimensions, bound->name);
-        fx_text_add(code, "#define %s_tex(gobo_at) textureLod(%s, gobo_at, 0.0)\n%s", bound->name,
-                    bound->name, bound->dimensions == 1 ? ROW_FUNCTIONS : "");
+        fx_text_add(code, ") uniform %ssampler%dD %s;\n", bound->sign, dimensions, bound->name);
+        fx_text_add(code, "#define %s_tex(gobo_at) textureLod(%s, gobo_at, 0.0)\n", bound->name,
+                    bound->name);
     }
 }
 
 /* The hooked texture also goes by its stage's name. */
 static void declare_bindings(const script *self, const hook *pass, fx_text *code)
 {
+    bool has_rows = false;
     for (uint32_t slot = 0; slot < pass->bindings.count; slot++) {
         const char *name = pass->bindings.items[slot];
         uint32_t index = script_find_table(self, name);
         if (index < self->tables.count) {
             declare_table(code, &self->tables.items[index], slot);
+            has_rows |= self->tables.items[index].dimensions == 1;
             continue;
         }
         fx_text_add(code, "layout(set = 0, binding = %u) uniform sampler2D gobo_texture%u;\n", slot,
@@ -126,6 +145,8 @@ static void declare_bindings(const script *self, const hook *pass, fx_text *code
             if (!has_name(&pass->bindings, pass->stages.items[i]))
                 add_macros(code, pass->stages.items[i], slot);
     }
+    if (has_rows)
+        define_row_functions(code);
 }
 
 static void define_parameters(const script *self, const double *values, fx_text *code)
@@ -183,6 +204,38 @@ static void undefine_macros(const char *body, fx_text *code)
     }
 }
 
+/* Where the text at `call` is _tex(NAME_pos) and follows the NAME of a bound picture, its length.
+ */
+static size_t own_read_length(const script *self, const hook *pass, const char *call)
+{
+    const char *inside = call + strlen("_tex(");
+    for (uint32_t slot = 0; !pass->block[0] && slot < pass->bindings.count; slot++) {
+        const char *name = pass->bindings.items[slot];
+        size_t length = strlen(name), before = (size_t)(call - pass->body);
+        if (before > length && !strchr(FX_WORD_LETTERS, *(call - length - 1)) &&
+            strncmp(call - length, name, length) == 0 && strncmp(inside, name, length) == 0 &&
+            strncmp(inside + length, "_pos)", strlen("_pos)")) == 0 &&
+            script_find_table(self, name) == self->tables.count)
+            return strlen("_tex(_pos)") + length;
+    }
+    return 0;
+}
+
+/* A read of the hook's own texel needs no filter, and in that form lets the host fuse the hook with
+ * the pass before it. */
+static void write_body(const script *self, const hook *pass, fx_text *code)
+{
+    const char *rest = pass->body;
+    for (const char *call = rest; (call = strstr(call, "_tex(")); call++) {
+        size_t length = own_read_length(self, pass, call);
+        if (!length)
+            continue;
+        fx_text_add(code, "%.*s_gobo_own", (int)(call - rest), rest);
+        rest = call + length;
+    }
+    fx_text_add(code, "%s\n", rest);
+}
+
 /* `main` comes before the hooks, out of reach of their own macros. */
 static void write_shader(const script *self, const hook *pass, const double *values, fx_text *code)
 {
@@ -210,7 +263,7 @@ static void write_shader(const script *self, const hook *pass, const double *val
             fx_text_add(code, "#undef hook\n#define hook gobo_hook%u\n", i);
         }
         fx_mark_line(code, 0, pass[i].body_line);
-        fx_text_add(code, "%s\n", pass[i].body);
+        write_body(self, &pass[i], code);
     }
 }
 

@@ -55,11 +55,12 @@ static bool add_table(const block *in, const table *found)
 
 /* ---- Textures ---- */
 
-/* A format's name is r, rg, rgb or rgba, and then one of these. */
+/* A format's name is r, rg, rgb or rgba, and then one of these. Where Gobo has no such format, the
+ * numbers are stored in a wider one. */
 typedef struct number_kind {
     const char *suffix, *layout;
-    uint32_t bytes;
-    uint32_t one;           /* the bits of an opaque alpha */
+    uint32_t bytes, stored_bytes;
+    uint32_t one;           /* the stored bits of an opaque alpha */
     gobo_format formats[3]; /* with 1, 2 and 4 components */
 } number_kind;
 
@@ -68,14 +69,25 @@ typedef struct number_kind {
         GOBO_FORMAT_R##suffix, GOBO_FORMAT_RG##suffix, GOBO_FORMAT_RGBA##suffix                    \
     }
 static const number_kind number_kinds[] = {
-    {"8", "8", 1, 0xff, FORMATS(8)},
-    {"16", "16", 2, 0xffff, FORMATS(16)},
-    {"16f", "16f", 2, 0x3c00, FORMATS(16F)},
-    {"16hf", "16f", 2, 0x3c00, FORMATS(16F)},
-    {"32f", "32f", 4, 0x3f800000, FORMATS(32F)},
-    {"8u", "8ui", 1, 1, {GOBO_FORMAT_R8UI}},
-    {"16u", "16ui", 2, 1, {GOBO_FORMAT_R16UI}},
-    {"32u", "32ui", 4, 1, FORMATS(32UI)},
+    {"8", "8", 1, 1, 0xff, FORMATS(8)},
+    {"16", "16", 2, 2, 0xffff, FORMATS(16)},
+    {"8s", "16f", 1, 2, 0x3c00, FORMATS(16F)},
+    {"16s", "32f", 2, 4, 0x3f800000, FORMATS(32F)},
+    {"16f", "16f", 2, 2, 0x3c00, FORMATS(16F)},
+    {"16hf", "16f", 2, 2, 0x3c00, FORMATS(16F)},
+    {"32f", "32f", 4, 4, 0x3f800000, FORMATS(32F)},
+    {"8u", "32ui", 1, 4, 1, FORMATS(32UI)},
+    {"16u", "32ui", 2, 4, 1, FORMATS(32UI)},
+    {"32u", "32ui", 4, 4, 1, FORMATS(32UI)},
+    {"8i", "32i", 1, 4, 1, FORMATS(32I)},
+    {"16i", "32i", 2, 4, 1, FORMATS(32I)},
+    {"32i", "32i", 4, 4, 1, FORMATS(32I)},
+};
+
+/* These are whole names, of formats whose texel is copied as one number. */
+static const number_kind packed_kinds[] = {
+    {"bgra8", "rgba8", 4, 4, 0, {GOBO_FORMAT_BGRA8}},
+    {"rgb10a2", "rgb10_a2", 4, 4, 0, {GOBO_FORMAT_RGB10A2}},
 };
 
 typedef struct texel_format {
@@ -86,6 +98,15 @@ typedef struct texel_format {
 static bool read_format(gobo_task *task, const char *text, table *out, texel_format *format)
 {
     text = fx_skip_blanks(text);
+    out->sign = "";
+    for (uint32_t i = 0; i < GOBO_COUNT(packed_kinds); i++) {
+        if (strcmp(text, packed_kinds[i].suffix) != 0)
+            continue;
+        *format = (texel_format){&packed_kinds[i], 1};
+        out->format = packed_kinds[i].formats[0];
+        out->layout = packed_kinds[i].layout;
+        return true;
+    }
     uint32_t count = 0;
     while (count < 4 && text[count] == "rgba"[count])
         count++;
@@ -96,8 +117,8 @@ static bool read_format(gobo_task *task, const char *text, table *out, texel_for
         *format = (texel_format){kind, count};
         out->format = kind->formats[count < 3 ? count - 1 : 2];
         out->layout = fx_print(task, "%.*s%s", count < 3 ? (int)count : 4, "rgba", kind->layout);
-        out->is_integer = strchr(kind->suffix, 'u') != NULL;
-        return out->format && out->layout;
+        out->sign = strchr(kind->suffix, 'u') ? "u" : strchr(kind->suffix, 'i') ? "i" : "";
+        return out->layout;
     }
     return false;
 }
@@ -109,6 +130,25 @@ static uint16_t to_half(float number)
     int exponent = size < least_normal ? -14 : ilogbf(size);
     long bits = ((long)(exponent + 14) << 10) + lrintf(ldexpf(size, 10 - exponent));
     return (uint16_t)(bits | (signbit(number) ? 0x8000 : 0));
+}
+
+/* The stored bits of a number that takes `bytes` in the file. */
+static uint32_t convert_number(const number_kind *kind, const char *from, uint32_t bytes)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, from, bytes);
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    if (bytes > kind->stored_bytes)
+        return to_half(number);
+    uint32_t sign = 1U << (8 * bytes - 1);
+    if (strpbrk(kind->suffix, "is"))
+        bits = (bits ^ sign) - sign;
+    if (!strchr(kind->suffix, 's'))
+        return bits;
+    number = fmaxf((float)(int32_t)bits / (float)(sign - 1), -1);
+    memcpy(&bits, &number, sizeof bits);
+    return kind->stored_bytes == sizeof number ? bits : to_half(number);
 }
 
 /* Gives three components a fourth. The data of a format such as rgba16f are usually whole floats,
@@ -124,25 +164,22 @@ static bool convert_texels(const block *in, table *out, texel_format format)
         return true;
     uint64_t count = texels * format.components;
     uint32_t bytes = format.kind->bytes, stored = format.components == 3 ? 4 : format.components;
-    bool has_floats = strcmp(format.kind->suffix, "16f") == 0 && out->bytes != count * bytes;
-    if (!out->data || out->bytes != count * (has_floats ? sizeof(float) : bytes))
-        return fail_length(in, out, count * (has_floats ? sizeof(float) : bytes));
+    if (strcmp(format.kind->suffix, "16f") == 0 && out->bytes != count * bytes)
+        bytes = sizeof(float);
+    if (!out->data || out->bytes != count * bytes)
+        return fail_length(in, out, count * bytes);
 
     const char *from = out->data;
-    char *to = in->script->task->host->alloc(in->script->task, texels * stored * bytes);
+    uint32_t stored_bytes = format.kind->stored_bytes;
+    char *to = in->script->task->host->alloc(in->script->task, texels * stored * stored_bytes);
     out->data = to;
-    for (uint64_t i = 0; to && i < texels * stored; i++, to += bytes) {
-        if (i % stored >= format.components) {
-            memcpy(to, &format.kind->one, bytes);
-        } else if (has_floats) {
-            float number;
-            memcpy(&number, from, sizeof number);
-            memcpy(to, &(uint16_t){to_half(number)}, bytes);
-            from += sizeof number;
-        } else {
-            memcpy(to, from, bytes);
+    for (uint64_t i = 0; to && i < texels * stored; i++, to += stored_bytes) {
+        uint32_t bits = format.kind->one;
+        if (i % stored < format.components) {
+            bits = convert_number(format.kind, from, bytes);
             from += bytes;
         }
+        memcpy(to, &bits, stored_bytes);
     }
     return out->data;
 }
@@ -161,7 +198,7 @@ bool read_texture(const block *in)
             problem = found.dimensions ? NULL : "expected SIZE WIDTH [HEIGHT [DEPTH]]";
         } else if (fx_take(&text, "FORMAT")) {
             if (!read_format(in->script->task, text, &found, &format))
-                problem = "expected a format such as r8, rg16, rgba16f, rgba16hf, rgb32f or r32u";
+                problem = "expected a format such as r8, rg16, rgba16f, rgb32f, r8s, r16i or r32u";
         } else if (fx_take(&text, "FILTER")) {
             is_linear = fx_take(&text, "LINEAR");
             problem = is_linear || fx_take(&text, "NEAREST") ? NULL : "expected LINEAR or NEAREST";

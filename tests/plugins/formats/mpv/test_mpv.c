@@ -28,6 +28,11 @@ static void luma_and_chroma_are_planes(void)
 {
     render("//!HOOK LUMA\n//!BIND HOOKED\nvec4 hook() { return HOOKED_texOff(0) + 0.1; }\n");
     CHECK_ENCODED(2, 1, 0.35, 0.35, 0.6);
+    render("//!HOOK LUMA\n//!COMPONENTS 1\nvec4 hook() { return vec4(0, 0.35, 0, 0); }\n"
+           "//!HOOK LUMA\n//!BIND HOOKED\nvec4 hook() { return HOOKED_texOff(0).yyyy; }\n"
+           "//!HOOK ALPHA\nvec4 hook() { return vec4(0.75); }\n");
+    CHECK_NEAR(rig_pixel(4, 2)[3], 0.75, 0.001);
+    CHECK_NEAR(to_srgb(rig_pixel(4, 2)[0]), 0.35 / 0.75, 0.002);
     render(
         "//!HOOK CHROMA\n//!WHEN CHROMA.w LUMA.w <\nvec4 hook() { return vec4(128. / 255.); }\n");
     CHECK_ENCODED(2, 1, 0.25, 0.25, 0.5);
@@ -92,6 +97,77 @@ static void textures_and_buffers_hold_their_data(void)
     CHECK_ENCODED(0, 0, 0.2, 0.5, 0.75);
 }
 
+static void signed_narrow_and_packed_formats_keep_their_values(void)
+{
+    render(MAIN_HOOK
+           "//!BIND I\n//!BIND U\n//!BIND S\n//!BIND WIDE\n//!BIND B\n//!BIND TEN\n"
+           "vec4 hook() {\n"
+           "    ivec4 i = texelFetch(I, 0, 0);\n"
+           "    vec2 s = texture(S, 0.5).xy;\n"
+           "    if (gl_FragCoord.x < 1.0)\n"
+           "        return vec4(-i.x, i.z + i.w, texelFetch(U, 0, 0).y / 40u, 0) / 10.0;\n"
+           "    return gl_FragCoord.x < 2.0 ? -vec4(s, texture(WIDE, 0.5).x, 0)\n"
+           "        : vec4(texture(B, 0.5).r, texture(TEN, 0.5).ga, 0);\n"
+           "}\n"
+           "//!TEXTURE I\n//!SIZE 1\n//!FORMAT rgb16i\nfdff 0000 0500\n"
+           "//!TEXTURE U\n//!SIZE 1\n//!FORMAT rg8u\n00c8\n"
+           "//!TEXTURE S\n//!SIZE 1\n//!FORMAT rg8s\n80c0\n"
+           "//!TEXTURE WIDE\n//!SIZE 1\n//!FORMAT r16s\n00e0\n"
+           "//!TEXTURE B\n//!SIZE 1\n//!FORMAT bgra8\n000033ff\n"
+           "//!TEXTURE TEN\n//!SIZE 1\n//!FORMAT rgb10a2\n00000880\n");
+    CHECK_ENCODED(0, 0, 0.3, 0.6, 0.5);
+    CHECK_ENCODED(1, 0, 1, 64 / 127.0, 8192 / 32767.0);
+    CHECK_ENCODED(2, 0, 0.2, 512 / 1023.0, 2 / 3.0);
+}
+
+static void storage_can_have_one_dimension(void)
+{
+    render(MAIN_HOOK "//!BIND LEAST\n//!BIND ROW\n//!SAVE UNUSED\n"
+                     "vec4 hook() {\n"
+                     "    int x = int(gl_FragCoord.x), last = imageSize(ROW) - 1;\n"
+                     "    imageAtomicMin(LEAST, 1, 3 - x);\n"
+                     "    if (gl_FragCoord.y < 1.0)\n"
+                     "        imageStore(ROW, last - x, vec4(x) / 10.0);\n"
+                     "    return vec4(0);\n"
+                     "}\n" MAIN_HOOK "//!BIND LEAST\n//!BIND ROW\n"
+                     "vec4 hook() {\n"
+                     "    return vec4(imageLoad(ROW, 2).x, imageLoad(LEAST, 1).x / -10.0,\n"
+                     "                HOOKED_tex(HOOKED_pos).b, 1);\n"
+                     "}\n"
+                     "//!TEXTURE LEAST\n//!SIZE 2\n//!FORMAT r32i\n//!STORAGE\n\n"
+                     "//!TEXTURE ROW\n//!SIZE 8\n//!FORMAT r32f\n//!STORAGE\n");
+    CHECK_ENCODED(0, 0, 0.5, 0.4, 0.5);
+}
+
+static uint32_t count_passes(gobo_renderer *renderer, const char *name)
+{
+    uint32_t count = 0;
+    gobo_pass_stats pass = {sizeof pass};
+    for (uint32_t i = 0; gobo_renderer_pass_stats(renderer, i, &pass); i++)
+        count += strstr(pass.name, name) != NULL;
+    return count;
+}
+
+/* A and B share a pass, though both define `tap`. C has a function that could clash, and the second
+ * STEP reads what the first saves. B also reads past the edge, and between texels. */
+static void hooks_with_the_same_reads_share_a_pass(void)
+{
+#define LAYER(name) MAIN_HOOK "//!DESC layer\n//!SAVE " name "\n"
+#define STEP LAYER("A") "//!BIND A\nvec4 hook() { return A_texOff(0) + 0.1; }\n"
+    gobo_renderer *renderer = start_effect(
+        "mpv", "fx.hook",
+        LAYER("A") "#define tap HOOKED_texOff(vec2(1, 0))\nvec4 hook() { return tap; }\n" LAYER(
+            "B") "#define tap(y) HOOKED_texOff(vec2(0, y)) // a remark\n"
+                 "vec4 hook()\n{\n    return tap(9) - tap(-0.5);\n}\n" LAYER(
+                     "C") "float tap() { return 0.3; }\nvec4 hook() { return vec4(tap()); }\n" STEP
+                     STEP MAIN_HOOK "//!BIND A\n//!BIND B\n//!BIND C\n"
+                          "vec4 hook() { return vec4(A_texOff(0).r, B_texOff(0).g, C_texOff(0).b, "
+                          "1); }\n");
+    rig_render(1, 0);
+    CHECK_ENCODED(2, 1, 3.0 / WIDTH + 0.2, (HEIGHT - 1 - 0.5) / HEIGHT, 0.3);
+    CHECK_NEAR(count_passes(renderer, "layer"), 4, 0);
+}
+
 static void parameters_reach_code_and_conditions(void)
 {
     render("//!PARAM gain\n//!TYPE float\n//!MINIMUM 0\n0.2\n\n"
@@ -128,4 +204,6 @@ static void errors_give_the_line(void)
 TEST_MAIN(TEST(stages_run_in_the_players_order), TEST(luma_and_chroma_are_planes),
           TEST(offsets_are_undone), TEST(the_result_is_scaled_to_the_screen),
           TEST(compute_and_fragment_hooks_run), TEST(textures_and_buffers_hold_their_data),
+          TEST(signed_narrow_and_packed_formats_keep_their_values),
+          TEST(storage_can_have_one_dimension), TEST(hooks_with_the_same_reads_share_a_pass),
           TEST(parameters_reach_code_and_conditions), TEST(errors_give_the_line))
