@@ -1,9 +1,15 @@
 #include <gobo/system.h>
 
+#include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
+
+enum {
+    INTERRUPT_CHECK_MS = 100
+};
 
 /* In seconds; 0: not yet. A signal handler has nowhere but a global to write. */
 static atomic_long interrupted_at;
@@ -43,4 +49,20 @@ void gobo_console_catch_interrupts(void)
 bool gobo_console_interrupted(void)
 {
     return interrupted_at != 0;
+}
+
+bool gobo_console_read(void *bytes, size_t size, size_t *got, gobo_error *error)
+{
+    for (*got = 0; *got < size && !gobo_console_interrupted();) {
+        if (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, INTERRUPT_CHECK_MS) <= 0)
+            continue;
+        ssize_t count = read(STDIN_FILENO, (char *)bytes + *got, size - *got);
+        if (count == 0)
+            break;
+        if (count > 0)
+            *got += (size_t)count;
+        else if (errno != EINTR && errno != EAGAIN)
+            return gobo_error_errno(error, errno, "cannot read standard input");
+    }
+    return true;
 }

@@ -60,24 +60,6 @@ void *gobo_file_read(const char *path, size_t limit, size_t *size, gobo_error *e
     return bytes;
 }
 
-/* Returns 0 or an errno. */
-static int write_and_close(int file, const char *bytes, size_t size)
-{
-    if (file < 0)
-        return errno;
-    int cause = 0;
-    while (size && !cause) {
-        ssize_t put = write(file, bytes, size);
-        if (put >= 0) {
-            bytes += put;
-            size -= (size_t)put;
-        } else if (errno != EINTR) {
-            cause = errno;
-        }
-    }
-    return close(file) != 0 && !cause ? errno : cause;
-}
-
 /* Follows symbolic links, also the last of a chain whose target does not exist yet. */
 static const char *destination(gobo_arena *arena, const char *path)
 {
@@ -104,37 +86,100 @@ const char *gobo_path_key(gobo_arena *arena, const char *path)
                             name);
 }
 
-static int replace(const char *target, const struct stat *old, const void *bytes, size_t size)
+struct gobo_new_file {
+    gobo_arena arena;
+    const char *path, *target; /* `target` is NULL for a device or a pipe */
+    const char *temporary;     /* NULL while the file has no name */
+    FILE *stream;
+};
+
+/* Makes a hidden file beside the target: a link to `source`, or if that is NULL an empty one, whose
+ * descriptor it returns. Negative on failure, with errno set. */
+static int make_temporary(gobo_new_file *file, const char *source)
 {
-    if (!target)
-        return ENOMEM;
-    char temporary[PATH_MAX + 64];
-    int folder = (int)(gobo_file_name_of(target) - target), file = -1;
-    for (unsigned attempt = 0; file < 0; attempt++) {
-        snprintf(temporary, sizeof temporary, "%.*s.gobo-%ld-%u.part", folder, target,
-                 (long)getpid(), attempt);
-        file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file < 0 && errno != EEXIST)
-            return errno;
+    int folder = (int)(gobo_file_name_of(file->target) - file->target), result = -1;
+    for (unsigned attempt = 0; result < 0 && (!attempt || errno == EEXIST); attempt++) {
+        const char *name = gobo_arena_print(&file->arena, "%.*s.gobo-%ld-%u.part", folder,
+                                            file->target, (long)getpid(), attempt);
+        if (name)
+            result = source ? linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW)
+                            : open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file->temporary = result < 0 ? NULL : name;
     }
-    if (old)
-        fchmod(file, old->st_mode & 0777);
-    int cause = write_and_close(file, bytes, size);
-    if (!cause && rename(temporary, target) != 0)
+    return result;
+}
+
+#define DESCRIPTORS "/proc/self/fd"
+
+static int open_beside(gobo_new_file *file)
+{
+#ifdef O_TMPFILE
+    const char *folder = gobo_arena_print(
+        &file->arena, "%.*s.", (int)(gobo_file_name_of(file->target) - file->target), file->target);
+    int nameless = folder && access(DESCRIPTORS, X_OK) == 0
+                       ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666)
+                       : -1;
+    if (nameless >= 0)
+        return nameless;
+#endif
+    return make_temporary(file, NULL);
+}
+
+gobo_new_file *gobo_new_file_open(const char *path, gobo_error *error)
+{
+    gobo_new_file *file = calloc(1, sizeof *file);
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    int descriptor = -1;
+    if (file && (file->path = gobo_arena_print(&file->arena, "%s", path))) {
+        if (exists && !S_ISREG(old.st_mode))
+            descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        else if ((file->target = destination(&file->arena, file->path)))
+            descriptor = open_beside(file);
+    }
+    if (descriptor >= 0 && exists && file->target)
+        fchmod(descriptor, old.st_mode & 0777);
+    if (descriptor >= 0 && (file->stream = fdopen(descriptor, file->target ? "w+b" : "wb")))
+        return file;
+    gobo_error_errno(error, errno, "cannot write %s", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    gobo_new_file_close(file, false, NULL);
+    return NULL;
+}
+
+FILE *gobo_new_file_stream(const gobo_new_file *file)
+{
+    return file->stream;
+}
+
+bool gobo_new_file_close(gobo_new_file *file, bool keep, gobo_error *error)
+{
+    if (!file)
+        return true;
+    int cause = keep && fflush(file->stream) != 0 ? errno : 0;
+    if (keep && !cause && file->target && !file->temporary) {
+        char source[64];
+        snprintf(source, sizeof source, DESCRIPTORS "/%d", fileno(file->stream));
+        cause = make_temporary(file, source) < 0 ? errno : 0;
+    }
+    if (file->stream && fclose(file->stream) != 0 && keep && !cause)
         cause = errno;
+    if (keep && !cause && file->temporary && rename(file->temporary, file->target) != 0)
+        cause = errno;
+    if (file->temporary && (!keep || cause))
+        unlink(file->temporary);
     if (cause)
-        unlink(temporary);
-    return cause;
+        gobo_error_errno(error, cause, "cannot write %s", file->path);
+    gobo_arena_free(&file->arena);
+    free(file);
+    return !cause;
 }
 
 bool gobo_file_write(const char *path, const void *bytes, size_t size, gobo_error *error)
 {
-    gobo_arena arena = {0};
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    int cause = exists && !S_ISREG(old.st_mode)
-                    ? write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size)
-                    : replace(destination(&arena, path), exists ? &old : NULL, bytes, size);
-    gobo_arena_free(&arena);
-    return !cause || gobo_error_errno(error, cause, "cannot write %s", path);
+    gobo_new_file *file = gobo_new_file_open(path, error);
+    bool written = file && (!size || fwrite(bytes, 1, size, file->stream) == size ||
+                            gobo_error_errno(error, errno, "cannot write %s", path));
+    return gobo_new_file_close(file, written, error) && written;
 }

@@ -90,3 +90,12 @@ bool gobo_library_is_loaded(const char *path)
         dlclose(library);
     return library != NULL;
 }
+
+const void *gobo_library_symbol(const char *path, const char *name, gobo_error *error)
+{
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    const void *symbol = library ? dlsym(library, name) : NULL;
+    if (!symbol)
+        gobo_error_as(error, NOT_FOUND, "%s", dlerror());
+    return symbol;
+}

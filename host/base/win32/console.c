@@ -2,6 +2,7 @@
 
 #include <windows.h>
 
+#include <errno.h>
 #include <fcntl.h>
 #include <io.h>
 #include <shellapi.h>
@@ -53,4 +54,11 @@ void gobo_console_catch_interrupts(void)
 bool gobo_console_interrupted(void)
 {
     return interrupted != 0;
+}
+
+bool gobo_console_read(void *bytes, size_t size, size_t *got, gobo_error *error)
+{
+    _setmode(_fileno(stdin), _O_BINARY);
+    *got = fread(bytes, 1, size, stdin);
+    return !ferror(stdin) || gobo_error_errno(error, errno, "cannot read standard input");
 }

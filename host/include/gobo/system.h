@@ -220,6 +220,24 @@ GOBO_API bool gobo_console_is_terminal(FILE *stream);
  * process. */
 GOBO_API void gobo_console_catch_interrupts(void);
 GOBO_API bool gobo_console_interrupted(void);
+/* Reads standard input until `size` bytes have come, it ends, or the run is interrupted. */
+GOBO_API bool gobo_console_read(void *bytes, size_t size, size_t *got, gobo_error *error);
+
+#ifndef _WIN32
+/* ---- For the command's video, which Windows lacks ---- */
+
+/* Loads a library for good, and returns the address of one of its symbols. */
+GOBO_API const void *gobo_library_symbol(const char *path, const char *name, gobo_error *error);
+
+/* A file that is written piece by piece, and replaces `path` as gobo_file_write's does. Where the
+ * file system allows, it has no name until it is kept, so that even a killed process leaves none. */
+typedef struct gobo_new_file gobo_new_file;
+GOBO_API gobo_new_file *gobo_new_file_open(const char *path, gobo_error *error);
+/* Unless `path` is a device or a pipe, the stream can also seek and read. */
+GOBO_API FILE *gobo_new_file_stream(const gobo_new_file *file);
+/* Frees `file`, and with `keep` puts it in place. Accepts NULL. */
+GOBO_API bool gobo_new_file_close(gobo_new_file *file, bool keep, gobo_error *error);
+#endif
 
 #ifdef __linux__
 /* ---- For a program that replaces the C library's exit ---- */
