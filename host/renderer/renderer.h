@@ -61,6 +61,14 @@ static inline gobo_renderer *gobo_renderer_of(gobo_runtime *runtime)
 gobo_renderer *gobo_renderer_open(const gobo_renderer_desc *desc, gobo_modules *modules,
                                   const gobo_renderer_tools *tools, gobo_error *error);
 
+bool gobo_renderer_check_size(const gobo_renderer *renderer, uint32_t width, uint32_t height,
+                              gobo_error *error);
+/* NULL removes it. The setup takes a reference to the picture. */
+bool gobo_renderer_put_import(gobo_renderer *renderer, const char *name, const gobo_import *import,
+                              gobo_error *error);
+/* NULL if there is none by that name, or the draft differs from the running graph. */
+const gobo_import *gobo_renderer_running_import(const gobo_renderer *renderer, const char *name);
+
 /* Reads and checks the program's description of an image. */
 bool gobo_target_read(const gobo_vulkan_target *theirs, gobo_vulkan_target *target,
                       gobo_error *error);

@@ -55,7 +55,7 @@ void gobo_renderer_set_vsync(gobo_renderer *renderer, bool vsync)
     renderer->frames.vsync = vsync;
 }
 
-static bool check_size(const gobo_renderer *renderer, uint32_t width, uint32_t height,
+bool gobo_renderer_check_size(const gobo_renderer *renderer, uint32_t width, uint32_t height,
                        gobo_error *error)
 {
     uint32_t most = renderer->engine.runtime.most_size;
@@ -72,7 +72,7 @@ bool gobo_renderer_set_size(gobo_renderer *renderer, uint32_t width, uint32_t he
     uint32_t *size = renderer->draft.setup.size;
     if (size[0] == width && size[1] == height)
         return true;
-    if (!check_size(renderer, width, height, error) || !gobo_draft_change(&renderer->draft, error))
+    if (!gobo_renderer_check_size(renderer, width, height, error) || !gobo_draft_change(&renderer->draft, error))
         return false;
     size[0] = width;
     size[1] = height;
@@ -130,8 +130,16 @@ bool gobo_renderer_set_light(gobo_renderer *renderer, bool light, gobo_error *er
     return true;
 }
 
-/* NULL removes it. The setup takes a reference to the picture. */
-static bool put_import(gobo_renderer *renderer, const char *name, const gobo_import *import,
+const gobo_import *gobo_renderer_running_import(const gobo_renderer *renderer, const char *name)
+{
+    const gobo_setup *setup = &renderer->draft.setup;
+    for (uint32_t i = 0; !renderer->draft.dirty && i < setup->import_count; i++)
+        if (gobo_text_equal(setup->imports[i].name, name))
+            return &setup->imports[i];
+    return NULL;
+}
+
+bool gobo_renderer_put_import(gobo_renderer *renderer, const char *name, const gobo_import *import,
                        gobo_error *error)
 {
     gobo_setup *setup = &renderer->draft.setup;
@@ -160,19 +168,27 @@ bool gobo_renderer_set_input(gobo_renderer *renderer, const char *name, const go
                              gobo_error *error)
 {
     if (!gobo_name_check(name, error) ||
-        (image && !check_size(renderer, image->width, image->height, error)))
+        (image && !gobo_renderer_check_size(renderer, image->width, image->height, error)))
         return false;
     if (!image)
-        return put_import(renderer, name, NULL, error);
+        return gobo_renderer_put_import(renderer, name, NULL, error);
     if (!image->pixels || image->format > GOBO_IMAGE_RGBA32F)
         return gobo_error_as(error, BAD_VALUE,
                              "input '%s': expected pixels, in a GOBO_IMAGE_* format", name);
     gobo_object_desc desc = {
         name, image->format == GOBO_IMAGE_RGBA8 ? GOBO_FORMAT_RGBA8_SRGB : GOBO_FORMAT_RGBA32F,
         .width = image->width, .height = image->height};
+    const gobo_import *present = gobo_renderer_running_import(renderer, name);
+    gobo_object *old = present ? present->picture : NULL;
+    if (old && old->desc.format == desc.format && old->desc.width == desc.width &&
+        old->desc.height == desc.height) {
+        void *mapped = gobo_copies_refill(&renderer->engine.copies, old, error);
+        size_t bytes = (size_t)desc.width * desc.height * gobo_formats[desc.format].bytes;
+        return mapped && memcpy(mapped, image->pixels, bytes);
+    }
     gobo_import import = {.picture = gobo_object_create(renderer->engine.device, &desc, error)};
     bool ok = import.picture && gobo_object_fill(import.picture, image->pixels, NULL, error) &&
-              put_import(renderer, name, &import, error);
+              gobo_renderer_put_import(renderer, name, &import, error);
     gobo_object_release(import.picture);
     return ok;
 }
@@ -194,5 +210,5 @@ bool gobo_renderer_import(gobo_renderer *renderer, const char *name,
     gobo_import import = {.get = get, .user = user};
     return gobo_name_check(name, error) && gobo_target_read(first, &import.first, error) &&
            (gobo_import_check(&import, error) || gobo_error_prefix(error, "import '%s': ", name)) &&
-           put_import(renderer, name, &import, error);
+           gobo_renderer_put_import(renderer, name, &import, error);
 }

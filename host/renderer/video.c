@@ -87,8 +87,5 @@ bool gobo_renderer_set_video_output(gobo_renderer *renderer, uint32_t index,
 bool gobo_renderer_maps_tones(const gobo_renderer *renderer)
 {
     const gobo_build *build = renderer->builder.live;
-    for (uint32_t i = 0; build && i < build->tasks.count; i++)
-        if (build->tasks.items[i]->light && !build->tasks.items[i]->disabled)
-            return strcmp(build->output->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0;
-    return false;
+    return build && strcmp(build->output->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0;
 }

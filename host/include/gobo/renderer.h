@@ -89,7 +89,8 @@ GOBO_API bool gobo_renderer_set_resolution(gobo_renderer *renderer, float resolu
                                            float max_resolution, gobo_error *error);
 
 /* Imports a copy of a picture as the graph texture `name`, in place of any that the graph declares
- * by that name. NULL removes it. */
+ * by that name. NULL removes it. A picture with the size and format of the running one needs no
+ * build, so it can change in every frame. */
 GOBO_API bool gobo_renderer_set_input(gobo_renderer *renderer, const char *name,
                                       const gobo_image *image, gobo_error *error);
 /* Outputs the texture "TASK.PORT", as it is after that task. NULL: the graph's own output. */
@@ -129,6 +130,8 @@ typedef struct gobo_camera_desc {
     float jitter[2]; /* how far the program shifted its picture, in UV */
 } gobo_camera_desc;
 
+struct gobo_video_frame;
+
 typedef struct gobo_frame_desc {
     uint32_t size;
     int32_t number; /* absolute: jitter and noise follow it */
@@ -143,6 +146,8 @@ typedef struct gobo_frame_desc {
     /* Like `picture`, and after it, with the scene's light. It needs gobo_renderer_set_light. */
     gobo_picture_fn light;
     const gobo_camera_desc *camera; /* in place of the view, for this frame; NULL: the view */
+    /* Like `picture`, for each output of gobo_renderer_set_video_output (video.h). */
+    void (*video)(void *user, int32_t number, uint32_t index, const struct gobo_video_frame *frame);
 } gobo_frame_desc;
 
 /* Builds if need be, and submits a frame, which also goes to the window if there is one. It waits

@@ -5,6 +5,7 @@
 #include "renderer/build/imports.h"
 #include "renderer/build/output.h"
 #include "renderer/build/pictures.h"
+#include "renderer/build/planes.h"
 
 #include <gobo/sdk.h>
 
@@ -125,6 +126,7 @@ static void record(gobo_build *build, const gobo_setup *setup, bool has_window)
     if (*setup->tap.resource)
         add_tap(build, &setup->tap);
     gobo_output_add(build, setup);
+    gobo_planes_add_outputs(build, setup);
     gobo_res *displayed = *setup->overlay ? add_overlay(build, setup->overlay) : build->output;
     if (displayed)
         gobo_imports_write(build, displayed);

@@ -13,6 +13,7 @@ enum {
 typedef struct gobo_import {
     char name[GOBO_NAME_BYTES];
     gobo_object *picture;
+    gobo_video_format video; /* with a size, `picture` is a buffer that holds such planes */
     gobo_vulkan_target first; /* its meaning is kept below */
     char meaning[GOBO_NAME_BYTES];
     void (*get)(void *user, gobo_vulkan_target *image);
@@ -32,6 +33,7 @@ typedef struct gobo_setup {
     uint32_t encoding;
     bool light;    /* frames can deliver the scene's light */
     bool presents; /* frames can draw into the program's image */
+    gobo_video_format videos[GOBO_MOST_VIDEO_OUTPUTS]; /* no size: there is no such output */
     char show[GOBO_NAME_BYTES];
     gobo_tap tap;
     /* A task type that runs last, named after itself and outside the document. Its "source" is the

@@ -40,6 +40,29 @@ static bool find_family(const gobo_device *device, candidate *it)
     return false;
 }
 
+/* Returns how many queues of `family` are to copy: one for readbacks, and one for uploads. Sharing
+ * one would hold an upload behind a readback that waits for its frame. Only a discrete GPU has a bus
+ * to cross, and its copy engines come before its compute queues. */
+static uint32_t find_copy_queues(const gobo_device *device, const candidate *it, uint32_t *family)
+{
+    VkQueueFamilyProperties families[MOST_FAMILIES];
+    uint32_t count = MOST_FAMILIES, best = 0;
+    device->instance_vk.vkGetPhysicalDeviceQueueFamilyProperties(it->physical, &count, families);
+    for (uint32_t i = 0; i < count; i++) {
+        VkQueueFlags does = families[i].queueFlags & ~(VkQueueFlags)(VK_QUEUE_SPARSE_BINDING_BIT |
+                                                                     VK_QUEUE_PROTECTED_BIT);
+        uint32_t rank = does == VK_QUEUE_TRANSFER_BIT                            ? 2
+                        : does == (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT) ? 1
+                                                                                 : 0;
+        if (rank > best) {
+            best = rank;
+            *family = i;
+        }
+    }
+    bool discrete = it->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    return best && discrete ? GOBO_MIN(families[*family].queueCount, 2) : 0;
+}
+
 /* Sets the device's features to those that it would have. Returns what it lacks, or NULL. */
 static const char *choose_features(gobo_device *device, candidate *it, const char *const *wanted,
                                    gobo_feature_choice *choice)
@@ -75,13 +98,19 @@ static bool create(gobo_device *device, candidate *it, const char *const *wanted
         .globalPriority = VK_QUEUE_GLOBAL_PRIORITY_LOW_EXT};
     bool yields = device->background &&
                   gobo_device_has_feature(device, VK_EXT_GLOBAL_PRIORITY_EXTENSION_NAME);
+    uint32_t copy_family = 0, copy_count = find_copy_queues(device, it, &copy_family);
+    const float priorities[] = {1, 1};
+    const VkDeviceQueueCreateInfo queues[] = {
+        {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, yields ? &low : NULL, 0, it->family, 1,
+         priorities},
+        {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, yields ? &low : NULL, 0, copy_family,
+         copy_count, priorities},
+    };
     VkDeviceCreateInfo info = {
         VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = choice.chain,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos =
-            &(VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                       yields ? &low : NULL, 0, it->family, 1, &(float){1}},
+        .queueCreateInfoCount = copy_count ? 2 : 1,
+        .pQueueCreateInfos = queues,
         .enabledExtensionCount = choice.extension_count,
         .ppEnabledExtensionNames = choice.extensions,
     };
@@ -96,6 +125,8 @@ static bool create(gobo_device *device, candidate *it, const char *const *wanted
     device->handle = handle;
     device->physical = it->physical;
     device->queue_family = it->family;
+    device->copy_family = copy_family;
+    device->copy_queue_count = copy_count;
     device->chain = choice.chain;
     device->extensions = choice.extensions;
     device->chain_arena = choice.arena;

@@ -111,6 +111,9 @@ gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *erro
     gobo_alone(load_functions, device);
     if (!device->borrowed)
         device->vk.vkGetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
+    for (uint32_t i = 0; i < device->copy_queue_count; i++)
+        device->vk.vkGetDeviceQueue(device->handle, device->copy_family, i,
+                                    i ? &device->upload_queue : &device->readback_queue);
     learn_limits(device);
     gobo_device_find_cache(device);
     return device;

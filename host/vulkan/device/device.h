@@ -78,6 +78,9 @@ typedef struct gobo_device {
     VkDevice handle;
     VkQueue queue; /* for the render thread only */
     uint32_t queue_family;
+    /* Queues that copy across the bus while `queue` works, where the device has them; else null. */
+    VkQueue readback_queue, upload_queue;
+    uint32_t copy_family, copy_queue_count;
     VkSurfaceKHR surface; /* or null */
     bool borrowed;        /* the program made the instance and the device */
     bool background;      /* other programs come first on the GPU */

@@ -80,6 +80,12 @@ static bool create_buffer(gobo_object *object, gobo_error *error)
                       VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
     if (object->device->features.ray_pipelines)
         info.usage |= VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
+    const uint32_t families[] = {object->device->queue_family, object->device->copy_family};
+    if (object->device->copy_queue_count) {
+        info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+        info.queueFamilyIndexCount = 2;
+        info.pQueueFamilyIndices = families;
+    }
     return GOBO_VK(object->device, error, vkCreateBuffer, &info, NULL, &object->buffer);
 }
 

@@ -1,4 +1,4 @@
-/* Mapped memory that lasts for one frame. Render thread only. */
+/* Buffer memory that lasts for one frame. Render thread only. */
 #ifndef GOBO_VULKAN_DEVICE_RING_H
 #define GOBO_VULKAN_DEVICE_RING_H
 
@@ -15,7 +15,7 @@ typedef struct gobo_ring {
 typedef struct gobo_slice {
     VkBuffer buffer;
     VkDeviceSize offset, bytes;
-    unsigned char *mapped;
+    unsigned char *mapped; /* NULL in GOBO_MEMORY_DEVICE */
     uint32_t chunk;
 } gobo_slice;
 

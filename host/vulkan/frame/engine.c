@@ -2,6 +2,7 @@
 #include "vulkan/frame/internal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     USUAL_READBACKS = 16
@@ -56,6 +57,7 @@ static bool open_flight(gobo_device *device, gobo_flight *flight, gobo_error *er
 bool gobo_engine_open(gobo_engine *engine, gobo_error *error)
 {
     describe_device(&engine->runtime, engine->device);
+    engine->copies.device = engine->device;
     if (!gobo_owns_open(engine))
         return gobo_error_memory(error);
     for (uint32_t i = 0; i < GOBO_FRAMES_IN_FLIGHT; i++)
@@ -67,6 +69,7 @@ bool gobo_engine_open(gobo_engine *engine, gobo_error *error)
 void gobo_engine_close(gobo_engine *engine)
 {
     gobo_device *device = engine->device;
+    gobo_copies_close(&engine->copies);
     for (uint32_t i = 0; i < GOBO_FRAMES_IN_FLIGHT; i++) {
         gobo_flight *flight = &engine->flights[i];
         device->vk.vkDestroyCommandPool(device->handle, flight->pool, NULL);
@@ -100,6 +103,10 @@ static void deliver(gobo_engine *engine, gobo_flight *flight)
         flight->desc.picture(flight->desc.picture_user, flight->desc.number, &flight->picture);
     if (flight->light.pixels)
         flight->desc.light(flight->desc.picture_user, flight->desc.number, &flight->light);
+    for (uint32_t i = 0; i < GOBO_MOST_VIDEO_OUTPUTS; i++)
+        if (flight->videos[i].format)
+            flight->desc.video(flight->desc.picture_user, flight->desc.number, i,
+                               &flight->videos[i]);
 }
 
 /* Waits for the frames up to `needed`, and delivers all that are done. */
@@ -133,13 +140,14 @@ bool gobo_engine_begin(gobo_engine *engine, gobo_error *error)
 {
     gobo_device *device = engine->device;
     gobo_flight *flight = &engine->flights[(device->submitted + 1) % GOBO_FRAMES_IN_FLIGHT];
-    if (!collect(engine, flight->frame, error))
+    if (!gobo_copies_begin(&engine->copies, error) || !collect(engine, flight->frame, error))
         return false;
     engine->began_ms = gobo_clock_ms();
     engine->flight = flight;
     flight->overlay_only = false;
     flight->readbacks.count = 0;
     flight->picture = flight->light = (gobo_image){0};
+    memset(flight->videos, 0, sizeof flight->videos);
     gobo_ring_reset(&flight->uploads);
     gobo_ring_reset(&flight->downloads);
     VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
@@ -158,7 +166,7 @@ bool gobo_engine_begin(gobo_engine *engine, gobo_error *error)
     return true;
 }
 
-static bool submit(const gobo_engine *engine, gobo_error *error)
+static bool submit(gobo_engine *engine, gobo_error *error)
 {
     const gobo_device *device = engine->device;
     const gobo_flight *flight = engine->flight;
@@ -176,8 +184,7 @@ static bool submit(const gobo_engine *engine, gobo_error *error)
     return gobo_vk_check(device->vk.vkEndCommandBuffer(flight->commands), "vkEndCommandBuffer",
                          error) &&
            GOBO_VK(device, error, vkResetFences, 1, &flight->done) &&
-           gobo_vk_check(device->vk.vkQueueSubmit(device->queue, 1, &info, flight->done),
-                         "vkQueueSubmit", error);
+           gobo_copies_submit(&engine->copies, &info, flight->done, error);
 }
 
 bool gobo_engine_submit(gobo_engine *engine, gobo_error *error)

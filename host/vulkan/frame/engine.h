@@ -4,7 +4,9 @@
 
 #include "graph/build.h"
 #include "vulkan/device/program.h"
-#include "vulkan/device/ring.h"
+#include "vulkan/frame/copies.h"
+
+#include <gobo/video.h>
 
 /* A transient texture that a binding held last, found fit and described. */
 typedef struct gobo_known_image {
@@ -68,6 +70,7 @@ typedef struct gobo_flight {
     bool overlay_only; /* such a frame is not timed, and history does not see it */
     gobo_frame_desc desc;
     gobo_image picture, light; /* no pixels: none to deliver */
+    gobo_video_frame videos[GOBO_MOST_VIDEO_OUTPUTS]; /* no format: likewise */
 } gobo_flight;
 
 typedef struct gobo_engine {
@@ -81,6 +84,7 @@ typedef struct gobo_engine {
     void (*frame_done)(struct gobo_engine *engine, const gobo_build *build);
 
     gobo_flight flights[GOBO_FRAMES_IN_FLIGHT];
+    gobo_copies copies;
     struct gobo_own_table *owns;
     gobo_object *zeros[13]; /* what stands in for a global binding that no task provides */
     double cpu_ms, gpu_ms;

@@ -99,6 +99,7 @@ static void record_passes(gobo_engine *engine, gobo_build *build)
     VkCommandBuffer commands = engine->flight->commands;
     build->realized->incomplete = !gobo_imports_fetch(build, commands);
     engine->fills = gobo_fills_record(engine->device, commands);
+    gobo_copies_record(&engine->copies, commands);
 
     /* The one barrier between frames, which plan.h counts on. */
     gobo_memory_barrier(engine->device, commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,

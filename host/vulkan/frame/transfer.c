@@ -149,8 +149,10 @@ bool gobo_exec_download(gobo_exec *exec, const gobo_region *source, gobo_slice *
     if (!gobo_exec_is(exec, GOBO_PASS_TRANSFER, "read_back") ||
         !find_part(exec, source, GOBO_COPY_SOURCE, "read_back", &from))
         return false;
-    if (gobo_ring_take(&exec->engine->flight->downloads, bytes_of(&from), slice, &error))
-        copy_part(exec, &from, &(part){.buffer = {slice->buffer, slice->offset, slice->bytes}});
+    gobo_slice to;
+    if (gobo_ring_take(&exec->engine->flight->downloads, bytes_of(&from), slice, &error) &&
+        gobo_copies_read_back(&exec->engine->copies, slice, &to, &error))
+        copy_part(exec, &from, &(part){.buffer = {to.buffer, to.offset, to.bytes}});
     else
         gobo_exec_fail_code(exec, gobo_error_code(&error), "read_back: %s", error.message);
     return !exec->broken;

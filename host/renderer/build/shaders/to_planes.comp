@@ -57,17 +57,17 @@ void main()
     ivec2 shift = ivec2(SHIFT_X, SHIFT_Y), block = ivec2(gl_GlobalInvocationID.xy) * ivec2(4, 1);
     if (any(greaterThanEqual(block, chroma_size())))
         return;
-    bvec2 wide = bvec2(SHIFT_X > 0 && HAS(COSITED_X), SHIFT_Y > 0 && HAS(COSITED_Y));
-    ivec2 first = block << shift, own = ivec2(4, 1) << shift, margin = ivec2(wide);
+    bool wide_x = SHIFT_X > 0 && HAS(COSITED_X), wide_y = SHIFT_Y > 0 && HAS(COSITED_Y);
+    ivec2 first = block << shift, own = ivec2(4, 1) << shift, margin = ivec2(wide_x, wide_y);
 
     vec4 blue = vec4(0.0), red = vec4(0.0), lumas = vec4(0.0), alphas = vec4(0.0);
     for (int y = -2 * margin.y; y < own.y + margin.y; y++) {
-        float down = weights(ivec4(y), SHIFT_Y, wide.y).x;
+        float down = weights(ivec4(y), SHIFT_Y, wide_y).x;
         bool own_row = y >= 0 && y < own.y && first.y + y < size.y;
         for (int x = -2 * margin.x; x < own.x + margin.x; x++) {
             vec4 samples = samples_at(
-                ivec2(inside(first.x + x, size.x, wide.x), inside(first.y + y, size.y, wide.y)));
-            vec4 shares = down * weights(x - (ivec4(0, 1, 2, 3) << SHIFT_X), SHIFT_X, wide.x);
+                ivec2(inside(first.x + x, size.x, wide_x), inside(first.y + y, size.y, wide_y)));
+            vec4 shares = down * weights(x - (ivec4(0, 1, 2, 3) << SHIFT_X), SHIFT_X, wide_x);
             blue += shares * samples.y;
             red += shares * samples.z;
             lumas = vec4(lumas.yzw, samples.x);
