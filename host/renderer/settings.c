@@ -56,7 +56,7 @@ void gobo_renderer_set_vsync(gobo_renderer *renderer, bool vsync)
 }
 
 bool gobo_renderer_check_size(const gobo_renderer *renderer, uint32_t width, uint32_t height,
-                       gobo_error *error)
+                              gobo_error *error)
 {
     uint32_t most = renderer->engine.runtime.most_size;
     return (width && height && width <= most && height <= most) ||
@@ -72,7 +72,8 @@ bool gobo_renderer_set_size(gobo_renderer *renderer, uint32_t width, uint32_t he
     uint32_t *size = renderer->draft.setup.size;
     if (size[0] == width && size[1] == height)
         return true;
-    if (!gobo_renderer_check_size(renderer, width, height, error) || !gobo_draft_change(&renderer->draft, error))
+    if (!gobo_renderer_check_size(renderer, width, height, error) ||
+        !gobo_draft_change(&renderer->draft, error))
         return false;
     size[0] = width;
     size[1] = height;
@@ -140,7 +141,7 @@ const gobo_import *gobo_renderer_running_import(const gobo_renderer *renderer, c
 }
 
 bool gobo_renderer_put_import(gobo_renderer *renderer, const char *name, const gobo_import *import,
-                       gobo_error *error)
+                              gobo_error *error)
 {
     gobo_setup *setup = &renderer->draft.setup;
     uint32_t index = 0;

@@ -230,7 +230,8 @@ GOBO_API bool gobo_console_read(void *bytes, size_t size, size_t *got, gobo_erro
 GOBO_API const void *gobo_library_symbol(const char *path, const char *name, gobo_error *error);
 
 /* A file that is written piece by piece, and replaces `path` as gobo_file_write's does. Where the
- * file system allows, it has no name until it is kept, so that even a killed process leaves none. */
+ * file system allows, it has no name until it is kept, so that even a killed process leaves none.
+ */
 typedef struct gobo_new_file gobo_new_file;
 GOBO_API gobo_new_file *gobo_new_file_open(const char *path, gobo_error *error);
 /* Unless `path` is a device or a pipe, the stream can also seek and read. */

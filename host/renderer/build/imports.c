@@ -179,7 +179,8 @@ void gobo_imports_add(gobo_build *build)
     const gobo_setup *setup = build->setup;
     for (uint32_t i = 0; i < setup->import_count; i++) {
         const gobo_import *import = &setup->imports[i];
-        gobo_res *texture = import->video.size ? gobo_planes_add_input(build, import) : import->picture
+        gobo_res *texture = import->video.size ? gobo_planes_add_input(build, import)
+                            : import->picture
                                 ? gobo_node_add_object(build->host, import->picture, import->name)
                                 : add_readable_image(build, import);
         if (texture)

@@ -13,7 +13,7 @@ enum {
 typedef struct gobo_import {
     char name[GOBO_NAME_BYTES];
     gobo_object *picture;
-    gobo_video_format video; /* with a size, `picture` is a buffer that holds such planes */
+    gobo_video_format video;  /* with a size, `picture` is a buffer that holds such planes */
     gobo_vulkan_target first; /* its meaning is kept below */
     char meaning[GOBO_NAME_BYTES];
     void (*get)(void *user, gobo_vulkan_target *image);

@@ -41,16 +41,16 @@ static bool find_family(const gobo_device *device, candidate *it)
 }
 
 /* Returns how many queues of `family` are to copy: one for readbacks, and one for uploads. Sharing
- * one would hold an upload behind a readback that waits for its frame. Only a discrete GPU has a bus
- * to cross, and its copy engines come before its compute queues. */
+ * one would hold an upload behind a readback that waits for its frame. Only a discrete GPU has a
+ * bus to cross, and its copy engines come before its compute queues. */
 static uint32_t find_copy_queues(const gobo_device *device, const candidate *it, uint32_t *family)
 {
     VkQueueFamilyProperties families[MOST_FAMILIES];
     uint32_t count = MOST_FAMILIES, best = 0;
     device->instance_vk.vkGetPhysicalDeviceQueueFamilyProperties(it->physical, &count, families);
     for (uint32_t i = 0; i < count; i++) {
-        VkQueueFlags does = families[i].queueFlags & ~(VkQueueFlags)(VK_QUEUE_SPARSE_BINDING_BIT |
-                                                                     VK_QUEUE_PROTECTED_BIT);
+        VkQueueFlags does = families[i].queueFlags &
+                            ~(VkQueueFlags)(VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT);
         uint32_t rank = does == VK_QUEUE_TRANSFER_BIT                            ? 2
                         : does == (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT) ? 1
                                                                                  : 0;

@@ -41,7 +41,8 @@ bool gobo_ring_take(gobo_ring *ring, uint64_t bytes, gobo_slice *slice, gobo_err
         !add_chunk(ring, room, error))
         return false;
     const gobo_object *chunk = ring->chunks.items[ring->chunks.count - 1];
-    *slice = (gobo_slice){chunk->buffer, ring->used, bytes, chunk->allocation.mapped ? chunk->allocation.mapped + ring->used : NULL,
+    *slice = (gobo_slice){chunk->buffer, ring->used, bytes,
+                          chunk->allocation.mapped ? chunk->allocation.mapped + ring->used : NULL,
                           ring->chunks.count - 1};
     ring->used += room;
     ring->total += room;

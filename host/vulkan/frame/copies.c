@@ -204,8 +204,9 @@ bool gobo_copies_submit(gobo_copies *copies, const VkSubmitInfo *frame, VkFence 
         {VK_STRUCTURE_TYPE_SUBMIT_INFO, .signalSemaphoreCount = 1,
          .pSignalSemaphores = &batch->down.semaphore},
     };
-    VkSubmitInfo readback = {VK_STRUCTURE_TYPE_SUBMIT_INFO, NULL, 1, &batch->down.semaphore,
-                             &copying, 1, &batch->down.commands};
+    VkSubmitInfo readback = {VK_STRUCTURE_TYPE_SUBMIT_INFO, NULL,     1,
+                             &batch->down.semaphore,        &copying, 1,
+                             &batch->down.commands};
     if (batch->down.used) {
         gobo_memory_barrier(device, batch->down.commands, VK_PIPELINE_STAGE_2_HOST_BIT,
                             VK_ACCESS_2_HOST_READ_BIT);

@@ -69,7 +69,7 @@ typedef struct gobo_flight {
     gobo_build *build; /* that it ran */
     bool overlay_only; /* such a frame is not timed, and history does not see it */
     gobo_frame_desc desc;
-    gobo_image picture, light; /* no pixels: none to deliver */
+    gobo_image picture, light;                        /* no pixels: none to deliver */
     gobo_video_frame videos[GOBO_MOST_VIDEO_OUTPUTS]; /* no format: likewise */
 } gobo_flight;
 
