@@ -1,16 +1,17 @@
-/* gobo render. A still is a sequence of one frame in which time stands still. */
+/* gobo render. A still is a sequence of one frame in which time stands still, and a folder is one
+ * still after another. */
 #include "command/commands.h"
+#include "command/inputs.h"
 #include "command/measure.h"
 #include "command/messages.h"
 #include "command/outputs.h"
+#include "command/progress.h"
 
 #include <math.h>
 
 enum {
-    DEFAULT_FPS = 30,
     POLL_MS = 20,
     BUSY_POLL_MS = 2,
-    STATUS_MS = 100,
     /* Of a longer range, the later frames' files are claimed only as their turn comes. */
     CLAIMED_AHEAD = 10000,
 };
@@ -21,59 +22,41 @@ typedef struct sequence {
     gobo_outputs outputs;
     gobo_trace trace;
     int32_t first, last;
+    int32_t origin; /* where a whole run starts: 0, or at the first of numbered pictures */
 } sequence;
 
-typedef struct progress {
-    uint64_t done, total; /* warm-up frames included */
-    double start_ms, shown_ms;
-} progress;
-
-/* The first frame pays for compiling shaders, so the rate is taken from its end. */
-static void show_progress(progress *state, int32_t number, bool warming)
+static bool has_ended(const sequence *run)
 {
-    double now = gobo_clock_ms();
-    if (++state->done == 1)
-        state->start_ms = state->shown_ms = now;
-    if (now - state->shown_ms < STATUS_MS)
-        return;
-    state->shown_ms = now;
-    double frame_ms = (now - state->start_ms) / (double)(state->done - 1);
-    uint64_t total = GOBO_MAX(state->total, state->done);
-    unsigned long left = (unsigned long)(frame_ms * (double)(total - state->done) / 1000 + 0.5);
-    gobo_print_status("%s %d   %3.0f%%   %.1f frames/s   %lu:%02lu:%02lu left",
-                      warming ? "warm-up frame" : "frame", number,
-                      100.0 * (double)state->done / (double)total, 1000 / frame_ms, left / 3600,
-                      left / 60 % 60, left % 60);
+    return run->session.sequence && run->session.lead && run->session.lead->ended;
 }
 
-static double fps_of(const gobo_options *options)
-{
-    return options->fps.given ? options->fps.v[0] : DEFAULT_FPS;
-}
-
+/* Does nothing beyond the input's last frame. */
 static bool render_frame(sequence *run, int32_t number, bool cut, bool saved, gobo_error *error)
 {
-    const gobo_options *options = run->options;
-    gobo_frame_desc frame = {
-        .size = sizeof frame,
-        .number = number,
-        .time = options->time.v[0] + (options->frames.given ? number / fps_of(options) : 0),
-        .cut = cut,
-    };
-    if (saved)
-        gobo_outputs_attach(&run->outputs, &frame);
+    gobo_session *session = &run->session;
+    gobo_frame_desc frame = {.size = sizeof frame, .number = number, .cut = cut};
+    gobo_timestamp stamp = {0};
     if (gobo_console_interrupted())
         return gobo_error_as(error, OTHER, "interrupted before frame %d", number);
+    if (session->sequence && !gobo_inputs_seek(session, number, &frame.time, &stamp, error))
+        return false;
+    if (has_ended(run))
+        return true;
+    frame.time += run->options->time.v[0];
+    if (saved)
+        gobo_outputs_attach(&run->outputs,
+                            gobo_session_has_folder(session) ? session->lead->number : number, stamp,
+                            &frame);
     uint64_t written = run->outputs.frames_written;
-    if (!gobo_trace_render(&run->trace, &run->session, &frame, error) ||
-        !gobo_encoder_check(run->outputs.encoder, false, error))
+    if (!gobo_trace_render(&run->trace, session, &frame, error) ||
+        !gobo_outputs_check(&run->outputs, false, error))
         return false;
     bool stats_due = run->outputs.frames_written > written && number < run->last;
-    return !stats_due || gobo_stats_write(&run->session, error);
+    return !stats_due || gobo_stats_write(session, error);
 }
 
 /* What must be rendered before a frame that is saved. Every range is a part of one sequence, which
- * begins a little before frame 0, so early frames need less than their tasks' whole past. */
+ * begins a little before its origin, so early frames need less than their tasks' whole past. */
 typedef struct warmup {
     int32_t frames;
     int32_t beginning;
@@ -85,22 +68,23 @@ static warmup warmup_of(const sequence *run)
     const gobo_options *options = run->options;
     if (options->warmup.given)
         return (warmup){(int32_t)options->warmup.v[0], INT32_MIN};
-    if (!options->frames.given)
+    if (!run->session.sequence)
         return (warmup){(int32_t)gobo_session_settling_frames(&run->session), INT32_MIN};
     gobo_past past = {.size = sizeof past};
     gobo_graph_past(run->session.renderer, &past);
     int32_t frames =
-        (int32_t)fmin(past.frames + ceil(past.seconds * fps_of(options)), GOBO_LONGEST_WARMUP);
-    return (warmup){frames, -GOBO_MIN(frames, GOBO_SETTLING_FRAMES),
+        (int32_t)fmin(past.frames + ceil(past.seconds * gobo_inputs_rate(&run->session)), GOBO_LONGEST_WARMUP);
+    return (warmup){frames, run->origin - GOBO_MIN(frames, GOBO_SETTLING_FRAMES),
                     (past.flags & GOBO_PAST_ALL) != 0};
 }
 
-/* Frames with negative numbers lie before the sequence, and get their whole past. */
-static int32_t start_for(warmup before, int32_t number)
+/* Frames before the origin lie before the sequence, and get their whole past. */
+static int32_t start_for(const sequence *run, warmup before, int32_t number)
 {
     int32_t start = number - before.frames;
-    return number >= 0 && (before.from_beginning || start < before.beginning) ? before.beginning
-                                                                              : start;
+    return number >= run->origin && (before.from_beginning || start < before.beginning)
+               ? before.beginning
+               : start;
 }
 
 static bool is_done(const sequence *run, int32_t number, bool verify)
@@ -108,47 +92,126 @@ static bool is_done(const sequence *run, int32_t number, bool verify)
     return run->options->resume && gobo_outputs_exist(&run->outputs, number, verify);
 }
 
+/* The last frame as far as is known so far. */
+static int32_t likely_last(const sequence *run)
+{
+    const gobo_source *lead = run->session.sequence ? run->session.lead : NULL;
+    return lead ? GOBO_MIN(run->last, gobo_source_last(lead)) : run->last;
+}
+
+static bool check_range(const sequence *run, gobo_error *error)
+{
+    const gobo_source *lead = run->session.lead;
+    if (!has_ended(run) || !run->options->frames.given)
+        return true;
+    gobo_error_as(error, BAD_VALUE, "--frames: the last frame of %s is %d", lead->path, lead->number);
+    if (lead->number >= run->first)
+        gobo_print_log(NULL, GOBO_LOG_WARNING, error->message);
+    return lead->number >= run->first;
+}
+
 /* After a gap in the frames that are wanted, the warm-up is done again. */
 static bool render_wanted(sequence *run, gobo_error *error)
 {
     warmup before = warmup_of(run);
-    progress state = {.total = (uint64_t)((int64_t)run->last - start_for(before, run->first)) + 1};
-    for (int32_t number = run->first; run->options->resume && number <= run->last; number++)
-        state.total -= is_done(run, number, false);
+    gobo_progress progress = {"frames"};
+    int64_t skipped = start_for(run, before, run->first);
+    bool counts_done = run->options->resume && likely_last(run) < GOBO_LAST_FRAME;
+    for (int32_t number = run->first; counts_done && number <= likely_last(run); number++)
+        skipped += is_done(run, number, false);
 
     int32_t next = INT32_MIN;
-    for (int32_t wanted = run->first; wanted <= run->last; wanted++) {
-        if (wanted == 0 && (before.from_beginning || -before.frames < before.beginning))
-            next =
-                INT32_MIN; /* what the negative frames have left would keep ranges from joining */
+    for (int32_t wanted = run->first; wanted <= run->last && !has_ended(run); wanted++) {
+        /* What earlier frames have left would keep ranges from joining. */
+        if (wanted == run->origin &&
+            (before.from_beginning || wanted - before.frames < before.beginning))
+            next = INT32_MIN;
         if (!gobo_outputs_claim(&run->outputs, wanted, error))
             return false;
         if (!gobo_console_interrupted() && is_done(run, wanted, true))
             continue;
-        int32_t start = start_for(before, wanted);
+        int32_t start = start_for(run, before, wanted);
         bool cut = next < start;
-        for (next = GOBO_MAX(next, start); next <= wanted; next++, cut = false) {
+        for (next = GOBO_MAX(next, start); next <= wanted && !has_ended(run); next++, cut = false) {
             if (!render_frame(run, next, cut, next == wanted, error))
                 return false;
+            int32_t last = likely_last(run);
+            progress.total = last < GOBO_LAST_FRAME ? (uint64_t)GOBO_MAX(last - skipped + 1, 1) : 0;
             if (!run->options->quiet)
-                show_progress(&state, next, next < wanted);
+                gobo_progress_step(&progress, next < wanted ? "warm-up frame" : "frame", next);
         }
     }
+    return check_range(run, error);
+}
+
+/* A picture that cannot be read, or that the graph cannot be built for, is reported and left. */
+static bool render_folder(sequence *run, gobo_error *error)
+{
+    gobo_source *folder = run->session.lead;
+    gobo_progress progress = {"pictures"};
+    while (!folder->ended) {
+        if (gobo_console_interrupted())
+            return gobo_error_as(error, OTHER, "interrupted before %s",
+                                 folder->files.items[folder->number]);
+        if (!gobo_inputs_give(&run->session, error) ||
+            !gobo_renderer_build(run->session.renderer, error)) {
+            gobo_error_prepend(error, "%s: ", folder->files.items[folder->number]);
+            gobo_report_failure(error);
+            folder->failures++;
+        } else if (!is_done(run, folder->number, true)) {
+            int32_t start = -warmup_of(run).frames;
+            for (int32_t number = start; number <= 0; number++)
+                if (!render_frame(run, number, number == start, number == 0, error))
+                    return false;
+        }
+        progress.total = progress.done + folder->files.count - (uint32_t)folder->number;
+        if (!run->options->quiet)
+            gobo_progress_step(&progress, "picture", folder->number + 1);
+        if (!gobo_source_seek(folder, folder->number + 1, error))
+            return false;
+    }
+    return true;
+}
+
+static bool claim_ahead(sequence *run, gobo_error *error)
+{
+    bool folder = gobo_session_has_folder(&run->session);
+    int64_t last = folder ? gobo_source_last(run->session.lead)
+                          : GOBO_MIN(likely_last(run), (int64_t)run->first + CLAIMED_AHEAD - 1);
+    for (int32_t number = run->first; number <= last; number++)
+        if (!gobo_outputs_claim(&run->outputs, number, error))
+            return false;
     return true;
 }
 
 static bool render_all(sequence *run, gobo_error *error)
 {
-    gobo_renderer *renderer = run->session.renderer;
-    bool ok = gobo_renderer_build(renderer, error) && gobo_session_note_reads(&run->session, error);
-    for (int32_t i = 0; ok && i < CLAIMED_AHEAD && run->first + i <= run->last; i++)
-        ok = gobo_outputs_claim(&run->outputs, run->first + i, error);
-    ok = ok && render_wanted(run, error) && gobo_renderer_finish(renderer, error) &&
-         gobo_encoder_check(run->outputs.encoder, true, error) &&
-         gobo_stats_write(&run->session, error);
+    gobo_session *session = &run->session;
+    bool folder = gobo_session_has_folder(session);
+    bool ok = gobo_renderer_build(session->renderer, error) &&
+              gobo_session_note_reads(session, error) && claim_ahead(run, error) &&
+              gobo_outputs_begin(&run->outputs, run->first, error) &&
+              (folder ? render_folder : render_wanted)(run, error) &&
+              gobo_renderer_finish(session->renderer, error) &&
+              gobo_outputs_finish(&run->outputs, error) && gobo_stats_write(session, error);
     if (!run->options->quiet)
         gobo_print_status("%s", "");
-    return ok;
+    return ok && (!folder || !session->lead->failures ||
+                  gobo_error_as(error, MALFORMED, "%u of %u pictures failed; the rest are done",
+                                session->lead->failures, session->lead->files.count));
+}
+
+/* Without --frames, a sequence has all the frames of its input. */
+static bool choose_range(sequence *run, gobo_error *error)
+{
+    const gobo_numbers *frames = &run->options->frames;
+    const gobo_source *lead = run->session.sequence ? run->session.lead : NULL;
+    run->origin = lead ? lead->first : 0;
+    run->first = frames->given ? (int32_t)frames->v[0] : run->origin;
+    run->last = frames->given || !lead ? (int32_t)frames->v[1] : GOBO_LAST_FRAME;
+    return !lead || run->first >= lead->first ||
+           gobo_error_as(error, BAD_VALUE, "--frames: the first frame of %s is %d", lead->path,
+                         lead->first);
 }
 
 /* Only a picture that cannot be written ends the watch: anything else can still be mended. */
@@ -163,7 +226,7 @@ static bool watch(sequence *run, gobo_error *error)
                 continue;
             gobo_stats stats = {.size = sizeof stats};
             gobo_renderer_stats(run->session.renderer, &stats);
-            if (stats.validation_messages || !gobo_encoder_check(run->outputs.encoder, true, error))
+            if (stats.validation_messages || !gobo_outputs_check(&run->outputs, true, error))
                 return false;
             if (!gobo_console_interrupted())
                 gobo_report_failure(error);
@@ -177,12 +240,10 @@ static bool watch(sequence *run, gobo_error *error)
 
 static int render(const gobo_options *options)
 {
-    sequence run = {.options = options,
-                    .first = (int32_t)options->frames.v[0],
-                    .last = (int32_t)options->frames.v[1]};
+    sequence run = {.options = options};
     gobo_error error;
     gobo_console_catch_interrupts();
-    bool ok = gobo_session_open(&run.session, options, NULL, &error) &&
+    bool ok = gobo_session_open(&run.session, options, NULL, &error) && choose_range(&run, &error) &&
               gobo_outputs_open(&run.outputs, &run.session, &error) &&
               gobo_session_build(&run.session, &error) && render_all(&run, &error) &&
               (!options->watch || watch(&run, &error));

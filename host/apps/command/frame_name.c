@@ -43,3 +43,21 @@ char *gobo_frame_name(const char *pattern, int32_t number)
     }
     return name;
 }
+
+const char *gobo_frame_name_in(gobo_arena *arena, const char *pattern, int32_t number)
+{
+    char *name = gobo_frame_name(pattern, number);
+    const char *kept = name ? gobo_arena_print(arena, "%s", name) : NULL;
+    free(name);
+    return kept;
+}
+
+bool gobo_frame_name_check(const char *pattern, gobo_error *error)
+{
+    uint32_t fields = gobo_frame_name_fields(pattern);
+    return fields == 1 ||
+           gobo_error_as(error, BAD_VALUE,
+                         "for a sequence, the file's name needs one place for the number, as in "
+                         "out%%04d.png; '%s' has %u",
+                         pattern, fields);
+}

@@ -21,7 +21,6 @@ enum {
 };
 
 #define FARTHEST 1e30
-#define LAST_FRAME 1e9
 
 typedef struct option {
     uint32_t commands;
@@ -52,6 +51,11 @@ static bool parse_setting(const option *row, const char *text, void *field)
 {
     size_t name = strcspn(text, "=");
     return text[name] && strcspn(text, ".") + 1 < name && parse_word(row, text, field);
+}
+
+static bool parse_assignment(const option *row, const char *text, void *field)
+{
+    return *text != '=' && strchr(text, '=') && parse_word(row, text, field);
 }
 
 static bool in_range(const option *row, gobo_numbers *numbers)
@@ -138,7 +142,7 @@ static bool parse_format(const option *row, const char *text, void *field)
 /* A row with no name is a heading. */
 static const option table[] = {
     {DRAW | CHECK, NULL, NULL, "Output"},
-    {RENDER, "--output", "FILE", ".png, .jpg, .exr, or - for raw RGBA8; repeatable", AT(outputs),
+    {RENDER, "--output", "FILE", "A picture, a video, a folder, or - for raw RGBA8; repeatable", AT(outputs),
      parse_word},
     {CHECK, "--output", "DIR", "Save each effect's picture in this folder", AT(picture_folder),
      parse_text},
@@ -169,8 +173,10 @@ static const option table[] = {
      parse_setting},
     {DRAW, "--disable", "TASK", "Switch a task off; repeatable", AT(disable), parse_word},
     {DRAW, "--enable", "TASK", "Switch a task on; repeatable", AT(enable), parse_word},
-    {DRAW, "--input", "NAME=IMAGE", "Import a picture as the texture NAME; repeatable", AT(inputs),
+    {DRAW, "--input", "NAME=PATH", "A picture, video, in%04d.png, folder, or - for raw RGBA8; repeatable", AT(inputs),
      parse_word},
+    {DRAW, "--input-size", "WxH", "The size of raw frames (default: that of --size)", AT(input_size),
+     parse_size, 2, WHOLE, 1, 65536},
 
     {DRAW, NULL, NULL, "Scene"},
     {DRAW, "--allow", "DIR", "The scene may also read below this folder; repeatable", AT(allow),
@@ -196,12 +202,20 @@ static const option table[] = {
 
     {RENDER, NULL, NULL, "Sequences"},
     {RENDER, "--frames", "A:B", "Frames A to B inclusive, to a name such as out%04d.png",
-     AT(frames), parse_frames, 2, WHOLE, -LAST_FRAME, LAST_FRAME},
+     AT(frames), parse_frames, 2, WHOLE, -GOBO_LAST_FRAME, GOBO_LAST_FRAME},
     {RENDER, "--fps", "N", "Frames per second (default: 30)", AT(fps), parse_rate, 1, REAL, 0.001,
      1e6},
     {RENDER, "--warmup", "N", "Unsaved frames first (default: what the tasks need)", AT(warmup),
      parse_numbers, 1, WHOLE, 0, GOBO_LONGEST_WARMUP},
     {RENDER, "--resume", NULL, "Skip the frames whose files are whole", AT(resume)},
+
+    {RENDER, NULL, NULL, "Video: .mp4, .mov, .mkv and .webm"},
+    {RENDER, "--codec", "NAME", "One of FFmpeg's (default: h264, or vp9 in .webm)", AT(codec),
+     parse_text},
+    {RENDER, "--codec-option", "NAME=VALUE", "One of that encoder's, such as crf=23; repeatable",
+     AT(codec_options), parse_assignment},
+    {RENDER, "--pixel-format", "NAME", "One of FFmpeg's (default: the nearest to the input's)",
+     AT(pixel_format), parse_text},
 
     {CHECK, NULL, NULL, "Checks"},
     {CHECK, "--only", "TEXT", "Just the checks and effect files whose names hold this", AT(only),
@@ -226,6 +240,7 @@ static const option table[] = {
      AT(hang_limit), parse_numbers, 1, REAL, 0, 1e6},
     {DRAW, "--no-alias", NULL, "Give every transient memory of its own", AT(no_alias)},
     {DRAW, "--no-cull", NULL, "Run passes that nothing needs", AT(no_cull)},
+    {DRAW, "--no-fuse", NULL, "Run every pass alone", AT(no_fuse)},
     {DRAW, "--stats", "FILE", "Write passes, timings and memory as JSON", AT(stats), parse_text},
     {RENDER | VIEW, "--trace", "FILE", "Write CPU and GPU timings for Perfetto", AT(trace),
      parse_text},
@@ -312,7 +327,7 @@ static bool parse_option(gobo_options *options, char ***argv, gobo_error *error)
         *(bool *)field = true;
         return !argument[length] || gobo_error_as(error, BAD_VALUE, "%s takes no value", row->name);
     }
-    if (row->parse == parse_word || row->parse == parse_setting) {
+    if (row->parse == parse_word || row->parse == parse_setting || row->parse == parse_assignment) {
         gobo_words *words = field;
         if (!GOBO_RESERVE(*words, (size_t)words->count + 2))
             return gobo_error_memory(error);
@@ -326,23 +341,70 @@ bool gobo_output_is_raw(const char *output)
     return strcmp(output, "-") == 0;
 }
 
+bool gobo_has_extension(const char *path, const char *extensions)
+{
+    char one[16];
+    for (; *extensions; extensions += strlen(one)) {
+        snprintf(one, sizeof one, "%.*s", (int)strcspn(extensions + 1, ".") + 1, extensions);
+        if (gobo_text_equal(gobo_extension_of(path), one))
+            return true;
+    }
+    return false;
+}
+
 bool gobo_output_is_png(const char *output)
 {
-    return gobo_text_equal(gobo_extension_of(output), ".png");
+    return gobo_has_extension(output, ".png");
+}
+
+bool gobo_output_is_video(const char *output)
+{
+    return gobo_has_extension(output, ".mp4.mov.mkv.webm");
+}
+
+const char *gobo_output_field(const char *output)
+{
+    return strstr(gobo_file_name_of(output), "%s");
+}
+
+const char *gobo_input_path(const char *input)
+{
+    const char *equals = strchr(input, '=');
+    return equals ? equals + 1 : input;
+}
+
+static bool check_folder_output(const gobo_options *options, const char *output, gobo_error *error)
+{
+    if (options->frames.given)
+        return gobo_error_as(error, BAD_VALUE,
+                             "--frames cannot go with a folder; for numbered pictures, give "
+                             "--input a name such as in%%04d.png");
+    if (gobo_output_field(output))
+        return gobo_image_can_save(output, NULL, error);
+    uint64_t kind = gobo_stamp_of(output).kind;
+    bool names_file = gobo_output_is_raw(output) || gobo_output_is_video(output) ||
+                      gobo_image_can_save(output, NULL, NULL);
+    return kind == GOBO_STAMP_FOLDER || (kind == GOBO_STAMP_MISSING && !names_file) ||
+           gobo_error_as(error, BAD_VALUE,
+                         "with a folder as --input, -o names a folder, or files as in "
+                         "out/%%s.jpg; found '%s'",
+                         output);
 }
 
 static bool check_output(const gobo_options *options, const char *output, gobo_error *error)
 {
-    if (gobo_output_is_raw(output))
+    if (gobo_output_is_raw(output) || gobo_output_is_video(output))
         return !options->resume ||
-               gobo_error_as(error, BAD_VALUE, "--resume needs files, not -o -");
-    uint32_t fields = options->frames.given ? gobo_frame_name_fields(output) : 0;
-    if (fields > 1 || (!fields && options->frames.v[0] != options->frames.v[1]))
-        return gobo_error_as(error, BAD_VALUE,
-                             "with --frames, the file's name needs one place for the number, as "
-                             "in out%%04d.png; '%s' has %u",
-                             output, fields);
-    return gobo_image_can_save(output, NULL, error);
+               gobo_error_as(error, BAD_VALUE, "--resume needs files of one frame, not -o %s", output);
+    bool one_frame = options->frames.v[0] == options->frames.v[1];
+    if (options->frames.given && !(one_frame && !gobo_frame_name_fields(output)) &&
+        !gobo_frame_name_check(output, error))
+        return false;
+    return gobo_image_can_save(output, NULL, NULL) ||
+           gobo_error_as(error, UNSUPPORTED,
+                         "cannot write '%s': a picture's name must end in .png, .jpg or .exr, and "
+                         "a video's in .mp4, .mov, .mkv or .webm",
+                         output);
 }
 
 static bool check_outputs(const gobo_options *options, gobo_error *error)
@@ -351,17 +413,41 @@ static bool check_outputs(const gobo_options *options, gobo_error *error)
         return gobo_error_as(error, MISSING, "name the file to write, as in -o picture.png");
     if (options->resume && options->watch)
         return gobo_error_as(error, BAD_VALUE, "--resume cannot go with --watch");
-    uint32_t raw = 0, png = 0;
+    bool folder = false;
+    for (uint32_t i = 0; i < options->inputs.count; i++) {
+        const char *path = gobo_input_path(options->inputs.items[i]);
+        folder |= !gobo_output_is_raw(path) && gobo_stamp_of(path).kind == GOBO_STAMP_FOLDER;
+    }
+    uint32_t raw = 0, png = folder, video = 0;
     for (uint32_t i = 0; i < options->outputs.count; i++) {
-        if (!check_output(options, options->outputs.items[i], error))
+        const char *output = options->outputs.items[i];
+        if (!(folder ? check_folder_output : check_output)(options, output, error))
             return false;
-        raw += gobo_output_is_raw(options->outputs.items[i]);
-        png += gobo_output_is_png(options->outputs.items[i]);
+        raw += gobo_output_is_raw(output);
+        png += gobo_output_is_png(output);
+        video += gobo_output_is_video(output);
     }
     if (raw > 1)
         return gobo_error_as(error, DUPLICATE, "-o - can be given only once");
+    if (!video && (options->codec || options->codec_options.count || options->pixel_format))
+        return gobo_error_as(error, BAD_VALUE,
+                             "--codec, --codec-option and --pixel-format need a video to write");
     return png || options->depth <= 8 ||
            gobo_error_as(error, BAD_VALUE, "--depth 16 needs a .png to write");
+}
+
+static bool check_inputs(const gobo_options *options, gobo_error *error)
+{
+    uint32_t raw = 0;
+    for (uint32_t i = 0; i < options->inputs.count; i++)
+        raw += gobo_output_is_raw(gobo_input_path(options->inputs.items[i]));
+    if (raw > 1)
+        return gobo_error_as(error, DUPLICATE, "--input - can be given only once");
+    if (raw && !options->size.given && !options->input_size.given)
+        return gobo_error_as(error, MISSING,
+                             "--input - reads raw RGBA8 frames, and needs --size or --input-size");
+    return raw || !options->input_size.given ||
+           gobo_error_as(error, BAD_VALUE, "--input-size is for raw frames, which --input - reads");
 }
 
 static bool parse(gobo_options *options, char **argv, gobo_error *error)
@@ -389,7 +475,8 @@ static bool parse(gobo_options *options, char **argv, gobo_error *error)
                              "--scene chooses within a scene file, and none is named");
     if (options->command == GOBO_COMMAND_CHECK && !options->subject)
         return gobo_error_as(error, MISSING, "check needs a plugin's file, an effect or a folder");
-    return options->command != GOBO_COMMAND_RENDER || check_outputs(options, error);
+    return check_inputs(options, error) &&
+           (options->command != GOBO_COMMAND_RENDER || check_outputs(options, error));
 }
 
 int gobo_options_run(gobo_command command, int argc, char **argv,
@@ -404,7 +491,7 @@ int gobo_options_run(gobo_command command, int argc, char **argv,
         status = options.help ? print_help(command, argv[0]) : run(&options);
     gobo_words *lists[] = {&options.outputs, &options.add,     &options.wire,
                            &options.set,     &options.disable, &options.enable,
-                           &options.inputs,  &options.allow,   &options.plugins};
+                           &options.inputs,  &options.allow,   &options.plugins, &options.codec_options};
     for (uint32_t i = 0; i < sizeof lists / sizeof(gobo_words *); i++)
         free(lists[i]->items);
     return status;

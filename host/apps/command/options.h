@@ -28,13 +28,13 @@ typedef struct gobo_options {
     gobo_command command;
     const char *subject; /* the scene, or what to list or check */
     const char *graph, *show, *camera, *env, *clip, *device, *stats, *trace, *save, *only,
-        *picture_folder;
-    gobo_words outputs, add, wire, set, disable, enable, inputs, allow, plugins;
-    gobo_numbers size, resolution, eye, target, fov, sun, scene, time, frames, fps, warmup,
+        *picture_folder, *codec, *pixel_format;
+    gobo_words outputs, add, wire, set, disable, enable, inputs, allow, plugins, codec_options;
+    gobo_numbers size, input_size, resolution, eye, target, fov, sun, scene, time, frames, fps, warmup,
         ui_scale, hang_limit;
     uint32_t format; /* GOBO_REPORT_* */
     uint32_t depth;  /* bits in a channel of a PNG */
-    bool transparent, watch, validate, no_alias, no_cull, resume, no_vsync, json, quiet, help;
+    bool transparent, watch, validate, no_alias, no_cull, no_fuse, resume, no_vsync, json, quiet, help;
 } gobo_options;
 
 /* Parses the arguments and calls `run`, unless they are wrong or ask for help. Returns the exit
@@ -47,7 +47,15 @@ gobo_view gobo_options_view(const gobo_options *options);
 /* Whether an output is "-", which is raw pixels on standard output. */
 bool gobo_output_is_raw(const char *output);
 bool gobo_output_is_png(const char *output);
+bool gobo_output_is_video(const char *output);
+/* Where the name of a folder's file goes: the %s in the output's own name, or NULL. */
+const char *gobo_output_field(const char *output);
+/* The PATH of an --input, which is NAME=PATH or PATH. */
+const char *gobo_input_path(const char *input);
+/* `extensions` is a list such as ".png.jpg". Letter case does not matter. */
+bool gobo_has_extension(const char *path, const char *extensions);
 
+#define GOBO_LAST_FRAME 1000000000
 #define GOBO_LONGEST_WARMUP 1e6 /* frames */
 #define GOBO_RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 

@@ -2,6 +2,7 @@
 
 #include "command/edits.h"
 #include "command/encoder.h"
+#include "command/inputs.h"
 #include "command/messages.h"
 
 #include <gobo/crash.h>
@@ -18,11 +19,6 @@ enum {
 };
 
 #define DEMO_GRAPH "demo"
-
-typedef struct gobo_session_input {
-    gobo_session *session;
-    const char *name, *path;
-} session_input;
 
 static bool works_on_picture(const gobo_session *session)
 {
@@ -67,7 +63,7 @@ bool gobo_session_pose_scene(gobo_session *session, gobo_error *error)
         gobo_scene_turn_sun(scene, (float)(options->sun.v[0] * GOBO_RADIANS_PER_DEGREE),
                             (float)(options->sun.v[1] * GOBO_RADIANS_PER_DEGREE));
     bool at_rest = options->subject && options->command == GOBO_COMMAND_RENDER &&
-                   !options->frames.given && !options->time.given;
+                   !session->sequence && !options->time.given;
     return (!options->clip && !at_rest) || gobo_scene_play(scene, options->clip, error);
 }
 
@@ -103,7 +99,7 @@ static bool take_scene(gobo_session *session, scene_job *job, gobo_error *error)
     return session->renderer != NULL;
 }
 
-/* ---- Pictures that the command reads ---- */
+/* ---- The environment ---- */
 
 static bool load_env(void *user, const char *path, gobo_error *error)
 {
@@ -128,48 +124,6 @@ bool gobo_session_set_env(gobo_session *session, const char *env, gobo_error *er
     if (!session->env || !gobo_run_files_read(&session->files, env, false))
         return gobo_error_memory(error);
     return gobo_renderer_watch(renderer, env, load_env, session, error);
-}
-
-/* The first picture is what the graph `image` works on, and can give the output's size. */
-static bool load_input(void *user, const char *path, gobo_error *error)
-{
-    const session_input *input = user;
-    gobo_session *session = input->session;
-    bool first = input == session->inputs.items;
-    gobo_image image;
-    bool ok = gobo_image_import(path, &image, error) &&
-              gobo_renderer_set_input(session->renderer, input->name, &image, error);
-    if (ok && first && works_on_picture(session) &&
-        !gobo_text_equal(input->name, GOBO_IMAGE_TEXTURE))
-        ok = gobo_renderer_set_input(session->renderer, GOBO_IMAGE_TEXTURE, &image, error);
-    if (ok && first && session->sized_by_input) {
-        session->width = image.width;
-        session->height = image.height;
-        ok = gobo_renderer_set_size(session->renderer, image.width, image.height, error);
-    }
-    gobo_image_free(&image);
-    return ok || gobo_error_prefix(error, "--input: ");
-}
-
-static bool load_inputs(gobo_session *session, gobo_error *error)
-{
-    const gobo_words *arguments = &session->options->inputs;
-    if (arguments->count && !GOBO_RESERVE(session->inputs, arguments->count))
-        return gobo_error_memory(error);
-    for (uint32_t i = 0; i < arguments->count; i++) {
-        const char *argument = arguments->items[i], *equals = strchr(argument, '=');
-        session_input *input = &session->inputs.items[session->inputs.count++];
-        *input = (session_input){session, GOBO_IMAGE_TEXTURE, equals ? equals + 1 : argument};
-        if (equals)
-            input->name =
-                gobo_arena_print(&session->arena, "%.*s", (int)(equals - argument), argument);
-        if (!input->name || !gobo_run_files_read(&session->files, input->path, true))
-            return gobo_error_memory(error);
-        if (!load_input(input, input->path, error) ||
-            !gobo_renderer_watch(session->renderer, input->path, load_input, input, error))
-            return false;
-    }
-    return true;
 }
 
 /* ---- Files that outputs must spare ---- */
@@ -235,6 +189,8 @@ static gobo_renderer *make_renderer(const gobo_options *options,
         .flags = (options->validate ? GOBO_RENDERER_VALIDATE : 0u) |
                  (options->no_alias ? GOBO_RENDERER_NO_ALIAS : 0u) |
                  (options->no_cull ? GOBO_RENDERER_NO_CULL : 0u) |
+                 (options->no_fuse ? GOBO_RENDERER_NO_FUSE : 0u) |
+                 (viewing ? 0u : GOBO_RENDERER_FIXED_RESOLUTION) |
                  (options->watch || viewing ? GOBO_RENDERER_WATCH : 0u) |
                  (options->stats || options->trace || viewing ? GOBO_RENDERER_TIMINGS : 0u),
         .device = options->device,
@@ -252,7 +208,7 @@ static bool configure(gobo_session *session, gobo_error *error)
     gobo_renderer *renderer = session->renderer;
     gobo_renderer_set_transparent(renderer, options->transparent);
     gobo_view view = gobo_options_view(options);
-    return gobo_graph_load(renderer, session->graph, error) && load_inputs(session, error) &&
+    return gobo_graph_load(renderer, session->graph, error) && gobo_inputs_start(session, error) &&
            (session->scene_withheld || (gobo_session_pose_scene(session, error) &&
                                         gobo_renderer_set_view(renderer, &view, error))) &&
            gobo_edits_apply(renderer, options, error) &&
@@ -283,6 +239,18 @@ static bool configure_generator(gobo_session *session, gobo_error *error)
     return take_scene(session, &job, error) && configure(session, error);
 }
 
+typedef struct inputs_job {
+    gobo_session *session;
+    bool opened;
+    gobo_error error;
+} inputs_job;
+
+static void open_inputs(void *user)
+{
+    inputs_job *job = user;
+    job->opened = gobo_inputs_open(job->session, &job->error);
+}
+
 bool gobo_session_open(gobo_session *session, const gobo_options *options,
                        const struct gobo_vulkan_desc *vulkan, gobo_error *error)
 {
@@ -298,19 +266,24 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
         .sized_by_input = !options->subject && !options->size.given,
     };
 
-    /* Reading the scene and opening the device each take a while, so they overlap. */
+    /* Reading the scene and the inputs and opening the device each take a while, so they overlap. */
     scene_job job = {.session = session};
     gobo_scene_options desc = gobo_session_scene_options(options);
     gobo_scene_loading *loading =
         options->subject ? gobo_scene_load_start(options->subject, &desc) : NULL;
     gobo_thread *thread = options->subject ? NULL : gobo_thread_start(make_scene, &job);
+    inputs_job inputs = {session};
+    gobo_thread *reader = options->inputs.count ? gobo_thread_start(open_inputs, &inputs) : NULL;
+    if (!reader)
+        open_inputs(&inputs);
     session->renderer = make_renderer(options, vulkan, error);
+    gobo_thread_join(reader);
     gobo_thread_join(thread);
     if (options->subject)
         job.scene = gobo_scene_load_finish(loading, &job.error);
     else if (!thread)
         make_scene(&job);
-    return take_scene(session, &job, error) && gobo_session_guard(session, NULL, error) &&
+    return take_scene(session, &job, error) && (inputs.opened || gobo_error_copy(error, &inputs.error)) && gobo_session_guard(session, NULL, error) &&
            (generating ? configure_generator : configure)(session, error);
 }
 
@@ -350,6 +323,8 @@ void gobo_session_close(gobo_session *session)
     if (session->renderer)
         gobo_renderer_destroy(session->renderer);
     gobo_scene_release(session->posed);
+    for (uint32_t i = 0; i < session->inputs.count; i++)
+        gobo_source_close(&session->inputs.items[i].source);
     gobo_run_files_free(&session->files);
     gobo_arena_free(&session->arena);
     free(session->inputs.items);

@@ -4,6 +4,7 @@
 
 #include "command/options.h"
 #include "command/run_files.h"
+#include "command/source.h"
 
 #include <gobo/edit.h>
 
@@ -15,6 +16,12 @@ enum {
     /* The frames that history gets to settle before a first picture. */
     GOBO_SETTLING_FRAMES = 16
 };
+
+typedef struct gobo_session_input {
+    struct gobo_session *session;
+    const char *name;
+    gobo_source source;
+} gobo_session_input;
 
 /* It must stay at one address while it is open. */
 typedef struct gobo_session {
@@ -28,10 +35,17 @@ typedef struct gobo_session {
     uint32_t width, height;
     bool sized_by_input;
     gobo_arena arena;
-    GOBO_ARRAY(struct gobo_session_input) inputs;
+    GOBO_ARRAY(gobo_session_input) inputs;
+    gobo_source *lead; /* the first input that is more than one picture, or NULL */
+    bool sequence;     /* time runs: --frames is given, or the outputs take all the lead's frames */
     const char *env; /* the environment's file, or NULL */
     gobo_run_files files;
 } gobo_session;
+
+static inline bool gobo_session_has_folder(const gobo_session *session)
+{
+    return session->lead && session->lead->kind == GOBO_SOURCE_FOLDER;
+}
 
 /* The graph need not be built yet. `vulkan` may be NULL. Close the session even if this fails. */
 bool gobo_session_open(gobo_session *session, const gobo_options *options,

@@ -23,7 +23,7 @@ _gobo() {
         --add) words=$(_gobo_types "$gobo") files=-f ;;
         --env) words=none files=-f ;;
         --format | --depth) words=${value//|/ } ;;
-        *) case $value in DIR) files=-d ;; *FILE* | *IMAGE) files=-f ;; esac ;;
+        *) case $value in DIR) files=-d ;; *FILE* | *IMAGE | *PATH) files=-f ;; esac ;;
         esac
     elif [[ $word == -* ]]; then
         words=$("$gobo" "$command" --help 2>/dev/null |
