@@ -45,8 +45,8 @@ static bool render_frame(sequence *run, int32_t number, bool cut, bool saved, go
     frame.time += run->options->time.v[0];
     if (saved)
         gobo_outputs_attach(&run->outputs,
-                            gobo_session_has_folder(session) ? session->lead->number : number, stamp,
-                            &frame);
+                            gobo_session_has_folder(session) ? session->lead->number : number,
+                            stamp, &frame);
     uint64_t written = run->outputs.frames_written;
     if (!gobo_trace_render(&run->trace, session, &frame, error) ||
         !gobo_outputs_check(&run->outputs, false, error))
@@ -72,8 +72,8 @@ static warmup warmup_of(const sequence *run)
         return (warmup){(int32_t)gobo_session_settling_frames(&run->session), INT32_MIN};
     gobo_past past = {.size = sizeof past};
     gobo_graph_past(run->session.renderer, &past);
-    int32_t frames =
-        (int32_t)fmin(past.frames + ceil(past.seconds * gobo_inputs_rate(&run->session)), GOBO_LONGEST_WARMUP);
+    int32_t frames = (int32_t)fmin(
+        past.frames + ceil(past.seconds * gobo_inputs_rate(&run->session)), GOBO_LONGEST_WARMUP);
     return (warmup){frames, run->origin - GOBO_MIN(frames, GOBO_SETTLING_FRAMES),
                     (past.flags & GOBO_PAST_ALL) != 0};
 }
@@ -104,7 +104,8 @@ static bool check_range(const sequence *run, gobo_error *error)
     const gobo_source *lead = run->session.lead;
     if (!has_ended(run) || !run->options->frames.given)
         return true;
-    gobo_error_as(error, BAD_VALUE, "--frames: the last frame of %s is %d", lead->path, lead->number);
+    gobo_error_as(error, BAD_VALUE, "--frames: the last frame of %s is %d", lead->path,
+                  lead->number);
     if (lead->number >= run->first)
         gobo_print_log(NULL, GOBO_LOG_WARNING, error->message);
     return lead->number >= run->first;
@@ -243,8 +244,8 @@ static int render(const gobo_options *options)
     sequence run = {.options = options};
     gobo_error error;
     gobo_console_catch_interrupts();
-    bool ok = gobo_session_open(&run.session, options, NULL, &error) && choose_range(&run, &error) &&
-              gobo_outputs_open(&run.outputs, &run.session, &error) &&
+    bool ok = gobo_session_open(&run.session, options, NULL, &error) &&
+              choose_range(&run, &error) && gobo_outputs_open(&run.outputs, &run.session, &error) &&
               gobo_session_build(&run.session, &error) && render_all(&run, &error) &&
               (!options->watch || watch(&run, &error));
     ok &= gobo_trace_finish(&run.trace, &run.session, ok ? &error : NULL);

@@ -59,7 +59,8 @@ static int compare_numbers(const void *a, const void *b)
 static bool find_numbers(const char *pattern, gobo_arena *arena, numbers *found, gobo_error *error)
 {
     const char *own = gobo_file_name_of(pattern);
-    const char *one = gobo_frame_name_in(arena, own, 1111111111), *two = gobo_frame_name_in(arena, own, 2000000000);
+    const char *one = gobo_frame_name_in(arena, own, 1111111111),
+               *two = gobo_frame_name_in(arena, own, 2000000000);
     const char *whole = gobo_frame_name_in(arena, pattern, 0);
     const char *folder =
         whole ? gobo_arena_print(arena, "%.*s.", (int)(gobo_file_name_of(whole) - whole), whole)
@@ -83,7 +84,8 @@ static bool find_numbers(const char *pattern, gobo_arena *arena, numbers *found,
         char digits[16];
         snprintf(digits, sizeof digits, "%.*s", (int)(strlen(name) - around), name + before);
         long long number = strtoll(digits, NULL, 10);
-        char *expected = llabs(number) <= GOBO_LAST_FRAME ? gobo_frame_name(own, (int32_t)number) : NULL;
+        char *expected =
+            llabs(number) <= GOBO_LAST_FRAME ? gobo_frame_name(own, (int32_t)number) : NULL;
         if (expected && strcmp(expected, name) == 0)
             ok = GOBO_PUSH(*found, (int32_t)number) || gobo_error_memory(error);
         free(expected);
@@ -91,7 +93,8 @@ static bool find_numbers(const char *pattern, gobo_arena *arena, numbers *found,
     free(names.items);
     if (found->count)
         qsort(found->items, found->count, sizeof *found->items, compare_numbers);
-    return ok && (found->count || gobo_error_as(error, NOT_FOUND, "no file is named like %s", pattern));
+    return ok &&
+           (found->count || gobo_error_as(error, NOT_FOUND, "no file is named like %s", pattern));
 }
 
 static bool list_run(const char *pattern, const numbers *found, int32_t from, int32_t to,

@@ -22,10 +22,10 @@ bool gobo_stats_write(gobo_session *session, gobo_error *error)
     gobo_pass_stats pass = {.size = sizeof pass};
     for (uint32_t i = 0; gobo_renderer_pass_stats(session->renderer, i, &pass); i++)
         gobo_json_append(&passes,
-                         json_pack("{so so sb sf sf so*}", "name", gobo_json_text(pass.name), "task",
-                                   gobo_json_text(pass.task), "culled", pass.culled != 0, "gpu_ms",
-                                   pass.gpu_ms, "cpu_ms", pass.cpu_ms, "fused_into",
- pass.fused_into ? gobo_json_text(pass.fused_into) : NULL));
+                         json_pack("{so so sb sf sf so*}", "name", gobo_json_text(pass.name),
+                                   "task", gobo_json_text(pass.task), "culled", pass.culled != 0,
+                                   "gpu_ms", pass.gpu_ms, "cpu_ms", pass.cpu_ms, "fused_into",
+                                   pass.fused_into ? gobo_json_text(pass.fused_into) : NULL));
     gobo_stats stats = {.size = sizeof stats};
     gobo_renderer_stats(session->renderer, &stats);
     /* clang-format off */

@@ -142,8 +142,8 @@ static bool parse_format(const option *row, const char *text, void *field)
 /* A row with no name is a heading. */
 static const option table[] = {
     {DRAW | CHECK, NULL, NULL, "Output"},
-    {RENDER, "--output", "FILE", "A picture, a video, a folder, or - for raw RGBA8; repeatable", AT(outputs),
-     parse_word},
+    {RENDER, "--output", "FILE", "A picture, a video, a folder, or - for raw RGBA8; repeatable",
+     AT(outputs), parse_word},
     {CHECK, "--output", "DIR", "Save each effect's picture in this folder", AT(picture_folder),
      parse_text},
     {RENDER, "--depth", "8|16", "Bits in a channel of a PNG (default: 8)", AT(depth), parse_depth},
@@ -173,10 +173,11 @@ static const option table[] = {
      parse_setting},
     {DRAW, "--disable", "TASK", "Switch a task off; repeatable", AT(disable), parse_word},
     {DRAW, "--enable", "TASK", "Switch a task on; repeatable", AT(enable), parse_word},
-    {DRAW, "--input", "NAME=PATH", "A picture, video, in%04d.png, folder, or - for raw RGBA8; repeatable", AT(inputs),
+    {DRAW, "--input", "NAME=PATH",
+     "A picture, video, in%04d.png, folder, or - for raw RGBA8; repeatable", AT(inputs),
      parse_word},
-    {DRAW, "--input-size", "WxH", "The size of raw frames (default: that of --size)", AT(input_size),
-     parse_size, 2, WHOLE, 1, 65536},
+    {DRAW, "--input-size", "WxH", "The size of raw frames (default: that of --size)",
+     AT(input_size), parse_size, 2, WHOLE, 1, 65536},
 
     {DRAW, NULL, NULL, "Scene"},
     {DRAW, "--allow", "DIR", "The scene may also read below this folder; repeatable", AT(allow),
@@ -395,7 +396,8 @@ static bool check_output(const gobo_options *options, const char *output, gobo_e
 {
     if (gobo_output_is_raw(output) || gobo_output_is_video(output))
         return !options->resume ||
-               gobo_error_as(error, BAD_VALUE, "--resume needs files of one frame, not -o %s", output);
+               gobo_error_as(error, BAD_VALUE, "--resume needs files of one frame, not -o %s",
+                             output);
     bool one_frame = options->frames.v[0] == options->frames.v[1];
     if (options->frames.given && !(one_frame && !gobo_frame_name_fields(output)) &&
         !gobo_frame_name_check(output, error))
@@ -489,9 +491,9 @@ int gobo_options_run(gobo_command command, int argc, char **argv,
         fprintf(stderr, "gobo: %s (see 'gobo %s --help')\n", error.message, argv[0]);
     else
         status = options.help ? print_help(command, argv[0]) : run(&options);
-    gobo_words *lists[] = {&options.outputs, &options.add,     &options.wire,
-                           &options.set,     &options.disable, &options.enable,
-                           &options.inputs,  &options.allow,   &options.plugins, &options.codec_options};
+    gobo_words *lists[] = {&options.outputs, &options.add,          &options.wire,   &options.set,
+                           &options.disable, &options.enable,       &options.inputs, &options.allow,
+                           &options.plugins, &options.codec_options};
     for (uint32_t i = 0; i < sizeof lists / sizeof(gobo_words *); i++)
         free(lists[i]->items);
     return status;

@@ -30,11 +30,12 @@ typedef struct gobo_options {
     const char *graph, *show, *camera, *env, *clip, *device, *stats, *trace, *save, *only,
         *picture_folder, *codec, *pixel_format;
     gobo_words outputs, add, wire, set, disable, enable, inputs, allow, plugins, codec_options;
-    gobo_numbers size, input_size, resolution, eye, target, fov, sun, scene, time, frames, fps, warmup,
-        ui_scale, hang_limit;
+    gobo_numbers size, input_size, resolution, eye, target, fov, sun, scene, time, frames, fps,
+        warmup, ui_scale, hang_limit;
     uint32_t format; /* GOBO_REPORT_* */
     uint32_t depth;  /* bits in a channel of a PNG */
-    bool transparent, watch, validate, no_alias, no_cull, no_fuse, resume, no_vsync, json, quiet, help;
+    bool transparent, watch, validate, no_alias, no_cull, no_fuse, resume, no_vsync, json, quiet,
+        help;
 } gobo_options;
 
 /* Parses the arguments and calls `run`, unless they are wrong or ask for help. Returns the exit

@@ -16,13 +16,15 @@ static bool shares_stem(const gobo_paths *files, int64_t index)
     size_t length = stem_length(path);
     for (int step = -1; step <= 1; step += 2)
         for (int64_t i = index + step;
-             i >= 0 && i < files->count && strncmp(files->items[i], path, length + 1) == 0; i += step)
+             i >= 0 && i < files->count && strncmp(files->items[i], path, length + 1) == 0;
+             i += step)
             if (stem_length(files->items[i]) == length)
                 return true;
     return false;
 }
 
-/* A file that changes its format drops its old extension, unless only that tells it from another. */
+/* A file that changes its format drops its old extension, unless only that tells it from another.
+ */
 static const char *name_for_file(const gobo_paths *files, int32_t index, const char *output,
                                  gobo_arena *arena)
 {

@@ -32,8 +32,8 @@ static bool make_folder(gobo_session *session, const char *output, gobo_error *e
 {
     const char *folder = output;
     if (gobo_output_field(output))
-        folder = gobo_arena_print(&session->arena, "%.*s", (int)(gobo_file_name_of(output) - output),
-                                  output);
+        folder = gobo_arena_print(&session->arena, "%.*s",
+                                  (int)(gobo_file_name_of(output) - output), output);
     return folder ? !*folder || gobo_stamp_of(folder).kind != GOBO_STAMP_MISSING ||
                         gobo_folder_make(folder, error)
                   : gobo_error_memory(error);

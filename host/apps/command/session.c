@@ -266,7 +266,8 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
         .sized_by_input = !options->subject && !options->size.given,
     };
 
-    /* Reading the scene and the inputs and opening the device each take a while, so they overlap. */
+    /* Reading the scene and the inputs and opening the device each take a while, so they overlap.
+     */
     scene_job job = {.session = session};
     gobo_scene_options desc = gobo_session_scene_options(options);
     gobo_scene_loading *loading =
@@ -283,7 +284,9 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
         job.scene = gobo_scene_load_finish(loading, &job.error);
     else if (!thread)
         make_scene(&job);
-    return take_scene(session, &job, error) && (inputs.opened || gobo_error_copy(error, &inputs.error)) && gobo_session_guard(session, NULL, error) &&
+    return take_scene(session, &job, error) &&
+           (inputs.opened || gobo_error_copy(error, &inputs.error)) &&
+           gobo_session_guard(session, NULL, error) &&
            (generating ? configure_generator : configure)(session, error);
 }
 

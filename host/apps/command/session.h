@@ -38,7 +38,7 @@ typedef struct gobo_session {
     GOBO_ARRAY(gobo_session_input) inputs;
     gobo_source *lead; /* the first input that is more than one picture, or NULL */
     bool sequence;     /* time runs: --frames is given, or the outputs take all the lead's frames */
-    const char *env; /* the environment's file, or NULL */
+    const char *env;   /* the environment's file, or NULL */
     gobo_run_files files;
 } gobo_session;
 

@@ -119,7 +119,8 @@ static bool open_files(gobo_source *source, int32_t wanted, gobo_error *error)
     source->decoder = gobo_decoder_create(source->files.items, source->files.count, error);
     return source->decoder && seek_file(source, wanted, error) &&
            (!source->ended ||
-            gobo_error_as(error, MALFORMED, "none of the pictures in %s can be read", source->path));
+            gobo_error_as(error, MALFORMED, "none of the pictures in %s can be read",
+                          source->path));
 }
 
 static bool open_raw(gobo_source *source, const gobo_options *options, gobo_error *error)
@@ -160,8 +161,9 @@ static bool open_file(gobo_source *source, gobo_error *error)
     bool may_be_video = is_file && !gobo_name_is_picture(path) &&
                         (gobo_error_code(error) == GOBO_ERROR_UNSUPPORTED ||
                          gobo_error_code(error) == GOBO_ERROR_LIMIT);
-    return may_be_video && (open_clip(source, &why) || (gobo_error_code(&why) != GOBO_ERROR_UNSUPPORTED &&
-                                                        gobo_error_copy(error, &why)));
+    return may_be_video &&
+           (open_clip(source, &why) ||
+            (gobo_error_code(&why) != GOBO_ERROR_UNSUPPORTED && gobo_error_copy(error, &why)));
 }
 
 bool gobo_source_open(gobo_source *source, const char *path, const gobo_options *options,

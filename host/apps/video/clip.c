@@ -49,8 +49,8 @@ static void stamp(gobo_clip *clip, AVFrame *frame)
     clip->decoded++;
 }
 
-/* Gives the decoder the next packet, or tells it that there are no more. Some demuxers only log that
- * a file is cut short. */
+/* Gives the decoder the next packet, or tells it that there are no more. Some demuxers only log
+ * that a file is cut short. */
 static bool feed(gobo_clip *clip, AVPacket *packet, gobo_error *error)
 {
     int result;
@@ -79,8 +79,8 @@ static bool decode_all(gobo_clip *clip, AVPacket *packet, gobo_error *error)
             continue;
         if (result == AVERROR(EAGAIN) ? !feed(clip, packet, error)
                                       : !gobo_av_check(result, GOBO_ERROR_MALFORMED, error))
-            return gobo_error_prefix(error, "damaged or cut short after %lld frames: ",
-                                     (long long)clip->decoded);
+            return gobo_error_prefix(
+                error, "damaged or cut short after %lld frames: ", (long long)clip->decoded);
         if (result < 0)
             continue;
         stamp(clip, frame);
@@ -103,7 +103,8 @@ static void decode(void *user)
 
 /* ---- The caller's thread ---- */
 
-/* The matrix takes (x, y) to (m0 x + m3 y, m1 x + m4 y). Other angles go to the nearest right one. */
+/* The matrix takes (x, y) to (m0 x + m3 y, m1 x + m4 y). Other angles go to the nearest right one.
+ */
 static uint32_t turn_of(const int32_t *matrix)
 {
     bool transposed = llabs(matrix[1]) > llabs(matrix[0]);
@@ -126,6 +127,8 @@ static bool choose_stream(gobo_clip *clip, gobo_error *error)
     if (clip->rate.num <= 0 || clip->rate.den <= 0)
         clip->rate = (AVRational){FALLBACK_RATE, 1};
     clip->count = stream->nb_frames;
+    bool stated = format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
+    clip->end = stated ? av_sat_add64(stream->start_time, stream->duration) : AV_NOPTS_VALUE;
     clip->seconds = (double)GOBO_MAX(format->duration, 0) / AV_TIME_BASE;
     /* A broadcast's clock starts anywhere. */
     if (format->iformat->flags & AVFMT_TS_DISCONT && format->start_time != AV_NOPTS_VALUE)
@@ -145,6 +148,14 @@ static double time_of(const gobo_clip *clip, const AVFrame *frame)
     return (double)av_sat_sub64(frame->pts, clip->first_stamp) * av_q2d(clip->unit);
 }
 
+/* A file's own lengths can be those of the order of decoding, so they are the last resort. */
+static int64_t length_of(gobo_clip *clip, const AVFrame *frame)
+{
+    const AVFrame *next = gobo_queue_front(&clip->queue, 1);
+    int64_t end = next ? next->pts : clip->end;
+    return end > frame->pts ? av_sat_sub64(end, frame->pts) : frame->pkt_dts;
+}
+
 static bool present(gobo_clip *clip, const AVFrame *frame, gobo_error *error)
 {
     gobo_look look = gobo_look_of(frame, clip->turn);
@@ -156,7 +167,7 @@ static bool present(gobo_clip *clip, const AVFrame *frame, gobo_error *error)
     double pace = time > 1 ? (double)clip->queue.popped / time : av_q2d(clip->rate);
     clip->frame = (gobo_clip_frame){
         .planes = {.size = sizeof(gobo_video_frame), .format = &clip->format},
-        .stamp = {frame->pts, frame->pkt_dts},
+        .stamp = {frame->pts, length_of(clip, frame)},
         .time = time,
         .pixel_aspect = clip->turn & GOBO_VIDEO_TRANSPOSE ? 1 / shape : shape,
         .rate = av_q2d(clip->rate),

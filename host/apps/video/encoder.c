@@ -168,7 +168,8 @@ static gobo_look choose_tags(const gobo_film_desc *desc, gobo_look look, AVCodec
     encoder->color_range = look.range;
     encoder->color_trc = look.transfer;
     encoder->color_primaries = look.primaries;
-    encoder->chroma_sample_location = pixels->log2_chroma_w ? look.siting : AVCHROMA_LOC_UNSPECIFIED;
+    encoder->chroma_sample_location =
+        pixels->log2_chroma_w ? look.siting : AVCHROMA_LOC_UNSPECIFIED;
     return look;
 }
 
@@ -222,7 +223,8 @@ static bool open_codec(const gobo_film_desc *desc, AVCodecContext *encoder, gobo
     bool ok = read_options(desc, encoder->codec, &options) || gobo_error_memory(error);
     /* The flags of the container must outlive a user's. */
     int flags = encoder->flags;
-    ok = ok && GOBO_AV(av_opt_set_dict2(encoder, &options, AV_OPT_SEARCH_CHILDREN), BAD_VALUE, error);
+    ok = ok &&
+         GOBO_AV(av_opt_set_dict2(encoder, &options, AV_OPT_SEARCH_CHILDREN), BAD_VALUE, error);
     encoder->flags |= flags;
     const AVDictionaryEntry *unknown = av_dict_get(options, "", NULL, AV_DICT_IGNORE_SUFFIX);
     if (ok && unknown)
@@ -267,14 +269,16 @@ static bool add_stream(const gobo_clip *clip, const gobo_look *look, const AVCod
         (is_hdr(look) && !copy_hdr_data(clip, stream)))
         return gobo_error_memory(error);
     if (!gobo_muxer_takes(output->oformat, stream->codecpar))
-        return gobo_error_as(error, UNSUPPORTED, "such a file cannot hold %s; .mkv holds most codecs",
+        return gobo_error_as(error, UNSUPPORTED,
+                             "such a file cannot hold %s; .mkv holds most codecs",
                              avcodec_get_name(encoder->codec_id));
     stream->time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
     stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
     if (encoder->codec_id == AV_CODEC_ID_HEVC && av_match_name(output->oformat->name, "mp4,mov"))
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1'); /* which Apple's players need */
-    if (encoder->codec_id == AV_CODEC_ID_RAWVIDEO && !av_match_name(output->oformat->name, "mp4,mov"))
+    if (encoder->codec_id == AV_CODEC_ID_RAWVIDEO &&
+        !av_match_name(output->oformat->name, "mp4,mov"))
         stream->codecpar->codec_tag = avcodec_pix_fmt_to_codec_tag(encoder->pix_fmt);
     return true;
 }

@@ -58,9 +58,10 @@ AVIOContext *gobo_av_stream(FILE *stream, bool writes)
     cursor *at = av_malloc(sizeof *at);
     unsigned char *buffer = av_malloc(BUFFER_BYTES);
     bool seeks = ftell(stream) >= 0;
-    AVIOContext *made = at && buffer ? avio_alloc_context(buffer, BUFFER_BYTES, writes, at,
-                                                          read_bytes, write_bytes, seeks ? seek : NULL)
-                                     : NULL;
+    AVIOContext *made = at && buffer
+                            ? avio_alloc_context(buffer, BUFFER_BYTES, writes, at, read_bytes,
+                                                 write_bytes, seeks ? seek : NULL)
+                            : NULL;
     if (made) {
         *at = (cursor){stream, seeks ? 0 : -1};
     } else {

@@ -57,7 +57,8 @@ static bool encode(gobo_film *film, const AVFrame *frame, AVPacket *packet, gobo
         if (result == AVERROR(EAGAIN) || result == AVERROR_EOF)
             return true;
         if (!gobo_av_check(result, GOBO_ERROR_UNSUPPORTED, error) ||
-            !write_sound(film, av_rescale_q(packet->dts, encoder->time_base, AV_TIME_BASE_Q), error))
+            !write_sound(film, av_rescale_q(packet->dts, encoder->time_base, AV_TIME_BASE_Q),
+                         error))
             return false;
         packet->duration = length_at(film, packet->pts);
         av_packet_rescale_ts(packet, encoder->time_base, film->output->streams[0]->time_base);
@@ -97,8 +98,8 @@ static void work(void *user)
 
 /* ---- The caller's side ---- */
 
-/* To put an MP4 file's index first, where a player on the web needs it, the muxer reads back what it
- * has written. */
+/* To put an MP4 file's index first, where a player on the web needs it, the muxer reads back what
+ * it has written. */
 static int open_again(AVFormatContext *output, AVIOContext **stream, const char *url, int flags,
                       AVDictionary **options)
 {
@@ -125,10 +126,9 @@ static bool write_header(gobo_film *film, gobo_error *error)
     /* Sound can start before time 0, and that must not move the frames. */
     output->avoid_negative_ts = AVFMT_AVOID_NEG_TS_DISABLED;
     AVDictionary *options = NULL;
-    av_dict_set(&options, "movflags",
-                film->stream->seekable ? "faststart+write_colr"
-                                       : "frag_keyframe+delay_moov+write_colr",
-                0);
+    av_dict_set(
+        &options, "movflags",
+        film->stream->seekable ? "faststart+write_colr" : "frag_keyframe+delay_moov+write_colr", 0);
     bool ok = GOBO_AV(avformat_write_header(output, &options), UNSUPPORTED, error);
     av_dict_free(&options);
     return ok;
@@ -161,7 +161,8 @@ gobo_film *gobo_film_create(const gobo_film_desc *desc, gobo_video_format *forma
 {
     gobo_av_listen();
     gobo_film *film = calloc(1, sizeof *film);
-    if ((film || gobo_error_memory(error)) && (film->file = gobo_new_file_open(desc->path, error)) &&
+    if ((film || gobo_error_memory(error)) &&
+        (film->file = gobo_new_file_open(desc->path, error)) &&
         (start(film, desc, format, error) ||
          gobo_error_prefix(error, "cannot write %s: ", desc->path)))
         return film;

@@ -100,8 +100,8 @@ struct gobo_clip {
     /* Of the stream and its first frame. They do not change. */
     AVStream *stream;
     AVRational unit, rate, pixel_shape;
-    int64_t origin; /* in AV_TIME_BASE: what a film takes off all times */
-    int64_t first_stamp;
+    int64_t origin;           /* in AV_TIME_BASE: what a film takes off all times */
+    int64_t first_stamp, end; /* `end` is far below 0 if the file does not say */
     int64_t count;
     double seconds;
     int32_t display[9];

@@ -66,8 +66,13 @@ bool gobo_pixels_can_write(enum AVPixelFormat format)
 gobo_look gobo_look_of(const AVFrame *frame, uint32_t turn)
 {
     const AVPixFmtDescriptor *pixels = av_pix_fmt_desc_get(frame->format);
-    gobo_look look = {frame->format,          frame->colorspace,      frame->color_range, frame->color_trc,
-                      frame->color_primaries, frame->chroma_location, turn};
+    gobo_look look = {frame->format,
+                      frame->colorspace,
+                      frame->color_range,
+                      frame->color_trc,
+                      frame->color_primaries,
+                      frame->chroma_location,
+                      turn};
     bool wide = look.primaries == AVCOL_PRI_BT2020 || look.matrix == AVCOL_SPC_BT2020_NCL;
     bool high_definition = frame->width >= 1280 || frame->height > 576;
     if (is_rgb(pixels))
@@ -192,9 +197,9 @@ bool gobo_pixels_separate(AVFrame *frame, gobo_error *error)
         return true;
     bool alpha = packed->flags & AV_PIX_FMT_FLAG_ALPHA;
     int channels = alpha ? 4 : packed->nb_components < 3 ? 1 : 3;
-    enum AVPixelFormat planar = gobo_pixels_planar(
-        is_rgb(packed) || packed->nb_components == 2, channels, gobo_pixels_depth(frame->format),
-        packed->log2_chroma_w, packed->log2_chroma_h);
+    enum AVPixelFormat planar = gobo_pixels_planar(is_rgb(packed) || packed->nb_components == 2,
+                                                   channels, gobo_pixels_depth(frame->format),
+                                                   packed->log2_chroma_w, packed->log2_chroma_h);
     if (planar == AV_PIX_FMT_NONE || packed->flags & (NOT_SAMPLES | AV_PIX_FMT_FLAG_BITSTREAM) ||
         strncmp(packed->name, "xyz", 3) == 0)
         return gobo_error_as(error, UNSUPPORTED, "Gobo does not read the pixel format '%s'",
@@ -206,8 +211,8 @@ bool gobo_pixels_separate(AVFrame *frame, gobo_error *error)
         made->width = frame->width;
         made->height = frame->height;
     }
-    bool ok = made && row && av_frame_get_buffer(made, 0) >= 0 &&
-              av_frame_copy_props(made, frame) >= 0;
+    bool ok =
+        made && row && av_frame_get_buffer(made, 0) >= 0 && av_frame_copy_props(made, frame) >= 0;
     for (int i = 0; ok && i < channels; i++)
         separate_component(frame, made, i, row);
     if (ok) {
