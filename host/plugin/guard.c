@@ -1,5 +1,6 @@
 /* Names the plugin that crashes, exits or hangs. */
 #include "base/crash.h"
+#include "base/thread.h"
 #include "plugin/module.h"
 
 #include <gobo/testing.h>
@@ -186,13 +187,28 @@ static void tick(timer *self)
     caller->readers--;
 }
 
+typedef struct watchdog {
+    gobo_calls *calls;
+    timer timers[3];
+} watchdog;
+
+/* It runs alone, since a renderer from which the guard has passed can be destroyed at once. */
+static void look(void *user)
+{
+    watchdog *self = user;
+    gobo_calls *calls = guard.calls;
+    if (calls != self->calls)
+        *self = calls ? (watchdog){calls, {{&calls->frame}, {&calls->build}, {&calls->load}}}
+                      : (watchdog){0};
+    for (size_t i = 0; calls && i < sizeof self->timers / sizeof *self->timers; i++)
+        tick(&self->timers[i]);
+}
+
 static void watch(void *user)
 {
-    gobo_calls *calls = user;
-    timer timers[] = {{&calls->frame}, {&calls->build}, {&calls->load}};
-    for (; guard.calls == calls; gobo_sleep_ms(TICK_MS))
-        for (size_t i = 0; i < sizeof timers / sizeof *timers; i++)
-            tick(&timers[i]);
+    (void)user;
+    for (watchdog self = {0}; guard.calls; gobo_sleep_ms(TICK_MS))
+        gobo_alone(look, &self);
 }
 
 /* ---- Starting and stopping ---- */
@@ -209,6 +225,19 @@ void gobo_guard_forget(const gobo_calls *calls)
         wait_for_the_end();
 }
 
+typedef struct handover {
+    gobo_calls *calls;
+    gobo_guard_desc desc;
+} handover;
+
+static void hand_over(void *user)
+{
+    const handover *next = user;
+    guard.desc = next->desc;
+    guard.calls = next->calls;
+}
+
+/* The watchdog goes on from one renderer to the next, so a program can guard each in its turn. */
 bool gobo_plugins_guard(gobo_plugins *plugins, const gobo_guard_desc *theirs, gobo_error *error)
 {
     gobo_guard_desc desc;
@@ -222,12 +251,11 @@ bool gobo_plugins_guard(gobo_plugins *plugins, const gobo_guard_desc *theirs, go
         return gobo_error_memory(error);
 
     gobo_calls *calls = &((gobo_modules *)plugins)->calls;
-    gobo_guard_forget(guard.calls);
     gobo_guard_crashes(calls);
     is_render_thread = true;
-    guard.desc = desc;
-    guard.calls = calls;
-    guard.watchdog = gobo_thread_start(watch, calls);
+    gobo_alone(hand_over, &(handover){calls, desc});
+    if (!guard.watchdog)
+        guard.watchdog = gobo_thread_start(watch, NULL);
     if (!guard.watchdog)
         gobo_guard_forget(calls);
     return guard.watchdog ||

@@ -1,5 +1,5 @@
 /* An effect that mixes in red, or in its second version green, and can log the frames it sees,
- * state a past, exit or hang. */
+ * state a past, exit, hang or crash. */
 #include <gobo/effect.h>
 #include <gobo/ext/past.h>
 
@@ -20,6 +20,7 @@ enum {
 enum {
     FAULT_EXIT = 1,
     FAULT_HANG,
+    FAULT_CRASH,
     FAULTY_FRAME = 5,
 };
 
@@ -40,7 +41,7 @@ static const gobo_param params[] = {
     [FAULT] = {.name = "fault",
                .doc = "What it does in frame 5",
                .type = GOBO_PARAM_ENUM,
-               .choices = (const char *const[]){"none", "exit", "hang", NULL}},
+               .choices = (const char *const[]){"none", "exit", "hang", "crash", NULL}},
 };
 
 static gobo_status record(gobo_task *task)
@@ -58,6 +59,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
     int fault = task->frame->number == FAULTY_FRAME ? gobo_int(task, FAULT) : 0;
     if (fault == FAULT_EXIT)
         exit(0);
+    if (fault == FAULT_CRASH)
+        abort();
     if (fault == FAULT_HANG)
         for (;;)
             pause();
