@@ -7,6 +7,7 @@ foreach(version 1 2)
 endforeach()
 
 gobo_add_tests()
+add_subdirectory(layer)
 
 add_library(app_no_room MODULE no_room.c)
 target_compile_definitions(app_no_room PRIVATE _GNU_SOURCE)

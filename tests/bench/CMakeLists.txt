@@ -17,7 +17,7 @@ add_dependencies(gobo_bench bench_play_gobo)
 
 # The programs of other folders, which may be added after this one.
 function(bench_depend_on_others)
-    foreach(target bench_compile bench_chain bench_swap bench_sequence)
+    foreach(target bench_compile bench_chain bench_swap bench_sequence bench_layer)
         if(TARGET ${target})
             add_dependencies(gobo_bench ${target})
         endif()

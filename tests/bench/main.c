@@ -27,6 +27,7 @@ static const benchmark benchmarks[] = {
     {"compile", "Declaring and compiling a graph, with no GPU"},
     {"sequence", "Frames to files, beside rendering alone and encoding alone"},
     {"swap", "Swapping a plugin"},
+    {"layer", "The time that the Vulkan layer adds to a frame, beside vkBasalt"},
 };
 
 enum {

@@ -12,6 +12,7 @@ int gobo_command_render(int argc, char **argv);
 int gobo_command_view(int argc, char **argv);
 int gobo_command_graph(int argc, char **argv);
 int gobo_command_list(int argc, char **argv);
+int gobo_command_run(int argc, char **argv);
 int gobo_command_new(int argc, char **argv);
 int gobo_command_check(int argc, char **argv);
 

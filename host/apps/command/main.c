@@ -9,6 +9,8 @@ static const struct command {
 } commands[] = {
     {"render", "[SCENE] -o FILE", "Render to files, with no display", gobo_command_render},
     {"view", "[SCENE]", "Open a window to see, tune and rewire the frame", gobo_command_view},
+    {"run", "[--] PROGRAM...", "Run a Vulkan program with effects on its picture",
+     gobo_command_run},
     {"graph", "[SCENE]", "Print the compiled frame graph", gobo_command_graph},
     {"list", "[TYPE|FILE]", "Describe task types or an effect file", gobo_command_list},
     {"new", "NAME", "Start a plugin project in ./NAME", gobo_command_new},
@@ -29,7 +31,8 @@ static void print_help(FILE *stream)
           "  gobo render -o demo.png\n"
           "  gobo render house.glb --graph volumetric --size 1920x1080 -o house.jpg\n"
           "  gobo render --input photo.jpg --add crt.slangp --size 1920x1080 -o crt.png\n"
-          "  gobo view house.glb --add lens\n",
+          "  gobo view house.glb --add lens\n"
+          "  gobo run --add crt.slangp -- vkcube\n",
           stream);
 }
 

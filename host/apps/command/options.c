@@ -16,6 +16,7 @@ enum {
     GRAPH = GOBO_COMMAND_GRAPH,
     LIST = GOBO_COMMAND_LIST,
     CHECK = GOBO_COMMAND_CHECK,
+    RUN = GOBO_COMMAND_RUN,
     DRAW = RENDER | VIEW | GRAPH,
     ALL = DRAW | LIST | CHECK,
 };
@@ -141,7 +142,7 @@ static bool parse_format(const option *row, const char *text, void *field)
 
 /* A row with no name is a heading. */
 static const option table[] = {
-    {DRAW | CHECK, NULL, NULL, "Output"},
+    {DRAW | CHECK | RUN, NULL, NULL, "Output"},
     {RENDER, "--output", "FILE", "A picture, a video, a folder, or - for raw RGBA8; repeatable",
      AT(outputs), parse_word},
     {CHECK, "--output", "DIR", "Save each effect's picture in this folder", AT(picture_folder),
@@ -155,24 +156,36 @@ static const option table[] = {
      WHOLE, 1, 65536},
     {DRAW, "--resolution", "F", "Texels per output pixel for the scene (default: 1)",
      AT(resolution), parse_numbers, 1, REAL, 0.0625, 4},
-    {DRAW, "--show", "TASK.PORT", "Output that texture, as it is after that task", AT(show),
+    {DRAW | RUN, "--show", "TASK.PORT", "Output that texture, as it is after that task", AT(show),
      parse_text},
-    {VIEW, "--save", "FILE", "Where Save writes the graph (default: its own file)", AT(save),
+    {VIEW | RUN, "--save", "FILE", "Where Save writes the graph (default: its own file)", AT(save),
      parse_text},
     {VIEW, "--ui-scale", "F", "The panels' size (default: the display's scale)", AT(ui_scale),
      parse_numbers, 1, REAL, 0.5, 4},
+    {RUN, "--ui-scale", "F", "The inspector's size (default: 1)", AT(ui_scale), parse_numbers, 1,
+     REAL, 0.5, 4},
+    {RUN, "--inspect", NULL, "Start with the inspector shown", AT(inspect)},
+    {RUN, "--effects-key", "KEY", "Switches the effects off and on (default: F7)", AT(effects_key),
+     parse_text},
+    {RUN, "--inspector-key", "KEY", "Shows and hides the inspector (default: F8)",
+     AT(inspector_key), parse_text},
     {VIEW, "--no-vsync", NULL, "Do not wait for the display's refresh", AT(no_vsync)},
 
-    {DRAW, NULL, NULL, "Graph"},
+    {DRAW | RUN, NULL, NULL, "Graph"},
+    {RUN, "--graph", "FILE", "A graph that reads the texture 'source' (default: image)", AT(graph),
+     parse_text},
+    {RUN, "--input", "NAME=IMAGE", "Import a picture as the texture NAME; repeatable", AT(inputs),
+     parse_word},
     {DRAW, "--graph", "NAME|FILE", "default, volumetric, studio, demo, minimal, image or a file",
      AT(graph), parse_text},
-    {DRAW, "--add", "TYPE|FILE[@STAGE]", "Insert a task or an effect file; repeatable", AT(add),
-     parse_word},
-    {DRAW, "--wire", "TASK.PORT=SOURCE", "Connect an input; repeatable", AT(wire), parse_setting},
-    {DRAW, "--set", "TASK.PARAM=VALUE", "Set a parameter, a vector as 1,2,3; repeatable", AT(set),
+    {DRAW | RUN, "--add", "TYPE|FILE[@STAGE]", "Insert a task or an effect file; repeatable",
+     AT(add), parse_word},
+    {DRAW | RUN, "--wire", "TASK.PORT=SOURCE", "Connect an input; repeatable", AT(wire),
      parse_setting},
-    {DRAW, "--disable", "TASK", "Switch a task off; repeatable", AT(disable), parse_word},
-    {DRAW, "--enable", "TASK", "Switch a task on; repeatable", AT(enable), parse_word},
+    {DRAW | RUN, "--set", "TASK.PARAM=VALUE", "Set a parameter, a vector as 1,2,3; repeatable",
+     AT(set), parse_setting},
+    {DRAW | RUN, "--disable", "TASK", "Switch a task off; repeatable", AT(disable), parse_word},
+    {DRAW | RUN, "--enable", "TASK", "Switch a task on; repeatable", AT(enable), parse_word},
     {DRAW, "--input", "NAME=PATH",
      "A picture, video, in%04d.png, folder, or - for raw RGBA8; repeatable", AT(inputs),
      parse_word},
@@ -228,8 +241,8 @@ static const option table[] = {
     {CHECK, "--time", "SECONDS", "The time that effects start at", AT(time), parse_numbers, 1, REAL,
      -1e9, 1e9},
 
-    {ALL, NULL, NULL, "Running"},
-    {ALL, "--plugins", "DIR", "A folder of plugins to search first; repeatable", AT(plugins),
+    {ALL | RUN, NULL, NULL, "Running"},
+    {ALL | RUN, "--plugins", "DIR", "A folder of plugins to search first; repeatable", AT(plugins),
      parse_word},
     {ALL, "--device", "NAME|INDEX", "Which GPU (default: the best, else software)", AT(device),
      parse_text},
@@ -237,6 +250,7 @@ static const option table[] = {
      AT(watch)},
     {DRAW | CHECK, "--validate", NULL, "Vulkan validation; any message fails the run",
      AT(validate)},
+    {RUN, "--validate", NULL, "Vulkan validation of the program and its effects", AT(validate)},
     {ALL, "--hang-limit", "SECONDS", "How long a plugin's call may take (default: 10; 0: any)",
      AT(hang_limit), parse_numbers, 1, REAL, 0, 1e6},
     {DRAW, "--no-alias", NULL, "Give every transient memory of its own", AT(no_alias)},
@@ -246,8 +260,8 @@ static const option table[] = {
     {RENDER | VIEW, "--trace", "FILE", "Write CPU and GPU timings for Perfetto", AT(trace),
      parse_text},
     {LIST, "--json", NULL, "Print JSON", AT(json)},
-    {ALL, "--quiet", NULL, "Print only warnings and errors", AT(quiet)},
-    {ALL, "--help", NULL, "Print this", AT(help)},
+    {ALL | RUN, "--quiet", NULL, "Print only warnings and errors", AT(quiet)},
+    {ALL | RUN, "--help", NULL, "Print this", AT(help)},
 };
 
 static const struct {
@@ -256,11 +270,14 @@ static const struct {
 
 static int print_help(gobo_command command, const char *word)
 {
-    printf("Usage: gobo %s %s [OPTION]...\n", word,
-           command == GOBO_COMMAND_LIST     ? "[TYPE|FILE]"
-           : command == GOBO_COMMAND_CHECK  ? "FILE|FOLDER"
-           : command == GOBO_COMMAND_RENDER ? "[SCENE] -o FILE"
-                                            : "[SCENE]");
+    if (command == GOBO_COMMAND_RUN)
+        puts("Usage: gobo run [OPTION]... [--] PROGRAM [ARGUMENT]...");
+    else
+        printf("Usage: gobo %s %s [OPTION]...\n", word,
+               command == GOBO_COMMAND_LIST     ? "[TYPE|FILE]"
+               : command == GOBO_COMMAND_CHECK  ? "FILE|FOLDER"
+               : command == GOBO_COMMAND_RENDER ? "[SCENE] -o FILE"
+                                                : "[SCENE]");
     for (const option *row = table; row < table + GOBO_COUNT(table); row++) {
         if (!(row->commands & command))
             continue;
@@ -452,7 +469,7 @@ static bool check_inputs(const gobo_options *options, gobo_error *error)
            gobo_error_as(error, BAD_VALUE, "--input-size is for raw frames, which --input - reads");
 }
 
-static bool parse(gobo_options *options, char **argv, gobo_error *error)
+bool gobo_options_parse(gobo_options *options, char **argv, gobo_error *error)
 {
     for (bool only_files = false; *argv && !options->help; argv++) {
         if (!only_files && strcmp(*argv, "--") == 0) {
@@ -460,6 +477,9 @@ static bool parse(gobo_options *options, char **argv, gobo_error *error)
         } else if (!only_files && **argv == '-') {
             if (!parse_option(options, &argv, error))
                 return false;
+        } else if (options->command == GOBO_COMMAND_RUN) {
+            options->program = argv;
+            break;
         } else if (options->subject) {
             return gobo_error_as(error, BAD_VALUE, "expected one %s, found '%s' and '%s'",
                                  (uint32_t)options->command & DRAW ? "scene" : "name",
@@ -487,7 +507,7 @@ int gobo_options_run(gobo_command command, int argc, char **argv,
     gobo_options options = {.command = command};
     gobo_error error;
     int status = GOBO_EXIT_USAGE;
-    if (!parse(&options, argv + GOBO_MIN(argc, 1), &error))
+    if (!gobo_options_parse(&options, argv + GOBO_MIN(argc, 1), &error))
         fprintf(stderr, "gobo: %s (see 'gobo %s --help')\n", error.message, argv[0]);
     else
         status = options.help ? print_help(command, argv[0]) : run(&options);

@@ -1,4 +1,4 @@
-/* The options of render, view, graph, list and check. Text points into argv, and zero is "not
+/* The options of render, view, run, graph, list and check. Text points into argv, and zero is "not
  * given". */
 #ifndef GOBO_APPS_COMMAND_OPTIONS_H
 #define GOBO_APPS_COMMAND_OPTIONS_H
@@ -13,6 +13,7 @@ typedef enum gobo_command {
     GOBO_COMMAND_GRAPH = 1 << 2,
     GOBO_COMMAND_LIST = 1 << 3,
     GOBO_COMMAND_CHECK = 1 << 4,
+    GOBO_COMMAND_RUN = 1 << 5,
 } gobo_command;
 
 /* A NULL follows the last, unless there are none. */
@@ -36,7 +37,16 @@ typedef struct gobo_options {
     uint32_t depth;  /* bits in a channel of a PNG */
     bool transparent, watch, validate, no_alias, no_cull, no_fuse, resume, no_vsync, json, quiet,
         help;
+
+    /* Of run. */
+    char **program; /* and its arguments; ends with NULL */
+    const char *effects_key, *inspector_key;
+    bool inspect;
 } gobo_options;
+
+/* `options` starts as zeros but for its command. `argv` holds only arguments, and ends with NULL.
+ */
+bool gobo_options_parse(gobo_options *options, char **argv, gobo_error *error);
 
 /* Parses the arguments and calls `run`, unless they are wrong or ask for help. Returns the exit
  * status. */

@@ -2,6 +2,8 @@
  * and for `gobo check`. gobo/probe.h lists what it is asked. */
 #include "trial.h"
 
+#include <gobo/launch.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +48,9 @@ static uint32_t respond(gobo_trial *trial, gobo_error *why)
 int main(int argc, char **argv)
 {
     (void)argv;
+#ifdef __linux__
+    gobo_environment_set("GOBO_NO_LAYER", "1"); /* the parent can be the Vulkan layer itself */
+#endif
     gobo_trial trial = {.probe = argc > 1 ? gobo_probe_open() : NULL};
     if (!trial.probe) {
         fputs("gobo-probe is started by Gobo itself. To test a plugin, use 'gobo check FILE'.\n",

@@ -16,7 +16,7 @@ _gobo() {
     [[ $previous =~ ^--[a-z-]+$ ]] && value=$(_gobo_value_of "$gobo" "$command" "$previous")
 
     if ((COMP_CWORD == 1)); then
-        words='render view graph list new check --help --version'
+        words='render view run graph list new check --help --version'
     elif [[ $value ]]; then
         case $previous in
         --graph) words='default volumetric studio demo minimal image' files=-f ;;
