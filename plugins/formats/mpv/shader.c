@@ -286,8 +286,9 @@ const gobo_shader *script_compile(const script *self, gobo_task *task, const dou
             code[i].bytes, values ? GOBO_GLSL_UNCACHED : 0};
     }
     ok = ok && fx_compile_all(task, &(fx_files){&(fx_file){self->path, true}, 1}, jobs, groups);
-    for (uint32_t i = 0; i < count; i += hooks[i].group) {
-        shaders[i] = fx_job_shader(jobs++);
+    for (uint32_t i = 0; i < count; i++) {
+        if (hooks[i].group)
+            shaders[i] = fx_job_shader(jobs++);
         free(code[i].bytes);
     }
     return ok ? shaders : NULL;

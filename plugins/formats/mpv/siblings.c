@@ -18,9 +18,7 @@ static bool is_one_function(const char *code)
         size_t line = strcspn(at, "\n");
         if (strncmp(at, "//", 2) == 0 || (defined_name(at) && strcspn(at, "{}") >= line)) {
             at += line;
-        } else if (*at == '#') {
-            return false;
-        } else if (depth) {
+        } else if (depth && *at != '#') {
             depth += *at == '{';
             depth -= *at++ == '}';
         } else if (fx_take(&at, "vec4") && fx_take(&at, "hook") && fx_take(&at, "(") &&

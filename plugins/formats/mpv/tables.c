@@ -141,7 +141,7 @@ static uint32_t convert_number(const number_kind *kind, const char *from, uint32
     memcpy(&number, &bits, sizeof number);
     if (bytes > kind->stored_bytes)
         return to_half(number);
-    uint32_t sign = 1U << (8 * bytes - 1);
+    uint32_t sign = bytes == 1 ? 0x80 : bytes == 2 ? 0x8000 : 0x80000000;
     if (strpbrk(kind->suffix, "is"))
         bits = (bits ^ sign) - sign;
     if (!strchr(kind->suffix, 's'))
