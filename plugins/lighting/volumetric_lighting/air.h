@@ -37,9 +37,8 @@ enum {
     QUALITY_HIGH
 };
 
-/* The ids of the passes. */
+/* The ids of the froxels' passes. */
 enum {
-    PASS_TOTAL,
     PASS_COLUMNS,
     PASS_LAMPS,
     PASS_LIGHT,
@@ -81,16 +80,16 @@ typedef struct air_build {
     const gobo_scene_api *scene;
     air_settings settings;
     air_grid grid;
-    gobo_resource screen;  /* what the last compute pass writes */
+    gobo_resource screen;  /* what the froxels' last pass writes */
     gobo_resource history; /* last frame's froxels, or 0 */
     gobo_value map_size;   /* for the sub-tasks */
 } air_build;
 
-/* [record] A compute pass that reads the depth at slot 0. */
-gobo_pass air_add_pass(gobo_task *task, uint32_t id, const char *name, const gobo_shader *shader);
+/* [record] Gives a compute pass its pipeline, and the depth at slot 0. */
+void air_prepare_pass(gobo_task *task, gobo_pass pass, const gobo_shader *shader);
 
 /* [record] Each method fills `output`. */
-gobo_status air_record_volume(gobo_task *task, gobo_resource output);
+void air_record_volume(gobo_task *task, gobo_resource output);
 void air_record_froxels(gobo_task *task, gobo_resource output);
 /* [record] Only the globals, lit by directional lights, for transparent surfaces beside volumes. */
 void air_record_fog_globals(gobo_task *task);

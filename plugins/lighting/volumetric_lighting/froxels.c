@@ -41,6 +41,13 @@ static uint32_t groups(uint32_t count, uint32_t size)
     return (count + size - 1) / size;
 }
 
+static gobo_pass add_pass(gobo_task *task, uint32_t id, const char *name, const gobo_shader *shader)
+{
+    gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE, .id = id, .name = name);
+    air_prepare_pass(task, pass, shader);
+    return pass;
+}
+
 static void choose_grid(gobo_task *task, air_grid *grid)
 {
     const preset *quality = &presets[gobo_int(task, QUALITY)];
@@ -87,7 +94,7 @@ static gobo_resource add_lamp_lists(gobo_task *task, const air_grid *grid)
     uint64_t words = grid->lamp_words ? clusters * grid->lamp_words : 1;
     gobo_resource lamps = gobo_add_buffer(task, .name = "lamps", .bytes = words * sizeof(uint32_t));
     if (grid->lamp_words)
-        gobo_overwrite(task, air_add_pass(task, PASS_LAMPS, "lamps", &froxel_lamps_comp), 1, lamps);
+        gobo_overwrite(task, add_pass(task, PASS_LAMPS, "lamps", &froxel_lamps_comp), 1, lamps);
     return lamps;
 }
 
@@ -120,23 +127,23 @@ static fog add_fog(gobo_task *task, bool temporal)
                                       temporal ? GOBO_KEEP_HISTORY : GOBO_KEEP_TRANSIENT);
     self->history = temporal ? gobo_previous(task, filtered) : 0;
 
-    gobo_pass pass = air_add_pass(task, PASS_COLUMNS, "columns", &froxel_columns_comp);
+    gobo_pass pass = add_pass(task, PASS_COLUMNS, "columns", &froxel_columns_comp);
     gobo_overwrite(task, pass, 1, made.farthest);
     gobo_overwrite(task, pass, 2, made.settings);
     gobo_resource lamps = add_lamp_lists(task, grid);
 
-    pass = air_add_pass(task, PASS_LIGHT, "light", &froxel_light_comp);
+    pass = add_pass(task, PASS_LIGHT, "light", &froxel_light_comp);
     gobo_read(task, pass, 1, made.farthest, .sampler = GOBO_SAMPLER_NEAREST);
     gobo_overwrite(task, pass, 2, froxels);
     gobo_read(task, pass, 3, create_noise(task), .sampler = GOBO_SAMPLER_REPEAT);
     gobo_read(task, pass, 4, lamps);
 
-    pass = air_add_pass(task, PASS_FILTER, "filter", &froxel_filter_comp);
+    pass = add_pass(task, PASS_FILTER, "filter", &froxel_filter_comp);
     gobo_read(task, pass, 1, froxels);
     gobo_overwrite(task, pass, 2, filtered);
     gobo_read(task, pass, 3, temporal ? self->history : froxels);
 
-    pass = air_add_pass(task, PASS_SUM, "sum", &froxel_sum_comp);
+    pass = add_pass(task, PASS_SUM, "sum", &froxel_sum_comp);
     gobo_read(task, pass, 1, froxels);
     gobo_read(task, pass, 2, filtered);
     gobo_overwrite(task, pass, 3, made.grid);
@@ -159,11 +166,9 @@ void air_record_froxels(gobo_task *task, gobo_resource output)
     gobo_resource source = gobo_input(task, SOURCE);
     self->grid.lamp_words =
         groups(lights[GOBO_LIGHT_POINT] + lights[GOBO_LIGHT_SPOT], LAMPS_PER_WORD);
-    self->grid.source_is_exposed =
-        strcmp(gobo_info(task, source).meaning, GOBO_MEANING_SCENE_COLOR) == 0;
     fog made = add_fog(task, gobo_int(task, TEMPORAL));
 
-    gobo_pass pass = air_add_pass(task, PASS_APPLY, "apply", &froxel_apply_comp);
+    gobo_pass pass = add_pass(task, PASS_APPLY, "apply", &froxel_apply_comp);
     self->screen = output;
     gobo_read(task, pass, 1, made.farthest, .sampler = GOBO_SAMPLER_NEAREST);
     gobo_read(task, pass, 2, source);

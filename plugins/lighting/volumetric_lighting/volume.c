@@ -1,108 +1,129 @@
-/* The method "volume", a composite of tasks from other libraries: `clear` a sum, have
- * `object_renderer` add to it the faces of a `lighting_volume` for each directional light, and
- * `blend` the light in. After James, "True Volumetric Shadows" (2003). */
+/* The method "volume": for each directional light, have the sub-task `shadow_map` draw a map, bound
+ * its depths in a quadtree, and trace every pixel's ray through that. */
 #include "air.h"
 
-#include "volume_faces.frag.h"
-#include "volume_total.comp.h"
+#include <math.h>
+
+#include "volume_bounds.comp.h"
+#include "volume_trace.comp.h"
 
 static const int32_t map_sizes[] = {
     [QUALITY_LOW] = 512, [QUALITY_MEDIUM] = 1024, [QUALITY_HIGH] = 2048};
 
-static gobo_task *subtask_for(gobo_task *task, uint32_t light, const char *role, const char *type)
-{
-    char name[32];
-    snprintf(name, sizeof name, "%s %u", role, (unsigned)light);
-    return gobo_subtask(task, name, type);
-}
+enum {
+    LEVELS = 7, /* of the quadtree, above the map's cells */
+    SUN_SLOT = 5,
+};
 
-/* Returns a list that holds the mesh. */
-static gobo_resource add_shadow_volume(gobo_task *task, uint32_t light)
+typedef struct sun {
+    uint32_t index;
+    gobo_resource map, camera, bounds; /* 0 in a scene with no directional light */
+    gobo_resource result;
+    struct level {
+        const struct sun *sun;
+        uint32_t mip;
+    } levels[LEVELS];
+} sun;
+
+/* As the block Sun of volume_trace.comp. */
+typedef struct sun_block {
+    float to_map[16];
+    float texel;
+    uint32_t index, levels, reserved;
+} sun_block;
+
+static void add_map(gobo_task *task, sun *it)
 {
     air_build *self = task->build;
-    char handle[32];
-    snprintf(handle, sizeof handle, "directional:%u", (unsigned)light);
-    gobo_task *map = subtask_for(task, light, "map", "shadow_map");
-    gobo_connect(task, map, "light", gobo_find(task, handle));
+    char name[32];
+    snprintf(name, sizeof name, "map %u", (unsigned)it->index);
+    gobo_task *map = gobo_subtask(task, name, "shadow_map");
+    snprintf(name, sizeof name, "directional:%u", (unsigned)it->index);
+    gobo_connect(task, map, "light", gobo_find(task, name));
     gobo_set(task, map, "globals", "false");
     gobo_forward(task, MAX_DISTANCE, map, "map_distance");
     task->graph->forward(task, map, "map_size", &self->map_size);
     task->graph->record_subtask(task, map, 0);
-
-    gobo_task *volume = subtask_for(task, light, "volume", "lighting_volume");
-    gobo_connect(task, volume, "shadow", task->graph->subtask_output(task, map, "output_depth"));
-    gobo_connect(task, volume, "shadow_camera",
-                 task->graph->subtask_output(task, map, "output_camera"));
-    gobo_forward(task, MAX_DISTANCE, volume, "distance");
-    task->graph->forward(task, volume, "detail", &self->map_size);
-    return gobo_record_subtask(task, volume);
+    it->map = task->graph->subtask_output(task, map, "output_depth");
+    it->camera = task->graph->subtask_output(task, map, "output_camera");
 }
 
-/* Both faces add to the sum, wherever they are: neither a plane nor a depth test may drop one. */
-static gobo_resource add_faces(gobo_task *task, uint32_t light, gobo_resource sum)
+static void find_bounds(gobo_cmd *cmd, void *user)
+{
+    const struct level *level = user;
+    cmd->api->dispatch_over(cmd, level->sun->bounds, level->mip);
+}
+
+static void add_bounds(gobo_task *task, sun *it)
+{
+    uint32_t side = (uint32_t)((air_build *)task->build)->map_size.i / 2;
+    char name[32];
+    snprintf(name, sizeof name, "bounds %u", (unsigned)it->index);
+    it->bounds = gobo_add_texture(task, .name = name, .format = GOBO_FORMAT_RG32F, .width = side,
+                                  .height = side, .mips = LEVELS);
+    for (uint32_t mip = 0; mip < LEVELS; mip++) {
+        uint32_t from_map = mip == 0;
+        it->levels[mip] = (struct level){it, mip};
+        snprintf(name, sizeof name, "bounds %u.%u", (unsigned)it->index, (unsigned)mip);
+        gobo_pass pass =
+            gobo_add_pass(task, .name = name, .execute = find_bounds, .user = &it->levels[mip]);
+        gobo_read(task, pass, 0, from_map ? it->map : it->bounds, .mip = from_map ? 0 : mip - 1,
+                  .mips = 1, .sampler = GOBO_SAMPLER_NEAREST);
+        gobo_overwrite(task, pass, 1, it->bounds, .mip = mip);
+        gobo_add_pipeline(task, pass, .compute = &volume_bounds_comp, .constants = &from_map,
+                          .constant_count = 1);
+    }
+}
+
+static void trace(gobo_cmd *cmd, void *user)
+{
+    const sun *it = user;
+    const air_build *self = cmd->task->build;
+    sun_block block = {.index = it->index};
+    if (it->map) {
+        const gobo_camera_block *camera = cmd->api->get_camera(cmd, it->camera);
+        memcpy(block.to_map, camera->view_projection, sizeof block.to_map);
+        block.texel =
+            2 * fabsf(camera->projection[10] / camera->projection[0]) / (float)self->map_size.i;
+        block.levels = LEVELS;
+    }
+    gobo_bind_data(cmd, SUN_SLOT, &block, sizeof block);
+    gobo_push(cmd, &self->settings);
+    gobo_dispatch_over(cmd, it->result);
+}
+
+static void add_trace(gobo_task *task, sun *it, gobo_resource source)
+{
+    char name[32];
+    snprintf(name, sizeof name, "trace %u", (unsigned)it->index);
+    gobo_pass pass = gobo_add_pass(task, .name = name, .execute = trace, .user = it);
+    air_prepare_pass(task, pass, &volume_trace_comp);
+    gobo_read(task, pass, 1, source, .sampler = GOBO_SAMPLER_NEAREST);
+    gobo_overwrite(task, pass, 2, it->result);
+    gobo_resource unused = gobo_input(task, DEPTH);
+    gobo_read(task, pass, 3, it->map ? it->map : unused, .sampler = GOBO_SAMPLER_NEAREST);
+    gobo_read(task, pass, 4, it->map ? it->bounds : unused,
+              .sampler = GOBO_SAMPLER_NEAREST | GOBO_SAMPLER_NEAREST_MIP);
+    if (it->map)
+        gobo_use(task, pass, .resource = it->camera);
+}
+
+/* The first light's pass also dims the picture and adds the ambient light, so there is always one. */
+void air_record_volume(gobo_task *task, gobo_resource output)
 {
     air_build *self = task->build;
-    gobo_resource volume = add_shadow_volume(task, light);
-    gobo_resource material = gobo_add_material(
-        task, .name = "shadow faces",
-        .flags = GOBO_MATERIAL_OWN_CULLING | GOBO_MATERIAL_OWN_BLENDING, .push = &self->settings,
-        .push_bytes = sizeof self->settings,
-        .pipeline =
-            GOBO_DESC(gobo_pipeline_desc, .fragment = &volume_faces_frag, .constants = &light,
-                      .constant_count = 1, .blend = GOBO_BLEND_ADD, .depth_test = GOBO_TEST_ALWAYS,
-                      .flags = GOBO_RASTER_DEPTH_CLAMP | GOBO_RASTER_NO_DEPTH_WRITE));
-    gobo_material_read(task, material, 0, gobo_input(task, DEPTH), .sampler = GOBO_SAMPLER_NEAREST);
-
-    gobo_task *faces = subtask_for(task, light, "faces", "object_renderer");
-    gobo_connect(task, faces, "target", sum);
-    gobo_connect(task, faces, "objects", volume);
-    gobo_connect(task, faces, "material", material);
-    return gobo_record_subtask(task, faces);
-}
-
-static gobo_resource add_screen_texture(gobo_task *task, const char *name, gobo_format format,
-                                        const char *meaning)
-{
-    return gobo_add_texture(task, .name = name, .like = gobo_input(task, DEPTH), .format = format,
-                            .meaning = meaning, .samples = 1);
-}
-
-gobo_status air_record_volume(gobo_task *task, gobo_resource output)
-{
-    air_build *self = task->build;
-    /* The faces' terms nearly cancel, so 16 bits would leave moire. */
-    if (!(task->gpu->format_can(task, GOBO_FORMAT_RGBA32F) & GOBO_CAN_BLEND))
-        return gobo_fail(
-            task,
-            "this device cannot blend rgba32f, as the method \"volume\" needs: use \"froxel\"");
     self->map_size.i = map_sizes[gobo_int(task, QUALITY)];
-
-    gobo_task *clear = gobo_subtask(task, "clear", "clear");
-    gobo_connect(task, clear, "target",
-                 add_screen_texture(task, "faces", GOBO_FORMAT_RGBA32F, NULL));
-    gobo_resource sum = gobo_record_subtask(task, clear);
-    for (uint32_t light = 0; light < self->scene->shape(task)->lights[GOBO_LIGHT_DIRECTIONAL];
-         light++)
-        sum = add_faces(task, light, sum);
-
-    gobo_resource scattered =
-        add_screen_texture(task, "scattered", GOBO_FORMAT_RGBA16F, GOBO_MEANING_SCENE_COLOR);
-    gobo_resource transmittance =
-        add_screen_texture(task, "transmittance", GOBO_FORMAT_RGBA16F, NULL);
-    gobo_pass total = air_add_pass(task, PASS_TOTAL, "total", &volume_total_comp);
-    self->screen = scattered;
-    gobo_read(task, total, 1, sum, .sampler = GOBO_SAMPLER_NEAREST);
-    gobo_overwrite(task, total, 2, scattered);
-    gobo_overwrite(task, total, 3, transmittance);
-
-    task->graph->add_copy(task,
-                          GOBO_DESC(gobo_pass_desc, .kind = GOBO_PASS_TRANSFER, .name = "surfaces"),
-                          gobo_input(task, SOURCE), output);
-    gobo_task *blend = gobo_subtask(task, "blend", "blend");
-    gobo_connect(task, blend, "source", scattered);
-    gobo_connect(task, blend, "transmittance", transmittance);
-    gobo_connect(task, blend, "target", output);
-    gobo_set(task, blend, "mode", "transmittance");
-    gobo_record_subtask(task, blend);
-    return GOBO_OK;
+    uint32_t lights = self->scene->shape(task)->lights[GOBO_LIGHT_DIRECTIONAL];
+    uint32_t count = lights ? lights : 1;
+    sun *suns = task->host->alloc(task, count * sizeof *suns);
+    for (uint32_t i = 0; suns && i < count; i++) {
+        suns[i].index = i;
+        suns[i].result =
+            i + 1 == count ? output : gobo_add_texture(task, .name = "partly lit", .like = output);
+        if (lights) {
+            add_map(task, &suns[i]);
+            add_bounds(task, &suns[i]);
+        }
+        add_trace(task, &suns[i], i ? suns[i - 1].result : gobo_input(task, SOURCE));
+    }
 }

@@ -23,7 +23,7 @@ static const gobo_param params[] = {
                 .initial = "auto",
                 .flags = GOBO_PARAM_REBUILD},
     [QUALITY] = {.name = "quality",
-                 .doc = "How fine the volume's mesh or the froxels are",
+                 .doc = "How fine the volume's shadow map or the froxels are",
                  .type = GOBO_PARAM_ENUM,
                  .choices = GOBO_NAMES("low", "medium", "high"),
                  .initial = "medium",
@@ -104,16 +104,14 @@ typedef struct state {
     uint32_t frames; /* that history stands for */
 } state;
 
-gobo_pass air_add_pass(gobo_task *task, uint32_t id, const char *name, const gobo_shader *shader)
+void air_prepare_pass(gobo_task *task, gobo_pass pass, const gobo_shader *shader)
 {
     air_build *self = task->build;
     uint32_t constants[sizeof self->grid / sizeof(uint32_t)];
     memcpy(constants, &self->grid, sizeof constants);
-    gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE, .id = id, .name = name);
     gobo_read(task, pass, 0, gobo_input(task, DEPTH), .sampler = GOBO_SAMPLER_NEAREST);
     gobo_add_pipeline(task, pass, .compute = shader, .globals = AIR_GLOBALS, .constants = constants,
                       .constant_count = GOBO_COUNT(constants));
-    return pass;
 }
 
 static gobo_status record(gobo_task *task)
@@ -126,6 +124,8 @@ static gobo_status record(gobo_task *task)
     int32_t method = gobo_int(task, METHOD);
     gobo_resource output = gobo_effect_output(task);
     task->graph->subscribe(task, GOBO_EVENT_FRAME, 0);
+    self->grid.source_is_exposed =
+        strcmp(gobo_info(task, gobo_input(task, SOURCE)).meaning, GOBO_MEANING_SCENE_COLOR) == 0;
 
     if (method == METHOD_FROXEL || (method == METHOD_AUTO && (has_lamps || uneven))) {
         self->grid.uneven = uneven;
@@ -138,7 +138,8 @@ static gobo_status record(gobo_task *task)
                  has_lamps ? "point and spot lights" : "height_falloff and noise");
     if (shape->kinds & (GOBO_KIND_TRANSMISSIVE | GOBO_KIND_BLENDED))
         air_record_fog_globals(task);
-    return air_record_volume(task, output);
+    air_record_volume(task, output);
+    return GOBO_OK;
 }
 
 /* Slices are finest over the scene's own extent. The knee is a power of two, so that it stays put
@@ -203,7 +204,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         last->frames++;
     }
     gobo_push(cmd, &self->settings);
-    if (id == PASS_TOTAL || id == PASS_APPLY)
+    if (id == PASS_APPLY)
         gobo_dispatch_over(cmd, self->screen);
     else
         air_dispatch_froxels(&self->grid, cmd, id);

@@ -24,6 +24,8 @@ layout(push_constant) uniform Air {
     vec4 previous_eye; // last frame's position or, if rays are parallel, their plane
 } air;
 
+layout(constant_id = 7) const bool SOURCE_IS_EXPOSED = true;
+
 GOBO_TEXTURE(0, depth)
 
 const float PI = 3.14159265359;
@@ -56,6 +58,16 @@ float surface_distance(ivec2 pixel)
 float ray_length(ivec2 pixel)
 {
     return min(surface_distance(pixel), air.slices.reach);
+}
+
+struct view_ray {
+    vec3 origin, direction;
+};
+
+view_ray ray_through(vec2 uv)
+{
+    vec3 origin = gobo_camera.orthographic != 0u ? vec3(gobo_view_position(uv, 1.0).xy, 0.0) : vec3(0.0);
+    return view_ray((gobo_camera.inverse_view * vec4(origin, 1.0)).xyz, gobo_view_ray(uv));
 }
 
 ivec2 pixel_at(vec2 uv)

@@ -9,8 +9,6 @@ GOBO_TEXTURE(1, farthest)
 GOBO_TEXTURE(2, source)
 GOBO_IMAGE(3, result)
 
-layout(constant_id = 7) const bool SOURCE_IS_EXPOSED = true;
-
 // Beside a depth edge, the slice in which a surface lies also holds air from behind it. There, the
 // last stretch may be no brighter than the slice before.
 vec3 without_halo(vec3 light, vec2 uv, float away)

@@ -55,16 +55,6 @@ float slice_start(float slice)
     return gobo_fog_slice_start(air.slices, slice);
 }
 
-struct view_ray {
-    vec3 origin, direction;
-};
-
-view_ray ray_through(vec2 uv)
-{
-    vec3 origin = gobo_camera.orthographic != 0u ? vec3(gobo_view_position(uv, 1.0).xy, 0.0) : vec3(0.0);
-    return view_ray((gobo_camera.inverse_view * vec4(origin, 1.0)).xyz, gobo_view_ray(uv));
-}
-
 vec3 point_on(view_ray ray, float away)
 {
     return ray.origin + ray.direction * away;

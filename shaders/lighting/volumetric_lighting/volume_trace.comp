@@ -1,0 +1,91 @@
+#version 460
+// Adds the light that the air scatters from one directional light. Each ray is followed through the
+// shadow map, in long steps where a node lies wholly above or below it, and the integral is exact
+// between steps. After Tevs et al., "Maximum Mipmaps" (2008), and Chen et al., "Real-Time Volumetric
+// Shadows using 1D Min-Max Mipmaps" (2011).
+#include "air.glsl"
+#include "volume.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+GOBO_TEXTURE(1, source)
+GOBO_IMAGE(2, result)
+layout(set = 0, binding = 3) uniform sampler2D map;
+layout(set = 0, binding = 4) uniform sampler2D bounds; // mip k has the nodes of level k + 1
+layout(set = 0, binding = 5, std430) readonly buffer Sun {
+    mat4 to_map; // from the world to the map's clip space
+    float texel; // a texel's width, in units of depth
+    uint index;
+    int levels;
+} sun;
+
+// A cell counts as flat, at its greatest depth, up to this many texels above its other corners. So
+// no light gets through a thin, slanted roof.
+const float SLACK = 8.0;
+// A point that is this few cells short of a node's side belongs to the next node.
+const float NUDGE = 1.0 / 256.0;
+
+// The integral of exp(-extinction * s) over the parts of a ray that the light reaches.
+vec3 lit_length(view_ray ray, float away)
+{
+    float cells = float(textureSize(map, 0).x);
+    vec3 scale = vec3(0.5 * cells, 0.5 * cells, 1.0);
+    vec3 origin = (sun.to_map * vec4(ray.origin, 1.0)).xyz * scale + vec3(scale.xy - 0.5, 0.0);
+    vec3 direction = (sun.to_map * vec4(ray.direction, 0.0)).xyz * scale;
+    vec3 ahead = step(0.0, direction), inverse = (2.0 * ahead - 1.0) / max(abs(direction), 1e-20);
+
+    // Air beside the map is lit. Distances count from where the ray enters it, to keep them precise.
+    vec2 enters = ((1.0 - ahead.xy) * (cells - 1.0) - origin.xy) * inverse.xy;
+    vec2 leaves = (ahead.xy * (cells - 1.0) - origin.xy) * inverse.xy;
+    float start = clamp(max(enters.x, enters.y), 0.0, away), end = min(min(leaves.x, leaves.y), away) - start;
+    origin += direction * start;
+
+    vec3 sum = vec3(0.0);
+    float at = 0.0, share = 1.0;
+    for (int level = sun.levels; at < end;) {
+        vec2 point = origin.xy + direction.xy * at + (2.0 * ahead.xy - 1.0) * NUDGE;
+        ivec2 node = ivec2(clamp(point, 0.0, cells - 1.0)) >> level, side = node + ivec2(ahead.xy) << level;
+        vec4 depths = level == 0 ? cell_depths(map, node) : texelFetch(bounds, node, level - 1).xxyy;
+        if (level == 0)
+            depths = min(depths + SLACK * sun.texel, most_of(depths));
+        vec4 crossings = (depths - origin.z) * inverse.z;
+        bvec4 passed = lessThanEqual(crossings, vec4(at));
+        if (level > 0 && passed.x != passed.w) {
+            level--;
+            continue;
+        }
+
+        vec2 exits = (vec2(side) - origin.xy) * inverse.xy;
+        float exit = min(exits.x, exits.y), next = least_of(mix(crossings, vec4(end), passed));
+        next = exit > at ? min(min(next, exit), end) : end;
+        vec4 lit = mix(vec4(1.0 - ahead.z), vec4(ahead.z), passed);
+        vec2 within = clamp(origin.xy + direction.xy * 0.5 * (at + next) - vec2(node), 0.0, 1.0);
+        vec2 rows = lit.wx + (lit.zy - lit.wx) * within.x;
+        float now = rows.x + (rows.y - rows.x) * within.y;
+        if (now != share)
+            sum += (share - now) * dimmed_length(air.extinction, start + at);
+        share = now;
+        at = next;
+        if (next == exit && ((exits.x < exits.y ? side.x : side.y) >> level & 1) == 0)
+            level = min(level + 1, sun.levels);
+    }
+    sum += (share - 1.0) * dimmed_length(air.extinction, start + at) + dimmed_length(air.extinction, away);
+    return max(sum, 0.0);
+}
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    vec2 uv = result_uv(pixel);
+    view_ray ray = ray_through(uv);
+    float away = ray_length(pixel_at(uv));
+    vec4 color = source_load(pixel);
+    vec3 light = vec3(0.0);
+    if (sun.index == 0) {
+        color.rgb *= exp(-air.extinction * away);
+        light = ambient_light(ray.direction) * dimmed_length(air.extinction, away);
+    }
+    if (sun.index < gobo_lights.directional_count && sun.levels > 0)
+        light += sunlight(sun.index, ray.direction) * lit_length(ray, away);
+    color.rgb += air.scattering * light / (SOURCE_IS_EXPOSED ? 1.0 : gobo_frame.pre_exposure);
+    result_store(pixel, gobo_finite(color));
+}
