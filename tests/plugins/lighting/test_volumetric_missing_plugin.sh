@@ -5,13 +5,19 @@ mkdir -p bin lib/gobo
 cp "$GOBO_BUILD/bin/gobo" bin/
 cp -a "$GOBO_BUILD"/lib/libgobo.so* lib/
 cp -r "$GOBO_BUILD/lib/gobo/plugins" lib/gobo/
-rm lib/gobo/plugins/blend.so
+rm lib/gobo/plugins/shadow_map.so
+cat >air.json <<'END'
+{"gobo": 1, "scene_color": "color", "scene_depth": "depth", "output": "air.output",
+ "textures": {"color": {}, "depth": {"format": "d32f", "meaning": "depth.screen"}},
+ "tasks": [{"name": "air", "type": "volumetric_lighting", "inputs": {"source": "color"},
+            "params": {"method": "volume"}}]}
+END
 
-if bin/gobo render --graph volumetric --set volumetric.method=volume --size 16x9 -o out.png 2>log; then
-    echo "it rendered without blend.so" >&2
+if bin/gobo render --graph air.json --size 16x9 -o out.png 2>log; then
+    echo "it rendered without shadow_map.so" >&2
     exit 1
 fi
 cat log
-grep -q "blend" log
-grep -q "volumetric" log
+grep -q "shadow_map" log
+grep -q "'air" log
 [ ! -e out.png ]

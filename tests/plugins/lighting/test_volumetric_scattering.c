@@ -108,6 +108,30 @@ static void two_suns_add_up_for_parallel_rays_too(void)
     CHECK_NEAR(error_of(&setup, "froxel"), 0, 0.05);
 }
 
+/* The room's sides are far thinner than a texel of the map. */
+static void no_light_gets_through_a_thin_roof(void)
+{
+    air_case setup = air_under_beams();
+    setup.boxes[1] = (air_box){{-30, 4, -30}, {30, 4.001, 30}};
+    setup.boxes[2] = (air_box){0};
+    setup.lights[0].intensity = 100000;
+    air_start(&setup, "volume");
+    const float *pixels = rig_render(1, 0);
+    float brightest = 0;
+    for (uint32_t i = 0; i < setup.width * setup.height; i++)
+        brightest = fmaxf(brightest, pixels[4 * i]);
+    CHECK_NEAR(brightest, 0, 0.01);
+}
+
+static void shafts_are_right_along_the_light(void)
+{
+    air_case setup = air_under_beams();
+    setup.view.fov = 0.5f;
+    for (int axis = 0; axis < 3; axis++)
+        setup.view.target[axis] = setup.view.eye[axis] - setup.lights[0].direction[axis];
+    CHECK_NEAR(error_of(&setup, "volume"), 0, 0.015);
+}
+
 static void lamps_cast_shadows_in_the_air(void)
 {
     air_case setup = air_plain();
@@ -175,6 +199,7 @@ static void tiny_and_odd_sizes_work(void)
 TEST_MAIN(TEST(open_air_follows_the_closed_form), TEST(glass_is_fogged_at_its_own_depth),
           TEST(disabled_it_passes_through), TEST(shafts_are_right_from_light_and_from_shadow),
           TEST(volumes_ignore_the_planes_and_the_intensity),
-          TEST(two_suns_add_up_for_parallel_rays_too), TEST(lamps_cast_shadows_in_the_air),
+          TEST(two_suns_add_up_for_parallel_rays_too), TEST(no_light_gets_through_a_thin_roof),
+          TEST(shafts_are_right_along_the_light), TEST(lamps_cast_shadows_in_the_air),
           TEST(many_lamps_all_shine), TEST(ambient_light_fills_height_fog),
           TEST(noise_drifts_and_keeps_the_mean_density), TEST(tiny_and_odd_sizes_work))
