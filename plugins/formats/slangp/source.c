@@ -161,6 +161,15 @@ static bool set_format(reader *in, place at, const char *rest)
         {"A2B10G10R10_UINT_PACK32", GOBO_FORMAT_RGBA32UI},
         {"R16G16B16A16_UINT", GOBO_FORMAT_RGBA32UI},
         {"R32G32B32A32_UINT", GOBO_FORMAT_RGBA32UI},
+        {"R8_SINT", GOBO_FORMAT_R32I},
+        {"R16_SINT", GOBO_FORMAT_R32I},
+        {"R32_SINT", GOBO_FORMAT_R32I},
+        {"R8G8_SINT", GOBO_FORMAT_RG32I},
+        {"R16G16_SINT", GOBO_FORMAT_RG32I},
+        {"R32G32_SINT", GOBO_FORMAT_RG32I},
+        {"R8G8B8A8_SINT", GOBO_FORMAT_RGBA32I},
+        {"R16G16B16A16_SINT", GOBO_FORMAT_RGBA32I},
+        {"R32G32B32A32_SINT", GOBO_FORMAT_RGBA32I},
     };
     for (uint32_t i = 0; i < GOBO_COUNT(formats); i++) {
         if (fx_take(&rest, formats[i].name)) {
@@ -169,7 +178,7 @@ static bool set_format(reader *in, place at, const char *rest)
         }
     }
     return fail_at(in, at, GOBO_ERROR_UNSUPPORTED,
-                   "expected a UNORM, SRGB, SFLOAT or UINT format of RetroArch's");
+                   "expected a UNORM, SRGB, SFLOAT, UINT or SINT format of RetroArch's");
 }
 
 static bool read_pragma(reader *in, place at, const char *rest)

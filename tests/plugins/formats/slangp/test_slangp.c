@@ -60,6 +60,24 @@ static void formats_filters_and_mips_are_honoured(void)
     CHECK_ENCODED(0, 0, 0.2, 0.2, 0.6); /* a mean of 2, and a border of zeros */
 }
 
+static void integer_formats_keep_their_sign(void)
+{
+    write_quoted("whole.slang", "#version 450\n"
+                                "#pragma format R16G16_SINT\n"
+                                "layout(binding = 0) uniform Block { mat4 MVP; };\n"
+                                "#pragma stage vertex\n"
+                                "layout(location = 0) in vec4 Position;\n"
+                                "void main() { gl_Position = MVP * Position; }\n"
+                                "#pragma stage fragment\n"
+                                "layout(location = 0) out ivec4 color;\n"
+                                "void main() { color = ivec4(-300, 7, 0, 0); }\n");
+    write_shader("read.slang", "", "layout(binding = 2) uniform isampler2D PassOutput0;",
+                 "vec2(texelFetch(PassOutput0, ivec2(0), 0)) / vec2(-1000, 10), 0.0");
+    start("shaders = 2\nshader0 = whole.slang\nshader1 = read.slang\n");
+    rig_render(1, 0);
+    CHECK_ENCODED(0, 0, 0.3, 0.7, 0);
+}
+
 static void references_override_parameters_and_textures(void)
 {
     write_column("dark.png", 0x000000, 0x000000);
@@ -123,7 +141,7 @@ static void errors_give_the_place_and_quote_only_shaders(void)
 }
 
 TEST_MAIN(TEST(passes_have_their_sizes_and_the_last_fills_the_screen),
-          TEST(formats_filters_and_mips_are_honoured),
+          TEST(formats_filters_and_mips_are_honoured), TEST(integer_formats_keep_their_sign),
           TEST(references_override_parameters_and_textures),
           TEST(feedback_and_history_give_earlier_frames),
           TEST(errors_give_the_place_and_quote_only_shaders))
