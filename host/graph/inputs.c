@@ -29,6 +29,16 @@ void gobo_build_redirect_early_reads(gobo_build *build)
     }
 }
 
+static void check_input(gobo_node *reader, const char *verb, const gobo_res *texture)
+{
+    if (texture && texture->is_input && !texture->writer)
+        gobo_node_fail_as(reader, MISSING,
+                          "%s the texture '%s', but no input was given for it and no task writes "
+                          "it. Give it a picture, as with --input %s=FILE, or a \"file\" or "
+                          "\"clear\" in the graph",
+                          verb, texture->name, texture->name);
+}
+
 /* What a task passes through while it is disabled does not count, so a generator needs no input. */
 void gobo_build_check_inputs(gobo_build *build)
 {
@@ -38,12 +48,7 @@ void gobo_build_check_inputs(gobo_build *build)
             !gobo_build_pass_may_run(build, i))
             continue;
         for (const gobo_pass_use *use = pass->uses; use; use = use->next)
-            if (use->resource->is_input && !use->resource->writer)
-                gobo_node_fail_as(
-                    pass->node, MISSING,
-                    "it reads the texture '%s', but no input was given for it and no "
-                    "task writes it. Give it a picture, as with --input %s=FILE, or a "
-                    "\"file\" or \"clear\" in the graph",
-                    use->resource->name, use->resource->name);
+            check_input(pass->node, "it reads", use->resource);
     }
+    check_input(build->host, "the graph's output is", build->output);
 }

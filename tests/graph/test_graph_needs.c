@@ -84,6 +84,8 @@ static void an_input_that_nobody_gave_is_refused(void)
     CHECK_FRAME(2 * 3 + 1);
     start_reading("{'clear': 0}");
     CHECK_FRAME(1);
+    rig_start("image", LAB_SIZE, LAB_SIZE);
+    CHECK_REFUSAL(MISSING, "the graph's output is the texture 'source'");
 }
 
 static void a_reader_before_the_writer_sees_the_last_frame(void)

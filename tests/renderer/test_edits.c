@@ -47,7 +47,7 @@ static gobo_renderer *start(void)
         RIG_OK(gobo_renderer_register(rig_start("{'gobo': 1}", 1, 1), &plugin, RIG_ERROR));
     registered = true;
     return rig_start(
-        "{'gobo': 1, 'textures': {'color': {}}, 'output': 'last.output', 'tasks': ["
+        "{'gobo': 1, 'textures': {'color': {'clear': 0}}, 'output': 'last.output', 'tasks': ["
         " {'stage': 'early', 'input': 'color'},"
         " {'name': 'one', 'type': 'step', 'stage': 'early', 'params': {'digit': 1}},"
         " {'name': 'two', 'type': 'step', 'inputs': {'target': 'early'}, 'params': {'digit': 2}},"

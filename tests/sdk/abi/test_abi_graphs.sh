@@ -13,6 +13,7 @@ pixel=$("$gobo" render --graph "$graphs/image.json" --input source=blend.png --v
 [ "$pixel" = "188 0 255" ] || fail "image.json gives $pixel"
 
 for graph in "$graphs"/*.json; do
+    [ "$graph" != "$graphs/image.json" ] || continue # it needs the input that it got above
     "$gobo" render --graph "$graph" --size 32x18 --warmup 0 --validate -o - >picture.raw ||
         fail "$graph is refused"
     if grep -q object_renderer "$graph"; then
