@@ -49,6 +49,7 @@ typedef struct gobo_res {
     uint32_t width, height; /* allocated */
     uint64_t bytes;
     float clear[4];
+    bool rescales;
 
     /* A history resource and its previous side, or a texture and its multisampled side, which has
      * `samples` above 1 and no handle that tasks see. */

@@ -82,6 +82,9 @@ bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_
     texture->shape = desc->shape;
     texture->layers = desc->layers ? desc->layers : desc->shape == GOBO_SHAPE_CUBE ? 6 : 1;
     texture->keep = desc->keep;
+    texture->rescales = desc->rescales && desc->keep == GOBO_KEEP_HISTORY &&
+                        desc->shape == GOBO_SHAPE_2D &&
+                        gobo_formats[texture->format].family & GOBO_FORMATS_COLOR;
     texture->samples = supported_samples(runtime, desc->samples);
     memcpy(texture->clear, desc->clear, sizeof texture->clear);
     choose_size(node->build, desc, like, texture);

@@ -11,6 +11,8 @@ typedef struct gobo_kept {
     uint32_t latest;       /* the side that was written last */
     uint64_t written;      /* runtime->frame just after that frame; 0: never */
     uint32_t content[2];   /* as it was then */
+    /* The same history at its former size, until a frame has scaled that into this one. */
+    struct gobo_kept *former;
 } gobo_kept;
 
 typedef struct gobo_kept_write {
@@ -100,6 +102,7 @@ gobo_object_desc gobo_res_object_desc(const gobo_res *resource);
 void gobo_kept_realize(gobo_build *build);
 void gobo_kept_release(gobo_kept *kept);
 void gobo_kept_begin_frame(gobo_build *build);
+void gobo_kept_rescale(gobo_engine *engine, gobo_build *build);
 void gobo_kept_end_frame(gobo_build *build); /* once runtime->frame has advanced */
 void gobo_kept_lose_frame(gobo_build *build);
 

@@ -1,6 +1,8 @@
 /* History and persistent resources. */
 #include "vulkan/frame/internal.h"
 
+#include "vulkan/device/blit.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,8 +23,15 @@ static bool is_alike(const gobo_res *a, const gobo_res *b)
            a->layers == b->layers && a->mips == b->mips && a->bytes == b->bytes;
 }
 
+static bool can_rescale(const gobo_res *from, const gobo_res *to)
+{
+    return from->rescales && to->rescales && from->format == to->format &&
+           from->layers == to->layers;
+}
+
 static void destroy(gobo_kept *kept)
 {
+    gobo_kept_release(kept->former);
     gobo_object_release(kept->sides[0]);
     gobo_object_release(kept->sides[1]);
     free(kept);
@@ -74,6 +83,8 @@ static void realize(gobo_build *build, gobo_res *resource)
             (kept = before->kept)->references++;
         else
             kept = create(resource, &error);
+        if (kept && before && kept != before->kept && can_rescale(before, resource))
+            (kept->former = before->kept)->references++;
     }
     if (!kept) {
         gobo_node_fail_code(resource->node, gobo_error_code(&error), "cannot create '%s': %s",
@@ -107,12 +118,25 @@ void gobo_kept_realize(gobo_build *build)
                 gobo_node_fail_memory(build->host);
 }
 
+/* A size can come and go with no frame at that size. */
+static const gobo_kept *written_former(const gobo_kept *kept)
+{
+    const gobo_kept *former = kept->former;
+    while (former && former->former)
+        former = former->former;
+    return former && former->written ? former : NULL;
+}
+
 void gobo_kept_begin_frame(gobo_build *build)
 {
     const gobo_runtime *runtime = build->runtime;
     for (uint32_t i = 0; i < build->realized->kept.count; i++) {
         gobo_res *resource = build->realized->kept.items[i], *previous = resource->twin;
-        const gobo_kept *kept = resource->kept;
+        gobo_kept *kept = resource->kept;
+        if (written_former(kept)) {
+            kept->written = written_former(kept)->written;
+            memcpy(kept->content, resource->content, sizeof kept->content);
+        }
         resource->is_new = !kept->written;
         if (!previous)
             continue;
@@ -123,6 +147,69 @@ void gobo_kept_begin_frame(gobo_build *build)
         previous->object = kept->sides[kept->latest];
         memcpy(previous->content, kept->written ? kept->content : resource->content,
                sizeof previous->content);
+    }
+}
+
+/* Takes the source and the target of a blit out of their layouts between frames, or back. */
+static void change_layouts(gobo_engine *engine, gobo_object *const objects[2], bool back)
+{
+    VkImageMemoryBarrier2 barriers[2];
+    for (int i = 0; i < 2; i++) {
+        const VkImageLayout layouts[2] = {gobo_object_read_layout(objects[i]),
+                                          i ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
+                                            : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL};
+        barriers[i] = (VkImageMemoryBarrier2){
+            VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+            .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+            .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+            .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+            .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+            .oldLayout = layouts[back],
+            .newLayout = layouts[!back],
+            .image = objects[i]->image,
+            .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, objects[i]->desc.mips, 0,
+                                 objects[i]->desc.layers}};
+    }
+    engine->device->vk.vkCmdPipelineBarrier2(engine->flight->commands,
+                                             &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                                 .imageMemoryBarrierCount = 2,
+                                                                 .pImageMemoryBarriers = barriers});
+}
+
+static gobo_blit_part latest_part(const gobo_kept *kept, uint32_t mip)
+{
+    const gobo_object *object = kept->sides[kept->latest];
+    mip = GOBO_MIN(mip, object->desc.mips - 1);
+    return (gobo_blit_part){
+        object->image,
+        object->desc.format,
+        {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, object->desc.layers},
+        .extent = {GOBO_MAX(kept->content[0] >> mip, 1), GOBO_MAX(kept->content[1] >> mip, 1), 1}};
+}
+
+static void rescale(gobo_engine *engine, const gobo_kept *from, gobo_res *resource)
+{
+    const gobo_kept *to = resource->kept;
+    gobo_object *const objects[2] = {from->sides[from->latest], to->sides[to->latest]};
+    change_layouts(engine, objects, false);
+    for (uint32_t mip = 0; mip < resource->mips; mip++) {
+        gobo_blit_part source = latest_part(from, mip), target = latest_part(to, mip);
+        gobo_error error;
+        if (!gobo_blit(engine->device, engine->flight->commands, &source, &target, VK_FILTER_LINEAR,
+                       &error))
+            resource->is_new = resource->twin->is_new = true;
+    }
+    change_layouts(engine, objects, true);
+}
+
+void gobo_kept_rescale(gobo_engine *engine, gobo_build *build)
+{
+    for (uint32_t i = 0; i < build->realized->kept.count; i++) {
+        gobo_res *resource = build->realized->kept.items[i];
+        if (written_former(resource->kept))
+            rescale(engine, written_former(resource->kept), resource);
+        gobo_kept_release(resource->kept->former);
+        resource->kept->former = NULL;
     }
 }
 

@@ -100,6 +100,8 @@ static void record_passes(gobo_engine *engine, gobo_build *build)
     build->realized->incomplete = !gobo_imports_fetch(build, commands);
     engine->fills = gobo_fills_record(engine->device, commands);
     gobo_copies_record(&engine->copies, commands);
+    if (!engine->flight->overlay_only)
+        gobo_kept_rescale(engine, build);
 
     /* The one barrier between frames, which plan.h counts on. */
     gobo_memory_barrier(engine->device, commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,

@@ -94,6 +94,7 @@ static bool compile(isf_file *file)
 static bool load(web_effect *effect, const char *path)
 {
     isf_file file = {effect, path, fx_read_text(effect->task, path)};
+    effect->rescales_buffers = true;
     bool ok = file.text && read_header(&file) &&
               (web_has_function(file.text, "void", "main") || strstr(file.text, "#include") ||
                !gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED, "%s has no main()", path)) &&

@@ -120,6 +120,7 @@ typedef struct web_effect {
     bool is_unclamped;                   /* the result may leave the range from 0 to 1 */
     bool has_source_size;                /* and not the picture's, where the two differ */
     bool needs_samplers;                 /* an unwired `uniform sampler2D` is an error, not black */
+    bool rescales_buffers;               /* a new size does not start persistent ones afresh */
     bool reads_mouse, reads_keys, reads_past;
     /* [record] Changes `size` from the effect's to the buffer's. May be NULL. */
     bool (*measure)(gobo_task *task, const web_image *buffer, fx_size *size);

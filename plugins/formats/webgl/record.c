@@ -37,10 +37,10 @@ static gobo_format result_format(const recorder *r)
 static void note_persistent(recorder *r, const char *name, const gobo_texture_desc *desc)
 {
     const uint64_t fnv_prime = 0x100000001b3;
-    const uint32_t facts[] = {desc->width, desc->height, desc->format, desc->mips};
+    const uint32_t facts[] = {desc->format, desc->width, desc->height, desc->mips};
     for (const char *c = name; *c; c++)
         r->build->buffers = (r->build->buffers ^ (uint8_t)*c) * fnv_prime;
-    for (uint32_t i = 0; i < GOBO_COUNT(facts); i++)
+    for (uint32_t i = 0; i < (desc->rescales ? 1 : GOBO_COUNT(facts)); i++)
         r->build->buffers = (r->build->buffers ^ facts[i]) * fnv_prime;
 }
 
@@ -58,7 +58,8 @@ static gobo_resource add_buffer(recorder *r, uint32_t index, uint32_t keep)
                               .height = size.height,
                               .shape = image->cube_size ? GOBO_SHAPE_CUBE : GOBO_SHAPE_2D,
                               .mips = image->has_mips ? GOBO_ALL_MIPS : 1,
-                              .keep = keep};
+                              .keep = keep,
+                              .rescales = r->effect->rescales_buffers};
     if (keep)
         note_persistent(r, image->name, &desc);
     return r->task->graph->add_texture(r->task, &desc);

@@ -108,7 +108,8 @@ static void add_trace(gobo_task *task, sun *it, gobo_resource source)
         gobo_use(task, pass, .resource = it->camera);
 }
 
-/* The first light's pass also dims the picture and adds the ambient light, so there is always one. */
+/* The first light's pass also dims the picture and adds the ambient light, so there is always one.
+ */
 void air_record_volume(gobo_task *task, gobo_resource output)
 {
     air_build *self = task->build;

@@ -72,7 +72,8 @@ typedef struct gobo_texture_desc {
     uint32_t samples;
     uint32_t shape;
     uint32_t keep; /* graph textures: GOBO_KEEP_* */
-    uint32_t reserved;
+    /* A flat history of colours: when a new build changes only its size, it is scaled to fit. */
+    uint32_t rescales;
     float clear[4];   /* the colour, or depth and stencil, where nothing was written */
     const void *data; /* own textures: each mip's layers, tightly packed; NULL: `clear` */
 } gobo_texture_desc;

@@ -95,6 +95,27 @@ static void persistent_buffers_outlast_frames_and_swaps(void)
     CHECK_ENCODED(0, 0, 0.8, 0.3, 0);
 }
 
+static void persistent_buffers_are_resized_with_their_contents(void)
+{
+    start_filter(
+        "ramp.fs",
+        "/*{'INPUTS': [{'NAME': 'rows', 'TYPE': 'float', 'DEFAULT': 4, 'MAX': 9}], 'PASSES':\n"
+        " [{'TARGET': 'ramp', 'PERSISTENT': 1, 'FLOAT': 1, 'HEIGHT': '$rows'}, {}]}*/\n"
+        "void main() {\n"
+        "    vec4 held = IMG_THIS_NORM_PIXEL(ramp);\n"
+        "    gl_FragColor = PASSINDEX == 1 ? vec4(held.rg, IMG_SIZE(ramp).y / 10., 1)\n"
+        "                 : FRAMEINDEX == 0 ? vec4(isf_FragNormCoord.y, .1, 0, 1)\n"
+        "                 : held + vec4(0, .1, 0, 0);\n"
+        "}\n");
+    rig_render(2, 0);
+    rig_set("fx.rows=8");
+    rig_render(1, 0);
+    CHECK_ENCODED(0, 1, 2.5 / HEIGHT, 0.3, 0.8);
+    rig_set("fx.rows=2");
+    rig_render(2, 0);
+    CHECK_NEAR(to_srgb(rig_pixel(0, 1)[1]), 0.5, 0.5 / 255);
+}
+
 static void a_vertex_shader_hands_on_varyings(void)
 {
     test_write_text("moved.vs",
@@ -166,6 +187,7 @@ static void errors_give_the_line_and_cause(void)
 TEST_MAIN(TEST(images_are_encoded_and_start_at_the_bottom), TEST(every_type_of_input_arrives),
           TEST(passes_have_their_sizes_and_precision),
           TEST(persistent_buffers_outlast_frames_and_swaps),
+          TEST(persistent_buffers_are_resized_with_their_contents),
           TEST(a_vertex_shader_hands_on_varyings),
           TEST(pictures_are_imported_and_transitions_wired), TEST(a_generator_needs_no_source),
           TEST(errors_give_the_line_and_cause))
