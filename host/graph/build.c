@@ -22,6 +22,7 @@ gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document,
     build->changed_files = basis->changed_files;
     build->changed_file_count = basis->changed_file_count;
     build->lenient = basis->lenient;
+    build->hurried = basis->hurried;
     build->thread = gobo_this_thread();
     build->serial = ++runtime->serial;
     build->host = gobo_node_create(build, NULL, &host_type, "host", "host");

@@ -43,7 +43,7 @@ static gobo_plan_use lower_use(const gobo_build_pass *pass, const gobo_pass_use 
                              use->layer,      use->layers, .flags = fact->flags};
     if (fact->flags & GOBO_PLAN_WRITE && use->flags & (GOBO_USE_OVERWRITE | GOBO_USE_CLEAR))
         lowered.flags |= GOBO_PLAN_OVERWRITE;
-    if (!gobo_res_has_memory(resource))
+    if (!gobo_res_has_memory(resource) || resource->fused)
         return lowered;
     bool buffer = resource->kind == GOBO_BUFFER;
     lowered.stages = fact->stages ? fact->stages : shader_stages(pass, resource);
@@ -128,34 +128,32 @@ static void order_passes(gobo_build *build)
 static gobo_plan_resource lower_resource(const gobo_res *resource)
 {
     return (gobo_plan_resource){
-        .kind = resource->kind == GOBO_TEXTURE  ? GOBO_PLAN_TEXTURE
-                : resource->kind == GOBO_BUFFER ? GOBO_PLAN_BUFFER
-                                                : GOBO_PLAN_VALUE,
+        .kind = resource->fused                  ? GOBO_PLAN_VALUE
+                : resource->kind == GOBO_TEXTURE ? GOBO_PLAN_TEXTURE
+                : resource->kind == GOBO_BUFFER  ? GOBO_PLAN_BUFFER
+                                                 : GOBO_PLAN_VALUE,
         .external = !gobo_res_is_transient(resource),
         .mips = (uint16_t)resource->mips,
         .layers = (uint16_t)(resource->shape == GOBO_SHAPE_3D ? 1 : resource->layers),
     };
 }
 
-void gobo_build_compile(gobo_build *build)
+void gobo_build_plan(gobo_build *build)
 {
-    if (build->failed)
-        return;
     gobo_node *host = build->host;
-    gobo_build_redirect_early_reads(build);
+    gobo_plan_destroy(build->plan);
+    build->plan = NULL;
     size_t most_uses = 0;
     for (uint32_t i = 0; i < build->passes.count; i++)
         for (const gobo_pass_use *use = build->passes.items[i]->uses; use; use = use->next)
             most_uses += use->attached == use->resource ? 1 : 2;
-    build->order = gobo_node_alloc(host, build->passes.count, sizeof(gobo_build_pass *));
     build->plan_resources =
         gobo_node_alloc(host, build->resources.count, sizeof(gobo_plan_resource));
     gobo_plan_pass *passes = gobo_node_alloc(host, build->passes.count, sizeof *passes);
     gobo_plan_use *uses = gobo_node_alloc(host, most_uses, sizeof *uses);
-    if (!build->order || !build->plan_resources || !passes || !uses)
+    if (!build->plan_resources || !passes || !uses)
         return;
 
-    order_passes(build);
     uint32_t use_count = 0;
     for (uint32_t i = 0; i < build->order_count; i++) {
         gobo_build_pass *pass = build->order[i];
@@ -163,8 +161,9 @@ void gobo_build_compile(gobo_build *build)
         use_count = lower_pass(pass, uses, first);
         bool conditional =
             pass->node != host || pass->flags & GOBO_PASS_CONDITIONAL || build->first_overlay_pass;
-        passes[i] = (gobo_plan_pass){first, use_count - first,
-                                     (pass->flags & GOBO_PASS_SIDE_EFFECT) != 0, conditional};
+        passes[i] =
+            (gobo_plan_pass){first, use_count - first, (pass->flags & GOBO_PASS_SIDE_EFFECT) != 0,
+                             conditional, pass->runs_in[1]};
     }
     for (uint32_t i = 0; i < build->resources.count; i++)
         build->plan_resources[i] = lower_resource(build->resources.items[i]);
@@ -178,6 +177,27 @@ void gobo_build_compile(gobo_build *build)
                              build->runtime->no_cull};
     if (!build->failed && !(build->plan = gobo_plan_create(&input, &build->error)))
         build->failed = true;
+}
+
+void gobo_build_compile(gobo_build *build)
+{
+    if (build->failed || !(build->order = gobo_node_alloc(build->host, build->passes.count,
+                                                          sizeof(gobo_build_pass *))))
+        return;
+    gobo_build_redirect_early_reads(build);
+    order_passes(build);
+    gobo_build_plan(build);
     if (!build->failed)
         gobo_build_check_inputs(build);
+}
+
+const char *gobo_build_fused_into(const gobo_build *build, uint32_t place)
+{
+    const uint8_t *states = build->plan->states;
+    const gobo_build_pass *pass = build->order[place];
+    uint32_t last = pass->runs_in[states[pass->runs_in[0]] != GOBO_PLAN_RUNS];
+    return pass->fused && last != place && states[place] == GOBO_PLAN_RUNS &&
+                   states[last] == GOBO_PLAN_RUNS
+               ? build->order[last]->name
+               : NULL;
 }

@@ -109,3 +109,20 @@ bool gobo_texture_describe(gobo_node *node, const gobo_texture_desc *desc, gobo_
         gobo_node_fail_as(node, BAD_VALUE, "texture '%s': %s", name, fault);
     return !*node->failed;
 }
+
+bool gobo_build_is_whole(const gobo_build *build, const gobo_res *texture)
+{
+    return texture->sizing != GOBO_SIZE_SCENE || build->runtime->fixed_resolution;
+}
+
+bool gobo_build_same_size(const gobo_build *build, const gobo_res *a, const gobo_res *b)
+{
+    if (a->kind != GOBO_TEXTURE || b->kind != GOBO_TEXTURE || a->width != b->width ||
+        a->height != b->height)
+        return false;
+    if (gobo_build_is_whole(build, a) && gobo_build_is_whole(build, b))
+        return true;
+    /* The previous side of a history has the last frame's content size. */
+    return a->sizing == b->sizing && a->scale == b->scale && a->origin != GOBO_ORIGIN_PREVIOUS &&
+           b->origin != GOBO_ORIGIN_PREVIOUS;
+}

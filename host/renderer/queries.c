@@ -40,10 +40,15 @@ bool gobo_renderer_pass_stats(const gobo_renderer *renderer, uint32_t index,
     if (!build || index >= build->order_count)
         return false;
     const gobo_build_pass *pass = build->order[index];
-    gobo_pass_stats stats = {sizeof stats,       build->plan->states[index] != GOBO_PLAN_RUNS,
-                             pass->name,         pass->node->top->task.name,
-                             pass->gpu_ms,       pass->cpu_ms,
-                             pass->gpu_start_ms, pass->cpu_start_ms};
+    gobo_pass_stats stats = {sizeof stats,
+                             build->plan->states[index] != GOBO_PLAN_RUNS,
+                             pass->name,
+                             pass->node->top->task.name,
+                             pass->gpu_ms,
+                             pass->cpu_ms,
+                             pass->gpu_start_ms,
+                             pass->cpu_start_ms,
+                             gobo_build_fused_into(build, index)};
     gobo_struct_write(theirs, &stats, sizeof stats);
     return true;
 }

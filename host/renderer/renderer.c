@@ -71,6 +71,9 @@ gobo_renderer *gobo_renderer_open(const gobo_renderer_desc *desc, gobo_modules *
     engine->runtime.logger = renderer->logger;
     engine->runtime.no_alias = desc->flags & GOBO_RENDERER_NO_ALIAS;
     engine->runtime.no_cull = desc->flags & GOBO_RENDERER_NO_CULL;
+    engine->runtime.no_fuse = desc->flags & GOBO_RENDERER_NO_FUSE;
+    engine->runtime.fixed_resolution = desc->flags & GOBO_RENDERER_FIXED_RESOLUTION;
+    engine->runtime.expects_swaps = desc->flags & GOBO_RENDERER_WATCH;
     engine->runtime.extension = find_extension;
     engine->runtime.find = gobo_world_find;
     engine->runtime.note_file = note_file;
@@ -129,6 +132,13 @@ uint32_t gobo_renderer_poll(gobo_renderer *renderer)
     gobo_builder *builder = &renderer->builder;
     gobo_runtime_claim_thread(runtime);
     gobo_engine_collect(&renderer->engine, false, NULL); /* the next frame reports a lost GPU */
+    /* A swap does not wait for new fused pipelines. They follow once it has shown its picture. */
+    gobo_build *live = builder->live;
+    if (live && live->could_fuse_more && live->serial == renderer->frames.drawn_build &&
+        !builder->proposal.done) {
+        live->could_fuse_more = false;
+        runtime->build_requested = true;
+    }
     if (runtime->build_requested &&
         gobo_builder_propose(builder,
                              &(gobo_proposal){.done = on_requested_build, .user = renderer}))

@@ -92,6 +92,7 @@ bool gobo_renderer_set_resolution(gobo_renderer *renderer, float resolution, flo
         return gobo_error_as(error, BAD_VALUE,
                              "expected a maximum resolution from %g to 4, but it is %g", resolution,
                              most);
+    most = renderer->engine.runtime.fixed_resolution ? resolution : most;
     if (most != renderer->draft.setup.max_resolution && !gobo_draft_change(&renderer->draft, error))
         return false;
     renderer->draft.setup.max_resolution = most;

@@ -57,6 +57,10 @@ void rows_instances(bench *self);
 void rows_lights(bench *self);
 void rows_passes(bench *self);
 
+/* ---- fusion/rows.c ---- */
+
+void rows_fusion(bench *self);
+
 /* ---- video.c ---- */
 
 void rows_anime4k(bench *self);

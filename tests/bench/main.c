@@ -20,6 +20,7 @@ static const benchmark benchmarks[] = {
     {"start", "From the start of the process to the first picture of Sponza", rows_start, true},
     {"instances", "A frame of cubes, a tenth of which move", rows_instances},
     {"lights", "A frame of 400 cubes under point lights", rows_lights},
+    {"fusion", "Eight per-pixel effects from eight libraries, beside one shader", rows_fusion},
     {"anime4k", "Anime4K's mode A, doubling a picture", rows_anime4k},
     {"ravu", "RAVU, doubling a picture", rows_ravu},
     {"hdr", "A tone curve, a 3D table and dithering", rows_hdr},

@@ -4,6 +4,7 @@ gobo_add_shaders(graph_test_support
 target_link_libraries(graph_test_support PUBLIC test_support)
 gobo_add_tests(graph_test_support)
 
+gobo_add_shaders(test_fusion shaders/fuse_pixel.comp shaders/fuse_tile.comp shaders/fuse_pairs.comp)
 gobo_add_shaders(test_graph_mistakes shaders/chain_link.comp)
 gobo_add_shaders(test_graph_wiring shaders/lab_global.comp)
 gobo_add_shaders(test_graph_outputs shaders/lab_spare.frag)

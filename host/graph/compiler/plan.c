@@ -88,10 +88,13 @@ static void extend_life(gobo_plan *plan, uint32_t r, uint32_t pass)
 {
     const gobo_plan_resource *resource = &plan->input.resources[r];
     gobo_plan_span *span = &plan->spans[r];
-    span->last_pass = pass;
-    if (span->first_pass != GOBO_PLAN_NONE)
+    uint32_t until = GOBO_MAX(pass, plan->input.passes[pass].lasts_to);
+    if (span->first_pass != GOBO_PLAN_NONE) {
+        span->last_pass = GOBO_MAX(span->last_pass, until);
         return;
+    }
     span->first_pass = pass;
+    span->last_pass = until;
     if (!resource->external && resource->kind != GOBO_PLAN_VALUE)
         plan->scratch->transients[plan->scratch->transient_count++].resource = r;
 }

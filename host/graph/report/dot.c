@@ -82,6 +82,7 @@ static void draw_pass(drawing *d, uint32_t p)
     gobo_page_name(d->page, pass->name, true);
     gobo_page_print(d->page, "\\n%s, task ", gobo_report_pass_kinds[pass->kind]);
     gobo_page_name(d->page, pass->node->top->task.name, true);
+    gobo_page_fusion(d->page, d->build, p, "\\n", true);
     if (why)
         gobo_page_print(d->page, "\\nculled: %s\", " CULLED "];\n", why);
     else

@@ -103,11 +103,12 @@ static json_t *describe_passes(const gobo_build *build)
         const gobo_plan_step *clearing = !why && next->pass != p ? next++ : NULL;
         const gobo_plan_step *step = why ? NULL : next++;
         array = append(array,
-                       json_pack("{ss ss ss sb ss? so so so so}", "name", pass->name, "task",
+                       json_pack("{ss ss ss sb ss? ss* so so so so}", "name", pass->name, "task",
                                  pass->node->top->task.name, "kind",
                                  gobo_report_pass_kinds[pass->kind], "culled", why != NULL, "why",
-                                 why, "clear_barriers", describe_barriers(build, clearing),
-                                 "clears", describe_clears(build, clearing), "barriers",
+                                 why, "fused_into", gobo_build_fused_into(build, p),
+                                 "clear_barriers", describe_barriers(build, clearing), "clears",
+                                 describe_clears(build, clearing), "barriers",
                                  describe_barriers(build, step), "uses", describe_uses(build, p)));
     }
     const gobo_plan_step *last = next < plan->steps + plan->step_count ? next : NULL;

@@ -58,6 +58,8 @@ const char *gobo_report_storage(const gobo_res *resource)
 {
     if (!gobo_res_has_memory(resource))
         return "cpu";
+    if (resource->fused)
+        return "fused";
     switch (resource->origin) {
     case GOBO_ORIGIN_PREVIOUS: return "history";
     case GOBO_ORIGIN_OWN: return "own";
@@ -135,6 +137,16 @@ void gobo_page_resource(gobo_page *page, const gobo_res *resource)
         gobo_page_print(page, ", %u mips", resource->mips);
     if (resource->samples > 1)
         gobo_page_print(page, ", %u samples", resource->samples);
+}
+
+void gobo_page_fusion(gobo_page *page, const gobo_build *build, uint32_t p, const char *separator,
+                      bool dot)
+{
+    const char *name = gobo_build_fused_into(build, p);
+    if (!name)
+        return;
+    gobo_page_print(page, "%sfused into ", separator);
+    gobo_page_name(page, name, dot);
 }
 
 char *gobo_report_write(const gobo_build *build, gobo_report_writer *writer, gobo_error *error)

@@ -17,6 +17,9 @@ void gobo_page_name(gobo_page *page, const char *name, bool dot);
 void gobo_page_bytes(gobo_page *page, uint64_t bytes);
 /* Such as "1280x720 rgba16f, 5 mips". */
 void gobo_page_resource(gobo_page *page, const gobo_res *resource);
+/* If the plan's pass `p` was fused into another, says so after `separator`. */
+void gobo_page_fusion(gobo_page *page, const gobo_build *build, uint32_t p, const char *separator,
+                      bool dot);
 
 typedef void gobo_report_writer(gobo_page *page, const gobo_build *build);
 gobo_report_writer gobo_report_text, gobo_report_json, gobo_report_dot;

@@ -101,7 +101,9 @@ static void print_passes(gobo_page *page, const gobo_build *build)
         gobo_page_name(page, pass->name, false);
         gobo_page_print(page, "  [%s, task ", gobo_report_pass_kinds[pass->kind]);
         gobo_page_name(page, pass->node->top->task.name, false);
-        gobo_page_print(page, "]%s%s\n", why ? "  culled: " : "", why ? why : "");
+        gobo_page_print(page, "]%s%s", why ? "  culled: " : "", why ? why : "");
+        gobo_page_fusion(page, build, p, "  ", false);
+        gobo_page_print(page, "\n");
         if (why)
             continue;
         do

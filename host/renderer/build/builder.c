@@ -69,6 +69,7 @@ static bool prepare(gobo_builder *builder, const gobo_proposal *proposal, gobo_r
         .changed_files = proposal->changed_files,
         .changed_file_count = proposal->changed_file_count,
         .lenient = proposal->lenient,
+        .hurried = proposal->catalog || proposal->document || proposal->changed_file_count,
     };
     return (recipe->document = gobo_document_copy(document)) || gobo_error_memory(error);
 }

@@ -24,7 +24,7 @@ gobo_build_pass *gobo_host_pass(gobo_build *build, uint32_t kind, const char *na
 static void execute(gobo_cmd *cmd, void *user)
 {
     const gobo_conversion *it = user;
-    if (it->idle)
+    if (it->idle && !it->pass->fused) /* a fused one dispatches for the others too */
         return;
     struct {
         float scale;
@@ -50,6 +50,7 @@ gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
     const gobo_format_facts *format = &gobo_formats[source->format];
     bool volume = source->shape == GOBO_SHAPE_3D;
     int integers = format->family == GOBO_FORMATS_SINT ? 2 : format->family == GOBO_FORMATS_UINT;
+    it->pass->flags = GOBO_PASS_PER_PIXEL;
     it->engine = gobo_engine_of(build->host);
     it->picture = host->graph->add_texture(host, picture);
     it->slice = (int32_t)layer;

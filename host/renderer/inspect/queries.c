@@ -120,6 +120,7 @@ static gobo_bool get_pass(gobo_task *task, uint32_t index, gobo_inspect_pass *in
         .task = top->entry ? top->position : GOBO_INSPECT_NONE,
         .gpu_ms = pass->gpu_ms,
         .cpu_ms = pass->cpu_ms,
+        .fused_into = gobo_build_fused_into(build, index),
     };
     gobo_struct_write(info, &ours, sizeof ours);
     return true;

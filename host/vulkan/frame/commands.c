@@ -148,6 +148,14 @@ static void *upload(gobo_cmd *cmd, uint64_t bytes, gobo_region *region)
     return slice.mapped;
 }
 
+static void launch(gobo_exec *exec, uint32_t x, uint32_t y, uint32_t z)
+{
+    if (exec->pass->fused)
+        gobo_fused_note(exec, x, y, z);
+    else
+        exec->vk->vkCmdDispatch(exec->commands, x, y, z);
+}
+
 static void dispatch(gobo_cmd *cmd, uint32_t x, uint32_t y, uint32_t z)
 {
     gobo_exec *exec = gobo_exec_of(cmd);
@@ -157,7 +165,7 @@ static void dispatch(gobo_cmd *cmd, uint32_t x, uint32_t y, uint32_t z)
                        "dispatch: %u x %u x %u work groups are more than the device's %u x %u x %u",
                        x, y, z, most[0], most[1], most[2]);
     if (gobo_exec_is(exec, GOBO_PASS_COMPUTE, "dispatch") && gobo_exec_prepare(exec) && x && y && z)
-        exec->vk->vkCmdDispatch(exec->commands, x, y, z);
+        launch(exec, x, y, z);
 }
 
 static uint32_t groups_for(uint32_t threads, uint32_t group)
@@ -186,9 +194,9 @@ static void dispatch_over(gobo_cmd *cmd, gobo_resource handle, uint32_t mip)
     const uint32_t *group = exec->pipeline->program->reflection.group;
     uint32_t depth =
         texture->shape == GOBO_SHAPE_3D ? gobo_mip_size(texture->layers, mip) : found->layers;
-    exec->vk->vkCmdDispatch(
-        exec->commands, groups_for(gobo_mip_size(texture->content[0], mip), group[0]),
-        groups_for(gobo_mip_size(texture->content[1], mip), group[1]), groups_for(depth, group[2]));
+    launch(exec, groups_for(gobo_mip_size(texture->content[0], mip), group[0]),
+           groups_for(gobo_mip_size(texture->content[1], mip), group[1]),
+           groups_for(depth, group[2]));
 }
 
 static bool find_arguments(gobo_exec *exec, const gobo_region *region, uint64_t bytes,
@@ -208,6 +216,7 @@ static void dispatch_indirect(gobo_cmd *cmd, const gobo_region *arguments)
     gobo_exec *exec = gobo_exec_of(cmd);
     VkDescriptorBufferInfo range;
     if (gobo_exec_is(exec, GOBO_PASS_COMPUTE, "dispatch_indirect") &&
+        gobo_exec_is_alone(exec, "dispatch_indirect") &&
         find_arguments(exec, arguments, sizeof(VkDispatchIndirectCommand), "dispatch_indirect",
                        &range))
         exec->vk->vkCmdDispatchIndirect(exec->commands, range.buffer, range.offset);

@@ -6,11 +6,6 @@ typedef struct rect {
     float content[2], texel[2];
 } rect;
 
-typedef union descriptor {
-    VkDescriptorImageInfo image;
-    VkDescriptorBufferInfo buffer;
-} descriptor;
-
 static rect rect_of(const gobo_pass_use *use)
 {
     if (!use || use->resource->kind != GOBO_TEXTURE)
@@ -25,22 +20,26 @@ static rect rect_of(const gobo_pass_use *use)
 }
 
 /* Only the entries that the shaders can have reason to read are written. */
-static bool upload_rects(gobo_exec *exec, VkDescriptorBufferInfo *range)
+void gobo_rects_write(const gobo_exec *exec, void *block)
 {
     const gobo_build_pipeline *pipeline = exec->pipeline;
-    gobo_slice slice;
-    gobo_error error;
-    if (!gobo_ring_take(&exec->engine->flight->uploads, (GOBO_SLOTS + GOBO_GLOBALS) * sizeof(rect),
-                        &slice, &error)) {
-        gobo_exec_fail_code(exec, gobo_error_code(&error), "%s", error.message);
-        return false;
-    }
-    rect *rects = (rect *)slice.mapped;
+    rect *rects = block;
     for (uint32_t slot = 0; exec->filled >> slot; slot++)
         rects[slot] = exec->filled >> slot & 1 ? rect_of(exec->slots[slot].use) : (rect){{0}};
     for (uint32_t i = 0; i < pipeline->global_count; i++)
         rects[GOBO_SLOTS + i] = pipeline->globals[i] ? rect_of(pipeline->globals[i]) : (rect){{0}};
-    *range = (VkDescriptorBufferInfo){slice.buffer, slice.offset, slice.bytes};
+}
+
+static bool upload_rects(gobo_exec *exec, VkDescriptorBufferInfo *range)
+{
+    gobo_slice slice;
+    gobo_error error;
+    if (!gobo_ring_take(&exec->engine->flight->uploads, GOBO_RECTS_BYTES, &slice, &error)) {
+        gobo_exec_fail_code(exec, gobo_error_code(&error), "%s", error.message);
+        return false;
+    }
+    gobo_rects_write(exec, slice.mapped);
+    *range = gobo_slice_range(&slice);
     return true;
 }
 
@@ -99,7 +98,7 @@ static bool explain_unbound(const gobo_exec *exec, gobo_error *why)
                          *list.message ? list.message : "nothing");
 }
 
-static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,
+static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, gobo_descriptor *out,
                           gobo_error *why)
 {
     const gobo_slot *slot = &exec->slots[binding->number];
@@ -118,29 +117,40 @@ static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, de
                           &out->image, why);
 }
 
-static bool describe_global(const gobo_exec *exec, const gobo_binding *binding, descriptor *out,
-                            gobo_error *why)
+/* `use` is NULL for zeros. */
+static bool describe_whole(gobo_object *object, const gobo_pass_use *use,
+                           const gobo_binding *binding, gobo_descriptor *out, gobo_error *why)
 {
-    uint32_t index = binding->number - GOBO_BINDING_GLOBALS;
-    const gobo_pass_use *use = exec->pipeline->globals[index];
-    gobo_object *object = use ? use->resource->object : exec->pipeline->zeros[index];
     if (object->image)
         return describe_image(object, use, binding, use ? use->sampler : 0, &out->image, why);
     out->buffer = (VkDescriptorBufferInfo){object->buffer, 0, object->desc.bytes};
     return true;
 }
 
-static VkDescriptorBufferInfo range_of(const gobo_slice *slice)
+static bool describe_global(const gobo_exec *exec, const gobo_binding *binding,
+                            gobo_descriptor *out, gobo_error *why)
 {
-    return (VkDescriptorBufferInfo){slice->buffer, slice->offset, slice->bytes};
+    uint32_t index = binding->number - GOBO_BINDING_GLOBALS;
+    const gobo_pass_use *use = exec->pipeline->globals[index];
+    return describe_whole(use ? use->resource->object : exec->pipeline->zeros[index], use, binding,
+                          out, why);
 }
 
-static bool describe(gobo_exec *exec, const gobo_binding *binding, descriptor *out)
+bool gobo_describe_zeros(gobo_engine *engine, const gobo_binding *binding, gobo_descriptor *out,
+                         gobo_error *why)
+{
+    gobo_object *zeros = gobo_zeros_for(engine, binding, why);
+    return zeros && describe_whole(zeros, NULL, binding, out, why);
+}
+
+static bool describe(gobo_exec *exec, const gobo_binding *binding, gobo_descriptor *out)
 {
     gobo_error why;
     switch (binding->number) {
-    case GOBO_BINDING_FRAME: out->buffer = range_of(&exec->engine->frame_slice); return true;
-    case GOBO_BINDING_CAMERA: out->buffer = range_of(&exec->camera); return true;
+    case GOBO_BINDING_FRAME:
+        out->buffer = gobo_slice_range(&exec->engine->frame_slice);
+        return true;
+    case GOBO_BINDING_CAMERA: out->buffer = gobo_slice_range(&exec->camera); return true;
     case GOBO_BINDING_LIGHTS: out->buffer = exec->engine->lights; return true;
     case GOBO_BINDING_RECTS: return upload_rects(exec, &out->buffer);
     default:
@@ -162,24 +172,29 @@ static const gobo_slot *image_slot(const gobo_exec *exec, const gobo_binding *bi
                : NULL;
 }
 
-bool gobo_descriptors_push(gobo_exec *exec)
+bool gobo_describe_binding(gobo_exec *exec, uint32_t index, gobo_descriptor *out)
 {
-    const gobo_program *program = exec->pipeline->program;
+    const gobo_binding *binding = &exec->pipeline->program->reflection.bindings[index];
+    const gobo_slot *slot = image_slot(exec, binding);
+    gobo_known_image *known = &exec->pipeline->known[index];
+    if (slot && known->use && known->use == slot->use && known->sampler == slot->sampler)
+        out->image = known->info;
+    else if (!describe(exec, binding, out))
+        return false;
+    else if (slot && gobo_res_is_transient(slot->use->resource))
+        *known = (gobo_known_image){slot->use, slot->sampler, out->image};
+    return true;
+}
+
+void gobo_descriptors_write(const gobo_exec *exec, const gobo_program *program,
+                            gobo_descriptor *descriptors)
+{
     const gobo_reflection *reflection = &program->reflection;
     uint32_t most_uniforms = exec->engine->device->properties.limits.maxUniformBufferRange;
     VkWriteDescriptorSet writes[GOBO_MOST_DESCRIPTORS];
-    descriptor descriptors[GOBO_MOST_DESCRIPTORS];
     for (uint32_t i = 0; i < reflection->binding_count; i++) {
         const gobo_binding *binding = &reflection->bindings[i];
-        descriptor *out = &descriptors[i];
-        const gobo_slot *slot = image_slot(exec, binding);
-        gobo_known_image *known = &exec->pipeline->known[i];
-        if (slot && known->use && known->use == slot->use && known->sampler == slot->sampler)
-            out->image = known->info;
-        else if (!describe(exec, binding, out))
-            return false;
-        else if (slot && gobo_res_is_transient(slot->use->resource))
-            *known = (gobo_known_image){slot->use, slot->sampler, out->image};
+        gobo_descriptor *out = &descriptors[i];
         if (binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
             out->buffer.range = GOBO_MIN(out->buffer.range, most_uniforms);
         bool buffer = gobo_binding_is_buffer(binding);
@@ -193,5 +208,15 @@ bool gobo_descriptors_push(gobo_exec *exec)
     if (reflection->binding_count)
         exec->vk->vkCmdPushDescriptorSetKHR(exec->commands, program->bind_point, program->layout, 0,
                                             reflection->binding_count, writes);
+}
+
+bool gobo_descriptors_push(gobo_exec *exec)
+{
+    const gobo_program *program = exec->pipeline->program;
+    gobo_descriptor descriptors[GOBO_MOST_DESCRIPTORS];
+    for (uint32_t i = 0; i < program->reflection.binding_count; i++)
+        if (!gobo_describe_binding(exec, i, &descriptors[i]))
+            return false;
+    gobo_descriptors_write(exec, program, descriptors);
     return true;
 }

@@ -20,7 +20,8 @@ typedef struct gobo_build_pipeline {
     gobo_pipeline handle;
     uint32_t culling; /* its GOBO_CULLING_FLAGS */
     gobo_program *program;
-    gobo_known_image *known; /* frame: for each of the program's bindings */
+    const gobo_pipeline_desc *source; /* its compute shader and constants, if it may be fused */
+    gobo_known_image *known;          /* frame: for each of the program's bindings */
     gobo_build_pass *pass;
     const gobo_pass_use *globals[GOBO_GLOBALS]; /* NULL: it is not used, or `zeros` stand in */
     gobo_object *zeros[GOBO_GLOBALS];

@@ -111,6 +111,18 @@ static bool bind_scene_sets(gobo_exec *exec, const gobo_program *program)
     return !exec->broken;
 }
 
+static bool has_pushed_enough(gobo_exec *exec, const gobo_program *program)
+{
+    if (exec->push_bytes < program->reflection.push_bytes) {
+        gobo_exec_fail(exec,
+                       "the shader reads %u bytes of push constants, but %u were pushed. GLSL "
+                       "starts a vec2 at a multiple of 8 bytes, and a vec3 or vec4 at one of 16",
+                       program->reflection.push_bytes, exec->push_bytes);
+        return false;
+    }
+    return true;
+}
+
 bool gobo_exec_prepare(gobo_exec *exec)
 {
     if (!exec->pipeline)
@@ -119,6 +131,8 @@ bool gobo_exec_prepare(gobo_exec *exec)
         return false;
     const gobo_program *program = exec->pipeline->program;
     exec->worked = true;
+    if (exec->pass->fused)
+        return has_pushed_enough(exec, program);
     if (exec->bound[program->bind_point] != program->pipeline) {
         exec->vk->vkCmdBindPipeline(exec->commands, program->bind_point, program->pipeline);
         exec->bound[program->bind_point] = program->pipeline;
@@ -133,13 +147,8 @@ bool gobo_exec_prepare(gobo_exec *exec)
     if (program->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS &&
         exec->culling != exec->set_culling)
         set_culling(exec);
-    if (exec->push_bytes < program->reflection.push_bytes) {
-        gobo_exec_fail(exec,
-                       "the shader reads %u bytes of push constants, but %u were pushed. GLSL "
-                       "starts a vec2 at a multiple of 8 bytes, and a vec3 or vec4 at one of 16",
-                       program->reflection.push_bytes, exec->push_bytes);
+    if (!has_pushed_enough(exec, program))
         return false;
-    }
     if (exec->push_stale && program->reflection.push_bytes) {
         /* Zeros follow the data, since a shader's block can end in padding. */
         exec->vk->vkCmdPushConstants(exec->commands, program->layout, program->push_stages, 0,
@@ -156,4 +165,14 @@ void gobo_exec_forget(gobo_exec *exec)
     exec->sets_layout = VK_NULL_HANDLE;
     exec->set_culling = UINT32_MAX;
     exec->descriptors_stale = exec->push_stale = true;
+}
+
+bool gobo_exec_is_alone(gobo_exec *exec, const char *call)
+{
+    if (exec->pass->fused)
+        gobo_exec_fail(exec,
+                       "%s is not for a pass that may be fused. Add the pass without "
+                       "GOBO_PASS_PER_PIXEL or GOBO_PASS_ONE_DISPATCH",
+                       call);
+    return !exec->pass->fused;
 }

@@ -51,6 +51,8 @@ void gobo_exec_fail_code(gobo_exec *exec, uint32_t code, const char *format, ...
 #define gobo_exec_fail(exec, ...) gobo_exec_fail_code(exec, GOBO_ERROR_PLUGIN_MISUSE, __VA_ARGS__)
 /* False if the pass has failed, or is not of that GOBO_PASS_* kind, which fails it. */
 bool gobo_exec_is(gobo_exec *exec, uint32_t kind, const char *call);
+/* False if the pass is fused, which fails it. */
+bool gobo_exec_is_alone(gobo_exec *exec, const char *call);
 
 /* The pass's use of a resource for one of `accesses` (1 << GOBO_READ and so on) that covers the
  * region's mip and layer. NULL fails the pass. Its buffer is use->resource->object->buffer. */

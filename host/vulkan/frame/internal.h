@@ -53,6 +53,20 @@ typedef struct gobo_realized {
     uint64_t *ticks;
 } gobo_realized;
 
+typedef union gobo_descriptor {
+    VkDescriptorImageInfo image;
+    VkDescriptorBufferInfo buffer;
+} gobo_descriptor;
+
+enum {
+    GOBO_RECTS_BYTES = (GOBO_SLOTS + GOBO_GLOBALS) * 16 /* the block of <gobo/bindings.glsl> */
+};
+
+static inline VkDescriptorBufferInfo gobo_slice_range(const gobo_slice *slice)
+{
+    return (VkDescriptorBufferInfo){slice->buffer, slice->offset, slice->bytes};
+}
+
 /* Call these around each call to a task on the render thread. Leaving records the task's failure,
  * if any, so that other tasks can go on. */
 static inline void gobo_engine_enter(gobo_engine *engine, const gobo_node *node, const char *pass)
@@ -112,6 +126,11 @@ bool gobo_imports_fetch(gobo_build *build, VkCommandBuffer commands);
 /* pipelines.c */
 gobo_pipeline gobo_api_add_pipeline(gobo_task *task, gobo_pass handle,
                                     const gobo_pipeline_desc *theirs);
+/* Likewise, once the pass is known to be one that `node` may add to. */
+gobo_pipeline gobo_pipeline_add(gobo_node *node, gobo_build_pass *pass,
+                                const gobo_pipeline_desc *theirs);
+/* Zeros that suit a binding, which is no storage image. Build thread. */
+gobo_object *gobo_zeros_for(gobo_engine *engine, const gobo_binding *binding, gobo_error *why);
 void gobo_pipelines_compile(gobo_build *build);
 
 /* views.c */
@@ -143,6 +162,26 @@ bool gobo_attachments_begin(gobo_exec *exec);
 
 /* descriptors.c */
 bool gobo_descriptors_push(gobo_exec *exec);
+/* Its two halves: describing the pipeline's index-th binding, which can fail the pass, and pushing
+ * a descriptor for each of a program's bindings. */
+bool gobo_describe_binding(gobo_exec *exec, uint32_t index, gobo_descriptor *out);
+void gobo_descriptors_write(const gobo_exec *exec, const gobo_program *program,
+                            gobo_descriptor *descriptors);
+bool gobo_describe_zeros(gobo_engine *engine, const gobo_binding *binding, gobo_descriptor *out,
+                         gobo_error *why);
+/* Fills in GOBO_RECTS_BYTES with the sizes of what is bound. */
+void gobo_rects_write(const gobo_exec *exec, void *block);
+
+/* ../fusion */
+/* Fuses what it can of a compiled build, and plans the build again. */
+void gobo_fusions_choose(gobo_build *build);
+void gobo_fusions_destroy(gobo_build *build);
+gobo_program *gobo_fused_program(const struct gobo_fused_pass *pass);
+void gobo_fusions_begin_frame(gobo_build *build);
+/* In place of a fused pass's dispatch. */
+void gobo_fused_note(gobo_exec *exec, uint32_t x, uint32_t y, uint32_t z);
+/* After a fused pass's `execute`: dispatches, if it is the last of its fusion. */
+void gobo_fused_finish(gobo_exec *exec);
 
 /* timings.c */
 void gobo_timings_realize(gobo_build *build);

@@ -76,7 +76,7 @@ static bool describe_targets(const gobo_node *node, const gobo_build_pass *pass,
 
 /* One buffer, and a texture for each shape in floats, both integers and depth. Made on first use.
  */
-static gobo_object *zeros_for(gobo_engine *engine, const gobo_binding *binding, gobo_error *why)
+gobo_object *gobo_zeros_for(gobo_engine *engine, const gobo_binding *binding, gobo_error *why)
 {
     gobo_object_desc desc = {.name = "zeros", .bytes = ZERO_BYTES};
     uint32_t index = 0;
@@ -132,11 +132,35 @@ static bool bind_global(gobo_node *node, gobo_build_pipeline *pipeline, const go
                              names[index]);
     const gobo_shared *global = gobo_shared_find(&node->build->globals, names[index]);
     if (!global)
-        return (pipeline->zeros[index] = zeros_for(gobo_engine_of(node), binding, why)) != NULL;
+        return (pipeline->zeros[index] = gobo_zeros_for(gobo_engine_of(node), binding, why)) !=
+               NULL;
     pipeline->globals[index] = read_global(node, pipeline->pass, global);
     return pipeline->globals[index] &&
            (gobo_use_suits(pipeline->globals[index], binding, why) ||
             gobo_error_prefix(why, "global binding '%s': ", names[index]));
+}
+
+/* The plugin's shader need not outlast the call. False fails the node. */
+static bool keep_source(gobo_node *node, gobo_build_pipeline *pipeline,
+                        const gobo_pipeline_desc *desc)
+{
+    gobo_shader theirs;
+    gobo_struct_read(&theirs, sizeof theirs, desc->compute);
+    uint32_t words = theirs.bytes / 4, count = desc->constants ? desc->constant_count : 0;
+    struct {
+        gobo_pipeline_desc desc;
+        gobo_shader shader;
+    } *kept = gobo_node_alloc(node, 1, sizeof *kept);
+    uint32_t *code = gobo_node_alloc(node, (size_t)words + count, sizeof *code);
+    if (!kept || !code)
+        return false;
+    if (count)
+        memcpy(code + words, desc->constants, count * sizeof *code);
+    kept->shader =
+        (gobo_shader){sizeof theirs, theirs.bytes, memcpy(code, theirs.code, theirs.bytes)};
+    kept->desc = (gobo_pipeline_desc){sizeof *desc, count, code + words, &kept->shader};
+    pipeline->source = &kept->desc;
+    return true;
 }
 
 static bool fit(gobo_node *node, gobo_build_pipeline *pipeline, gobo_pipeline_desc desc,
@@ -168,7 +192,9 @@ static bool fit(gobo_node *node, gobo_build_pipeline *pipeline, gobo_pipeline_de
     const gobo_reflection *reflection = &pipeline->program->reflection;
     pipeline->known =
         gobo_node_alloc(node, GOBO_MAX(reflection->binding_count, 2), sizeof *pipeline->known);
-    if (!pipeline->known)
+    bool fuses = !raster && !node->runtime->no_fuse &&
+                 pass->flags & (GOBO_PASS_PER_PIXEL | GOBO_PASS_ONE_DISPATCH);
+    if (!pipeline->known || (fuses && !keep_source(node, pipeline, &desc)))
         return gobo_error_memory(why);
     for (uint32_t i = 0; i < reflection->binding_count; i++) {
         const gobo_binding *binding = &reflection->bindings[i];
@@ -192,12 +218,18 @@ gobo_pipeline gobo_api_add_pipeline(gobo_task *task, gobo_pass handle,
                                     const gobo_pipeline_desc *theirs)
 {
     gobo_node *node = gobo_node_of(task);
-    gobo_build *build = node->build;
     gobo_build_pass *pass = gobo_node_may(node, GOBO_PHASE_RECORD, "add_pipeline")
                                 ? gobo_node_pass(node, handle, "add_pipeline")
                                 : NULL;
+    return pass ? gobo_pipeline_add(node, pass, theirs) : 0;
+}
+
+gobo_pipeline gobo_pipeline_add(gobo_node *node, gobo_build_pass *pass,
+                                const gobo_pipeline_desc *theirs)
+{
+    gobo_build *build = node->build;
     gobo_build_pipeline *pipeline =
-        pass && gobo_pass_seal(node, pass) ? gobo_node_alloc(node, 1, sizeof *pipeline) : NULL;
+        gobo_pass_seal(node, pass) ? gobo_node_alloc(node, 1, sizeof *pipeline) : NULL;
     if (!pipeline)
         return 0;
     pipeline->pass = pass;
@@ -223,36 +255,55 @@ gobo_pipeline gobo_api_add_pipeline(gobo_task *task, gobo_pass handle,
     return (*link)->handle;
 }
 
+typedef struct wanted_program {
+    gobo_program *program;
+    const gobo_build_pass *pass;
+} wanted_program;
+
 typedef struct compilation {
-    GOBO_ARRAY(const gobo_build_pipeline *) pipelines;
-    _Atomic(const gobo_build_pipeline *) failed;
+    GOBO_ARRAY(wanted_program) wanted;
+    _Atomic(const wanted_program *) failed;
     gobo_error error;
 } compilation;
 
 static void compile(void *user, uint32_t index)
 {
     compilation *job = user;
-    const gobo_build_pipeline *pipeline = job->pipelines.items[index], *none = NULL;
+    const wanted_program *it = &job->wanted.items[index], *none = NULL;
     gobo_error error;
-    if (!job->failed && !gobo_program_compile(pipeline->program, &error) &&
-        atomic_compare_exchange_strong(&job->failed, &none, pipeline))
+    if (!job->failed && !gobo_program_compile(it->program, &error) &&
+        atomic_compare_exchange_strong(&job->failed, &none, it))
         job->error = error;
+}
+
+static bool list_programs(const gobo_build *build, compilation *job)
+{
+    bool ok = true;
+    for (uint32_t i = 0; i < build->order_count; i++) {
+        const gobo_build_pass *pass = build->order[i];
+        if (pass->fused && pass->runs_in[0] == i)
+            ok = ok &&
+                 GOBO_PUSH(job->wanted, (wanted_program){gobo_fused_program(pass->fused), pass});
+        /* A pass that stands in for a copy has no source, and never runs alone. */
+        bool alone = !pass->fused || (build->runtime->expects_swaps && pass->pipelines->source);
+        for (const gobo_build_pipeline *pipeline = pass->pipelines;
+             pipeline && alone && build->plan->states[i] != GOBO_PLAN_NEVER_NEEDED;
+             pipeline = pipeline->next)
+            ok = ok && GOBO_PUSH(job->wanted, (wanted_program){pipeline->program, pass});
+    }
+    return ok;
 }
 
 void gobo_pipelines_compile(gobo_build *build)
 {
     compilation job = {0};
-    for (uint32_t i = 0; i < build->order_count; i++)
-        for (const gobo_build_pipeline *pipeline = build->order[i]->pipelines;
-             pipeline && build->plan->states[i] != GOBO_PLAN_NEVER_NEEDED;
-             pipeline = pipeline->next)
-            if (!GOBO_PUSH(job.pipelines, pipeline))
-                gobo_node_fail_memory(build->host);
+    if (!list_programs(build, &job))
+        gobo_node_fail_memory(build->host);
     if (!build->failed)
-        gobo_parallel_for(job.pipelines.count, compile, &job);
-    const gobo_build_pipeline *failed = job.failed;
+        gobo_parallel_for(job.wanted.count, compile, &job);
+    const wanted_program *failed = job.failed;
     if (failed)
         gobo_node_fail_code(failed->pass->node, gobo_error_code(&job.error),
                             "a pipeline of pass '%s': %s", failed->pass->name, job.error.message);
-    free(job.pipelines.items);
+    free(job.wanted.items);
 }

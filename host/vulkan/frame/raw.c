@@ -92,6 +92,7 @@ static void get_resource(gobo_task *task, const gobo_region *region, gobo_vulkan
 
 static VkCommandBuffer command_buffer(gobo_cmd *cmd)
 {
+    gobo_exec_is_alone(gobo_exec_of(cmd), "command_buffer");
     gobo_exec_forget(gobo_exec_of(cmd));
     return gobo_exec_of(cmd)->commands;
 }

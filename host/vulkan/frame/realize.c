@@ -20,6 +20,7 @@ static void set_room_aside(gobo_build *build)
 
 void gobo_engine_realize(gobo_build *build)
 {
+    gobo_fusions_choose(build);
     if (build->failed ||
         !(build->realized = gobo_node_alloc(build->host, 1, sizeof(gobo_realized))))
         return;
@@ -63,6 +64,7 @@ void gobo_engine_destroy_build(gobo_build *build)
     }
     for (uint32_t i = 0; i < build->pipelines.count; i++)
         gobo_program_release(build->pipelines.items[i]->program);
+    gobo_fusions_destroy(build);
     if (build->realized)
         free_realized(build, gobo_engine_of(build->host)->device);
     gobo_build_destroy(build);

@@ -73,6 +73,8 @@ static void run_pass(gobo_exec *exec, gobo_build_pass *pass)
         execute(exec);
         if (pass->kind == GOBO_PASS_COMPUTE && !exec->worked && !pass->execute)
             check_overwrites(exec);
+        if (pass->fused)
+            gobo_fused_finish(exec);
     } else if (gobo_attachments_begin(exec)) {
         execute(exec);
         exec->vk->vkCmdEndRendering(exec->commands);
@@ -135,6 +137,7 @@ void gobo_steps_record(gobo_engine *engine, gobo_build *build)
     gobo_exec exec = {
         {sizeof(gobo_cmd), .api = &gobo_commands}, engine, &device->vk, engine->flight->commands};
     engine->exec = &exec;
+    gobo_fusions_begin_frame(build);
     for (uint32_t i = 0; i < build->plan->step_count; i++) {
         const gobo_plan_step *step = &build->plan->steps[i];
         double began_ms = engine->timings ? gobo_clock_ms() : 0;

@@ -45,7 +45,7 @@ void gobo_timings_mark(gobo_engine *engine, gobo_build *build, uint32_t pass, do
     uint32_t flight = index_of(engine, engine->flight);
     build->order[pass]->cpu_start_ms = began_ms - engine->began_ms;
     build->order[pass]->cpu_ms = gobo_clock_ms() - began_ms;
-    if (!realized->clocks[flight])
+    if (!realized->clocks[flight] || gobo_build_fused_into(build, pass))
         return;
     realized->timed[flight][realized->timed_count[flight]++] = pass;
     engine->device->vk.vkCmdWriteTimestamp2(

@@ -30,7 +30,7 @@ static VkImageUsageFlags usage_for(uint32_t accesses)
 
 static bool is_placed(const gobo_build *build, const gobo_res *resource)
 {
-    return gobo_res_has_memory(resource) && gobo_res_is_transient(resource) &&
+    return gobo_res_has_memory(resource) && gobo_res_is_transient(resource) && !resource->fused &&
            build->plan->spans[resource->index].first_pass != GOBO_PLAN_NONE;
 }
 

@@ -136,6 +136,7 @@ void gobo_views_prepare(gobo_build *build)
     for (uint32_t i = 0; i < build->order_count && !build->failed; i++)
         for (const gobo_pass_use *use = build->order[i]->uses;
              use && build->plan->states[i] != GOBO_PLAN_NEVER_NEEDED; use = use->next)
-            if (use->resource->kind == GOBO_TEXTURE && use->access <= GOBO_DEPTH_TEST)
+            if (use->resource->kind == GOBO_TEXTURE && !use->resource->fused &&
+                use->access <= GOBO_DEPTH_TEST)
                 prepare_use(build->order[i], use);
 }

@@ -135,7 +135,7 @@ static gobo_status record(gobo_task *task)
 
     gobo_resource output = gobo_effect_output(task);
     task->graph->set_meaning(task, output, GOBO_MEANING_DISPLAY_COLOR);
-    gobo_pass pass = gobo_add_pass(task, .id = PASS_CURVE);
+    gobo_pass pass = gobo_add_pass(task, .id = PASS_CURVE, .flags = GOBO_PASS_PER_PIXEL);
     gobo_read(task, pass, GOBO_EFFECT_SOURCE, source);
     gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, output);
     if (b->adapted)

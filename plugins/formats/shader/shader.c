@@ -1,5 +1,5 @@
-/* An effect made of one GLSL file: a compute shader, or a mainImage as Shadertoy has them.
- * docs/shaders.md is the manual. */
+/* An effect made of one GLSL file: a function of one pixel, a compute shader, or a mainImage as
+ * Shadertoy has them. docs/shaders.md is the manual. */
 #include "shader.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ static const gobo_tables tables = {sizeof tables, GOBO_PORTS(ports), GOBO_PARAMS
 
 static bool load_image(web_effect *effect, const char *path, const char *text)
 {
-    toy_effect toy = {effect, path};
+    toy_effect toy = {effect, path, .may_compute = true};
     toy_tab *image = &toy.tabs[TAB_IMAGE];
     *image = (toy_tab){path, text};
     for (uint32_t i = 0; i < CHANNELS; i++)
@@ -27,23 +27,23 @@ static bool load_image(web_effect *effect, const char *path, const char *text)
     return toy_compile(&toy);
 }
 
-/* A shader with its own work group size declares its own bindings too. */
-static bool load_compute(web_effect *effect, const web_source *body)
+/* `head` is the part of the shader library that goes before the file. */
+static bool load_compute(web_effect *effect, const web_source *body, const char *head)
 {
-    bool is_bare = web_find_word(body->text.bytes, "local_size_x");
+    static const web_dialect dialect = {.provided = "source", .is_vulkan = true};
     web_source whole = {effect};
     web_pass pass = {0};
-    bool ok = web_add_built_in(&whole, is_bare ? "gobo/bindings.glsl" : "gobo/effect.glsl");
+    bool ok = web_add_built_in(&whole, head);
     fx_text_append(&whole.text, body->text.bytes, body->text.length);
-    ok = ok && web_compile_compute(&pass, &(web_dialect){.provided = "source"}, &whole) &&
-         web_add_pass(effect, &pass);
+    ok = ok && web_compile_compute(&pass, &dialect, &whole) && web_add_pass(effect, &pass);
     free(whole.text.bytes);
     return ok;
 }
 
 static bool has_entry(const char *text)
 {
-    return web_has_function(text, "void", "main") || web_has_function(text, "void", "mainImage");
+    return web_has_function(text, "void", "main") || web_has_function(text, "void", "mainImage") ||
+           web_has_function(text, "vec4", "shade");
 }
 
 /* A graph can name any file, so nothing of it is followed or quoted until it looks like a shader.
@@ -59,13 +59,18 @@ static bool load(web_effect *effect, const char *path)
                   fx_has_suffix(path, ".comp");
     bool ok = !may_be || web_add_text(&body, path, text);
     const char *code = body.text.bytes ? body.text.bytes : "";
+    /* A shader with its own work group size declares its own bindings too. */
+    const char *head =
+        web_find_word(code, "local_size_x") ? "gobo/bindings.glsl" : "gobo/effect.glsl";
     if (ok && web_find_word(code, "mainImage"))
         ok = load_image(effect, path, text);
     else if (ok && web_has_function(code, "void", "main"))
-        ok = load_compute(effect, &body);
+        ok = load_compute(effect, &body, head);
+    else if (ok && web_has_function(code, "vec4", "shade"))
+        ok = load_compute(effect, &body, "gobo/pixel.glsl");
     else if (ok)
         ok = !gobo_fail_with(effect->task, GOBO_ERROR_MALFORMED,
-                             "%s has neither a main() nor a mainImage()", path);
+                             "%s has neither a main() nor a mainImage(), nor a shade()", path);
     free(body.text.bytes);
     return ok;
 }
@@ -82,7 +87,7 @@ static gobo_status record(gobo_task *task)
 {
     const web_effect *effect = task->state;
     const web_pass *own = effect->passes.items;
-    if (!own || !own->compute.code)
+    if (!own || own->name) /* only a tab of Shadertoy's has a name */
         return web_record(task);
     if (!gobo_input(task, GOBO_EFFECT_SOURCE))
         return gobo_fail_with(task, GOBO_ERROR_MISSING,

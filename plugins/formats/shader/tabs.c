@@ -73,6 +73,35 @@ static bool add_channels(toy_effect *toy, const toy_tab *tab, uint32_t named, we
     return web_add_written(head, tab->path, &declarations) && ok;
 }
 
+/* Whether a call, from its opening bracket, has two arguments. */
+static bool has_two_arguments(const char *call)
+{
+    int depth = 0, commas = 0;
+    do {
+        depth += (*call == '(') - (*call == ')');
+        commas += *call == ',' && depth == 1;
+    } while (*call && *++call && depth > 0);
+    return commas == 1;
+}
+
+/* Whether code may use what only a fragment shader has. With no mips to choose from, texture()
+ * does not, unless it is given a bias. */
+static bool may_need_fragments(const char *code)
+{
+    static const char *const signs[] = {"dFd", "fwidth", "discard", "gl_", "GL_", "##"};
+    for (uint32_t i = 0; i < GOBO_COUNT(signs); i++)
+        if (strstr(code, signs[i]))
+            return true;
+    for (const char *at = code; (at = strstr(at, "texture")); at++) {
+        const char *rest = at + strlen("texture");
+        bool is_explicit = fx_take(&rest, "Lod") || fx_take(&rest, "Size");
+        (void)fx_take(&rest, "2D");
+        if (!is_explicit && !has_two_arguments(fx_skip_blanks(rest)))
+            return true;
+    }
+    return web_find_word(code, "main");
+}
+
 static bool compile_tab(toy_effect *toy, uint32_t index)
 {
     web_effect *effect = toy->effect;
@@ -83,8 +112,12 @@ static bool compile_tab(toy_effect *toy, uint32_t index)
     bool ok = web_file_for(effect, own->path, own->text) != WEB_NONE &&
               (!common->text || web_add_text(&body, common->path, common->text)) &&
               web_add_text(&body, own->path, own->text) &&
-              add_channels(toy, own, channels_named_in(body.text.bytes), &pass, &whole) &&
-              web_add_built_in(&whole, "shader/shadertoy.glsl");
+              add_channels(toy, own, channels_named_in(body.text.bytes), &pass, &whole);
+    /* As a compute shader, it can be fused with the passes around it. */
+    bool computes = ok && toy->may_compute && !may_need_fragments(body.text.bytes);
+    if (computes)
+        fx_text_add(&whole.text, "\n#define GOBO_COMPUTES\n");
+    ok = ok && web_add_built_in(&whole, "shader/shadertoy.glsl");
     if (ok) {
         effect->reads_mouse |= web_find_word(body.text.bytes, "iMouse") != NULL;
         fx_text_append(&whole.text, body.text.bytes, body.text.length);
@@ -95,7 +128,9 @@ static bool compile_tab(toy_effect *toy, uint32_t index)
                     index == TAB_CUBE_A ? "mainCubemap(gobo_color, gobo_at, gobo_origin, gobo_ray)"
                                         : "mainImage(gobo_color, gobo_at)");
         ok = web_add_written(&whole, own->path, &call) &&
-             web_compile_pass(&pass, &dialect, NULL, &whole) && web_add_pass(effect, &pass);
+             (computes ? web_compile_compute(&pass, &dialect, &whole)
+                       : web_compile_pass(&pass, &dialect, NULL, &whole)) &&
+             web_add_pass(effect, &pass);
     }
     free(body.text.bytes);
     free(whole.text.bytes);

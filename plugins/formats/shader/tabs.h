@@ -50,6 +50,7 @@ typedef struct toy_effect {
     web_effect *effect;
     const char *base; /* the file that the channels' paths are relative to */
     bool has_date;
+    bool may_compute; /* its one tab reads only flat channels, which have no mips */
     toy_tab tabs[TABS];
 } toy_effect;
 

@@ -81,7 +81,7 @@ typedef struct web_pass {
     const char *name;
     uint32_t target; /* an image; that of the last pass is the effect's output */
     uint32_t number; /* for the shader; a cube's faces count on from it */
-    gobo_shader vertex, fragment, compute; /* web_record takes no compute shader */
+    gobo_shader vertex, fragment, compute;
     FX_LIST(web_read) reads;
     bool discards; /* texels that it leaves out are cleared, unless the target is persistent */
 } web_pass;

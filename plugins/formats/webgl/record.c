@@ -129,7 +129,9 @@ static void add_pass(recorder *r, uint32_t index)
         gobo_pass added =
             fx_add_pass(r->task, &(fx_pass){.name = pass->name,
                                             .vertex = has_vertices ? &pass->vertex : NULL,
-                                            .fragment = &pass->fragment,
+                                            .compute = pass->compute.code ? &pass->compute : NULL,
+                                            .fragment = pass->compute.code ? NULL : &pass->fragment,
+                                            .target_slot = GOBO_EFFECT_OUTPUT,
                                             .vertices = has_vertices ? 6 : 3,
                                             .target = target,
                                             .layer = face,

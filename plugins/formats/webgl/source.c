@@ -125,7 +125,7 @@ static bool add_include(web_source *source, const char *path, unsigned line, con
     if (!web_built_in(name))
         return !gobo_fail_with(task, GOBO_ERROR_NOT_FOUND,
                                "%s:%u: there is no such file to include; <gobo/NAME.glsl> can be "
-                               "bindings, blocks, color, effect, filter, noise or screen",
+                               "bindings, blocks, color, effect, filter, noise, pixel or screen",
                                path, line);
     return web_add_built_in(source, name);
 }

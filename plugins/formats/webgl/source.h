@@ -48,13 +48,14 @@ typedef struct web_dialect {
     /* A uniform's default follows `=` in a comment, and a sampler is an image like the others.
      * Otherwise comments hold ranges, and a sampler is read as <gobo/bindings.glsl> says. */
     bool is_transition;
+    bool is_vulkan; /* the language needs no translation, but for its uniforms */
 } web_dialect;
 
 /* Compiles the pass's shaders, and adds their uniforms to the effect's parameters and ports.
  * `vertex` may be NULL. */
 bool web_compile_pass(web_pass *pass, const web_dialect *dialect, const web_source *vertex,
                       const web_source *fragment);
-/* Likewise for a compute shader, whose language is Vulkan's already. */
+/* Likewise for a compute shader. One in WebGL's language writes the GOBO_IMAGE gobo_result. */
 bool web_compile_compute(web_pass *pass, const web_dialect *dialect, const web_source *compute);
 
 #endif

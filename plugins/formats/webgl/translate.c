@@ -81,7 +81,7 @@ static void translate_varyings(translator *tr, token *first, token *keyword)
 
 static void translate_statement(translator *tr, token *first, token *end, token *function)
 {
-    bool is_vulkan = tr->stage == GOBO_GLSL_COMPUTE;
+    bool is_vulkan = tr->dialect->is_vulkan;
     token *keyword = first;
     while (is_among(keyword, "flat smooth noperspective centroid invariant"))
         keyword++;
@@ -147,6 +147,11 @@ static bool compile(translator *tr, uint32_t stage, const web_source *source, go
                 "gobo_uniforms[%u]; };\n",
                 web_built_in("gobo/bindings.glsl"), WEB_UNIFORMS_SLOT,
                 WEB_FIRST_PARAM_ROW + tr->effect->params.count);
+    if (stage == GOBO_GLSL_COMPUTE && !tr->dialect->is_vulkan) /* WebGL has no words for these */
+        fx_text_add(&code,
+                    "layout(local_size_x = 8, local_size_y = 8) in;\n"
+                    "GOBO_IMAGE(%d, gobo_result)\n",
+                    GOBO_EFFECT_OUTPUT);
     tokens_write(&tokens, &code);
     free(tokens.memory);
     free(text.bytes);

@@ -8,9 +8,16 @@
 #define GOBO_GL_VERSION 300
 #define HW_PERFORMANCE 1
 
+// The host fuses a compute shader only if it can see what becomes of its sizes and its samplers.
+#ifdef GOBO_COMPUTES
+#define gobo_target_size vec2(gobo_result_size())
+#define gobo_size_of(flat_map) vec3(textureSize(flat_map, 0), 1.0)
+#else
+layout(location = 0) out vec4 gobo_result;
 vec3 gobo_size_of(sampler2D flat_map) { return vec3(textureSize(flat_map, 0), 1.0); }
 vec3 gobo_size_of(samplerCube cube_map) { return vec3(textureSize(cube_map, 0), 1.0); }
 vec3 gobo_size_of(sampler3D volume) { return vec3(textureSize(volume, 0)); }
+#endif
 
 vec3 iResolution = vec3(gobo_target_size, 1.0);
 float iTime = gobo_frame.time;
@@ -24,6 +31,19 @@ vec4 iMouse = gobo_mouse;
 vec4 iDate = GOBO_HAS_DATE ? vec4(gobo_year, 0.0, 1.0, gobo_time_of_day) : vec4(0.0);
 float iSampleRate = 44100.0;
 
+void gobo_tab(inout vec4 gobo_color, vec2 gobo_at, vec3 gobo_origin, vec3 gobo_ray);
+
+#ifdef GOBO_COMPUTES
+void main()
+{
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, gobo_result_size())))
+        return;
+    vec4 color = vec4(0.0);
+    gobo_tab(color, vec2(pixel) + 0.5, vec3(0.0), vec3(0.0));
+    gobo_result_store(pixel, color);
+}
+#else
 // Through this texel of the cube's face, by the table of cube map faces in OpenGL's specification.
 vec3 gobo_cube_ray()
 {
@@ -33,16 +53,13 @@ vec3 gobo_cube_ray()
     return normalize(faces[gobo_pass_number]);
 }
 
-layout(location = 0) out vec4 gobo_result;
-
-void gobo_tab(inout vec4 gobo_color, vec2 gobo_at, vec3 gobo_origin, vec3 gobo_ray);
-
 void main()
 {
     vec4 color = vec4(0.0);
     gobo_tab(color, gl_FragCoord.xy, vec3(0.0), gobo_cube_ray());
     gobo_result = color;
 }
+#endif
 
 // A file that also runs in other players can have a main() of its own.
 #define main gobo_unused_main

@@ -40,7 +40,9 @@ void main()
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = ivec2(gobo_rect(0).xy);
     vec2 ratio = vec2(size) / vec2(picture_size()), centre = (vec2(pixel) + 0.5) * ratio;
     vec4 color;
-    if (size == picture_size() || (flags & NEAREST) != 0u)
+    if (size == picture_size())
+        color = load(pixel, size);
+    else if ((flags & NEAREST) != 0u)
         color = load(ivec2(centre), size);
     else
         color = average(centre, ratio, size);
