@@ -63,10 +63,13 @@ static bool agree(contest *it, int way)
 {
     const unsigned char *bytes = it->pictures[way].pixels;
     const gobo_image *by_hand = &it->pictures[BY_HAND];
-    for (size_t i = 0; i < (size_t)by_hand->width * by_hand->height * 4; i++)
-        if (labs(lroundf(((const float *)by_hand->pixels)[i] * 255) - bytes[i]) > MOST_DIFFERENCE)
-            return gobo_error_format(&it->error, "the effects and the hand-written shader differ");
-    return true;
+    const float *floats = by_hand->pixels;
+    size_t count = (size_t)by_hand->width * by_hand->height * 4, i = 0;
+    while (i < count && fabsf(floats[i] * 255 - (float)bytes[i]) < MOST_DIFFERENCE + 0.5f)
+        i++;
+    if (i < count)
+        gobo_error_format(&it->error, "the effects and the hand-written shader differ");
+    return i == count;
 }
 
 static void ignore_picture(void *user, int32_t number, const gobo_image *picture)
