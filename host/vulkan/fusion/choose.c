@@ -263,6 +263,9 @@ static void size_group(gobo_fusion *fusion, const gobo_device *device)
     uint32_t width = 16;
     if (getenv("GOBO_TUNE_GROUP"))
         sscanf(getenv("GOBO_TUNE_GROUP"), "%u,%u", &width, &threads);
+    fusion->rows = getenv("GOBO_TUNE_ROWS") && !gobo_fused_leads(first)
+                       ? (uint32_t)atoi(getenv("GOBO_TUNE_ROWS"))
+                       : 1;
     const uint32_t usual[3] = {width, threads / width, 1};
     memcpy(fusion->group, gobo_fused_leads(first) ? first->reflection.group : usual,
            sizeof fusion->group);

@@ -110,7 +110,7 @@ void gobo_fused_finish(gobo_exec *exec)
         return;
     const gobo_fused_pass *first = fusion->stages[fusion->stage_count - 1].main;
     const uint32_t cover[3] = {(settings.size[0] - 1) / fusion->group[0] + 1,
-                               (settings.size[1] - 1) / fusion->group[1] + 1, 1};
+                               (settings.size[1] - 1) / (fusion->group[1] * fusion->rows) + 1, 1};
     const uint32_t *groups = first->noted && gobo_fused_scatters(first) ? first->dispatch : cover;
     exec->vk->vkCmdPushConstants(exec->commands, fusion->program->layout,
                                  fusion->program->push_stages, 0, sizeof settings, &settings);

@@ -11,6 +11,7 @@
 
 enum {
     GOBO_MOST_STAGES = 32,
+    GOBO_MOST_ROWS = 4,
     GOBO_RESULT_BINDING = 0, /* of the fused shader, as is the next */
     GOBO_BLOCK_BINDING = GOBO_BINDING_GLOBALS,
     GOBO_NO_BINDING = UINT8_MAX,
@@ -57,7 +58,8 @@ typedef struct gobo_fusion {
     gobo_stage stages[GOBO_MOST_STAGES];
     uint32_t stage_count;
     uint32_t group[3];
-    uint64_t key; /* a hash of the fused shader */
+    uint32_t rows; /* the pixels of one invocation, which lie below each other */
+    uint64_t key;  /* a hash of the fused shader */
     gobo_program *program;
 
     unsigned char *block; /* frame: each pass's push constants and sizes, as uniforms */

@@ -12,7 +12,8 @@
  *   void main() { pixel = gl_GlobalInvocationID.xy; stages(); }
  *
  * A pass that leads is called by main() instead, for every invocation. If it scatters, each of its
- * stores calls stages(). */
+ * stores calls stages(). Without such a pass, an invocation can take several pixels through each
+ * stage in turn. */
 #include "vulkan/fusion/linker.h"
 
 #include <stddef.h>
@@ -79,22 +80,18 @@ static uint32_t round_to_steps(gobo_linker *l, uint32_t color, uint32_t bits)
 
 /* A later pass can magnify a rounding error without bound, as a threshold does. So a stage keeps
  * of its colour just what its texture would. */
-static void round_color(gobo_linker *l, uint32_t index)
+static uint32_t round_color(gobo_linker *l, uint32_t color, gobo_format texture)
 {
-    const gobo_format_facts *format = &gobo_formats[l->fusion->stages[index].texture->format];
+    const gobo_format_facts *format = &gobo_formats[texture];
     uint32_t bits = 8u * format->bytes / format->channels, lanes = format->channels;
-    if (index == 0)
-        return;
-    uint32_t color = gobo_compute(l, SpvOpLoad, l->vec4, l->colors[index]);
     if (format->family == GOBO_FORMATS_UNORM)
         color = round_to_steps(l, color, bits);
     else if (bits == 16)
         color = round_to_halves(l, color);
+    if (lanes == 4)
+        return color;
     uint32_t absent = constant_color(l, (float[4]){0, 0, 0, 1});
-    if (lanes < 4)
-        color =
-            gobo_compute(l, SpvOpVectorShuffle, l->vec4, color, absent, 0, lanes > 1 ? 1 : 5, 6, 7);
-    gobo_do(l, SpvOpStore, l->colors[index], color);
+    return gobo_compute(l, SpvOpVectorShuffle, l->vec4, color, absent, 0, lanes > 1 ? 1 : 5, 6, 7);
 }
 
 typedef struct branch {
@@ -147,44 +144,82 @@ static void end_function(gobo_linker *l)
     gobo_do(l, SpvOpFunctionEnd);
 }
 
-static uint32_t flip(gobo_linker *l, uint32_t pixel, uint32_t size)
+/* One of an invocation's pixels. */
+typedef struct row {
+    uint32_t pixels[2];                /* as the first stage counts rows, and the other way up */
+    uint32_t colors[GOBO_MOST_STAGES]; /* private */
+} row;
+
+/* An invocation at the picture's lower edge does its last row more than once. */
+static void begin_row(gobo_linker *l, row *r, uint32_t index, uint32_t pixel, uint32_t size)
 {
-    uint32_t one = gobo_linker_uint(l, 1);
-    uint32_t row = gobo_compute(l, SpvOpCompositeExtract, l->uint_type, pixel, 1);
+    uint32_t one = gobo_linker_uint(l, 1), offset = gobo_linker_uint(l, index);
+    uint32_t y = gobo_compute(l, SpvOpCompositeExtract, l->uint_type, pixel, 1);
     uint32_t last = gobo_compute(l, SpvOpCompositeExtract, l->uint_type, size, 1);
     last = gobo_compute(l, SpvOpISub, l->uint_type, last, one);
-    row = gobo_compute(l, SpvOpISub, l->uint_type, last, row);
-    return gobo_compute(l, SpvOpCompositeInsert, l->uvec2, row, pixel, 1);
+    if (index) {
+        y = gobo_compute(l, SpvOpIAdd, l->uint_type, y, offset);
+        y = glsl(l, l->uint_type, UMin, y, last);
+    }
+    r->pixels[0] = gobo_compute(l, SpvOpCompositeInsert, l->uvec2, y, pixel, 1);
+    y = gobo_compute(l, SpvOpISub, l->uint_type, last, y);
+    r->pixels[1] = gobo_compute(l, SpvOpCompositeInsert, l->uvec2, y, pixel, 1);
+    for (uint32_t i = 0; i < l->fusion->stage_count; i++)
+        r->colors[i] = gobo_linker_variable(l, SpvStorageClassPrivate, l->vec4, 0);
+}
+
+static uint32_t pixel_in(const gobo_fusion *fusion, const row *r, uint32_t stage)
+{
+    return r
+        ->pixels[fusion->stages[stage].flipped != fusion->stages[fusion->stage_count - 1].flipped];
+}
+
+/* Gives one pixel its colour in a stage: from a pass whose function is `main`, or if the pass is
+ * NULL, from nothing. A pass that leads has run already. */
+static void write_pass(gobo_linker *l, const row *r, uint32_t index, const gobo_fused_pass *pass,
+                       uint32_t main)
+{
+    const gobo_stage *stages = l->fusion->stages, *stage = &stages[index];
+    if (!pass || !gobo_fused_leads(pass))
+        gobo_do(l, SpvOpStore, l->colors[index], constant_color(l, stage->texture->clear));
+    if (pass && !gobo_fused_leads(pass)) {
+        for (uint32_t slot = 0; slot < GOBO_SLOTS; slot++) {
+            if (!pass->stages[slot] || pass->stages[slot] == stage)
+                continue;
+            ptrdiff_t earlier = pass->stages[slot] - stages;
+            uint32_t color = gobo_compute(l, SpvOpLoad, l->vec4, r->colors[earlier]);
+            gobo_do(l, SpvOpStore, l->colors[earlier], color);
+        }
+        uint32_t invocation = gobo_compute(l, SpvOpCompositeConstruct, l->uvec3,
+                                           pixel_in(l->fusion, r, index), gobo_linker_uint(l, 0));
+        gobo_do(l, SpvOpStore, l->invocation, invocation);
+        gobo_compute(l, SpvOpFunctionCall, l->void_type, main);
+    }
+    bool is_exact = pass && pass == stage->copy && pass->same_size & 1 &&
+                    pass->slots[0]->resource->format == stage->texture->format;
+    uint32_t color = gobo_compute(l, SpvOpLoad, l->vec4, l->colors[index]);
+    if (index > 0 && !is_exact)
+        color = round_color(l, color, stage->texture->format);
+    gobo_do(l, SpvOpStore, r->colors[index], color);
 }
 
 /* `mains` are the functions of the stage's main pass and of its copy. */
-static void write_stage(gobo_linker *l, uint32_t index, uint32_t pixel, const uint32_t mains[2])
+static void write_stage(gobo_linker *l, const row *rows, uint32_t index, const uint32_t mains[2])
 {
     const gobo_stage *stage = &l->fusion->stages[index];
-    uint32_t zero = gobo_linker_uint(l, 0), clear = constant_color(l, stage->texture->clear);
-    uint32_t invocation = gobo_compute(l, SpvOpCompositeConstruct, l->uvec3, pixel, zero);
-    if (!gobo_fused_leads(stage->main)) {
-        gobo_do(l, SpvOpStore, l->invocation, invocation);
-        gobo_do(l, SpvOpStore, l->colors[index], clear);
-    }
-    if (index == 0 && !stage->copy) { /* or else there is no dispatch */
-        gobo_compute(l, SpvOpFunctionCall, l->void_type, mains[0]);
+    bool always = index == 0 && !stage->copy; /* or else there is no dispatch */
+    branch running = always ? (branch){0} : begin_if_running(l, index);
+    for (uint32_t i = 0; i < l->fusion->rows; i++)
+        write_pass(l, &rows[i], index, stage->main, mains[0]);
+    if (always)
         return;
-    }
-    branch running = begin_if_running(l, index);
-    if (!gobo_fused_leads(stage->main))
-        gobo_compute(l, SpvOpFunctionCall, l->void_type, mains[0]);
-    round_color(l, index);
     begin_else(l, running);
-    if (stage->copy)
-        gobo_compute(l, SpvOpFunctionCall, l->void_type, mains[1]);
-    if (!stage->copy || !(stage->copy->same_size & 1) ||
-        stage->copy->slots[0]->resource->format != stage->texture->format)
-        round_color(l, index);
+    for (uint32_t i = 0; i < l->fusion->rows; i++)
+        write_pass(l, &rows[i], index, stage->copy, mains[1]);
     end_if(l, running);
 }
 
-static void write_result(gobo_linker *l, uint32_t pixel)
+static void write_result(gobo_linker *l, const row *rows)
 {
     const uint32_t storage = 2;
     uint32_t type = gobo_share(l, SpvOpTypeImage, 0, l->float_type, SpvDim2D, 0, 0, 0, storage,
@@ -194,26 +229,27 @@ static void write_result(gobo_linker *l, uint32_t pixel)
     gobo_emit(l, DECORATIONS, SpvOpDecorate, image, SpvDecorationBinding, GOBO_RESULT_BINDING);
     gobo_emit(l, DECORATIONS, SpvOpDecorate, image, SpvDecorationNonReadable);
     image = gobo_compute(l, SpvOpLoad, type, image);
-    uint32_t color = gobo_compute(l, SpvOpLoad, l->vec4, l->colors[0]);
-    gobo_do(l, SpvOpImageWrite, image, pixel, color);
+    for (uint32_t i = 0; i < l->fusion->rows; i++) {
+        uint32_t color = gobo_compute(l, SpvOpLoad, l->vec4, rows[i].colors[0]);
+        gobo_do(l, SpvOpImageWrite, image, pixel_in(l->fusion, &rows[i], 0), color);
+    }
 }
 
-/* `pixel` is the first stage's. A pass that scatters finds its global id as it left it. */
+/* A pass that scatters finds its global id as it left it. */
 static void write_stages(gobo_linker *l, const uint32_t *mains)
 {
-    const gobo_fusion *fusion = l->fusion;
-    const gobo_stage *first = &fusion->stages[fusion->stage_count - 1];
+    row rows[GOBO_MOST_ROWS];
     begin_function(l, l->stages);
     uint32_t invocation = gobo_compute(l, SpvOpLoad, l->uvec3, l->invocation);
     uint32_t pixel = gobo_compute(l, SpvOpLoad, l->uvec2, l->pixel);
     uint32_t size = gobo_linker_setting(l, GOBO_SETTING_SIZE);
     uint32_t inside = gobo_compute(l, SpvOpULessThan, vector_of(l, l->bool_type, 2), pixel, size);
     branch within = begin_if(l, gobo_compute(l, SpvOpAll, l->bool_type, inside));
-    uint32_t flipped = flip(l, pixel, size);
-    for (uint32_t i = fusion->stage_count; i-- > 0;)
-        write_stage(l, i, fusion->stages[i].flipped == first->flipped ? pixel : flipped,
-                    &mains[(size_t)2 * i]);
-    write_result(l, first->flipped ? flipped : pixel);
+    for (uint32_t i = 0; i < l->fusion->rows; i++)
+        begin_row(l, &rows[i], i, pixel, size);
+    for (uint32_t i = l->fusion->stage_count; i-- > 0;)
+        write_stage(l, rows, i, &mains[(size_t)2 * i]);
+    write_result(l, rows);
     begin_else(l, within);
     end_if(l, within);
     gobo_do(l, SpvOpStore, l->invocation, invocation);
@@ -230,6 +266,9 @@ static uint32_t write_main(gobo_linker *l, const uint32_t *mains)
     begin_function(l, main);
     input = gobo_compute(l, SpvOpLoad, l->uvec3, input);
     uint32_t pixel = gobo_compute(l, SpvOpVectorShuffle, l->uvec2, input, input, 0, 1);
+    uint32_t step = gobo_share(l, SpvOpConstantComposite, l->uvec2, 0, gobo_linker_uint(l, 1),
+                               gobo_linker_uint(l, l->fusion->rows));
+    pixel = gobo_compute(l, SpvOpIMul, l->uvec2, pixel, step);
     gobo_do(l, SpvOpStore, l->invocation, input);
     gobo_do(l, SpvOpStore, l->pixel, pixel);
     for (uint32_t i = 0; i < l->inputs.count; i += 3) {

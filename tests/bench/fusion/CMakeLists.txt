@@ -1,5 +1,5 @@
-# The plugins of the benchmark "fusion", in a folder beside gobo_bench.
-set(folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bench_looks)
+# The plugins of the benchmark "fusion".
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 gobo_add_plugin(by_hand SOURCES by_hand.c SHADERS by_hand.comp pattern.comp DIRECTORY ${folder})
 set(plugins by_hand)
 configure_file(looks.glsl looks.glsl COPYONLY)

@@ -39,8 +39,8 @@ static bool add_after(gobo_renderer *renderer, const char *type, char output[32]
 
 static bool set_up(const bench *self, contest *it, int way)
 {
-    char folder[PATH_MAX + 16], output[32] = "", look[16];
-    snprintf(folder, sizeof folder, "%s/bench_looks", self->folder);
+    char folder[PATH_MAX + 64], output[32] = "", look[16];
+    snprintf(folder, sizeof folder, "%s/../tests/bench/fusion/plugins", self->folder);
     uint32_t flags = GOBO_RENDERER_OWN_PLUGINS | GOBO_RENDERER_TIMINGS |
                      (way == FUSED ? 0 : GOBO_RENDERER_NO_FUSE);
     gobo_renderer *renderer = it->renderers[way] = gobo_renderer_create(

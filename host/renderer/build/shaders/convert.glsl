@@ -55,7 +55,9 @@ void main()
     if ((flags & STRAIGHTEN) != 0u && color.a == 0.0)
         color.a = uintBitsToFloat(0x80000000u); // -0 marks light that covers nothing: gobo/image.h
     if ((flags & ENCODE) != 0u) {
-        color = clamp(gobo_finite(color), 0.0, 1.0);
+        // Above the bits of infinity lie NaN and all that is negative.
+        bvec4 none = greaterThan(floatBitsToUint(color), uvec4(0x7f800000u));
+        color = mix(min(color, 1.0), vec4(0.0), none);
         color.rgb = gobo_to_srgb(color.rgb);
     }
     picture_store(pixel, color);
