@@ -18,7 +18,7 @@ add_subdirectory(fusion EXCLUDE_FROM_ALL)
 
 # The programs of other folders, which may be added after this one.
 function(bench_depend_on_others)
-    foreach(target bench_compile bench_chain bench_swap bench_sequence bench_layer)
+    foreach(target bench_compile bench_chain bench_swap bench_sequence bench_clip bench_copies bench_layer)
         if(TARGET ${target})
             add_dependencies(gobo_bench ${target})
         endif()

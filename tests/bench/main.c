@@ -27,6 +27,8 @@ static const benchmark benchmarks[] = {
     {"chain", "Chains of passes from a plugin, beside hand-written Vulkan"},
     {"compile", "Declaring and compiling a graph, with no GPU"},
     {"sequence", "Frames to files, beside rendering alone and encoding alone"},
+    {"clip", "A video through a shader, beside its stages alone and ffmpeg's libplacebo filter"},
+    {"copies", "Uploads and readbacks, overlapped with other frames and not"},
     {"swap", "Swapping a plugin"},
     {"layer", "The time that the Vulkan layer adds to a frame, beside vkBasalt"},
 };
