@@ -27,7 +27,7 @@ enum {
     }
 
 /* Projects name parameters by their place here, so new ones go at the end. */
-static const struct param {
+static const struct row {
     f0r_param_info_t info;
     uint32_t index; /* in an instance's texts or numbers */
 } params[] = {
@@ -46,7 +46,7 @@ static const struct param {
     SLIDER(4),
 };
 
-typedef struct instance {
+typedef struct state {
     uint64_t id;
     uint32_t width, height;
     char *texts[TEXTS];
@@ -55,7 +55,7 @@ typedef struct instance {
     /* What failed is not tried again until a text or the effect's file has changed. */
     bool failed;
     gobo_stamp file;
-} instance;
+} state;
 
 int f0r_init(void)
 {
@@ -84,7 +84,7 @@ void f0r_get_plugin_info(f0r_plugin_info_t *info)
     };
 }
 
-static const struct param *param_at(int index)
+static const struct row *param_at(int index)
 {
     return (size_t)index < sizeof params / sizeof *params ? &params[index] : NULL;
 }
@@ -95,9 +95,9 @@ void f0r_get_param_info(f0r_param_info_t *info, int param_index)
         *info = params[param_index].info;
 }
 
-void f0r_destruct(f0r_instance_t handle)
+void f0r_destruct(f0r_instance_t instance)
 {
-    instance *self = handle;
+    state *self = instance;
     if (!self)
         return;
     if (self->id)
@@ -109,10 +109,10 @@ void f0r_destruct(f0r_instance_t handle)
 
 f0r_instance_t f0r_construct(unsigned int width, unsigned int height)
 {
-    instance *self = calloc(1, sizeof *self);
+    state *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
-    *self = (instance){gobo_frei0r_join(), width, height};
+    *self = (state){gobo_frei0r_join(), width, height};
     bool ok = self->id;
     for (uint32_t i = 0; ok && i < TEXTS; i++)
         ok = (self->texts[i] = calloc(1, 1)) != NULL;
@@ -123,33 +123,33 @@ f0r_instance_t f0r_construct(unsigned int width, unsigned int height)
 }
 
 /* MLT sets every parameter again before each frame. */
-void f0r_set_param_value(f0r_instance_t handle, f0r_param_t value, int param_index)
+void f0r_set_param_value(f0r_instance_t instance, f0r_param_t param, int param_index)
 {
-    instance *self = handle;
-    const struct param *param = param_at(param_index);
-    if (param && param->info.type == F0R_PARAM_DOUBLE) {
-        self->numbers[param->index] = fmin(fmax(*(const double *)value, 0), 1);
-    } else if (param) {
-        const char *text = *(char **)value ? *(char **)value : "";
+    state *self = instance;
+    const struct row *row = param_at(param_index);
+    if (row && row->info.type == F0R_PARAM_DOUBLE) {
+        self->numbers[row->index] = fmin(fmax(*(const double *)param, 0), 1);
+    } else if (row) {
+        const char *text = *(char **)param ? *(char **)param : "";
         size_t size = strlen(text) + 1;
-        char *copy = strcmp(text, self->texts[param->index]) != 0 ? malloc(size) : NULL;
+        char *copy = strcmp(text, self->texts[row->index]) != 0 ? malloc(size) : NULL;
         if (!copy)
             return;
         memcpy(copy, text, size);
-        free(self->texts[param->index]);
-        self->texts[param->index] = copy;
+        free(self->texts[row->index]);
+        self->texts[row->index] = copy;
         self->failed = false;
     }
 }
 
-void f0r_get_param_value(f0r_instance_t handle, f0r_param_t value, int param_index)
+void f0r_get_param_value(f0r_instance_t instance, f0r_param_t param, int param_index)
 {
-    const instance *self = handle;
-    const struct param *param = param_at(param_index);
-    if (param && param->info.type == F0R_PARAM_DOUBLE)
-        *(double *)value = self->numbers[param->index];
-    else if (param)
-        *(char **)value = self->texts[param->index];
+    const state *self = instance;
+    const struct row *row = param_at(param_index);
+    if (row && row->info.type == F0R_PARAM_DOUBLE)
+        *(double *)param = self->numbers[row->index];
+    else if (row)
+        *(char **)param = self->texts[row->index];
 }
 
 /* strtod would follow the editor's locale, so whole numbers are read, with . , or / between them.
@@ -188,12 +188,12 @@ static bool is_ffmpeg(const char *host)
 }
 
 /* frei0r's rows have no gaps, but FFmpeg 5 pads them to a multiple of 16 pixels. */
-static size_t stride_of(const instance *self, const char *host)
+static size_t stride_of(const state *self, const char *host)
 {
     return strcmp(host, "libavfilter.so.8") == 0 ? (self->width + 15) / 16 * 16 : self->width;
 }
 
-static bool render(instance *self, const call *frame, gobo_error *error)
+static bool render(state *self, const call *frame, gobo_error *error)
 {
     double rate;
     if (!read_rate(self->texts[TEXT_RATE], &rate, error))
@@ -218,7 +218,7 @@ static bool render(instance *self, const call *frame, gobo_error *error)
 }
 
 /* With no effect that works, a filter passes its picture through, and a transition is a cut. */
-static void update(instance *self, const call *frame)
+static void update(state *self, const call *frame)
 {
     const char *effect = self->texts[GOBO_TEXT_EFFECT];
     gobo_stamp file = gobo_stamp_of(effect);
@@ -238,18 +238,18 @@ static void update(instance *self, const call *frame)
             stride_of(self, frame->host) * self->height * sizeof *frame->output);
 }
 
-void f0r_update(f0r_instance_t handle, double time, const uint32_t *inframe, uint32_t *outframe)
+void f0r_update(f0r_instance_t instance, double time, const uint32_t *inframe, uint32_t *outframe)
 {
-    update(handle,
+    update(instance,
            &(call){time, {inframe, inframe}, outframe, name_at(__builtin_return_address(0))});
 }
 
-void f0r_update2(f0r_instance_t handle, double time, const uint32_t *inframe1,
+void f0r_update2(f0r_instance_t instance, double time, const uint32_t *inframe1,
                  const uint32_t *inframe2, const uint32_t *inframe3, uint32_t *outframe)
 {
     (void)inframe3;
-    update(handle, &(call){time,
-                           {inframe1, inframe2 ? inframe2 : inframe1},
-                           outframe,
-                           name_at(__builtin_return_address(0))});
+    update(instance, &(call){time,
+                             {inframe1, inframe2 ? inframe2 : inframe1},
+                             outframe,
+                             name_at(__builtin_return_address(0))});
 }

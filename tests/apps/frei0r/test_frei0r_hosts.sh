@@ -90,3 +90,11 @@ for progress in 0 0.25 0.5 0.75 1; do
     cat step.raw
 done >fade.raw
 alike out.raw fade.raw
+
+# The plugins of an install that has been moved find the rest of it.
+cmake --install "$GOBO_BUILD/host/apps/frei0r" --prefix "$PWD/first" >log
+cp -a "$GOBO_BUILD"/lib/libgobo.so* first/lib
+ln -s "$GOBO_BUILD/lib/gobo/plugins" first/lib/gobo
+mv first "moved here"
+FREI0R_PATH="$PWD/moved here/lib/frei0r-1" filter 'frei0r=gobo:clock.fs|gain=0.5'
+alike out.raw clock.raw
