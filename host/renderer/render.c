@@ -2,6 +2,7 @@
  * and only then draws. */
 #include "renderer/renderer.h"
 
+#include "renderer/build/imports.h"
 #include "renderer/frame/camera.h"
 #include "scene/scene.h"
 
@@ -83,6 +84,12 @@ static bool draw(gobo_renderer *renderer, const gobo_frame_desc *theirs, VkComma
     if (commands && desc.target && (target.wait || target.signal))
         return gobo_error_as(error, BAD_VALUE,
                              "a recorded frame's semaphores belong in the program's submission");
+    gobo_setup *setup = &renderer->draft.setup;
+    if ((desc.picture || desc.light) && !setup->delivers && gobo_imports_have_output(setup)) {
+        if (!gobo_draft_change(&renderer->draft, error))
+            return false;
+        setup->delivers = true;
+    }
     if (desc.camera && !gobo_camera_read(desc.camera, &camera, error))
         return false;
     desc.camera = desc.camera ? &camera : NULL;

@@ -9,6 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(VkLayer_gobo MODULE ${sources}
     ../command/edits.c ../command/frame_name.c ../command/messages.c ../command/options.c)
 target_include_directories(VkLayer_gobo PRIVATE ..)
+target_compile_definitions(VkLayer_gobo PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(VkLayer_gobo PRIVATE
     gobo gobo_vulkan_headers PkgConfig::XKB PkgConfig::WINDOW_SYSTEMS m)
 # The loader closes a layer with each instance, but what it has read and said lasts for the process.

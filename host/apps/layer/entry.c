@@ -5,6 +5,7 @@
 
 #include <gobo/launch.h>
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,12 +68,23 @@ void gobo_layer_give_up(const gobo_error *why)
         gobo_print_log(NULL, GOBO_LOG_ERROR, message.message);
 }
 
+/* The program's locale may write numbers with a comma. */
+static bool parse_options(char **words, gobo_error *error)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), before = uselocale(plain);
+    bool parsed = gobo_options_parse(&layer.options, words, error);
+    uselocale(before);
+    if (plain)
+        freelocale(plain);
+    return parsed;
+}
+
 static bool read_options(gobo_error *error)
 {
     const char *text = getenv(GOBO_LAYER_OPTIONS);
     char **words = gobo_words_split(&layer.words, text ? text : "", error);
     layer.options.command = GOBO_COMMAND_RUN;
-    if (!words || !gobo_options_parse(&layer.options, words, error))
+    if (!words || !parse_options(words, error))
         return false;
     if (layer.options.program)
         return gobo_error_as(error, BAD_VALUE, "'%s' is no option", *layer.options.program);

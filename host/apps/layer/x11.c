@@ -1,6 +1,7 @@
 /* Input on X11, over a connection of our own. The hotkeys come as raw events, which arrive whatever
  * the program has grabbed. The inspector gets the mouse and keys from an invisible child window
- * that covers the program's, so the program does not act on them as well. */
+ * that covers the program's, so the program does not act on them as well. That window hears
+ * nothing while the program has a grab, and then raw events stand in. */
 #include "layer/input.h"
 
 #include <xcb/xinput.h>
@@ -10,9 +11,18 @@
 #include <string.h>
 
 enum {
+    MOST_MISSED = 32,
     ARROW_GLYPH = 68, /* in the cursor font; its mask follows it */
     LAYOUT_SHIFT = 13 /* in an event's state */
 };
+
+/* Raw events of the keyboard or of the pointer, which the cover has not been seen to get. */
+typedef struct missed {
+    uint32_t count;
+    struct {
+        uint8_t type, detail; /* as in the core protocol, whose numbers have the same order */
+    } events[MOST_MISSED];
+} missed;
 
 typedef struct x11 {
     gobo_layer_input input;
@@ -20,6 +30,7 @@ typedef struct x11 {
     xcb_window_t window, cover;
     uint8_t xinput; /* the extension's opcode */
     bool covered;
+    missed keys, pointer;
 } x11;
 
 static xcb_window_t parent_of(const x11 *self, xcb_window_t window)
@@ -67,10 +78,18 @@ static void read_keymap(x11 *self)
                                             XKB_KEYMAP_COMPILE_NO_FLAGS));
 }
 
-static void take_raw_key(x11 *self, const xcb_input_raw_key_press_event_t *event)
+static void take_raw(x11 *self, const xcb_input_raw_key_press_event_t *event)
 {
-    if (event->extension != self->xinput || event->event_type != XCB_INPUT_RAW_KEY_PRESS ||
-        event->flags & XCB_INPUT_KEY_EVENT_FLAGS_KEY_REPEAT)
+    if (event->extension != self->xinput)
+        return;
+    uint8_t type = (uint8_t)(event->event_type - XCB_INPUT_RAW_KEY_PRESS + XCB_KEY_PRESS);
+    missed *list = type <= XCB_KEY_RELEASE ? &self->keys : &self->pointer;
+    bool repeats = type == XCB_MOTION_NOTIFY && list->count;
+    if (self->covered && !repeats && list->count < MOST_MISSED) {
+        list->events[list->count].type = type;
+        list->events[list->count++].detail = (uint8_t)event->detail;
+    }
+    if (type != XCB_KEY_PRESS || event->flags & XCB_INPUT_KEY_EVENT_FLAGS_KEY_REPEAT)
         return;
     uint32_t hotkey = gobo_input_hotkey(&self->input, event->detail);
     if (hotkey < GOBO_HOTKEYS && has_focus(self))
@@ -112,23 +131,73 @@ static void take_on_cover(x11 *self, uint8_t type, const xcb_button_press_event_
             (gobo_input_event){.type = GOBO_INPUT_MOVE, .x = event->event_x, .y = event->event_y});
 }
 
+static void take_events(x11 *self)
+{
+    for (xcb_generic_event_t *event; (event = xcb_poll_for_event(self->connection)); free(event)) {
+        uint8_t type = event->response_type & INT8_MAX;
+        if (type == XCB_GE_GENERIC)
+            take_raw(self, (const xcb_input_raw_key_press_event_t *)event);
+        if (type >= XCB_KEY_PRESS && type <= XCB_MOTION_NOTIFY)
+            (type <= XCB_KEY_RELEASE ? &self->keys : &self->pointer)->count = 0;
+        if (type >= XCB_KEY_PRESS && type <= XCB_ENTER_NOTIFY)
+            take_on_cover(self, type, (const xcb_button_press_event_t *)event);
+        if (type == XCB_MAPPING_NOTIFY)
+            read_keymap(self);
+    }
+}
+
+/* The cover's own event follows each raw one, so after a round trip it is here or never comes. */
+static void take_missed(x11 *self, missed *list)
+{
+    uint32_t count = list->count;
+    xcb_connection_t *connection = self->connection;
+    xcb_query_pointer_reply_t *pointer =
+        count
+            ? xcb_query_pointer_reply(connection, xcb_query_pointer(connection, self->window), NULL)
+            : NULL;
+    if (!pointer)
+        return;
+    take_events(self);
+    count = GOBO_MIN(count, list->count);
+    bool is_ours = count && pointer->child == self->cover && has_focus(self);
+    for (uint32_t i = 0; is_ours && i < count; i++)
+        take_on_cover(self, list->events[i].type,
+                      &(xcb_button_press_event_t){.detail = list->events[i].detail,
+                                                  .event_x = pointer->win_x,
+                                                  .event_y = pointer->win_y,
+                                                  .state = pointer->mask});
+    list->count -= count;
+    memmove(list->events, list->events + count, list->count * sizeof *list->events);
+    free(pointer);
+}
+
+static void select_raw_events(const x11 *self)
+{
+    const uint32_t others =
+        XCB_INPUT_XI_EVENT_MASK_RAW_KEY_RELEASE | XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_PRESS |
+        XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_RELEASE | XCB_INPUT_XI_EVENT_MASK_RAW_MOTION;
+    struct {
+        xcb_input_event_mask_t head;
+        uint32_t bits;
+    } mask = {{XCB_INPUT_DEVICE_ALL_MASTER, 1},
+              XCB_INPUT_XI_EVENT_MASK_RAW_KEY_PRESS | (self->covered ? others : 0)};
+    xcb_input_xi_select_events(self->connection,
+                               xcb_setup_roots_iterator(xcb_get_setup(self->connection)).data->root,
+                               1, &mask.head);
+}
+
 static void poll_x11(gobo_layer_input *input)
 {
     x11 *self = (x11 *)input;
     if (self->covered != input->capturing) {
         self->covered = input->capturing;
         (self->covered ? xcb_map_window : xcb_unmap_window)(self->connection, self->cover);
+        select_raw_events(self);
         xcb_flush(self->connection);
     }
-    for (xcb_generic_event_t *event; (event = xcb_poll_for_event(self->connection)); free(event)) {
-        uint8_t type = event->response_type & INT8_MAX;
-        if (type == XCB_GE_GENERIC)
-            take_raw_key(self, (const xcb_input_raw_key_press_event_t *)event);
-        else if (type >= XCB_KEY_PRESS && type <= XCB_ENTER_NOTIFY)
-            take_on_cover(self, type, (const xcb_button_press_event_t *)event);
-        else if (type == XCB_MAPPING_NOTIFY)
-            read_keymap(self);
-    }
+    take_events(self);
+    take_missed(self, &self->pointer);
+    take_missed(self, &self->keys);
 }
 
 /* The server destroys all that we made. */
@@ -157,12 +226,7 @@ static bool listen_to_keys(x11 *self)
     self->xinput = extension->major_opcode;
     free(xcb_input_xi_query_version_reply(connection, xcb_input_xi_query_version(connection, 2, 2),
                                           NULL));
-    struct {
-        xcb_input_event_mask_t head;
-        uint32_t bits;
-    } mask = {{XCB_INPUT_DEVICE_ALL_MASTER, 1}, XCB_INPUT_XI_EVENT_MASK_RAW_KEY_PRESS};
-    xcb_input_xi_select_events(
-        connection, xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root, 1, &mask.head);
+    select_raw_events(self);
     read_keymap(self);
     return true;
 }

@@ -125,13 +125,16 @@ static void record(gobo_build *build, const gobo_setup *setup, bool has_window)
     build->output = build->shown ? build->shown : build->output;
     if (*setup->tap.resource)
         add_tap(build, &setup->tap);
-    gobo_output_add(build, setup);
+    /* Passes that could deliver the picture would keep its last pass from fusing with encoding. */
+    if (setup->delivers || setup->presents || !gobo_imports_have_output(setup))
+        gobo_output_add(build, setup);
     gobo_planes_add_outputs(build, setup);
     gobo_res *displayed = *setup->overlay ? add_overlay(build, setup->overlay) : build->output;
     if (displayed)
         gobo_imports_write(build, displayed);
     if (displayed && has_window)
         gobo_output_add_window(build, displayed);
+    gobo_imports_skip_decoding(build);
 }
 
 static void *keep(gobo_build *build, const void *value, size_t bytes)

@@ -69,7 +69,7 @@ bool gobo_import_check(gobo_import *import, gobo_error *error)
     if (image->encoding > GOBO_ENCODING_FORWARD_DEPTH)
         return gobo_error_as(error, BAD_VALUE, "%u is no GOBO_ENCODING_*", image->encoding);
     if (is_color ? is_depth(import) || !(family & GOBO_FORMATS_COLOR)
-                 : image->encoding && family == GOBO_FORMATS_UINT)
+                 : image->encoding && !(family & (GOBO_FORMATS_COLOR | GOBO_FORMATS_DEPTH)))
         return gobo_error_as(error, WRONG_KIND, "its encoding and flags do not suit VkFormat %u",
                              image->format);
     const char *meaning = image->meaning     ? image->meaning
@@ -102,7 +102,7 @@ typedef struct coding {
 } coding;
 
 typedef struct coder {
-    gobo_resource result;
+    const gobo_pass_use *result;
     gobo_engine *exposed_by; /* if the source is scene colour that the result is not */
 } coder;
 
@@ -111,7 +111,7 @@ static void run_coder(gobo_cmd *cmd, void *user)
     const coder *it = user;
     float scale = it->exposed_by ? 1 / it->exposed_by->runtime.frame_block.pre_exposure : 1;
     gobo_push(cmd, &scale);
-    gobo_dispatch_over(cmd, it->result);
+    gobo_dispatch_over(cmd, gobo_res_handle(it->result->resource));
 }
 
 static gobo_build_pass *add_coder(gobo_build *build, const char *name, const gobo_shader *shader,
@@ -123,13 +123,14 @@ static gobo_build_pass *add_coder(gobo_build *build, const char *name, const gob
         it ? gobo_host_pass(build, GOBO_PASS_COMPUTE, name, run_coder, it) : NULL;
     if (!added)
         return NULL;
-    it->result = result;
+    added->flags = GOBO_PASS_PER_PIXEL;
     gobo_pass pass = gobo_handle(GOBO_TAG_PASS, build->serial, added->index);
     gobo_read(host, pass, 0, gobo_res_handle(source), .mips = 1,
               .sampler = GOBO_SAMPLER_NEAREST | GOBO_SAMPLER_NEAREST_MIP);
     gobo_overwrite(host, pass, 1, result);
     gobo_add_pipeline(host, pass, .compute = shader, .constant_count = 3,
                       .constants = (const uint32_t[]){how.encoding, how.opaque, how.packing});
+    it->result = added->last_use;
     return added;
 }
 
@@ -148,18 +149,19 @@ static gobo_res *add_image(gobo_build *build, const gobo_import *import, const c
     if (!image || !supplier)
         return NULL;
     *supplier = (gobo_supplier){import->get, import->user, import->first, import->first.format};
+    supplier->opaque = import->first.flags & GOBO_IMPORT_OPAQUE && format_of(import).srgb;
     image->supplier = supplier;
     return image;
 }
 
-/* An image that tasks cannot read as it is gets a decoded copy, which is culled if none does. */
+/* An image that tasks cannot use as it is gets a decoded copy, which is culled if none does. */
 static gobo_res *add_readable_image(gobo_build *build, const gobo_import *import)
 {
     image_format format = format_of(import);
     coding how = {import->first.encoding, (import->first.flags & GOBO_IMPORT_OPAQUE) != 0};
     if (format.srgb && how.encoding == GOBO_ENCODING_SRGB)
         how.encoding = GOBO_ENCODING_PLAIN; /* the sampler decodes it */
-    if (!how.encoding && !how.opaque && !format.stand_in)
+    if (!how.encoding && !import->first.flags && !format.stand_in)
         return add_image(build, import, import->name);
 
     gobo_res *image = add_image(build, import, name_for(build, "image", import));
@@ -239,11 +241,16 @@ static gobo_res *fit(gobo_build *build, const gobo_import *import, gobo_res *pic
     return resource_of(build, conversion->picture);
 }
 
+static gobo_res *image_of(gobo_build *build, const gobo_import *import)
+{
+    gobo_res *texture = gobo_names_find(&build->sources, import->name);
+    const char *name = texture->supplier ? NULL : name_for(build, "image", import);
+    return name ? gobo_names_find(&build->resource_names, name) : texture;
+}
+
 static void write_image(gobo_build *build, const gobo_import *import, gobo_res *picture)
 {
-    gobo_res *image = gobo_names_find(&build->sources, import->name);
-    if (!image->supplier)
-        image = gobo_names_find(&build->resource_names, name_for(build, "image", import));
+    gobo_res *image = image_of(build, import);
     if (!(picture = fit(build, import, picture, image)))
         return;
     image_format format = format_of(import);
@@ -266,7 +273,7 @@ static void write_image(gobo_build *build, const gobo_import *import, gobo_res *
     if (strcmp(picture->meaning, GOBO_MEANING_SCENE_COLOR) == 0)
         ((coder *)pass->user)->exposed_by = gobo_engine_of(build->host);
     if (stores)
-        pass->flags = GOBO_PASS_SIDE_EFFECT;
+        pass->flags |= GOBO_PASS_SIDE_EFFECT;
     else
         add_copy(build, import, encoded, whole, how.packing != NOT_PACKED);
 }
@@ -277,4 +284,64 @@ void gobo_imports_write(gobo_build *build, gobo_res *picture)
     for (uint32_t i = 0; i < setup->import_count && !build->failed; i++)
         if (setup->imports[i].first.flags & GOBO_IMPORT_OUTPUT)
             write_image(build, &setup->imports[i], picture);
+}
+
+bool gobo_imports_have_output(const gobo_setup *setup)
+{
+    for (uint32_t i = 0; i < setup->import_count; i++)
+        if (setup->imports[i].first.flags & GOBO_IMPORT_OUTPUT)
+            return true;
+    return false;
+}
+
+/* ---- Sampling an image in place of its decoded copy ---- */
+
+/* The host's own copies and its decoding name their textures only through their uses. */
+static bool needs_copy(const gobo_build_pass *pass, const gobo_pass_use *use)
+{
+    return pass->is_copy ? use->access == GOBO_COPY_SOURCE
+                         : pass->execute == run_coder && use->access == GOBO_WRITE;
+}
+
+static bool is_only_sampled(const gobo_build *build, const gobo_res *copy)
+{
+    for (uint32_t i = 0; i < build->passes.count; i++)
+        for (const gobo_pass_use *use = build->passes.items[i]->uses; use; use = use->next)
+            if (use->resource == copy && use->access != GOBO_READ &&
+                !needs_copy(build->passes.items[i], use))
+                return false;
+    return true;
+}
+
+/* Tasks hold the copy's handle, so the two resources trade their natures, and the host's passes
+ * follow. The copy is then made only while a disabled task passes it through. */
+static void trade_places(gobo_build *build, gobo_res *image, gobo_res *copy)
+{
+    for (uint32_t i = 0; i < build->passes.count; i++)
+        for (gobo_pass_use *use = build->passes.items[i]->uses; use; use = use->next)
+            if (use->resource == image ||
+                (use->resource == copy && needs_copy(build->passes.items[i], use)))
+                use->resource = use->attached = use->resource == image ? copy : image;
+    const gobo_res was = *image;
+    image->origin = copy->origin;
+    image->format = copy->format;
+    image->meaning = copy->meaning;
+    image->supplier = NULL;
+    copy->origin = was.origin;
+    copy->format = was.format;
+    copy->supplier = was.supplier;
+}
+
+void gobo_imports_skip_decoding(gobo_build *build)
+{
+    const gobo_setup *setup = build->setup;
+    for (uint32_t i = 0; i < setup->import_count && !build->failed; i++) {
+        const gobo_import *import = &setup->imports[i];
+        if (!format_of(import).srgb || import->first.encoding > GOBO_ENCODING_SRGB)
+            continue;
+        gobo_res *image = image_of(build, import),
+                 *copy = gobo_names_find(&build->sources, import->name);
+        if (image != copy && is_only_sampled(build, copy))
+            trade_places(build, image, copy);
+    }
 }

@@ -32,6 +32,7 @@ typedef struct gobo_setup {
     float max_resolution;
     uint32_t encoding;
     bool light;    /* frames can deliver the scene's light */
+    bool delivers; /* a frame has asked for its picture or light, beside an import's */
     bool presents; /* frames can draw into the program's image */
     gobo_video_format videos[GOBO_MOST_VIDEO_OUTPUTS]; /* no size: there is no such output */
     char show[GOBO_NAME_BYTES];

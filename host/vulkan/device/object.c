@@ -241,6 +241,8 @@ VkImageView gobo_object_view(gobo_object *object, gobo_view_key key, gobo_error 
         .viewType = (VkImageViewType)key.type,
         .format = object->desc.view_format ? object->desc.view_format
                                            : gobo_vk_format(object->desc.format),
+        .components.a =
+            object->desc.opaque ? VK_COMPONENT_SWIZZLE_ONE : VK_COMPONENT_SWIZZLE_IDENTITY,
         .subresourceRange = {key.aspects, key.mip, key.mips, key.layer, key.layers},
     };
     if (!GOBO_VK(object->device, error, vkCreateImageView, &info, NULL, &view->view)) {

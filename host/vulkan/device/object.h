@@ -16,6 +16,7 @@ typedef struct gobo_object_desc {
     uint64_t bytes;                                       /* a buffer has every usage */
     gobo_memory_use memory;
     VkFormat view_format; /* of a borrowed image, if `format` only stands in for it */
+    bool opaque;          /* its views, which can then only be sampled, give an alpha of 1 */
     bool unbound;         /* the caller gives it memory with gobo_object_bind */
 } gobo_object_desc;
 

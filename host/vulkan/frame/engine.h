@@ -40,6 +40,7 @@ typedef struct gobo_supplier {
     void *user;
     gobo_vulkan_target image; /* frame: the latest */
     uint32_t format;          /* its VkFormat, for which the resource's format may only stand in */
+    bool opaque;              /* shaders read its alpha as 1 */
     gobo_object *seen[8];     /* frame: so that images used by turns keep their views */
     uint32_t seen_count;
 } gobo_supplier;

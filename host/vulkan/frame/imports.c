@@ -47,6 +47,7 @@ static gobo_object *borrow(gobo_res *import, VkImage image)
     gobo_object **oldest = &supplier->seen[supplier->seen_count++ % most];
     gobo_object_release(*oldest);
     gobo_object_desc desc = gobo_res_object_desc(import);
+    desc.opaque = supplier->opaque;
     desc.view_format = (VkFormat)supplier->format;
     if (!(*oldest = gobo_object_borrow(gobo_engine_of(import->node)->device, image, &desc, NULL)))
         gobo_node_fail_memory(import->node);

@@ -14,6 +14,9 @@ target_compile_definitions(layer_presenter PRIVATE _GNU_SOURCE)
 target_link_libraries(layer_presenter PRIVATE Vulkan::Vulkan)
 add_dependencies(layer_presenter mock_display)
 
+add_executable(layer_grab grab.c)
+target_link_libraries(layer_grab PRIVATE xcb)
+
 configure_file(bench_layer.sh ${PROJECT_BINARY_DIR}/bin/bench_layer COPYONLY)
 add_custom_target(bench_layer)
 add_dependencies(bench_layer layer_presenter gobo_cli plugins)

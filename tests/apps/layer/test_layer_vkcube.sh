@@ -58,7 +58,22 @@ click 14 142
 paints 280 30 73,51,51
 xdotool key Home
 paints 280 30 51,51,51
-xdotool key Home ctrl+s
+xdotool key Home
+paints 280 30 73,51,51
+
+# It also hears a mouse and keys that the program has grabbed.
+"$GOBO_BUILD/bin/layer_grab" "$window" >grab.txt &
+grab=$!
+eventually grep -q grabbed grab.txt
+click 14 142
+paints 280 30 0,255,0
+xdotool keydown ctrl key z
+paints 280 30 73,51,51
+xdotool keyup ctrl
+kill "$grab"
+wait "$grab" || true
+
+xdotool key ctrl+s
 says "saved"
 equal "$(jq '.tasks[] | select(.name == "tint") | .disabled' graph.json)" true
 

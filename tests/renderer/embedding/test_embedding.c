@@ -179,6 +179,7 @@ static void an_image_is_decoded_and_encoded_in_place(void)
     gobo_vulkan_desc vulkan = lend(&own);
     gobo_renderer *renderer = make(&vulkan, &error);
     OK(renderer && gobo_graph_load(renderer, "image", &error) &&
+       gobo_graph_insert_task(renderer, "first", "fxaa", NULL, &error) &&
        gobo_graph_insert_file(renderer, "halve.glsl", NULL, &error) &&
        gobo_renderer_set_size(renderer, PROGRAM_WIDTH, PROGRAM_HEIGHT, &error));
     for (size_t i = 0; i < GOBO_COUNT(cases); i++) {
@@ -190,8 +191,19 @@ static void an_image_is_decoded_and_encoded_in_place(void)
             program_add_image(&own, cases[i].format,
                               image.flags & GOBO_IMPORT_STORAGE ? VK_IMAGE_USAGE_STORAGE_BIT : 0);
         OK(gobo_renderer_import(renderer, "source", &image, NULL, NULL, &error));
-        CHECK_NEAR(work_in_place(renderer, &own, image.image, cases[i].before), cases[i].after, 0);
+        /* FXAA leaves a flat picture as it is, and while it is off, the host copies that. */
+        for (int enabled = 0; enabled < 2; enabled++) {
+            OK(gobo_graph_set_enabled(renderer, "first", enabled, &error));
+            CHECK_NEAR(work_in_place(renderer, &own, image.image, cases[i].before), cases[i].after,
+                       0);
+        }
     }
+    /* The picture can be had as well. The image is still in its layout of after a frame. */
+    gobo_vulkan_target last = image_of(&own, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    last.flags = GOBO_IMPORT_OUTPUT;
+    OK(gobo_renderer_import(renderer, "source", &last, NULL, NULL, &error));
+    const uint8_t *texel = own.pixels;
+    CHECK_NEAR(green_of(renderer), texel[1] / 255.0 * texel[3] / 255.0, 1e-3);
     OK(gobo_renderer_finish(renderer, &error));
     gobo_renderer_destroy(renderer);
     program_close(&own);
