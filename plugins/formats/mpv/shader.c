@@ -50,7 +50,7 @@ static const char PICTURE_MACROS[] =
     "#define @_rot mat2(1.0)\n"
     "#define @_tex(gobo_at) textureLod(gobo_texture$, gobo_at, 0.0)\n"
     "#define @_texOff(gobo_by) gobo_beside(gobo_texture$, $, vec2(gobo_by))\n"
-    "#define @_gobo_own ((gobo_matching_slots >> $ & 1u) != 0u "
+    "#define @_gobo_own ((gobo_matching_slots & 1u << $) != 0u "
     "? texelFetch(gobo_texture$, GOBO_PIXEL, 0) : @_tex(@_pos))\n"
     "#define @_gather(gobo_at, gobo_part) textureGather(gobo_texture$, gobo_at, gobo_part)\n";
 
