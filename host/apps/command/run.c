@@ -162,10 +162,7 @@ static bool switch_layer_on(line *it, const gobo_options *options)
            gobo_environment_set(GOBO_LAYER_OPTIONS, it->text) &&
            put_first(arena, "XDG_DATA_DIRS", gobo_path_installed(arena, "share"),
                      "/usr/local/share:/usr/share") &&
-           (!options->validate ||
-            (put_first(arena, "VK_INSTANCE_LAYERS", VALIDATION_LAYER, "") &&
-             put_first(arena, "VK_LAYER_ENABLES",
-                       "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", "")));
+           (!options->validate || put_first(arena, "VK_INSTANCE_LAYERS", VALIDATION_LAYER, ""));
 }
 
 /* A mistake in the options stops the run here. A device that will not do is for the layer to

@@ -38,6 +38,11 @@ static VkResult create_raised(PFN_vkCreateInstance create, const VkInstanceCreat
     application.apiVersion = GOBO_MAX(application.apiVersion, VK_API_VERSION_1_3);
     VkInstanceCreateInfo info = *theirs;
     info.pApplicationInfo = &application;
+    VkValidationFeaturesEXT checks = {
+        VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, info.pNext, 1,
+        &(VkValidationFeatureEnableEXT){
+            VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT}};
+    info.pNext = options->validate ? &checks : info.pNext;
     gobo_arena arena = {0};
     VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
     if (!options->validate ||

@@ -11,6 +11,8 @@ jq '.tasks += [{name: "halve", type: "shader", stage: "after_tonemap", params: {
     prefix/share/gobo/graphs/image.json >graph.json
 # A layer that was built with AddressSanitizer needs its library to be loaded first.
 asan=$(ldd prefix/bin/gobo | awk '/libasan/ { print $3 }')
+# Current validation layers say this of Debian 12's vkcube alone. test_layer_swapchains keeps it on.
+export VK_LAYER_MESSAGE_ID_FILTER=VUID-vkQueueSubmit-pSignalSemaphores-00067
 prefix/bin/gobo run --validate --graph graph.json --plugins plugins --effects-key home -- \
     env LD_PRELOAD="$asan ${LD_PRELOAD-}" vkcube --width 96 --height 64 >log.txt 2>&1 &
 viewer=$!
