@@ -23,6 +23,7 @@ equal "$(probe copy.mp4 v format_tags=title)" Café
 # WebM cannot hold AAC.
 grep -q "aac sound, so it is encoded again" log.txt || fail "no word of the sound: $(cat log.txt)"
 near 0.05 "$(ff -i copy.webm -map a -f u8 - | wc -c | awk '{ print $1 / 48000 }')" 0.8
+near 0.001 "$(probe copy.webm a stream=start_time)" -0.0065 # the 312 samples that Opus leads with
 
 # A part starts at time 0, and has the sound that goes with it. A picture gets square pixels.
 "$gobo" render --input "a clip.MP4" --frames 3:4 -o part.mov

@@ -3,6 +3,7 @@
 #include "command/edits.h"
 #include "command/encoder.h"
 #include "command/inputs.h"
+#include "command/listing.h"
 #include "command/messages.h"
 
 #include <gobo/crash.h>
@@ -88,9 +89,10 @@ static bool take_scene(gobo_session *session, scene_job *job, gobo_error *error)
                               gobo_error_code(&job->error) == GOBO_ERROR_NOT_ALLOWED;
     if (session->scene_withheld)
         job->scene = gobo_scene_create(&job->error);
-    if (!job->scene && path && gobo_image_can_save(path, NULL, NULL))
+    if (!job->scene && path && (gobo_name_is_picture(path) || gobo_name_is_video(path)))
         return gobo_error_as(error, WRONG_KIND,
-                             "%s is no scene; to work on a picture, give it to --input", path);
+                             "%s is no scene; to work on a %s, give it to --input", path,
+                             gobo_name_is_video(path) ? "video" : "picture");
     if (!job->scene)
         return gobo_error_copy(error, &job->error);
     if (session->renderer)

@@ -31,7 +31,8 @@ bool gobo_muxer_takes(const AVOutputFormat *muxer, const AVCodecParameters *stre
     bool takes = added && avcodec_parameters_copy(added->codecpar, stream) >= 0 &&
                  avio_open_dyn_buf(&trial->pb) >= 0;
     if (takes) {
-        added->codecpar->codec_tag = 0;
+        if (stream->codec_type != AVMEDIA_TYPE_VIDEO) /* its tag is that of another kind of file */
+            added->codecpar->codec_tag = 0;
         takes = avformat_write_header(trial, NULL) >= 0;
         uint8_t *bytes = NULL;
         avio_close_dyn_buf(trial->pb, &bytes);
@@ -116,15 +117,22 @@ static bool suits(const AVCodecContext *encoder, enum AVPixelFormat format)
                                                        encoder->height & pixels->log2_chroma_h));
 }
 
-static bool choose_pixels(const gobo_film_desc *desc, AVCodecContext *encoder,
-                          enum AVPixelFormat ideal, bool alpha, gobo_error *error)
+static bool choose_pixels(const gobo_film_desc *desc, const AVOutputFormat *muxer,
+                          AVCodecContext *encoder, enum AVPixelFormat ideal, bool alpha,
+                          gobo_error *error)
 {
     const AVCodec *codec = encoder->codec;
     enum AVPixelFormat named = desc->pixel_format ? av_get_pix_fmt(desc->pixel_format) : ideal;
     enum AVPixelFormat usable[MOST_PIXEL_FORMATS + 1], any[] = {named, AV_PIX_FMT_NONE};
     char names[1024] = "";
     int count = 0;
-    for (const enum AVPixelFormat *it = codec->pix_fmts ? codec->pix_fmts : any;
+    /* QuickTime's muxer takes any raw frames, but has names only for these. */
+    static const enum AVPixelFormat quicktime[] = {AV_PIX_FMT_UYVY422, AV_PIX_FMT_RGB24,
+                                                   AV_PIX_FMT_ARGB, AV_PIX_FMT_NONE};
+    bool raw = codec->id == AV_CODEC_ID_RAWVIDEO && av_match_name(muxer->name, "mov");
+    for (const enum AVPixelFormat *it = raw               ? quicktime
+                                        : codec->pix_fmts ? codec->pix_fmts
+                                                          : any;
          *it != AV_PIX_FMT_NONE && count < MOST_PIXEL_FORMATS; it++) {
         if (!suits(encoder, *it))
             continue;
@@ -210,8 +218,8 @@ static bool configure(const gobo_film_desc *desc, const AVOutputFormat *muxer,
     if (muxer->flags & AVFMT_GLOBALHEADER)
         encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     bool alpha = desc->alpha || av_pix_fmt_desc_get(look->pixels)->flags & AV_PIX_FMT_FLAG_ALPHA;
-    if (!choose_pixels(desc, encoder, ideal_pixels(look, encoder->codec, alpha, transposed), alpha,
-                       error))
+    if (!choose_pixels(desc, muxer, encoder, ideal_pixels(look, encoder->codec, alpha, transposed),
+                       alpha, error))
         return false;
     *look = choose_tags(desc, *look, encoder);
     return true;
@@ -268,10 +276,6 @@ static bool add_stream(const gobo_clip *clip, const gobo_look *look, const AVCod
          !add_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, clip->display, sizeof clip->display)) ||
         (is_hdr(look) && !copy_hdr_data(clip, stream)))
         return gobo_error_memory(error);
-    if (!gobo_muxer_takes(output->oformat, stream->codecpar))
-        return gobo_error_as(error, UNSUPPORTED,
-                             "such a file cannot hold %s; .mkv holds most codecs",
-                             avcodec_get_name(encoder->codec_id));
     stream->time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
     stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
@@ -280,7 +284,10 @@ static bool add_stream(const gobo_clip *clip, const gobo_look *look, const AVCod
     if (encoder->codec_id == AV_CODEC_ID_RAWVIDEO &&
         !av_match_name(output->oformat->name, "mp4,mov"))
         stream->codecpar->codec_tag = avcodec_pix_fmt_to_codec_tag(encoder->pix_fmt);
-    return true;
+    return gobo_muxer_takes(output->oformat, stream->codecpar) ||
+           gobo_error_as(error, UNSUPPORTED, "such a file cannot hold %s as %s",
+                         avcodec_get_name(encoder->codec_id),
+                         av_get_pix_fmt_name(encoder->pix_fmt));
 }
 
 static void warn_of_loss(const gobo_film_desc *desc, const AVCodecContext *encoder,

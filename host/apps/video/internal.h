@@ -146,6 +146,10 @@ bool gobo_sound_write(gobo_sound *sound, int64_t origin, bool cut, int64_t until
                       gobo_error *error);
 bool gobo_sound_flush(gobo_sound *sound, gobo_error *error);
 
+/* Writes a packet whose times are in `unit`. Returns one of FFmpeg's errors, or 0. */
+int gobo_sound_put(AVFormatContext *output, const AVStream *stream, AVPacket *packet,
+                   AVRational unit);
+
 /* ---- transcode.c: for sound that a film cannot hold as it is ---- */
 
 typedef struct gobo_transcoder gobo_transcoder;

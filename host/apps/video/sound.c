@@ -2,7 +2,13 @@
  * sound and its frames, neither piles up in memory. */
 #include "video/internal.h"
 
+#include <libavutil/avstring.h>
+
 #include <stdlib.h>
+
+enum {
+    OPUS_RATE = 48000
+};
 
 typedef struct track {
     AVStream *to; /* NULL: it is left out */
@@ -126,6 +132,20 @@ static void read_packet(gobo_sound *sound, int64_t origin)
     sound->waiting = true;
 }
 
+int gobo_sound_put(AVFormatContext *output, const AVStream *stream, AVPacket *packet,
+                   AVRational unit)
+{
+    const AVCodecParameters *kind = stream->codecpar;
+    /* Before FFmpeg 6, Matroska's muxer states Opus's delay, but does not add it to the times. */
+    if (LIBAVFORMAT_VERSION_MAJOR < 60 && kind->codec_id == AV_CODEC_ID_OPUS &&
+        av_match_name(output->oformat->name, "matroska,webm"))
+        packet->pts = packet->dts = av_sat_add64(
+            packet->pts, av_rescale_q(kind->initial_padding, (AVRational){1, OPUS_RATE}, unit));
+    av_packet_rescale_ts(packet, unit, stream->time_base);
+    packet->stream_index = stream->index;
+    return av_interleaved_write_frame(output, packet);
+}
+
 bool gobo_sound_write(gobo_sound *sound, int64_t origin, bool cut, int64_t until, gobo_error *error)
 {
     AVPacket *packet = sound->packet;
@@ -145,9 +165,8 @@ bool gobo_sound_write(gobo_sound *sound, int64_t origin, bool cut, int64_t until
                 return false;
             continue;
         }
-        av_packet_rescale_ts(packet, packet->time_base, it->to->time_base);
-        packet->stream_index = it->to->index;
-        if (!GOBO_AV(av_interleaved_write_frame(sound->output, packet), UNSUPPORTED, error))
+        if (!GOBO_AV(gobo_sound_put(sound->output, it->to, packet, packet->time_base), UNSUPPORTED,
+                     error))
             return false;
     }
     return true;

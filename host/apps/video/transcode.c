@@ -106,11 +106,8 @@ static int resample(gobo_transcoder *it, AVFrame *decoded)
 static int encode(gobo_transcoder *it, const AVFrame *frame)
 {
     int result = avcodec_send_frame(it->encoder, frame);
-    while (result >= 0 && (result = avcodec_receive_packet(it->encoder, it->packet)) >= 0) {
-        av_packet_rescale_ts(it->packet, it->encoder->time_base, it->stream->time_base);
-        it->packet->stream_index = it->stream->index;
-        result = av_interleaved_write_frame(it->output, it->packet);
-    }
+    while (result >= 0 && (result = avcodec_receive_packet(it->encoder, it->packet)) >= 0)
+        result = gobo_sound_put(it->output, it->stream, it->packet, it->encoder->time_base);
     return result == AVERROR(EAGAIN) || result == AVERROR_EOF ? 0 : result;
 }
 

@@ -101,6 +101,7 @@ static int make_temporary(gobo_new_file *file, const char *source)
     for (unsigned attempt = 0; result < 0 && (!attempt || errno == EEXIST); attempt++) {
         const char *name = gobo_arena_print(&file->arena, "%.*s.gobo-%ld-%u.part", folder,
                                             file->target, (long)getpid(), attempt);
+        errno = ENOMEM;
         if (name)
             result = source ? linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW)
                             : open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -131,6 +132,7 @@ gobo_new_file *gobo_new_file_open(const char *path, gobo_error *error)
     struct stat old;
     bool exists = stat(path, &old) == 0;
     int descriptor = -1;
+    errno = ENOMEM; /* unless a call to the system says otherwise */
     if (file && (file->path = gobo_arena_print(&file->arena, "%s", path))) {
         if (exists && !S_ISREG(old.st_mode))
             descriptor = open(path, O_WRONLY | O_CLOEXEC);
