@@ -282,7 +282,7 @@ static void switching_needs_no_build(void)
     add_op("a", THRESHOLD);
     add_op("b", CHECKERS);
     add_op("c", LOOK_UP);
-    CHECK_DISPATCHES("first a+b+c output"); /* the output may have to be scaled */
+    CHECK_DISPATCHES("first+a+b+c output"); /* the output may have to be scaled */
     unsigned before = records;
     for (int32_t on = 0; on < 8; on++) {
         for (int i = 0; i < 3; i++)

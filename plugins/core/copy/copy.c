@@ -29,7 +29,7 @@ static gobo_status record(gobo_task *task)
 
     /* The device's own copy takes any format, but skips texels when it shrinks by more than two. */
     if (is_flat_color(&from) && is_flat_color(&to) && (to.can & GOBO_CAN_STORE)) {
-        gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_COMPUTE);
+        gobo_pass pass = gobo_add_pass(task, .flags = GOBO_PASS_PER_PIXEL);
         gobo_read(task, pass, GOBO_EFFECT_SOURCE, source, .mips = 1,
                   .sampler = GOBO_SAMPLER_NEAREST);
         gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, target);

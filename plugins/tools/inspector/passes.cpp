@@ -33,6 +33,7 @@ struct Row {
     const char *text;
     bool runs;
     double gpu_ms, cpu_ms;
+    bool fused;
 
     bool is_heading() const
     {
@@ -104,7 +105,8 @@ Row row_of(const Model &model, uint32_t index, Row::Kind kind)
             pass.name + (shorten ? prefix.size() : 0),
             pass.state == GOBO_PASS_STATE_RUNS,
             pass.gpu_ms,
-            pass.cpu_ms};
+            pass.cpu_ms,
+            pass.fused_into != nullptr};
 }
 
 Row heading_of(const Panels &panels, const Model &model, const std::vector<uint32_t> &group)
@@ -116,7 +118,13 @@ Row heading_of(const Panels &panels, const Model &model, const std::vector<uint3
     for (uint32_t index : group) {
         const Pass &pass = model.passes[index];
         if (pass.state == GOBO_PASS_STATE_RUNS)
-            row = {row.kind, index, task, true, row.gpu_ms + pass.gpu_ms, row.cpu_ms + pass.cpu_ms};
+            row = {row.kind,
+                   index,
+                   task,
+                   true,
+                   row.gpu_ms + pass.gpu_ms,
+                   row.cpu_ms + pass.cpu_ms,
+                   row.fused || pass.fused_into};
     }
     return row;
 }
@@ -183,6 +191,8 @@ void describe(const Model &model, const Pass &pass)
     if (pass.kind < GOBO_COUNT(kinds) && pass.state < GOBO_COUNT(states))
         ImGui::TextDisabled("%s pass of %s; %s", kinds[pass.kind], model.tasks[pass.task].name,
                             states[pass.state]);
+    if (pass.fused_into)
+        ImGui::TextDisabled("fused into %s, which has its GPU time", pass.fused_into);
     for (const gobo_inspect_use &use : pass.uses) {
         const char *name = model.resources[use.resource].name;
         ImGui::TextDisabled(use.writes ? "writes" : "reads");
@@ -194,11 +204,12 @@ void describe(const Model &model, const Pass &pass)
     ImGui::EndTooltip();
 }
 
-void draw_time(double milliseconds, float right, float top)
+void draw_time(double milliseconds, float right, float top, bool fused = false)
 {
-    char text[32];
+    char text[32] = "fused";
     const int decimals = (milliseconds < 1) + (milliseconds < 10) + (milliseconds < 100);
-    std::snprintf(text, sizeof text, "%.*f", decimals, milliseconds);
+    if (!fused || milliseconds > 0)
+        std::snprintf(text, sizeof text, "%.*f", decimals, milliseconds);
     ImGui::GetWindowDrawList()->AddText({right - ImGui::CalcTextSize(text).x, top},
                                         ImGui::GetColorU32(ImGuiCol_TextDisabled), text);
 }
@@ -227,7 +238,7 @@ void draw_row(const Row &row, float node, float middle, double slowest)
         const float bar = static_cast<float>(row.gpu_ms / slowest) * 2 * em(TIME_WIDTH);
         list->AddRectFilled({end, top}, {end + bar, top + em(1.05f)}, COLOR_BAR, em(0.12f));
         list->AddCircleFilled({node, middle}, em(0.22f), color);
-        draw_time(row.gpu_ms, right - em(TIME_WIDTH), top);
+        draw_time(row.gpu_ms, right - em(TIME_WIDTH), top, row.fused);
         draw_time(row.cpu_ms, right, top);
     } else if (row.kind != Row::OPEN) {
         list->AddCircle({node, middle}, em(0.2f), color);
