@@ -11,7 +11,7 @@
 gobo_renderer *gobo_layer_make_renderer(const gobo_options *options,
                                         const struct gobo_vulkan_desc *vulkan, gobo_error *error)
 {
-    uint32_t flags = GOBO_RENDERER_WATCH | GOBO_RENDERER_TIMINGS |
+    uint32_t flags = GOBO_RENDERER_WATCH | GOBO_RENDERER_TIMINGS | GOBO_RENDERER_FIXED_RESOLUTION |
                      (options->validate ? GOBO_RENDERER_VALIDATE : 0u);
     return gobo_renderer_create(
         GOBO_DESC(gobo_renderer_desc, .flags = vulkan ? flags : 0,

@@ -209,6 +209,90 @@ static void an_image_is_decoded_and_encoded_in_place(void)
     program_close(&own);
 }
 
+static bool is_fused(const gobo_renderer *renderer, const char *pass)
+{
+    gobo_pass_stats stats = {sizeof stats};
+    for (uint32_t i = 0; gobo_renderer_pass_stats(renderer, i, &stats); i++)
+        if (stats.fused_into && (!strcmp(stats.name, pass) || !strcmp(stats.fused_into, pass)))
+            return true;
+    return false;
+}
+
+static void an_engine_gives_its_depth_normals_motion_and_camera(void)
+{
+    /* With planes at 1 and 5, or at 1 alone, each depth is that of the distance 4. */
+    static const struct {
+        float scale, w_scale, offset, depth, far_plane;
+        uint32_t encoding;
+    } cases[] = {
+        {-1.25f, -1, -1.25f, 0.9375f, 5, GOBO_ENCODING_FORWARD_DEPTH},
+        {0, -1, 1, 0.25f, 0, GOBO_ENCODING_PLAIN},
+        {-0.25f, 0, -0.25f, 0.75f, 5, GOBO_ENCODING_FORWARD_DEPTH},
+        {0.25f, 0, 1.25f, 0.25f, 5, GOBO_ENCODING_PLAIN},
+    };
+    test_write_text(
+        "planes.glsl",
+        "uniform sampler2D depth;\nvoid main() {\n"
+        "float away = gobo_view_depth(depth_load(gobo_pixel()).x);\n"
+        "vec3 seen = vec3(away, gobo_camera.near_plane, gobo_camera.far_plane);\n"
+        "result_store(gobo_pixel(), vec4(seen * 20.0 / 255.0, source_load(gobo_pixel()).a)); }\n");
+    program own;
+    open_validated(&own);
+    gobo_error error;
+    gobo_vulkan_desc vulkan = lend(&own);
+    gobo_renderer *renderer = make(&vulkan, &error);
+    gobo_vulkan_target color = image_of(&own, VK_IMAGE_LAYOUT_UNDEFINED), vectors = color,
+                       depth = color;
+    color.flags = GOBO_IMPORT_OUTPUT | GOBO_IMPORT_OPAQUE;
+    OK(renderer && gobo_graph_load(renderer, "image", &error) &&
+       gobo_graph_insert_task(renderer, "taa", "taa", NULL, &error) &&
+       gobo_graph_insert_task(renderer, "outline", "outline", NULL, &error) &&
+       gobo_graph_insert_file(renderer, "planes.glsl", NULL, &error) &&
+       gobo_renderer_set_size(renderer, PROGRAM_WIDTH, PROGRAM_HEIGHT, &error) &&
+       gobo_renderer_import(renderer, "source", &color, NULL, NULL, &error));
+    vectors.format = VK_FORMAT_R16G16B16A16_SFLOAT;
+    for (int i = 0; i < 2; i++) {
+        vectors.image = program_add_image(&own, vectors.format, 0);
+        vectors.meaning = i ? GOBO_MEANING_VELOCITY : GOBO_MEANING_WORLD_NORMAL;
+        OK(gobo_renderer_import(renderer, i ? "scene_velocity" : "scene_normal", &vectors, NULL,
+                                NULL, &error));
+    }
+    /* Every device has one of the two. */
+    VkFormatProperties has;
+    vkGetPhysicalDeviceFormatProperties(own.physical, VK_FORMAT_D24_UNORM_S8_UINT, &has);
+    depth.format =
+        has.optimalTilingFeatures ? VK_FORMAT_D24_UNORM_S8_UINT : VK_FORMAT_D32_SFLOAT_S8_UINT;
+    depth.image =
+        program_add_image(&own, depth.format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+    depth.layout_before = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VkImageSubresourceRange both = {VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT,
+                                          0, 1, 0, 1};
+    for (size_t i = 0; i < GOBO_COUNT(cases); i++) {
+        depth.encoding = cases[i].encoding;
+        OK(gobo_renderer_import(renderer, "scene_depth", &depth, NULL, NULL, &error));
+        const gobo_camera_desc *camera = GOBO_DESC(
+            gobo_camera_desc, .view = {1, [5] = 1, [10] = 1, [15] = 1},
+            .projection = {1, [5] = -1, [10] = cases[i].scale,
+                           cases[i].w_scale, [14] = cases[i].offset, 1 + cases[i].w_scale});
+        VkCommandBuffer commands = program_begin(&own);
+        program_change_layout(commands, depth.image, both.aspectMask, VK_IMAGE_LAYOUT_UNDEFINED,
+                              depth.layout_before);
+        vkCmdClearDepthStencilImage(commands, depth.image, depth.layout_before,
+                                    &(VkClearDepthStencilValue){cases[i].depth}, 1, &both);
+        VkFence fence;
+        OK(gobo_renderer_record(renderer, GOBO_DESC(gobo_frame_desc, .camera = camera), commands,
+                                &fence, &error));
+        program_submit(&own, commands, fence);
+        const uint8_t *texel = program_read_image(&own);
+        CHECK_NEAR(texel[0], 4 * 20, 0);
+        CHECK_NEAR(texel[1], 1 * 20, 0);
+        CHECK_NEAR(texel[2], cases[i].far_plane * 20, 0);
+    }
+    CU_ASSERT(is_fused(renderer, "encode source"));
+    gobo_renderer_destroy(renderer);
+    program_close(&own);
+}
+
 static void a_frame_that_cannot_be_recorded_leaves_no_fence(void)
 {
     program own;
@@ -422,6 +506,7 @@ static void it_prints_nothing_and_leaves_signals_alone(void)
 TEST_MAIN(TEST(it_prints_nothing_and_leaves_signals_alone),
           TEST(draws_into_and_reads_from_the_programs_image),
           TEST(an_image_is_decoded_and_encoded_in_place),
+          TEST(an_engine_gives_its_depth_normals_motion_and_camera),
           TEST(a_frame_that_cannot_be_recorded_leaves_no_fence),
           TEST(the_documented_features_are_enough_and_needed), TEST(a_scene_changes_in_every_frame),
           TEST(two_renderers_run_side_by_side))
