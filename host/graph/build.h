@@ -67,12 +67,12 @@ typedef struct gobo_res {
     const gobo_extension *extension; /* that made `value`; NULL: the host */
     void (*refresh)(struct gobo_res *resource);
 
+    bool fused;    /* it passes from one fused pass to the next, and has no memory */
     bool is_input; /* the document declares it with no content, so it must be written or given */
     /* Of a history of the document's: tasks before this position come before its first write. */
     uint32_t written_from;
     gobo_node *writer; /* scratch for walks over the passes: the task that wrote it last */
 
-    bool fused; /* it passes from one fused pass to the next, and has no memory */
     struct gobo_kept *kept;
     struct gobo_object *object; /* frame: can change for history and imports */
     uint32_t content[2];        /* frame */

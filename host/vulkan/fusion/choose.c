@@ -163,7 +163,7 @@ static bool can_wait(const chooser *c, const gobo_fusion *fusion, const gobo_fus
 {
     const gobo_stage *last = &fusion->stages[0];
     uint32_t end = (last->copy ? last->copy : last->main)->place;
-    for (uint32_t place = it ? it->place + 1 : end + 1; place <= end; place++) {
+    for (uint32_t place = it->place + 1; place <= end; place++) {
         const gobo_build_pass *later = c->build->order[place];
         bool samples = later->is_copy && is_member(fusion, later);
         for (const gobo_pass_use *use = later->uses; use && could_run(c->build, place);
@@ -208,7 +208,7 @@ static bool extend(chooser *c, gobo_fusion *fusion, uint32_t place)
         return false;
     fusion->stages[fusion->stage_count++] = stage;
     if (connect(c, fusion, &fusion->stages[fusion->stage_count - 1]) &&
-        can_wait(c, fusion, stage.main) && can_wait(c, fusion, stage.copy) &&
+        can_wait(c, fusion, stage.main) && (!stage.copy || can_wait(c, fusion, stage.copy)) &&
         gobo_fusion_lay_out(fusion, c->device))
         return true;
     drop_newest(fusion);

@@ -93,7 +93,7 @@ static inline bool gobo_fused_leads(const gobo_fused_pass *pass)
  * pass, and gobo_fused_pass_adopt then makes it one. */
 gobo_fused_pass *gobo_fused_pass_read(gobo_build *build, uint32_t place, gobo_arena *arena);
 /* Puts the pass into its fusion. The module and the footprint's truths are not kept. */
-void gobo_fused_pass_adopt(gobo_fused_pass *pass);
+void gobo_fused_pass_adopt(gobo_fused_pass *it);
 /* Gives every pass its bindings and its part of the block. False if the device has too few. */
 bool gobo_fusion_lay_out(gobo_fusion *fusion, const gobo_device *device);
 

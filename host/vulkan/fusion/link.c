@@ -238,7 +238,7 @@ static void write_result(gobo_linker *l, const row *rows)
 /* A pass that scatters finds its global id as it left it. */
 static void write_stages(gobo_linker *l, const uint32_t *mains)
 {
-    row rows[GOBO_MOST_ROWS];
+    row rows[GOBO_MOST_ROWS] = {0};
     begin_function(l, l->stages);
     uint32_t invocation = gobo_compute(l, SpvOpLoad, l->uvec3, l->invocation);
     uint32_t pixel = gobo_compute(l, SpvOpLoad, l->uvec2, l->pixel);
