@@ -51,6 +51,16 @@ for file in small.{webp,tif,hdr,jpg,exr}; do
     as_raw "$file" 32x18 | cmp - small.raw || fail "$file is read differently"
 done
 
+echo "-- batches, and no video"
+printf '\032\r\n\377\n\032\001\377' >frames.raw
+"${exe[@]}" render --input - --size 1x1 -o "枠%d.png" -o - <frames.raw | cmp - frames.raw
+mkdir "束"
+cp 枠?.png "束"
+quietly "${exe[@]}" render --input "束" -o "済"
+"${exe[@]}" render --input "済\\枠%d.png" -o - | cmp - frames.raw
+"${exe[@]}" render --input "枠%d.png" -o out.mp4 2>log && fail "it wrote a video"
+says log "has no FFmpeg"
+
 echo "-- an effect file, compiled in process"
 echo 'void mainImage(out vec4 color, vec2 at) { color = vec4(1, 0, 1, 1); }' >"$name.glsl"
 pixel=$("${exe[@]}" render --input small.png --add "$name.glsl" --size 1x1 -o - | od -An -tu1 | xargs)

@@ -157,15 +157,15 @@ typedef struct gobo_transcoder gobo_transcoder;
 /* Describes the new sound in `to`. */
 gobo_transcoder *gobo_transcoder_open(const AVStream *from, AVFormatContext *output, AVStream *to,
                                       gobo_error *error);
-void gobo_transcoder_close(gobo_transcoder *transcoder); /* accepts NULL */
+void gobo_transcoder_close(gobo_transcoder *it); /* accepts NULL */
 /* NULL ends the sound. */
-bool gobo_transcoder_write(gobo_transcoder *transcoder, const AVPacket *packet, gobo_error *error);
+bool gobo_transcoder_write(gobo_transcoder *it, const AVPacket *packet, gobo_error *error);
 
 /* ---- film.c ---- */
 
 gobo_film *gobo_film_create(const gobo_film_desc *desc, gobo_video_format *format,
                             gobo_error *error);
-void gobo_film_add(gobo_film *film, const gobo_video_frame *frame, gobo_timestamp stamp);
+void gobo_film_add(gobo_film *film, const gobo_video_frame *planes, gobo_timestamp stamp);
 bool gobo_film_check(gobo_film *film, gobo_error *error);
 bool gobo_film_finish(gobo_film *film, bool all_sound, gobo_error *error);
 void gobo_film_destroy(gobo_film *film);
