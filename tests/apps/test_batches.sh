@@ -53,15 +53,15 @@ f.png 2x2 srgba(4,5,6,1);"
 [[ -s jpeg/f_small.jpg ]] || fail "found only: $(ls jpeg)"
 
 # Nothing of one picture stays in an effect for the next.
-rm in/{a.png,d.jpg} out/e.png
+rm in/{a.png,c.tif,d.jpg} out/e.png
 cat >trail.fs <<'END'
 /*{"ISFVSN": "2", "INPUTS": [{"NAME": "inputImage", "TYPE": "image"}],
    "PASSES": [{"TARGET": "trail", "PERSISTENT": true}]}*/
 void main() { gl_FragColor = max(IMG_THIS_PIXEL(inputImage), IMG_THIS_PIXEL(trail)); }
 END
 picture 200,0,0 in/c.png 1x5
-"$gobo" render --input in/ --add trail.fs -o trails -q
-equal "$(pixel trails/e.png)" "70 80 90"
+"$gobo" render --input in/ --add trail.fs --show trail.output -o trails -q --validate
+equal "$(pixel trails/e.png) $(pixel trails/f.png)" "70 80 90 4 5 6"
 
 "$gobo" render --input in --resume -o out -q
 equal "$(pixel out/c.png) $(pixel out/e.png)" "40 50 60 70 80 90"

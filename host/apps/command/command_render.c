@@ -145,15 +145,28 @@ static bool render_wanted(sequence *run, gobo_error *error)
     return check_range(run, error);
 }
 
-/* A picture that cannot be read, or that the graph cannot be built for, is reported and left. */
-static bool render_folder(sequence *run, gobo_error *error)
+/* A cut leaves feedback buffers as they are. They go only with a build that lacks their tasks. */
+static bool forget(const sequence *run, const char *graph, gobo_error *error)
+{
+    gobo_renderer *renderer = run->session.renderer;
+    return gobo_graph_load(renderer, GOBO_IMAGE_GRAPH, error) &&
+           gobo_renderer_show(renderer, NULL, error) && gobo_renderer_build(renderer, error) &&
+           gobo_graph_parse(renderer, graph, error) &&
+           gobo_renderer_show(renderer, run->options->show, error);
+}
+
+/* A picture that cannot be read, or that the graph cannot be built for, is reported and left.
+ * `graph` is the text of one that would remember a picture into the next, or NULL. */
+static bool render_pictures(sequence *run, const char *graph, gobo_error *error)
 {
     gobo_source *folder = run->session.lead;
     gobo_progress progress = {"pictures"};
-    while (!folder->ended) {
+    for (bool first = true; !folder->ended; first = false) {
         if (gobo_console_interrupted())
             return gobo_error_as(error, OTHER, "interrupted before %s",
                                  folder->files.items[folder->number]);
+        if (graph && !first && !forget(run, graph, error))
+            return false;
         if (!gobo_inputs_give(&run->session, error) ||
             !gobo_renderer_build(run->session.renderer, error)) {
             gobo_error_prepend(error, "%s: ", folder->files.items[folder->number]);
@@ -172,6 +185,18 @@ static bool render_folder(sequence *run, gobo_error *error)
             return false;
     }
     return true;
+}
+
+static bool render_folder(sequence *run, gobo_error *error)
+{
+    gobo_past past = {.size = sizeof past};
+    gobo_graph_past(run->session.renderer, &past);
+    if (!(past.flags & GOBO_PAST_ALL) && past.frames <= (uint32_t)warmup_of(run).frames)
+        return render_pictures(run, NULL, error);
+    char *graph = gobo_graph_text(run->session.renderer, error);
+    bool ok = graph && render_pictures(run, graph, error);
+    gobo_free(graph);
+    return ok;
 }
 
 static bool claim_ahead(sequence *run, gobo_error *error)
