@@ -6,7 +6,8 @@ tags=stream=pix_fmt,sample_aspect_ratio,color_range,color_space,color_transfer,c
 ff "${pattern[@]}" -f lavfi -i sine=d=0.8 -vf 'settb=1/1000,setpts=N*N*20+N*10,setsar=3/2' \
     -vsync passthrough -enc_time_base 1/1000 -color_range pc -colorspace bt709 -color_trc bt709 \
     -color_primaries bt709 -metadata title=Café "a clip.MP4"
-"$gobo" render --input "a clip.MP4" --codec ffv1 -o same.mkv --validate
+"$gobo" render --input "a clip.MP4" --codec ffv1 -o same.mkv --validate --stats stats.json
+grep -q '"deliver video 0"' stats.json || fail "the passes are: $(grep name stats.json)"
 cmp <(samples same.mkv) <(samples "a clip.MP4") || fail "a lossless codec changed the samples"
 "$gobo" render --input "a clip.MP4" --plugins "$tint_1" --add tint --set tint.log=true \
     --time 1 -o copy.mp4 -o copy.webm -o %d.png 2>log.txt
@@ -43,6 +44,8 @@ equal "$(probe turned.mkv v stream=width,height)" "18 32"
 for file in turned.mov turned.mkv; do
     cmp <(samples $file) <(samples turned.mp4) || fail "$file differs"
 done
+effect=("$gobo" render --input turned.mp4 --add color_grade --set color_grade.look=film -o -)
+near 1 "$("${effect[@]}" | bytes)" "$("${effect[@]}" --no-fuse | bytes)"
 
 # Limited-range BT.601: R = 1.164 (81 - 16) + 1.596 (200 - 128), and so on.
 ff -f lavfi -i 'color=s=4x4,format=yuv420p,geq=81:90:200' -frames 1 -c:v ffv1 sd.mkv

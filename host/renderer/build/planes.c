@@ -111,7 +111,9 @@ static void add_pass(gobo_build *build, planes_pass *it, const char *name,
                      const gobo_shader *shader, gobo_resource source, gobo_resource target)
 {
     gobo_task *host = &build->host->task;
-    const gobo_build_pass *added = gobo_host_pass(build, GOBO_PASS_COMPUTE, name, execute, it);
+    gobo_build_pass *added = gobo_host_pass(build, GOBO_PASS_COMPUTE, name, execute, it);
+    if (added) /* the effects on an input can be fused with its decoding */
+        added->flags = GOBO_PASS_ONE_DISPATCH;
     gobo_pass pass = added ? gobo_handle(GOBO_TAG_PASS, build->serial, added->index) : 0;
     const uint32_t constants[] = {it->flags, it->format.depth, it->format.transfer,
                                   it->format.chroma_shift[0], it->format.chroma_shift[1]};
@@ -197,10 +199,12 @@ void gobo_planes_add_outputs(gobo_build *build, const gobo_setup *setup)
         format.width = build->output_size[turned];
         format.height = build->output_size[!turned];
         planes_pass *it = describe(build, &format, true);
-        if (!it)
+        const char *name = gobo_arena_print(&build->arena, "video %u", i);
+        const char *delivery = gobo_arena_print(&build->arena, "deliver video %u", i);
+        if (!it || !name || !delivery) {
+            gobo_node_fail_memory(build->host);
             return;
-        char name[32];
-        snprintf(name, sizeof name, "video %u", i);
+        }
         if (strcmp(build->output->meaning, GOBO_MEANING_SCENE_COLOR) == 0 ||
             strcmp(build->output->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0)
             it->flags |= PREMULTIPLIED;
@@ -209,8 +213,7 @@ void gobo_planes_add_outputs(gobo_build *build, const gobo_setup *setup)
         source = source ? source : plain_output(build);
         add_pass(build, it, name, &to_planes_comp, source, it->buffer);
 
-        snprintf(name, sizeof name, "deliver video %u", i);
-        gobo_build_pass *pass = gobo_host_pass(build, GOBO_PASS_TRANSFER, name, deliver, it);
+        gobo_build_pass *pass = gobo_host_pass(build, GOBO_PASS_TRANSFER, delivery, deliver, it);
         if (!pass)
             return;
         pass->flags = GOBO_PASS_CONDITIONAL | GOBO_PASS_SIDE_EFFECT;
