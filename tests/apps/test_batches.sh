@@ -67,3 +67,4 @@ equal "$(pixel trails/e.png) $(pixel trails/f.png)" "70 80 90 4 5 6"
 equal "$(pixel out/c.png) $(pixel out/e.png)" "40 50 60 70 80 90"
 refused 1 "which this run reads" "$gobo" render --input in -o in -q
 refused 2 "names a folder" "$gobo" render --input in -o one.png
+refused 2 "there is no folder inn" "$gobo" render --input inn -o out

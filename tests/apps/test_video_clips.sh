@@ -65,6 +65,10 @@ equal "$(probe sdr.mp4 v $tags)" "1:1 yuv420p10le tv bt709 bt709 bt709"
 ff "${pattern[@]}" -vf 'format=rgba,crop=31:17,colorchannelmixer=aa=0.6' -frames 2 -c:v png rgba.mov
 "$gobo" render --input rgba.mov --codec ffv1 -o rgba.mkv
 cmp <(samples rgba.mkv -pix_fmt rgba) <(samples rgba.mov) || fail "RGBA changed"
+ff "${pattern[@]}" -vf format=rgb48be,gblur -frames 2 deep%d.png
+"$gobo" render --input deep%d.png --codec ffv1 -o deep.mkv
+near 1 "$(samples deep.mkv -pix_fmt gbrp16 | od -An -v -tu2)" \
+    "$(samples deep%d.png -pix_fmt gbrp16 | od -An -v -tu2)"
 
 # A scene: the picture is blue, which BT.709 gives as 32, 240 and 118.
 "${flat[@]}" --size 2x2 --frames 5:7 --fps 30000/1001 -o scene.mp4

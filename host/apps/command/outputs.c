@@ -155,6 +155,7 @@ bool gobo_outputs_begin(gobo_outputs *outputs, int32_t first, gobo_error *error)
         .tone_mapped = gobo_renderer_maps_tones(session->renderer),
         .trimmed = first > 0,
         .alpha = options->transparent || (shows_lead && is_translucent(&lead->picture)),
+        .deep = shows_lead && lead->picture.format == GOBO_IMAGE_RGBA32F,
         .log = gobo_print_log,
     };
     for (uint32_t i = 0; i < outputs->videos.count; i++) {

@@ -36,6 +36,7 @@ typedef struct gobo_film_desc {
     bool tone_mapped; /* an HDR clip has been brought into the ordinary range */
     bool trimmed;     /* the clip's first frames are left out, so times count from the film's */
     bool alpha;       /* is wanted, if the codec has it */
+    bool deep;        /* without a clip: 16 bits are wanted, if the codec is lossless */
     gobo_log_fn log;
 } gobo_film_desc;
 

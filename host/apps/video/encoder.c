@@ -89,14 +89,18 @@ static bool is_hdr(const gobo_look *look)
     return look->transfer == AVCOL_TRC_SMPTE2084 || look->transfer == AVCOL_TRC_ARIB_STD_B67;
 }
 
+static bool is_lossless(const AVCodec *codec)
+{
+    return !(avcodec_descriptor_get(codec->id)->props & AV_CODEC_PROP_LOSSY);
+}
+
 /* A film keeps its clip's samples where it can. Colour that was never subsampled stays whole in a
  * lossless codec, and otherwise becomes 4:2:0, which every player knows. */
 static enum AVPixelFormat ideal_pixels(const gobo_look *source, const AVCodec *codec, bool alpha,
                                        bool transposed)
 {
     const AVPixFmtDescriptor *given = av_pix_fmt_desc_get(source->pixels);
-    const AVCodecDescriptor *kind = avcodec_descriptor_get(codec->id);
-    bool rgb = source->matrix == AVCOL_SPC_RGB, lossless = !(kind->props & AV_CODEC_PROP_LOSSY);
+    bool rgb = source->matrix == AVCOL_SPC_RGB, lossless = is_lossless(codec);
     int shift[2] = {!lossless, !lossless};
     if (!rgb && given->nb_components >= 3) {
         shift[transposed] = GOBO_MIN(given->log2_chroma_w, 1);
@@ -199,6 +203,8 @@ static bool configure(const gobo_film_desc *desc, const AVOutputFormat *muxer,
     *look = desc->shows_clip ? clip->look
                              : (gobo_look){AV_PIX_FMT_GBRP, AVCOL_SPC_RGB,   AVCOL_RANGE_JPEG,
                                            AVCOL_TRC_BT709, AVCOL_PRI_BT709, AVCHROMA_LOC_LEFT};
+    if (desc->deep && is_lossless(encoder->codec))
+        look->pixels = AV_PIX_FMT_GBRP16;
     /* Only MP4 and QuickTime can say that a picture is turned. The others get it upright. */
     bool upright = look->turn && !av_match_name(muxer->name, "mp4,mov");
     bool transposed = upright && look->turn & GOBO_VIDEO_TRANSPOSE;
