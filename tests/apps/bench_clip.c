@@ -185,7 +185,8 @@ static void prepare(bench *run, const char *folder)
     run->clips = gobo_library_symbol(gobo_path_installed(arena, GOBO_CLIPS_MODULE),
                                      GOBO_CLIPS_SYMBOL, &run->error);
     require(run->clips != NULL, run);
-    run->renderer = gobo_renderer_create(GOBO_DESC(gobo_renderer_desc, .flags = 0), &run->error);
+    run->renderer = gobo_renderer_create(
+        GOBO_DESC(gobo_renderer_desc, .flags = GOBO_RENDERER_COPY_QUEUES), &run->error);
     require(run->renderer != NULL, run);
     gobo_stats stats = {sizeof stats};
     gobo_renderer_stats(run->renderer, &stats);

@@ -77,8 +77,8 @@ int main(int argc, char **argv)
 {
     bool json = argc > 1 && strcmp(argv[1], "--json") == 0;
     gobo_error error;
-    gobo_renderer *renderer =
-        gobo_renderer_create(GOBO_DESC(gobo_renderer_desc, .flags = 0), &error);
+    gobo_renderer *renderer = gobo_renderer_create(
+        GOBO_DESC(gobo_renderer_desc, .flags = GOBO_RENDERER_COPY_QUEUES), &error);
     require(renderer != NULL, &error);
     gobo_device *device = renderer->engine.device;
     if (!device->copy_queue_count) {

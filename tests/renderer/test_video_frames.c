@@ -212,13 +212,11 @@ static void copy_queues_give_the_same_pictures(void)
 {
     gobo_renderer *renderer = rig_start("image", LARGE, LARGE);
     gobo_device *device = renderer->engine.device;
-    if (!device->copy_queue_count) {
-        device->upload_queue = device->readback_queue = device->queue;
-        device->copy_family = device->queue_family;
-    }
+    device->upload_queue = device->readback_queue = device->queue;
+    device->copy_family = device->queue_family;
     stream_pictures(renderer);
     CU_ASSERT(renderer->engine.copies.batches[0].down.pool != VK_NULL_HANDLE);
-    CU_ASSERT(!device->upload_queue || renderer->engine.copies.batches[0].up.pool);
+    CU_ASSERT(renderer->engine.copies.batches[0].up.pool != VK_NULL_HANDLE);
 }
 
 TEST_MAIN(TEST(frames_come_back_as_they_went_in), TEST(samples_arrive_as_linear_light),

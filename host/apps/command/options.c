@@ -437,8 +437,8 @@ static bool check_outputs(const gobo_options *options, gobo_error *error)
         const char *path = gobo_input_path(options->inputs.items[i]);
         uint64_t kind = gobo_output_is_raw(path) ? GOBO_STAMP_OTHER : gobo_stamp_of(path).kind;
         folder |= kind == GOBO_STAMP_FOLDER;
-        if (kind == GOBO_STAMP_MISSING && !*gobo_extension_of(path) && !gobo_frame_name_fields(path) &&
-            !*gobo_extension_of(options->outputs.items[0]))
+        if (kind == GOBO_STAMP_MISSING && !*gobo_extension_of(path) &&
+            !gobo_frame_name_fields(path) && !*gobo_extension_of(options->outputs.items[0]))
             return gobo_error_as(error, NOT_FOUND, "--input: there is no folder %s", path);
     }
     uint32_t raw = 0, png = folder, video = 0;

@@ -182,6 +182,16 @@ bool gobo_session_guard(gobo_session *session, gobo_encoder *encoder, gobo_error
     return gobo_renderer_guard(session->renderer, &guard, error);
 }
 
+/* The device is made while the inputs are being opened, so the outputs' names have to tell. */
+static bool may_stream(const gobo_options *options)
+{
+    bool many = options->frames.v[1] > options->frames.v[0];
+    for (uint32_t i = 0; options->inputs.count && i < options->outputs.count; i++)
+        many |= strchr(options->outputs.items[i], '%') ||
+                !gobo_image_can_save(options->outputs.items[i], NULL, NULL);
+    return many;
+}
+
 static gobo_renderer *make_renderer(const gobo_options *options,
                                     const struct gobo_vulkan_desc *vulkan, gobo_error *error)
 {
@@ -192,6 +202,7 @@ static gobo_renderer *make_renderer(const gobo_options *options,
                  (options->no_alias ? GOBO_RENDERER_NO_ALIAS : 0u) |
                  (options->no_cull ? GOBO_RENDERER_NO_CULL : 0u) |
                  (options->no_fuse ? GOBO_RENDERER_NO_FUSE : 0u) |
+                 (may_stream(options) ? GOBO_RENDERER_COPY_QUEUES : 0u) |
                  (viewing ? 0u : GOBO_RENDERER_FIXED_RESOLUTION) |
                  (options->watch || viewing ? GOBO_RENDERER_WATCH : 0u) |
                  (options->stats || options->trace || viewing ? GOBO_RENDERER_TIMINGS : 0u),

@@ -35,6 +35,9 @@ enum {
     /* Any change of `resolution` needs a build. In return, effects on the scene's picture can be
      * fused with the conversion of the output. */
     GOBO_RENDERER_FIXED_RESOLUTION = 1 << 8,
+    /* For a stream of pictures. On a discrete GPU, the renderer's own device also gets queues on
+     * which uploads and readbacks overlap other frames. A driver takes time to make them. */
+    GOBO_RENDERER_COPY_QUEUES = 1 << 9,
 };
 
 typedef struct gobo_renderer_desc {

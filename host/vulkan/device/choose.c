@@ -60,7 +60,8 @@ static uint32_t find_copy_queues(const gobo_device *device, const candidate *it,
         }
     }
     bool discrete = it->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
-    return best && discrete ? GOBO_MIN(families[*family].queueCount, 2) : 0;
+    return best && discrete && device->wants_copy_queues ? GOBO_MIN(families[*family].queueCount, 2)
+                                                         : 0;
 }
 
 /* Sets the device's features to those that it would have. Returns what it lacks, or NULL. */

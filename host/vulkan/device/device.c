@@ -99,6 +99,7 @@ gobo_device *gobo_device_create(const gobo_renderer_desc *desc, gobo_error *erro
     device->logger = (gobo_logger){desc->log, desc->log_user};
     gobo_vulkan_desc vulkan;
     gobo_struct_read(&vulkan, sizeof vulkan, desc->vulkan);
+    device->wants_copy_queues = desc->flags & GOBO_RENDERER_COPY_QUEUES;
     device->background = desc->flags & GOBO_RENDERER_BACKGROUND;
     bool made = gobo_instance_open(device, &vulkan, desc->flags & GOBO_RENDERER_VALIDATE, error) &&
                 (device->borrowed ? borrow_device(device, &vulkan, error)

@@ -81,6 +81,7 @@ typedef struct gobo_device {
     /* Queues that copy across the bus while `queue` works, where the device has them; else null. */
     VkQueue readback_queue, upload_queue;
     uint32_t copy_family, copy_queue_count;
+    bool wants_copy_queues;
     VkSurfaceKHR surface; /* or null */
     bool borrowed;        /* the program made the instance and the device */
     bool background;      /* other programs come first on the GPU */
