@@ -1,6 +1,8 @@
 /* Fused passes give the picture that they give alone, and change nothing else for users. */
 #include "rig.h"
 
+#include "renderer/renderer.h"
+
 #include "fuse_pairs.comp.h"
 #include "fuse_pixel.comp.h"
 #include "fuse_tile.comp.h"
@@ -356,6 +358,19 @@ static void a_read_that_moves_is_seen(void)
     }
 }
 
+static void what_is_no_number_becomes_black(void)
+{
+    start(false);
+    add_file("odd",
+             "uniform float zero = 0.0;\nvec4 shade(vec4 c)\n"
+             "{ return vec4(zero / zero, 1.0 / zero, -1.0 / zero, gobo_pixel().x / zero); }");
+    CHECK_DISPATCHES("odd+output");
+    gobo_image picture;
+    RIG_OK(gobo_renderer_capture(fused, 0, 0, &picture, RIG_ERROR));
+    CU_ASSERT(memcmp(picture.pixels, (uint8_t[]){0, 255, 0, 0, 0, 255, 0, 255}, 8) == 0);
+    gobo_image_free(&picture);
+}
+
 static void wait_for_change(void)
 {
     for (double began = gobo_clock_ms(); !(gobo_renderer_poll(fused) & GOBO_POLL_CHANGED);) {
@@ -423,6 +438,7 @@ static void random_chains_give_the_same_picture(void)
         uint64_t seed = chain;
         uint32_t length = 2 + (uint32_t)(test_random(&seed) % (LONGEST - 1));
         start(chain % 3 == 0);
+        fused->engine.fuses_rows = chain % 2; /* as on a GPU */
         for (uint32_t i = 0; i < length; i++)
             add_random(names[i], &seed);
         for (int32_t frame = 0; frame < 4; frame++) {
@@ -448,6 +464,7 @@ TEST_MAIN(TEST(a_run_is_one_dispatch_with_no_textures_between),
           TEST(two_inversions_give_the_input_back), TEST(a_pass_that_reads_other_pixels_only_feeds),
           TEST(switching_needs_no_build), TEST(a_texture_with_another_reader_is_kept),
           TEST(one_file_shaders_are_fused), TEST(a_read_that_moves_is_seen),
+          TEST(what_is_no_number_becomes_black),
           TEST(a_swap_runs_alone_until_its_fused_pipeline_is_ready),
           TEST(binding_another_source_is_refused),
           TEST(a_run_longer_than_a_pipeline_allows_is_split),

@@ -48,7 +48,7 @@ gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
     if (!it || !(it->pass = gobo_host_pass(build, GOBO_PASS_COMPUTE, picture->name, execute, it)))
         return NULL;
     const gobo_format_facts *format = &gobo_formats[source->format];
-    bool volume = source->shape == GOBO_SHAPE_3D;
+    bool volume = source->shape == GOBO_SHAPE_3D, bytes = picture->format == GOBO_FORMAT_RGBA8;
     int integers = format->family == GOBO_FORMATS_SINT ? 2 : format->family == GOBO_FORMATS_UINT;
     it->pass->flags = GOBO_PASS_PER_PIXEL;
     it->engine = gobo_engine_of(build->host);
@@ -57,7 +57,7 @@ gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
     it->exposed = strcmp(source->meaning, GOBO_MEANING_SCENE_COLOR) == 0;
     it->flags =
         (format->channels == 1 || format->family == GOBO_FORMATS_DEPTH ? GOBO_CONVERT_GREY : 0u) |
-        (integers ? GOBO_CONVERT_NEAREST : 0u) |
+        (integers ? GOBO_CONVERT_NEAREST : 0u) | (bytes ? GOBO_CONVERT_ENCODE : 0u) |
         (it->exposed || strcmp(source->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0
              ? GOBO_CONVERT_STRAIGHTEN
              : 0u);
@@ -67,6 +67,8 @@ gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
               .sampler = GOBO_SAMPLER_NEAREST | GOBO_SAMPLER_NEAREST_MIP, .mip = mip, .mips = 1,
               .layer = volume ? 0 : layer, .layers = 1);
     gobo_overwrite(host, pass, 1, it->picture);
-    gobo_add_pipeline(host, pass, .compute = shaders[volume][integers]);
+    uint32_t plain_bytes = bytes && !it->exposed && !(it->flags & GOBO_CONVERT_GREY);
+    gobo_add_pipeline(host, pass, .compute = shaders[volume][integers], .constants = &plain_bytes,
+                      .constant_count = 1);
     return build->failed ? NULL : it;
 }

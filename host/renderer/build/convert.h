@@ -26,7 +26,8 @@ gobo_build_pass *gobo_host_pass(gobo_build *build, uint32_t kind, const char *na
                                 void (*execute)(gobo_cmd *cmd, void *user), void *user);
 
 /* Adds a texture and the pass of the same name that fills it from one mip and layer or slice of
- * `source`. The flags and the exposure are at first those that its format and meaning call for. */
+ * `source`. The flags and the exposure are at first those that its format and meaning call for.
+ * A picture of GOBO_FORMAT_RGBA8 is always encoded. */
 gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
                               const gobo_texture_desc *picture);
 

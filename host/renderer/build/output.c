@@ -191,7 +191,6 @@ void gobo_output_add(gobo_build *build, const gobo_setup *setup)
                                .sizing = GOBO_SIZE_OUTPUT));
     if (!conversion)
         return;
-    conversion->flags |= bytes ? GOBO_CONVERT_ENCODE : 0;
     conversion->pass->flags |= GOBO_PASS_CONDITIONAL | GOBO_PASS_SIDE_EFFECT;
     conversion->pass->condition = needs_picture;
     read_when(gobo_host_pass(build, GOBO_PASS_TRANSFER, "deliver", deliver, conversion),

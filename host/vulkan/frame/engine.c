@@ -57,6 +57,7 @@ static bool open_flight(gobo_device *device, gobo_flight *flight, gobo_error *er
 bool gobo_engine_open(gobo_engine *engine, gobo_error *error)
 {
     describe_device(&engine->runtime, engine->device);
+    engine->fuses_rows = engine->device->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
     engine->copies.device = engine->device;
     if (!gobo_owns_open(engine))
         return gobo_error_memory(error);

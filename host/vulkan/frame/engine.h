@@ -80,7 +80,8 @@ typedef struct gobo_engine {
     gobo_device *device;
     struct gobo_world *world;
     bool timings;
-    gobo_call call; /* the one that the render thread is making to a task */
+    bool fuses_rows; /* an invocation of a fused shader may take several, which a CPU does worse */
+    gobo_call call;  /* the one that the render thread is making to a task */
 
     /* Optional: a frame is done, and its picture is about to be delivered. */
     void (*frame_done)(struct gobo_engine *engine, const gobo_build *build);

@@ -5,10 +5,9 @@
 
 #include <gobo/sdk.h>
 
-#include <stdlib.h>
-
 enum {
-    MOST_GAP = 16, /* other passes between two stages */
+    MOST_GAP = 16,        /* other passes between two stages */
+    MOST_WORDS = 1 << 15, /* of SPIR-V, counted once for each row */
 };
 
 /* The uses of a resource by the passes that could run. */
@@ -255,20 +254,20 @@ static bool grow(chooser *c, gobo_fusion *fusion, uint32_t place)
     return fusion->stage_count > 1 && gobo_fusion_lay_out(fusion, c->device);
 }
 
-/* Large groups, since a GPU starts only so many in a second, and this work is short. */
-static void size_group(gobo_fusion *fusion, const gobo_device *device)
+/* A GPU starts only so many work groups in a second, and this work is short. So a group is large,
+ * and an invocation takes several rows, unless that would make the shader long. */
+static void size_group(gobo_fusion *fusion, const gobo_engine *engine)
 {
+    static const uint32_t usual[3] = {16, 8, 1};
     const gobo_fused_pass *first = fusion->stages[fusion->stage_count - 1].main;
-    uint32_t threads = GOBO_MIN(device->properties.limits.maxComputeWorkGroupInvocations, 256);
-    uint32_t width = 16;
-    if (getenv("GOBO_TUNE_GROUP"))
-        sscanf(getenv("GOBO_TUNE_GROUP"), "%u,%u", &width, &threads);
-    fusion->rows = getenv("GOBO_TUNE_ROWS") && !gobo_fused_leads(first)
-                       ? (uint32_t)atoi(getenv("GOBO_TUNE_ROWS"))
-                       : 1;
-    const uint32_t usual[3] = {width, threads / width, 1};
-    memcpy(fusion->group, gobo_fused_leads(first) ? first->reflection.group : usual,
-           sizeof fusion->group);
+    bool leads = gobo_fused_leads(first);
+    memcpy(fusion->group, leads ? first->reflection.group : usual, sizeof fusion->group);
+    uint64_t words = 0;
+    for (uint32_t i = 0; i < fusion->stage_count; i++)
+        words += fusion->stages[i].main->module.words;
+    fusion->rows = leads || !engine->fuses_rows ? 1 : GOBO_MOST_ROWS;
+    while (fusion->rows > 1 && words * fusion->rows > MOST_WORDS)
+        fusion->rows /= 2;
 }
 
 static bool has_fusion(const gobo_build *build, uint64_t key)
@@ -285,13 +284,11 @@ static bool find_program(chooser *c, gobo_fusion *fusion)
     gobo_build *build = c->build;
     gobo_shader shader;
     gobo_error why;
-    size_group(fusion, c->device);
+    size_group(fusion, gobo_engine_of(build->host));
     if (!gobo_fusion_link(fusion, &c->arena, &shader)) {
         gobo_node_fail_memory(build->host);
         return false;
     }
-    if (getenv("GOBO_TUNE_DUMP"))
-        gobo_file_write(getenv("GOBO_TUNE_DUMP"), shader.code, shader.bytes, NULL);
     fusion->key = gobo_hash(GOBO_HASH_SEED, shader.code, shader.bytes);
     if (build->hurried && !has_fusion(build->previous, fusion->key)) {
         build->could_fuse_more = true;

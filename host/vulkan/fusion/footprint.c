@@ -340,6 +340,20 @@ static value merge(const analysis *a, const call *c, const uint32_t *in)
     return result;
 }
 
+static void read_texel(analysis *a, const uint32_t *in, uint8_t slot)
+{
+    a->found->reads[slot] |= locate(a, in, in[4], 5);
+    if (gobo_op(in) == SpvOpImageFetch)
+        a->values[in[2]].lanes[3] = (gobo_form){GOBO_FORM_ALPHA, slot};
+}
+
+static void write_texel(analysis *a, const uint32_t *in, uint8_t slot)
+{
+    gobo_form alpha = a->values[in[3]].lanes[3];
+    a->found->writes[slot] |= locate(a, in, in[2], 4);
+    a->found->alphas |= alpha.state == GOBO_FORM_ALPHA ? 1u << alpha.axis : GOBO_NEW_ALPHA;
+}
+
 static value run(analysis *a, uint32_t function, const uint32_t *arguments);
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the shader's calls, up to MOST_DEPTH */
@@ -375,11 +389,11 @@ static void step(analysis *a, call *c, const uint32_t *in)
     case SpvOpImageFetch:
     case SpvOpImageSampleExplicitLod:
         if (ids[in[3]].slot)
-            a->found->reads[ids[in[3]].slot - 1] |= locate(a, in, in[4], 5);
+            read_texel(a, in, ids[in[3]].slot - 1);
         break;
     case SpvOpImageWrite:
         if (ids[in[1]].slot)
-            a->found->writes[ids[in[1]].slot - 1] |= locate(a, in, in[2], 4);
+            write_texel(a, in, ids[in[1]].slot - 1);
         break;
     default: compute(a, in);
     }

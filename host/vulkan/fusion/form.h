@@ -9,6 +9,7 @@ enum {
     GOBO_FORM_KNOWN,
     GOBO_FORM_STEP,  /* 0 or 1 */
     GOBO_FORM_INSET, /* the tiny share of a texel by which gobo_rect_uv keeps off the edge */
+    GOBO_FORM_ALPHA, /* that of a texel of the slot `axis`, as it was fetched */
 };
 
 /* What a form is divided by. */

@@ -218,6 +218,27 @@ static void use_stage(importer *im, const uint32_t *in, const gobo_stage *stage)
     }
 }
 
+/* Spares the clamps and conversions by which a shader comes to its own pixel. */
+static void fetch_own_texel(importer *im, const uint32_t *in)
+{
+    gobo_linker *l = im->linker;
+    uint32_t pixel = gobo_compute(l, SpvOpLoad, l->uvec3, l->invocation);
+    pixel = gobo_compute(l, SpvOpVectorShuffle, l->uvec2, pixel, pixel, 0, 1);
+    uint32_t *out = copy(im, GOBO_SECTION_FUNCTIONS, in);
+    if (out)
+        out[4] = pixel;
+}
+
+static bool fetches_own_texel(const importer *im, const uint32_t *in)
+{
+    uint32_t slot = gobo_op(in) == SpvOpImageFetch ? im->module->ids[in[3]].slot : 0;
+    if (!slot-- || gobo_fused_leads(im->pass) || im->pass->footprint.reads[slot] != GOBO_AT_OWN)
+        return false;
+    const uint32_t *coordinate = gobo_module_definition(im->module, in[4]);
+    const uint32_t *type = gobo_module_definition(im->module, coordinate[1]);
+    return gobo_op(type) == SpvOpTypeVector && type[3] == 2;
+}
+
 static void copy_code(importer *im, const uint32_t *in)
 {
     gobo_linker *l = im->linker;
@@ -228,6 +249,8 @@ static void copy_code(importer *im, const uint32_t *in)
     uint32_t truth = gobo_fused_leads(im->pass) ? 0 : im->pass->footprint.truths[result];
     if (image < gobo_op_words(in) && kinds[image] == GOBO_WORD_OPERAND && stage_of(im, in[image])) {
         use_stage(im, in, stage_of(im, in[image]));
+    } else if (fetches_own_texel(im, in)) {
+        fetch_own_texel(im, in);
     } else if (truth == GOBO_CAN_BE_FALSE || truth == GOBO_CAN_BE_TRUE) {
         SpvOp op = truth == GOBO_CAN_BE_TRUE ? SpvOpConstantTrue : SpvOpConstantFalse;
         uint32_t constant = gobo_share(l, op, l->bool_type, 0);

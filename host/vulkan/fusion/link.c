@@ -47,18 +47,6 @@ static uint32_t constant_grey(gobo_linker *l, float value)
  * do. Only the precision of half floats is imitated, and not their range. */
 static uint32_t round_to_halves(gobo_linker *l, uint32_t color)
 {
-    const char *tune = getenv("GOBO_TUNE_ROUND");
-    if (tune && *tune == 'n')
-        return color;
-    if (tune && *tune == 'p') {
-        uint32_t vec2 = vector_of(l, l->float_type, 2), pairs[2];
-        for (uint32_t i = 0; i < 2; i++) {
-            pairs[i] = gobo_compute(l, SpvOpVectorShuffle, vec2, color, color, 2 * i, 2 * i + 1);
-            pairs[i] = glsl(l, l->uint_type, PackHalf2x16, pairs[i]);
-            pairs[i] = glsl(l, vec2, UnpackHalf2x16, pairs[i]);
-        }
-        return gobo_compute(l, SpvOpCompositeConstruct, l->vec4, pairs[0], pairs[1]);
-    }
     const uint32_t lost_bits = 13;
     uint32_t uvec4 = vector_of(l, l->uint_type, 4);
     uint32_t mask = gobo_linker_uint(l, UINT32_MAX << lost_bits);
@@ -125,8 +113,6 @@ static branch begin_if_running(gobo_linker *l, uint32_t index)
 {
     uint32_t running = gobo_linker_setting(l, GOBO_SETTING_RUNNING);
     uint32_t bit = gobo_linker_uint(l, 1u << index), zero = gobo_linker_uint(l, 0);
-    if (getenv("GOBO_TUNE_ALL"))
-        running = gobo_linker_uint(l, UINT32_MAX);
     running = gobo_compute(l, SpvOpBitwiseAnd, l->uint_type, running, bit);
     return begin_if(l, gobo_compute(l, SpvOpINotEqual, l->bool_type, running, zero));
 }
@@ -174,6 +160,17 @@ static uint32_t pixel_in(const gobo_fusion *fusion, const row *r, uint32_t stage
         ->pixels[fusion->stages[stage].flipped != fusion->stages[fusion->stage_count - 1].flipped];
 }
 
+/* Whether the alpha that a pass writes is one that it fetched from a texture of that format. */
+static bool keeps_alpha(const gobo_fused_pass *pass, gobo_format format)
+{
+    uint32_t kept = 0;
+    for (uint32_t slot = 0; slot < GOBO_SLOTS; slot++)
+        if (pass->stages[slot] && pass->stages[slot]->texture->format == format)
+            kept |= 1u << slot;
+    return !(pass->footprint.alphas & ~kept) &&
+           pass->slots[pass->result_slot]->flags & GOBO_USE_OVERWRITE;
+}
+
 /* Gives one pixel its colour in a stage: from a pass whose function is `main`, or if the pass is
  * NULL, from nothing. A pass that leads has run already. */
 static void write_pass(gobo_linker *l, const row *r, uint32_t index, const gobo_fused_pass *pass,
@@ -195,11 +192,13 @@ static void write_pass(gobo_linker *l, const row *r, uint32_t index, const gobo_
         gobo_do(l, SpvOpStore, l->invocation, invocation);
         gobo_compute(l, SpvOpFunctionCall, l->void_type, main);
     }
-    bool is_exact = pass && pass == stage->copy && pass->same_size & 1 &&
-                    pass->slots[0]->resource->format == stage->texture->format;
     uint32_t color = gobo_compute(l, SpvOpLoad, l->vec4, l->colors[index]);
-    if (index > 0 && !is_exact)
-        color = round_color(l, color, stage->texture->format);
+    bool same_alpha = pass && keeps_alpha(pass, stage->texture->format);
+    if (index > 0 && !(same_alpha && pass == stage->copy)) {
+        uint32_t rounded = round_color(l, color, stage->texture->format);
+        color = gobo_compute(l, SpvOpVectorShuffle, l->vec4, rounded, color, 0, 1, 2,
+                             same_alpha ? 7 : 3);
+    }
     gobo_do(l, SpvOpStore, r->colors[index], color);
 }
 

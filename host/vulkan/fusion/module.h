@@ -90,8 +90,14 @@ enum {
     GOBO_CAN_BE_TRUE = 1 << 1,
 };
 
+enum {
+    GOBO_NEW_ALPHA = 1 << GOBO_SLOTS
+};
+
 typedef struct gobo_footprint {
     uint8_t reads[GOBO_SLOTS], writes[GOBO_SLOTS];
+    /* A bit for each slot whose texel's alpha it writes unchanged, and GOBO_NEW_ALPHA. */
+    uint32_t alphas;
     uint8_t *truths; /* by id; 0 for all but tests that the analysis came across */
 } gobo_footprint;
 

@@ -17,7 +17,7 @@ void main()
     ivec2 pixel = gobo_pixel();
     vec4 color = vec4(0.0);
     if (KIND == INVERT)
-        color = vec4(1.0 - amounts[0] * source_load(pixel).rgb, 1.0);
+        color = vec4(1.0 - amounts[0] * source_load(pixel).rgb, source_load(pixel).a);
     if (KIND == THRESHOLD)
         color = floor(source_load(pixel) * 64.0 * amounts[1]) * 0.25 -
                 floor(source_load(pixel) * 16.0 * amounts[1]);

@@ -16,6 +16,10 @@ layout(push_constant) uniform Settings {
     int slice;
 };
 
+// The usual case, with fewer tests: the picture is of sRGB bytes, and the source has colour that
+// needs no scale.
+layout(constant_id = 0) const bool PLAIN_BYTES = false;
+
 vec4 load(ivec2 texel, ivec2 size)
 {
     return vec4(texelFetch(source, COORDINATE(clamp(texel, ivec2(0), size - 1)), 0));
@@ -47,17 +51,14 @@ void main()
     else
         color = average(centre, ratio, size);
 
-    color.rgb *= scale;
-    if ((flags & GREY) != 0u)
-        color.rgb = color.rrr;
+    if (!PLAIN_BYTES)
+        color.rgb = scale * ((flags & GREY) != 0u ? color.rrr : color.rgb);
     if ((flags & STRAIGHTEN) != 0u && color.a > 0.0 && color.a < 1.0)
         color.rgb /= color.a;
-    if ((flags & STRAIGHTEN) != 0u && color.a == 0.0)
+    if (!PLAIN_BYTES && (flags & STRAIGHTEN) != 0u && color.a == 0.0)
         color.a = uintBitsToFloat(0x80000000u); // -0 marks light that covers nothing: gobo/image.h
-    if ((flags & ENCODE) != 0u) {
-        // Above the bits of infinity lie NaN and all that is negative.
-        bvec4 none = greaterThan(floatBitsToUint(color), uvec4(0x7f800000u));
-        color = mix(min(color, 1.0), vec4(0.0), none);
+    if (PLAIN_BYTES || (flags & ENCODE) != 0u) {
+        color = clamp(color, 0.0, 1.0); // which makes NaN 0
         color.rgb = gobo_to_srgb(color.rgb);
     }
     picture_store(pixel, color);
