@@ -19,7 +19,10 @@ convert -size 3x2 'xc:rgb(10,100,200)' -depth 8 "PNG32:café 1.png"
 "$gobo" render --input "photo=café 1.png" -o "100%d sure.PNG"
 equal "$(convert - -depth 8 rgba:- <"100%d sure.PNG" | bytes)" "$(convert "café 1.png" rgba:- | bytes)"
 
-"${flat[@]}" --add tint --frames 0:1 -o still%d.jpg --stats stats.json --trace trace.json
+"${flat[@]}" --add tint -o fused.png --stats stats.json
+equal "$(jq -r '.passes[] | select(.name == "tint") | .fused_into' stats.json)" output
+"${flat[@]}" --add tint --no-fuse --frames 0:1 -o still%d.jpg --stats stats.json --trace trace.json
+equal "$(jq '[.passes[] | has("fused_into")] | any' stats.json)" false
 jq -e '[.transient_bytes, .peak_live_bytes, .unaliased_bytes, .build_ms, .cpu_ms, .gpu_ms,
         .swaps_accepted, .swaps_refused, .last_swap_ms, .passes[].gpu_ms] | all(type == "number")' \
     stats.json >/dev/null || fail "the statistics lack a number"
