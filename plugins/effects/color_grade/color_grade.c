@@ -55,7 +55,7 @@ static const gobo_param params[] = {
 typedef struct domain {
     float min[3];
     uint32_t size;
-    float max[4];
+    float scale[4];
 } domain;
 
 typedef struct settings {
@@ -74,7 +74,8 @@ static domain domain_of(const cube_table *table)
 {
     domain d = {.size = table->size};
     memcpy(d.min, table->min, sizeof table->min);
-    memcpy(d.max, table->max, sizeof table->max);
+    for (int i = 0; i < 3 && table->size; i++)
+        d.scale[i] = (float)(table->size - 1) / (table->max[i] - table->min[i]);
     return d;
 }
 
@@ -114,9 +115,14 @@ static gobo_status init(gobo_task *task)
 static gobo_status record(gobo_task *task)
 {
     const state *s = task->state;
-    gobo_pass pass = gobo_effect_record(task, &color_grade_comp, GOBO_COUNT(ports));
+    const uint32_t has_tables[] = {s->curve_domain.size > 0, s->lattice_domain.size > 0};
+    gobo_pass pass = gobo_add_pass(task, .flags = GOBO_PASS_PER_PIXEL);
+    gobo_read(task, pass, GOBO_EFFECT_SOURCE, gobo_input(task, GOBO_EFFECT_SOURCE));
+    gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, gobo_effect_output(task));
     gobo_read(task, pass, SLOT_CURVE, s->curve);
     gobo_read(task, pass, SLOT_LATTICE, s->lattice);
+    gobo_add_pipeline(task, pass, .compute = &color_grade_comp, .constants = has_tables,
+                      .constant_count = GOBO_COUNT(has_tables));
     return GOBO_OK;
 }
 

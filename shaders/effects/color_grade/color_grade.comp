@@ -1,5 +1,8 @@
 #version 450
-#include <gobo/effect.glsl>
+#include <gobo/pixel.glsl>
+
+layout(constant_id = 0) const bool HAS_CURVE = false;
+layout(constant_id = 1) const bool HAS_LATTICE = false;
 
 layout(set = 0, binding = 2, std430) readonly buffer Curve {
     vec4 curve[];
@@ -8,8 +11,8 @@ layout(set = 0, binding = 3) uniform sampler3D lattice;
 
 struct Domain {
     vec3 low;
-    int size; // 0: there is no such table
-    vec4 high;
+    int size;
+    vec4 scale; // entries for each unit of colour
 };
 
 layout(push_constant) uniform Settings {
@@ -29,8 +32,7 @@ const float MIDDLE_GREY = 0.18;
 // The entry below a colour, and how far the colour lies towards the next.
 ivec3 locate(vec3 color, Domain domain, out vec3 share)
 {
-    vec3 place = clamp((color - domain.low) / (domain.high.rgb - domain.low), 0.0, 1.0) *
-                 float(domain.size - 1);
+    vec3 place = clamp((color - domain.low) * domain.scale.rgb, 0.0, float(domain.size - 1));
     ivec3 below = min(ivec3(place), domain.size - 2);
     share = place - vec3(below);
     return below;
@@ -74,28 +76,28 @@ vec3 film_look(vec3 color)
 vec3 through_tables(vec3 color)
 {
     color = linear ? color : gobo_to_srgb(color);
-    if (curve_domain.size > 0)
+    if (HAS_CURVE)
         color = through_curve(color);
-    if (lattice_domain.size > 0)
+    if (HAS_LATTICE)
         color = through_lattice(color);
     return linear ? color : gobo_from_srgb(color);
 }
 
-void main()
+vec4 shade(vec4 own)
 {
-    vec4 own = gobo_finite(source_load(gobo_pixel()));
+    own = gobo_finite(own);
     float coverage = own.a > 0.0 && !straight ? own.a : 1.0;
     vec3 color = own.rgb / coverage;
     // A look that lifts black must not light up a transparent background.
     vec3 graded = color;
-    if (own.a > 0.0 && (curve_domain.size > 0 || lattice_domain.size > 0))
+    if (own.a > 0.0 && (HAS_CURVE || HAS_LATTICE))
         graded = through_tables(graded);
     if (own.a > 0.0 && film)
         graded = gobo_from_srgb(film_look(gobo_to_srgb(graded)));
-    color = mix(color, gobo_finite(vec4(graded, 0.0)).rgb, strength);
+    color = mix(color, clamp(graded, -GOBO_HALF_MAX, GOBO_HALF_MAX), strength);
     if (contrast != 1.0)
         color = MIDDLE_GREY * pow(max(color, 1e-9) / MIDDLE_GREY, vec3(contrast));
     if (saturation != 1.0)
         color = max(mix(vec3(gobo_luminance(color)), color, saturation), 0.0);
-    result_store(gobo_pixel(), gobo_finite(vec4(color * tint * coverage, own.a)));
+    return vec4(gobo_finite(vec4(color * tint * coverage, 0.0)).rgb, own.a);
 }

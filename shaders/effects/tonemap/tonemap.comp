@@ -1,5 +1,5 @@
 #version 450
-#include <gobo/effect.glsl>
+#include <gobo/pixel.glsl>
 #include <gobo/filter.glsl>
 #include <gobo/noise.glsl>
 
@@ -17,16 +17,16 @@ const float ACES_GAIN = 1.0 / 0.6;
 const float DITHER = 0.85 / 255.0;
 
 // The host rounds sRGB-encoded values, so that is where the noise must be even. It stands still,
-// which keeps equal frames equal and videos small.
+// which keeps equal frames equal and videos small. So small a step follows the curve's slope.
 vec3 dithered(vec3 color)
 {
     float noise = gobo_even_noise(gobo_pixel(), 0) - 0.5;
-    vec3 encoded = clamp(gobo_to_srgb(color) + noise * DITHER, 0.0, 1.0);
+    vec3 slope = max(2.4 / 1.055 * pow(max(color, 1e-6), vec3(1.4 / 2.4)), 1.0 / 12.92);
     bvec3 inside = lessThan(abs(color - 0.5), vec3(0.5));
-    return mix(color, gobo_from_srgb(encoded), inside);
+    return mix(color, clamp(color + noise * DITHER * slope, 0.0, 1.0), inside);
 }
 
-void main()
+vec4 shade(vec4 color)
 {
     float gain = exposure * to_light;
     if (automatic)
@@ -34,7 +34,7 @@ void main()
 
     // The curve applies to a surface's own colour, before its coverage. Light with no coverage,
     // such as a glow over a transparent background, stays additive.
-    vec4 color = gobo_premultiplied(source_load(gobo_pixel()), straight);
+    color = gobo_premultiplied(color, straight);
     float alpha = clamp(gobo_finite(color).a, 0.0, 1.0);
     float coverage = alpha > 0.0 ? alpha : 1.0;
     vec3 light = max(gobo_finite(color * (gain / coverage)).rgb, 0.0);
@@ -42,5 +42,5 @@ void main()
     vec3 display = apply_curve(curve, light);
     if (dither)
         display = dithered(display);
-    result_store(gobo_pixel(), vec4(display * coverage, alpha));
+    return vec4(display * coverage, alpha);
 }
