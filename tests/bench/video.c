@@ -30,6 +30,9 @@ static void add_rows(bench *self, const char *name, match it, double speedup)
                              self->software ? 0 : 1 / speedup});
     table_add(self, (figure){"  with all of libplacebo's passes in compute", "ms", gobo,
                              "libplacebo", result.of[LIBPLACEBO_IN_COMPUTE][FRAME]});
+    if (self->software)
+        table_add(self, (figure){"  processor time of all threads", "ms", result.of[GOBO][BUSY],
+                                 "libplacebo", result.of[LIBPLACEBO][BUSY]});
     double difference =
         fmax(result.difference[LIBPLACEBO], result.difference[LIBPLACEBO_IN_COMPUTE]);
     table_add(self,
