@@ -256,8 +256,8 @@ static void write_shader(const script *self, const hook *pass, const double *val
                     "#define gl_FragCoord vec4(vec2(GOBO_PIXEL) + 0.5, 0.0, 1.0)\n"
                     "layout(local_size_x = %u, local_size_y = %u) in;\n"
                     "layout(set = 0, binding = %d) uniform writeonly image2D out_image;\n",
-                    pass->block[0] ? pass->threads[0] : GROUP_WIDTH, pass->block[0] ? pass->threads[1] : GROUP_HEIGHT,
-                    TARGET_SLOT);
+                    pass->block[0] ? pass->threads[0] : GROUP_WIDTH,
+                    pass->block[0] ? pass->threads[1] : GROUP_HEIGHT, TARGET_SLOT);
     }
     fx_text_add(code, HEAD, UNIFORMS_SLOT, MOST_BINDINGS, MOST_PARAMETERS);
     write_main(pass, code);
