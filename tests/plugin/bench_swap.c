@@ -18,6 +18,7 @@ enum {
     WARM_UP_SWAPS = 2,
     REST_MS = 300, /* between swaps, as between a person's builds */
     FRAME_MS = 4,
+    TARGET_MS = 50,
 };
 
 typedef GOBO_ARRAY(double) samples;
@@ -107,12 +108,13 @@ static void swap_once(bench *self, const char *path, int version)
         draw(self, QUIET);
     write_version(path, version);
     double start = gobo_clock_ms();
-    uint32_t news = 0;
-    while (!(news & (GOBO_POLL_CHANGED | GOBO_POLL_REFUSED)))
-        news = draw(self, PROBING);
-    require(self, !self->counting || GOBO_PUSH(self->latencies, gobo_clock_ms() - start));
+    /* A poll also tells of the build that fuses the previous version's passes, which is no swap. */
     gobo_stats stats = {.size = sizeof stats};
-    gobo_renderer_stats(self->renderer, &stats);
+    do {
+        draw(self, PROBING);
+        gobo_renderer_stats(self->renderer, &stats);
+    } while (stats.swaps_accepted < (uint32_t)version && !stats.last_refusal);
+    require(self, !self->counting || GOBO_PUSH(self->latencies, gobo_clock_ms() - start));
     gobo_error_format(&self->error, "%s", stats.last_refusal ? stats.last_refusal : "");
     require(self, !stats.last_refusal);
 }
@@ -139,7 +141,8 @@ static void report(bench *self, const char *graph, uint32_t width, uint32_t heig
     }
     printf("%s, graph %s, %ux%u, %u swaps\n", stats.device, graph, width, height,
            self->latencies.count);
-    printf("file complete to new picture: median %.1f ms, worst %.1f ms\n", median, worst);
+    printf("file complete to new picture: median %.1f ms (target %d), worst %.1f ms\n", median,
+           TARGET_MS, worst);
     printf("%-10s %7s %19s %23s\n", "while", "frames", "ms: median, worst",
            "in calls: median, worst");
     for (int i = 0; i < PHASES; i++)

@@ -82,7 +82,8 @@ uint32_t gobo_trial_swap(gobo_trial *trial, const char *job, gobo_error *why)
     if (strcmp(job, "load") == 0)
         return GOBO_PROBE_PASSED;
 
-    uint32_t flags = GOBO_RENDERER_BACKGROUND |
+    /* The host first runs the new passes alone, and fuses them afterwards. */
+    uint32_t flags = GOBO_RENDERER_BACKGROUND | GOBO_RENDERER_NO_FUSE |
                      (gobo_trial_field(trial, "validate", 0) ? GOBO_RENDERER_VALIDATE : 0);
     if (!trial->renderer && !gobo_trial_open(trial, flags, why))
         return GOBO_PROBE_FATAL;
