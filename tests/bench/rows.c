@@ -19,9 +19,11 @@ static void add_growth(bench *self, const char *name, const score *large, const 
 }
 
 /* Adds each pass as a figure, or without `list` only sums those of the task "volumetric". */
-static double time_passes(bench *self, const char *scene, const char *graph, bool list)
+static double time_passes(bench *self, const char *scene, const char *setting, bool list)
 {
-    json_t *report = play(self, &(match){.words = {scene, graph, "timings=1"}}, GOBO), *pass;
+    json_t *report =
+               play(self, &(match){.words = {scene, "graph=full", "timings=1", setting}}, GOBO),
+           *pass;
     double volumetric = report ? 0 : NAN;
     size_t i;
     json_array_foreach(json_object_get(report, "passes"), i, pass)
@@ -42,7 +44,7 @@ void rows_sponza(bench *self)
     TEXT(file, "file=%s", self->sponza);
     score plain = play_match(self, (match){"sponza", {file.is}});
     add_versus(self, "sun, shadow, ambient, tone curve, FXAA", &plain, FRAME,
-               self->software ? 1 : 1 / 2.5);
+               self->software ? 1 : 1 / 5.0);
     add_versus(self, "  on the calling thread", &plain, CPU, 0);
     if (self->software)
         add_versus(self, "  processor time of all threads", &plain, BUSY, 1);
@@ -50,15 +52,18 @@ void rows_sponza(bench *self)
     table_add(self,
               (figure){"with volumetrics, occlusion, bloom and TAA", "ms", full.of[GOBO][FRAME],
                        "Filament, plain", plain.of[FILAMENT][FRAME], self->software ? 0 : 1});
-    table_add(self, (figure){"  volumetrics alone, on the GPU", "ms",
-                             time_passes(self, file.is, "graph=full", false),
-                             .most = self->software ? 0 : 0.5});
+    table_add(self,
+              (figure){"  volumetrics alone, on the GPU", "ms",
+                       time_passes(self, file.is, NULL, false), .most = self->software ? 0 : 0.5});
+    table_add(self, (figure){"  the same with the method volume", "ms",
+                             time_passes(self, file.is, "volumetric.method=volume", false),
+                             .most = self->software ? 0 : 1.5});
 }
 
 void rows_passes(bench *self)
 {
     TEXT(file, "file=%s", self->sponza);
-    time_passes(self, file.is, "graph=full", true);
+    time_passes(self, file.is, NULL, true);
 }
 
 void rows_start(bench *self)
