@@ -12,6 +12,8 @@ static void heaps_are_within_a_twentieth_of_the_peak(void)
     for (const gobo_shipped_graph *graph = gobo_shipped_graphs; graph->name; graph++, count++) {
         gobo_renderer *renderer = rig_start(graph->name, 16, 16);
         gobo_renderer_set_scene(renderer, scene);
+        if (strcmp(graph->name, "image") == 0)
+            rig_input("source", 1, 1, (float[]){1, 1, 1, 1});
         RIG_OK(gobo_renderer_set_environment(renderer, GOBO_ENVIRONMENT_BUILT_IN, NULL, RIG_ERROR));
         for (uint32_t i = 0; i < GOBO_COUNT(sizes); i++) {
             RIG_OK(gobo_renderer_set_size(renderer, sizes[i][0], sizes[i][1], RIG_ERROR));
