@@ -61,14 +61,14 @@ static void sample_rotation(const gobo_channel *channel, const moment *at, float
         out[i] = (float)(from[i] * before + to[i] * (cosine < 0 ? -after : after));
 }
 
-static bool sample_weights(const gobo_channel *channel, const moment *at, float *weights)
+static bool sample_floats(const gobo_channel *channel, const moment *at, float *values)
 {
     bool changed = false;
     for (size_t i = 0; i < channel->width; i++) {
-        float weight = (float)fmax(-GOBO_COORDINATE_LIMIT,
-                                   fmin(sample(channel, at, i), GOBO_COORDINATE_LIMIT));
-        changed |= weight != weights[i];
-        weights[i] = weight;
+        float value = (float)fmax(-GOBO_COORDINATE_LIMIT,
+                                  fmin(sample(channel, at, i), GOBO_COORDINATE_LIMIT));
+        changed |= value != values[i];
+        values[i] = value;
     }
     return changed;
 }
@@ -92,21 +92,59 @@ static bool sample_transform(const gobo_channel *channel, const moment *at, gobo
     return changed;
 }
 
+static void move_node(gobo_scene *scene, const gobo_channel *channel, float time)
+{
+    gobo_node *node = &scene->nodes.items[channel->target];
+    if (node->removed)
+        return;
+    moment at = find_moment(channel, time);
+    if (channel->path == GOBO_PATH_WEIGHTS
+            ? sample_floats(channel, &at, node->weights + channel->offset)
+            : sample_transform(channel, &at, node))
+        gobo_scene_mark_node(scene, channel->target);
+}
+
+/* Applies the channels from `first` on that share its target at once, since one value can limit
+ * another. With no time, they return to rest. Returns the channel after them. */
+static const gobo_channel *change_properties(gobo_scene *scene, const gobo_channel *first,
+                                             const gobo_channel *end, const float *time)
+{
+    gobo_properties next = gobo_scene_properties(scene, first->path, first->target);
+    bool changed = !time;
+    const gobo_channel *channel = first;
+    for (; channel < end && channel->path == first->path && channel->target == first->target;
+         channel++) {
+        float *values = (float *)((char *)&next + channel->offset);
+        moment at = find_moment(channel, time ? *time : 0);
+        if (time)
+            changed |= sample_floats(channel, &at, values);
+        else
+            memcpy(values, channel->rest, channel->width * sizeof *values);
+    }
+    if (changed)
+        gobo_scene_set_properties(scene, first->path, first->target, &next);
+    return channel;
+}
+
+static void apply_channels(gobo_scene *scene, const gobo_clip *clip, const float *time)
+{
+    for (uint32_t i = 0; i < clip->channel_count;) {
+        const gobo_channel *channel = &clip->channels[i++];
+        if (channel->path >= GOBO_PATH_VISIBLE)
+            i = (uint32_t)(change_properties(scene, channel, clip->channels + clip->channel_count,
+                                             time) -
+                           clip->channels);
+        else if (time)
+            move_node(scene, channel, *time);
+    }
+}
+
 /* A clip shows its last key at exactly its duration, and starts again after it. */
 static void apply_clip(gobo_scene *scene, const gobo_clip *clip, double time)
 {
     if (clip->duration > 0 && (time < 0 || (float)time > clip->duration))
         time -= floor(time / clip->duration) * clip->duration;
-    for (uint32_t i = 0; i < clip->channel_count; i++) {
-        const gobo_channel *channel = &clip->channels[i];
-        gobo_node *node = &scene->nodes.items[channel->node];
-        if (node->removed)
-            continue;
-        moment at = find_moment(channel, (float)time);
-        if (channel->path == GOBO_PATH_WEIGHTS ? sample_weights(channel, &at, node->weights)
-                                               : sample_transform(channel, &at, node))
-            gobo_scene_mark_node(scene, channel->node);
-    }
+    apply_channels(scene, clip, &(float){(float)time});
 }
 
 static void apply_clips(gobo_scene *scene)
@@ -152,6 +190,8 @@ double gobo_scene_clip_duration(const gobo_scene *scene, uint32_t clip)
 
 static void return_to_rest(gobo_scene *scene)
 {
+    for (uint32_t i = 0; i < scene->clips.count; i++)
+        apply_channels(scene, &scene->clips.items[i], NULL);
     for (uint32_t i = 0; i < scene->rests.count; i++) {
         const gobo_rest *rest = &scene->rests.items[i];
         gobo_node *node = &scene->nodes.items[rest->node];

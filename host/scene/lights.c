@@ -25,6 +25,12 @@ static bool read_light(gobo_scene *scene, const gobo_scene_light *theirs, const 
     return gobo_scene_keep_name(scene, &own->name, old_name, error);
 }
 
+void gobo_light_keep_black(gobo_scene_light *light)
+{
+    if (gobo_floats_are_zero(light->color, 3))
+        light->color[0] = FLT_MIN;
+}
+
 gobo_scene_id gobo_scene_add_light(gobo_scene *scene, const gobo_scene_light *light,
                                    gobo_error *error)
 {

@@ -30,6 +30,13 @@ static const number numbers[] = {
     NUMBER(thickness, 1, 0, FLT_MAX),
     NUMBER(attenuation_color, 3, 1, 1),
     NUMBER(attenuation_distance, 1, 0, FLT_MAX),
+    NUMBER(dispersion, 1, 0, FLT_MAX),
+    NUMBER(iridescence, 1, 0, 1),
+    NUMBER(iridescence_ior, 1, 1.3f, FLT_MAX),
+    NUMBER(iridescence_thickness, 2, 0, FLT_MAX),
+    NUMBER(anisotropy, 1, 0, 1),
+    NUMBER(diffuse_transmission, 1, 0, 1),
+    NUMBER(diffuse_transmission_color, 3, 1, 1),
 };
 
 static bool settle_numbers(gobo_scene_material *material, gobo_error *error)
@@ -44,6 +51,11 @@ static bool settle_numbers(gobo_scene_material *material, gobo_error *error)
         for (size_t j = 0; j < field->count; j++)
             values[j] = unset ? field->fallback : fminf(fmaxf(values[j], 0), field->most);
     }
+    if (!isfinite(material->anisotropy_rotation))
+        return gobo_error_as(error, BAD_VALUE, "the material's anisotropy_rotation is not finite");
+    if (!(material->flags & GOBO_SCENE_EXACT) &&
+        gobo_floats_are_zero(material->iridescence_thickness, 2))
+        memcpy(material->iridescence_thickness, (float[]){100, 400}, sizeof(float[2]));
     material->base_color[3] = fminf(material->base_color[3], 1);
     if (material->ior != 0)
         material->ior = fmaxf(material->ior, 1);
@@ -71,8 +83,8 @@ gobo_scene_material gobo_scene_default_material(void)
 {
     gobo_scene_material material = {.size = sizeof material, .metallic = 1, .roughness = 1};
     settle_numbers(&material, NULL);
-    for (uint32_t i = 0; i < GOBO_SCENE_MAP_COUNT; i++)
-        settle_map(&material.maps[i], false, NULL);
+    for (uint32_t i = 0; i < GOBO_SCENE_ALL_MAPS; i++)
+        settle_map(gobo_scene_map_of(&material, i), false, NULL);
     material.flags = GOBO_SCENE_EXACT;
     return material;
 }
@@ -85,8 +97,8 @@ static bool read_material(gobo_scene *scene, const gobo_scene_material *theirs,
         return false;
     if (own->alpha_mode > GOBO_SCENE_BLEND)
         return gobo_error_as(error, BAD_VALUE, "%u is not an alpha mode", own->alpha_mode);
-    for (uint32_t i = 0, texture; i < GOBO_SCENE_MAP_COUNT; i++) {
-        gobo_scene_map *map = &own->maps[i];
+    for (uint32_t i = 0, texture; i < GOBO_SCENE_ALL_MAPS; i++) {
+        gobo_scene_map *map = gobo_scene_map_of(own, i);
         if (!gobo_scene_resolve(scene, map->texture, GOBO_SCENE_TEXTURE, true, &texture, error) ||
             !settle_map(map, own->flags & GOBO_SCENE_EXACT, error))
             return gobo_error_prefix(error, "the material's maps[%u]: ", i);
@@ -98,10 +110,10 @@ static bool read_material(gobo_scene *scene, const gobo_scene_material *theirs,
 static void note_uses(gobo_scene *scene, const gobo_scene_material *material)
 {
     gobo_scene_data *data = &scene->data;
-    for (uint32_t i = 0; i < GOBO_SCENE_MAP_COUNT; i++) {
-        if (!material->maps[i].texture)
+    for (uint32_t i = 0; i < GOBO_SCENE_ALL_MAPS; i++) {
+        if (!gobo_scene_map_of(material, i)->texture)
             continue;
-        uint32_t texture = gobo_scene_index(material->maps[i].texture);
+        uint32_t texture = gobo_scene_index(gobo_scene_map_of(material, i)->texture);
         gobo_image_data *image =
             &data->images.items[gobo_scene_index(data->textures.items[texture].image)];
         uint32_t uses = gobo_scene_map_is_color(i) ? GOBO_IMAGE_AS_COLOR : GOBO_IMAGE_AS_DATA;
@@ -128,18 +140,20 @@ gobo_scene_id gobo_scene_add_material(gobo_scene *scene, const gobo_scene_materi
 
 static bool same_structure(const gobo_scene_material *a, const gobo_scene_material *b)
 {
-    for (uint32_t i = 0; i < GOBO_SCENE_MAP_COUNT; i++)
-        if (a->maps[i].texture != b->maps[i].texture)
+    for (uint32_t i = 0; i < GOBO_SCENE_ALL_MAPS; i++)
+        if (gobo_scene_map_of(a, i)->texture != gobo_scene_map_of(b, i)->texture)
             return false;
     return a->flags == b->flags && a->alpha_mode == b->alpha_mode &&
-           (a->transmission > 0) == (b->transmission > 0);
+           (a->transmission > 0) == (b->transmission > 0) &&
+           (a->anisotropy > 0) == (b->anisotropy > 0);
 }
 
 const gobo_scene_map *gobo_scene_normal_map(const gobo_scene_material *material)
 {
     const gobo_scene_map *base = &material->maps[GOBO_SCENE_MAP_NORMAL];
     const gobo_scene_map *coat = &material->maps[GOBO_SCENE_MAP_CLEARCOAT_NORMAL];
-    return base->texture ? base : coat->texture ? coat : NULL;
+    const gobo_scene_map *brushed = material->anisotropy > 0 ? &material->anisotropy_map : NULL;
+    return base->texture ? base : coat->texture ? coat : brushed;
 }
 
 bool gobo_scene_set_material(gobo_scene *scene, gobo_scene_id id,

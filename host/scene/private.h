@@ -83,7 +83,12 @@ enum {
     GOBO_PATH_TRANSLATION,
     GOBO_PATH_ROTATION,
     GOBO_PATH_SCALE,
-    GOBO_PATH_WEIGHTS
+    GOBO_PATH_WEIGHTS,
+    /* These change floats in a gobo_properties. */
+    GOBO_PATH_VISIBLE,
+    GOBO_PATH_MATERIAL,
+    GOBO_PATH_LIGHT,
+    GOBO_PATH_CAMERA
 };
 
 enum {
@@ -92,10 +97,20 @@ enum {
     GOBO_KEYS_CUBIC /* each key is an in-tangent, a value and an out-tangent */
 };
 
+typedef union gobo_properties {
+    gobo_material_data material;
+    gobo_scene_light light;
+    gobo_scene_camera camera;
+    float visible;
+} gobo_properties;
+
+/* In a clip, those with the same path and target lie together. */
 typedef struct gobo_channel {
-    uint32_t node, path, interpolation;
+    uint32_t target, path, interpolation;
     uint32_t key_count, width;
+    uint32_t offset; /* of its first weight; or in a gobo_properties, in bytes */
     const float *times, *values;
+    float rest[4]; /* of properties: what they return to when the clip stops playing */
 } gobo_channel;
 
 typedef struct gobo_clip {
@@ -158,6 +173,8 @@ struct gobo_scene {
     gobo_box framed; /* the bounds when last flattened: a default view does not follow animation */
 
     uint32_t choice;                    /* the `scene` of its options */
+    const char *chosen_variant;         /* likewise */
+    GOBO_ARRAY(const char *) variants;  /* the file's, by name */
     const char *const *allowed_folders; /* resolved; NULL if it was not read from a file */
     gobo_logger logger;
     gobo_progress_fn progress;
@@ -201,6 +218,13 @@ const gobo_scene_map *gobo_scene_normal_map(const gobo_scene_material *material)
 bool gobo_scene_add_tangents(gobo_scene *scene, uint32_t material, uint32_t uv_set,
                              gobo_error *error);
 
+/* ---- properties.c ---- */
+
+gobo_properties gobo_scene_properties(const gobo_scene *scene, uint32_t path, uint32_t index);
+/* Values that are not valid together change nothing. */
+void gobo_scene_set_properties(gobo_scene *scene, uint32_t path, uint32_t index,
+                               gobo_properties *next);
+
 /* ---- nodes.c ---- */
 
 /* A node with no place in a tree, carrying nothing. */
@@ -228,6 +252,8 @@ bool gobo_scene_find_camera(const gobo_scene *scene, const char *wanted, const g
 
 /* Numbers the instances, lights, joints and weights. Their values are left to the update. */
 bool gobo_scene_flatten(gobo_scene *scene, gobo_error *error);
+/* For a colour from a file, where zeros do not stand for white. */
+void gobo_light_keep_black(gobo_scene_light *light);
 /* Brings the light of a node up to date with it. */
 void gobo_scene_place_light(gobo_scene *scene, const gobo_node *node);
 void gobo_scene_lend_sun(gobo_scene *scene);

@@ -79,15 +79,25 @@ void gobo_scene_release(gobo_scene *scene)
         json_decref(scene->meshes.items[i].extras);
     }
     void *arrays[] = {
-        scene->nodes.items,          scene->meshes.items,
-        scene->lamps.items,          scene->cameras.items,
-        scene->skins.items,          scene->memberships.items,
-        (void *)scene->files.items,  scene->clips.items,
-        scene->rests.items,          scene->dirty_nodes.items,
-        scene->dirty_skins.items,    scene->dirty_materials.items,
-        scene->dirty_images.items,   scene->dirty_primitives.items,
-        scene->camera_nodes.items,   scene->box_tree.groups.items,
-        scene->box_tree.queue.items, scene->box_tree.boxes.items,
+        scene->nodes.items,
+        scene->meshes.items,
+        scene->lamps.items,
+        scene->cameras.items,
+        scene->skins.items,
+        scene->memberships.items,
+        (void *)scene->files.items,
+        scene->clips.items,
+        scene->rests.items,
+        scene->dirty_nodes.items,
+        scene->dirty_skins.items,
+        scene->dirty_materials.items,
+        scene->dirty_images.items,
+        scene->dirty_primitives.items,
+        scene->camera_nodes.items,
+        scene->box_tree.groups.items,
+        scene->box_tree.queue.items,
+        scene->box_tree.boxes.items,
+        (void *)scene->variants.items,
     };
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);

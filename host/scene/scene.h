@@ -51,13 +51,39 @@ typedef struct gobo_material_data {
     uint64_t version;
     /* With every default filled in. An ior of 0 is glTF's way to say infinite. */
     gobo_scene_material values;
+    float glow[4]; /* a file's emissive factor and strength, which a clip can change apart */
     struct json_t *extras;
 } gobo_material_data;
+
+/* The numbers of the maps that are members of their own. */
+enum {
+    GOBO_SCENE_MAP_IRIDESCENCE = GOBO_SCENE_MAP_COUNT,
+    GOBO_SCENE_MAP_IRIDESCENCE_THICKNESS,
+    GOBO_SCENE_MAP_ANISOTROPY,
+    GOBO_SCENE_MAP_DIFFUSE_TRANSMISSION,
+    GOBO_SCENE_MAP_DIFFUSE_TRANSMISSION_COLOR,
+    GOBO_SCENE_ALL_MAPS
+};
+
+static inline size_t gobo_scene_map_offset(uint32_t map)
+{
+    return map < GOBO_SCENE_MAP_COUNT
+               ? offsetof(gobo_scene_material, maps) + map * sizeof(gobo_scene_map)
+               : offsetof(gobo_scene_material, iridescence_map) +
+                     (map - GOBO_SCENE_MAP_COUNT) * sizeof(gobo_scene_map);
+}
+
+/* Like strchr, it serves constant materials and others alike. */
+static inline gobo_scene_map *gobo_scene_map_of(const gobo_scene_material *material, uint32_t map)
+{
+    return (gobo_scene_map *)((const char *)material + gobo_scene_map_offset(map));
+}
 
 static inline bool gobo_scene_map_is_color(uint32_t map)
 {
     return map == GOBO_SCENE_MAP_BASE_COLOR || map == GOBO_SCENE_MAP_EMISSIVE ||
-           map == GOBO_SCENE_MAP_SPECULAR_COLOR || map == GOBO_SCENE_MAP_SHEEN_COLOR;
+           map == GOBO_SCENE_MAP_SPECULAR_COLOR || map == GOBO_SCENE_MAP_SHEEN_COLOR ||
+           map == GOBO_SCENE_MAP_DIFFUSE_TRANSMISSION_COLOR;
 }
 
 /* Every number is finite, every index in range, and normals and tangents are of unit length. */
@@ -70,7 +96,8 @@ typedef struct gobo_primitive_data {
     float *positions; /* xyz */
     float *normals;   /* xyz. NULL only for lines and points, which are then unlit */
     /* xyz and w, with bitangent = cross(normal, tangent) x w, for the normal map's UV set before
-     * its transform. NULL unless there are normals and the material has a normal map. */
+     * its transform. NULL unless there are normals and the material has a normal map or is
+     * anisotropic. */
     float *tangents;
     float *uvs[2]; /* NULL: zeros */
     float *colors; /* RGBA. NULL: white */

@@ -209,6 +209,8 @@ static const option table[] = {
      360},
     {DRAW, "--scene", "INDEX", "One of the file's scenes, from 0", AT(scene), parse_numbers, 1,
      WHOLE, 0, 1e6},
+    {DRAW, "--variant", "NAME|INDEX", "One of the file's sets of materials", AT(variant),
+     parse_text},
     {DRAW, "--clip", "NAME|INDEX", "The animation to play, or all or none (default: 0)", AT(clip),
      parse_text},
     {DRAW, "--time", "SECONDS", "The time of a still, or of frame 0", AT(time), parse_numbers, 1,
@@ -496,9 +498,9 @@ bool gobo_options_parse(gobo_options *options, char **argv, gobo_error *error)
         return true;
     if (options->camera && (options->eye.given || options->target.given))
         return gobo_error_as(error, BAD_VALUE, "--camera cannot go with --eye or --target");
-    if (options->scene.given && !options->subject)
-        return gobo_error_as(error, BAD_VALUE,
-                             "--scene chooses within a scene file, and none is named");
+    if ((options->scene.given || options->variant) && !options->subject)
+        return gobo_error_as(error, BAD_VALUE, "%s chooses within a scene file, and none is named",
+                             options->variant ? "--variant" : "--scene");
     if (options->command == GOBO_COMMAND_CHECK && !options->subject)
         return gobo_error_as(error, MISSING, "check needs a plugin's file, an effect or a folder");
     return check_inputs(options, error) &&

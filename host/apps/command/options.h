@@ -28,7 +28,7 @@ typedef struct gobo_numbers {
 typedef struct gobo_options {
     gobo_command command;
     const char *subject; /* the scene, or what to list or check */
-    const char *graph, *show, *camera, *env, *clip, *device, *stats, *trace, *save, *only,
+    const char *graph, *show, *camera, *env, *clip, *variant, *device, *stats, *trace, *save, *only,
         *picture_folder, *codec, *pixel_format;
     gobo_words outputs, add, wire, set, disable, enable, inputs, allow, plugins, codec_options;
     gobo_numbers size, input_size, resolution, eye, target, fov, sun, scene, time, frames, fps,

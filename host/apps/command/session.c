@@ -49,7 +49,8 @@ gobo_scene_options gobo_session_scene_options(const gobo_options *options)
                                 .log = gobo_print_log,
                                 .progress = show_progress,
                                 .user = quiet_of(options),
-                                .allowed_folders = options->allow.items};
+                                .allowed_folders = options->allow.items,
+                                .variant = options->variant};
 }
 
 bool gobo_session_pose_scene(gobo_session *session, gobo_error *error)

@@ -69,7 +69,7 @@ bool gobo_session_claim(gobo_session *session, const char *option, const char *p
 uint32_t gobo_session_settling_frames(const gobo_session *session);
 
 /* What gobo_scene_load takes to log and show progress as the options say, and to honour
- * --allow and --scene. */
+ * --allow, --scene and --variant. */
 gobo_scene_options gobo_session_scene_options(const gobo_options *options);
 /* Applies --clip and --sun, once to each scene: one that was read again has lost them. */
 bool gobo_session_pose_scene(gobo_session *session, gobo_error *error);

@@ -49,6 +49,8 @@ typedef struct gobo_scene_options {
     /* If not NULL, this receives the folder of the file that was refused, or else "". */
     char *folder_to_allow;
     size_t folder_to_allow_room; /* in bytes */
+    /* One of the file's KHR_materials_variants, by name or index; NULL: its default materials. */
+    const char *variant;
 } gobo_scene_options;
 
 /* Each returns a scene with one reference, or NULL. */
@@ -77,6 +79,9 @@ GOBO_API const char *gobo_scene_file(const gobo_scene *scene, uint32_t index);
 /* The `allowed_folders` that it was read with, as absolute paths. The list ends with NULL, and
  * lasts as long as the scene. */
 GOBO_API const char *const *gobo_scene_allowed_folders(const gobo_scene *scene);
+
+/* The names that `variant` in gobo_scene_options accepts for this file. NULL past the last. */
+GOBO_API const char *gobo_scene_variant_name(const gobo_scene *scene, uint32_t index);
 
 /* The first thing of a kind with that name, or zero. */
 GOBO_API gobo_scene_id gobo_scene_find(const gobo_scene *scene, uint32_t kind, const char *name);
@@ -150,6 +155,8 @@ enum { /* flags of a material */
     GOBO_SCENE_DOUBLE_SIDED = 1 << 0,
     GOBO_SCENE_UNLIT = 1 << 1,
     GOBO_SCENE_EXACT = 1 << 2, /* zero means zero, also where a [default] is given */
+    /* The alpha of the specular colour map scales 1 - roughness, as glossiness. */
+    GOBO_SCENE_GLOSS_IN_ALPHA = 1 << 3,
 };
 
 /* glTF's metallic-roughness material and its extensions. A member that is all zero takes the
@@ -173,6 +180,21 @@ typedef struct gobo_scene_material {
     float attenuation_color[3]; /* [1, 1, 1] */
     float attenuation_distance; /* zero: no attenuation */
     gobo_scene_map maps[GOBO_SCENE_MAP_COUNT];
+
+    float dispersion; /* of a volume: 20 over its Abbe number */
+    float iridescence;
+    float iridescence_ior;          /* [1.3] */
+    float iridescence_thickness[2]; /* in nanometres, where its map is 0 and 1 [100, 400] */
+    float anisotropy;
+    float anisotropy_rotation; /* from the tangent towards the bitangent */
+    float diffuse_transmission;
+    float diffuse_transmission_color[3]; /* [1, 1, 1] */
+    uint32_t reserved;
+    gobo_scene_map iridescence_map;                /* R */
+    gobo_scene_map iridescence_thickness_map;      /* G */
+    gobo_scene_map anisotropy_map;                 /* RG: a direction; B: the strength */
+    gobo_scene_map diffuse_transmission_map;       /* A */
+    gobo_scene_map diffuse_transmission_color_map; /* sRGB */
 } gobo_scene_material;
 
 GOBO_API gobo_scene_id gobo_scene_add_material(gobo_scene *scene,

@@ -3,6 +3,7 @@
 
 #include "scene/maths.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const float *get_keys(const gltf_at *at, const char *key, gltf_accessor *accessor)
@@ -54,7 +55,21 @@ static bool read_values(const gltf_at *sampler, gobo_channel *channel)
     return !sampler->reader->failed;
 }
 
-/* False also for a channel that moves nothing here, such as one that an extension aims. */
+static void follow_pointer(const gltf_at *target, gobo_channel *channel)
+{
+    gltf_reader *reader = target->reader;
+    gltf_at holder, extension = gltf_extension(target, "KHR_animation_pointer", &holder);
+    const char *pointer = gltf_string(&extension, "pointer");
+    if (!pointer || gltf_aim_channel(reader, pointer, channel))
+        return;
+    channel->width = 0;
+    if (!reader->has_ignored_a_pointer)
+        gltf_warn(&extension, "pointer",
+                  "%.100s cannot be animated, and is ignored with any others like it", pointer);
+    reader->has_ignored_a_pointer = true;
+}
+
+/* False also for a channel that changes nothing here. */
 static bool read_channel(const gltf_at *at, gobo_clip *clip, gobo_channel *channel)
 {
     static const char *const paths[] = {"translation", "rotation", "scale", "weights", NULL};
@@ -68,12 +83,15 @@ static bool read_channel(const gltf_at *at, gobo_clip *clip, gobo_channel *chann
     if (!read_times(&sampler, channel))
         return false;
     clip->duration = fmax(clip->duration, channel->times[channel->key_count - 1]);
-    channel->node = gltf_index(&target, "node", "nodes");
-    if (channel->node == GOBO_NO_INDEX)
-        return false;
-    channel->path = gltf_choice(&target, "path", paths);
-    const uint32_t widths[] = {3, 4, 3, at->reader->scene->nodes.items[channel->node].weight_count};
-    channel->width = widths[channel->path];
+    channel->target = gltf_index(&target, "node", "nodes");
+    if (channel->target == GOBO_NO_INDEX) {
+        follow_pointer(&target, channel);
+    } else {
+        const uint32_t widths[] = {3, 4, 3,
+                                   at->reader->scene->nodes.items[channel->target].weight_count};
+        channel->path = gltf_choice(&target, "path", paths);
+        channel->width = widths[channel->path];
+    }
     return channel->width && read_values(&sampler, channel);
 }
 
@@ -88,6 +106,14 @@ static void note_rest(const gltf_at *at, uint32_t index)
         gltf_report_memory(at);
 }
 
+static int by_target(const void *left, const void *right)
+{
+    const gobo_channel *a = left, *b = right;
+    if (a->path != b->path)
+        return a->path < b->path ? -1 : 1;
+    return (a->target > b->target) - (a->target < b->target);
+}
+
 static void read_clip(const gltf_at *at, bool *animated)
 {
     gobo_scene *scene = at->reader->scene;
@@ -99,11 +125,17 @@ static void read_clip(const gltf_at *at, bool *animated)
         gobo_channel channel = {0};
         if (!read_channel(&item, &clip, &channel))
             continue;
+        if (channel.path >= GOBO_PATH_VISIBLE) {
+            gobo_properties rest = gobo_scene_properties(scene, channel.path, channel.target);
+            memcpy(channel.rest, (char *)&rest + channel.offset, channel.width * sizeof(float));
+        } else if (!animated[channel.target]) {
+            note_rest(&item, channel.target);
+            animated[channel.target] = true;
+        }
         clip.channels[clip.channel_count++] = channel;
-        if (!animated[channel.node])
-            note_rest(&item, channel.node);
-        animated[channel.node] = true;
     }
+    if (clip.channel_count)
+        qsort(clip.channels, clip.channel_count, sizeof *clip.channels, by_target);
     if (!gobo_scene_keep_name(scene, &clip.name, "", NULL) || !GOBO_PUSH(scene->clips, clip))
         gltf_report_memory(at);
 }

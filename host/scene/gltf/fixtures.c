@@ -16,8 +16,7 @@ static void read_light(const gltf_at *at)
     light.inner_angle = gltf_float(&spot, "innerConeAngle", 0);
     light.outer_angle = gltf_float(&spot, "outerConeAngle", 0);
     gltf_floats(at, "color", light.color, 3);
-    if (gobo_floats_are_zero(light.color, 3))
-        light.intensity = 0;
+    gobo_light_keep_black(&light);
     if (light.range > GOBO_COORDINATE_LIMIT)
         light.range = 0;
     gobo_error error;

@@ -120,6 +120,7 @@ gobo_scene *gltf_read(const char *path, void *bytes, size_t size, bool sealed,
             free(bytes);
             bytes = NULL;
         }
+        gltf_choose_variant(&reader);
         gltf_read_lights(&reader);
         gltf_read_cameras(&reader);
         gltf_read_nodes(&reader, reader.options.scene);
@@ -153,5 +154,6 @@ gobo_scene_options gobo_scene_load_options(const gobo_scene *scene)
                                 .log = scene->logger.write,
                                 .progress = scene->progress,
                                 .user = scene->logger.user,
-                                .allowed_folders = scene->allowed_folders};
+                                .allowed_folders = scene->allowed_folders,
+                                .variant = scene->chosen_variant};
 }

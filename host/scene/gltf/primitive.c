@@ -180,7 +180,7 @@ bool gltf_read_primitive(const gltf_at *at, gobo_primitive_data *primitive)
 {
     gltf_source source = {.at = at, .attributes = gltf_object(at, "attributes"), .out = primitive};
     gltf_at holder, draco = gltf_extension(at, "KHR_draco_mesh_compression", &holder);
-    gltf_material material = gltf_get_material(at);
+    gltf_material material = gltf_material_of_primitive(at);
     primitive->material = gobo_scene_index(material.id);
     primitive->target_count = gltf_count(at, "targets");
     if (gltf_require(at, "attributes") && !gltf_has(&source.attributes, "POSITION"))

@@ -74,6 +74,8 @@ struct gltf_reader {
     bool sealed;
     gobo_error *error;
     bool failed;
+    bool has_ignored_a_pointer;
+    uint32_t variant; /* the chosen one, or GOBO_NO_INDEX */
     gltf_at root;
     gobo_bytes binary_chunk;
     uint64_t bytes_read, bytes_made;
@@ -183,6 +185,9 @@ void gltf_read_indices(const gltf_accessor *accessor, uint32_t *out);
 
 /* For at.material, which may be absent. */
 gltf_material gltf_get_material(const gltf_at *at);
+/* Sets `variant`, before any primitive is read. */
+void gltf_choose_variant(gltf_reader *reader);
+gltf_material gltf_material_of_primitive(const gltf_at *at);
 /* For at.index. Zero, after a warning, if its picture cannot be had. */
 gobo_scene_id gltf_get_texture(const gltf_at *at);
 /* Fills all that gobo_primitive_finish takes. On failure the caller still frees it. */
@@ -194,5 +199,15 @@ void gltf_read_nodes(gltf_reader *reader, uint32_t choice);
 /* Fills in what the node at `at` carries. */
 void gltf_read_contents(const gltf_at *at, gobo_node *node);
 void gltf_read_clips(gltf_reader *reader);
+
+/* ---- pointer.c ---- */
+
+/* What follows a step and its slash in a JSON pointer. NULL if that is NULL or starts otherwise. */
+const char *gltf_pointer_after(const char *pointer, const char *step);
+/* Fills in a channel's path, target, offset and width, which is 0 if the scene does not use what
+ * the pointer names. False if it names nothing that can change. */
+bool gltf_aim_channel(const gltf_reader *reader, const char *pointer, gobo_channel *channel);
+/* The same but for the target, from the part of a pointer that lies within a material. */
+bool gltf_aim_at_material(const char *pointer, gobo_channel *channel);
 
 #endif

@@ -24,7 +24,8 @@ static gobo_map_transform transform_of(const gobo_scene_map *map)
 /* Zero without a texture, so that the white one which stands in bends no normal. */
 static float strength_of(const gobo_scene_material *material, uint32_t map)
 {
-    return material->maps[map].texture ? material->maps[map].strength : 0;
+    return gobo_scene_map_of(material, map)->texture ? gobo_scene_map_of(material, map)->strength
+                                                     : 0;
 }
 
 static void write_block(const gobo_scene_material *material, void *memory)
@@ -44,14 +45,27 @@ static void write_block(const gobo_scene_material *material, void *memory)
         .attenuation_distance = material->attenuation_distance,
         .transmission = material->transmission,
         .thickness = material->thickness,
+        .dispersion = material->dispersion,
+        .gloss_in_alpha = (material->flags & GOBO_SCENE_GLOSS_IN_ALPHA) != 0,
+        .iridescence = material->iridescence,
+        .iridescence_ior = material->iridescence_ior,
+        .iridescence_thickness = {material->iridescence_thickness[0],
+                                  material->iridescence_thickness[1]},
+        .diffuse_transmission = material->diffuse_transmission,
+        .anisotropy_direction = {cosf(material->anisotropy_rotation),
+                                 sinf(material->anisotropy_rotation)},
+        .anisotropy = material->anisotropy,
+        .anisotropy_is_mapped = material->anisotropy_map.texture != 0,
     };
     memcpy(block.base_color, material->base_color, sizeof block.base_color);
     memcpy(block.emissive, material->emissive, sizeof block.emissive);
     memcpy(block.specular_color, material->specular_color, sizeof block.specular_color);
     memcpy(block.sheen_color, material->sheen_color, sizeof block.sheen_color);
     memcpy(block.attenuation_color, material->attenuation_color, sizeof block.attenuation_color);
-    for (uint32_t map = 0; map < GOBO_SCENE_MAP_COUNT; map++)
-        block.maps[map] = transform_of(&material->maps[map]);
+    memcpy(block.diffuse_transmission_color, material->diffuse_transmission_color,
+           sizeof block.diffuse_transmission_color);
+    for (uint32_t map = 0; map < GOBO_SCENE_ALL_MAPS; map++)
+        block.maps[map] = transform_of(gobo_scene_map_of(material, map));
     memcpy(memory, &block, sizeof block);
 }
 

@@ -87,7 +87,7 @@ typedef struct gobo_picture {
 
 enum {
     GOBO_SCENE_SAMPLERS = 3 * 3 * 2 * 2 * 3,
-    GOBO_MATERIAL_STRIDE = 1024, /* a multiple of every device's alignment */
+    GOBO_MATERIAL_STRIDE = 1280, /* a multiple of every device's alignment */
 };
 
 typedef struct gobo_material_facts {

@@ -322,8 +322,9 @@ bool gobo_textures_describe(gobo_world *world, const gobo_scene_material *materi
 {
     gobo_scene_texture texture = {0};
     gobo_object *object = NULL;
-    if (material->maps[map].texture) {
-        texture = world->data->textures.items[gobo_scene_index(material->maps[map].texture)];
+    gobo_scene_id id = gobo_scene_map_of(material, map)->texture;
+    if (id) {
+        texture = world->data->textures.items[gobo_scene_index(id)];
         object = world->materials.pictures.items[gobo_scene_index(texture.image)]
                      .as[gobo_scene_map_is_color(map)];
     }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-_Static_assert((int)GOBO_SCENE_MAP_COUNT == (int)GOBO_MAP_COUNT &&
+_Static_assert((int)GOBO_SCENE_ALL_MAPS == (int)GOBO_MAP_COUNT &&
                    (int)GOBO_SCENE_BLEND == (int)GOBO_ALPHA_BLEND,
                "the SDK and the embedding API number these alike");
 
@@ -26,12 +26,17 @@ static uint32_t features_of(const gobo_scene_material *material)
                     tint[1] != 1 || tint[2] != 1 ||
                     material->maps[GOBO_SCENE_MAP_SPECULAR].texture ||
                     material->maps[GOBO_SCENE_MAP_SPECULAR_COLOR].texture;
+    bool transmits = material->transmission > 0, scatters = material->diffuse_transmission > 0;
+    bool volume = (transmits || scatters) && material->thickness > 0;
     return (any_above_zero(material->emissive) ? GOBO_FEATURE_EMISSIVE : 0) |
            (specular ? GOBO_FEATURE_SPECULAR : 0) |
            (material->clearcoat > 0 ? GOBO_FEATURE_CLEARCOAT : 0) |
            (any_above_zero(material->sheen_color) ? GOBO_FEATURE_SHEEN : 0) |
-           (material->transmission > 0 ? GOBO_FEATURE_TRANSMISSION : 0) |
-           (material->transmission > 0 && material->thickness > 0 ? GOBO_FEATURE_VOLUME : 0);
+           (transmits ? GOBO_FEATURE_TRANSMISSION : 0) | (volume ? GOBO_FEATURE_VOLUME : 0) |
+           (transmits && volume && material->dispersion > 0 ? GOBO_FEATURE_DISPERSION : 0) |
+           (material->iridescence > 0 ? GOBO_FEATURE_IRIDESCENCE : 0) |
+           (material->anisotropy > 0 ? GOBO_FEATURE_ANISOTROPY : 0) |
+           (scatters ? GOBO_FEATURE_DIFFUSE_TRANSMISSION : 0);
 }
 
 gobo_variant gobo_variant_of_material(const gobo_scene_material *material)
@@ -39,8 +44,8 @@ gobo_variant gobo_variant_of_material(const gobo_scene_material *material)
     gobo_variant variant = {.features = features_of(material),
                             .alpha_mode = material->alpha_mode,
                             .topology = GOBO_TRIANGLES};
-    for (uint32_t map = 0; map < GOBO_SCENE_MAP_COUNT; map++)
-        variant.maps |= material->maps[map].texture ? 1u << map : 0;
+    for (uint32_t map = 0; map < GOBO_SCENE_ALL_MAPS; map++)
+        variant.maps |= gobo_scene_map_of(material, map)->texture ? 1u << map : 0;
     variant.kind = material->alpha_mode == GOBO_SCENE_BLEND       ? GOBO_KIND_BLENDED
                    : variant.features & GOBO_FEATURE_TRANSMISSION ? GOBO_KIND_TRANSMISSIVE
                    : material->alpha_mode == GOBO_SCENE_MASK      ? GOBO_KIND_MASKED
@@ -51,9 +56,9 @@ gobo_variant gobo_variant_of_material(const gobo_scene_material *material)
 /* Gives every variant all the maps, and every one with a layer of shading all the layers. */
 static gobo_variant widen(gobo_variant variant)
 {
-    const uint32_t layers = GOBO_FEATURE_SPECULAR | GOBO_FEATURE_CLEARCOAT | GOBO_FEATURE_SHEEN;
-    variant.maps = (1u << GOBO_SCENE_MAP_COUNT) - 1;
-    variant.features |= GOBO_FEATURE_EMISSIVE | (variant.features & layers ? layers : 0);
+    variant.maps = (1u << GOBO_SCENE_ALL_MAPS) - 1;
+    variant.features |=
+        GOBO_FEATURE_EMISSIVE | (variant.features & GOBO_FEATURE_LAYERS ? GOBO_FEATURE_LAYERS : 0);
     return variant;
 }
 
@@ -70,8 +75,8 @@ static gobo_variant variant_of_primitive(const gobo_world *world, uint32_t index
 
 static uint64_t rank_of(gobo_variant variant)
 {
-    return (uint64_t)variant.kind << 40 | (uint64_t)variant.topology << 32 |
-           (uint64_t)variant.alpha_mode << 24 | (uint64_t)variant.features << 16 | variant.maps;
+    return (uint64_t)variant.kind << 56 | (uint64_t)variant.topology << 52 |
+           (uint64_t)variant.alpha_mode << 48 | (uint64_t)variant.features << 32 | variant.maps;
 }
 
 /* Where a variant is, or belongs, among the shape's. */

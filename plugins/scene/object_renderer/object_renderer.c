@@ -45,7 +45,7 @@ enum {
 enum {
     TRANSPARENT_KINDS = GOBO_KIND_TRANSMISSIVE | GOBO_KIND_BLENDED,
     /* The geometry outputs have no room for these. */
-    FORWARD_FEATURES = GOBO_FEATURE_SPECULAR | GOBO_FEATURE_CLEARCOAT | GOBO_FEATURE_SHEEN,
+    FORWARD_FEATURES = GOBO_FEATURE_LAYERS,
 };
 
 static const gobo_port ports[] = {

@@ -41,6 +41,15 @@ float gobo_smith(float n_dot_v, float n_dot_l, float alpha)
     return 0.5 / max(view + light, 1e-9);
 }
 
+// Their product for a surface that is rougher along x than along y (Burley 2012; Heitz 2014). The
+// vectors are in its frame.
+float gobo_anisotropic_ggx(vec3 to_eye, vec3 toward, vec3 halfway, vec2 alpha)
+{
+    vec3 stretch = vec3(alpha, 1.0), slope = halfway / stretch;
+    float normals = 1.0 / max(GOBO_PI * alpha.x * alpha.y * dot(slope, slope) * dot(slope, slope), 1e-30);
+    return normals * 0.5 / max(toward.z * length(to_eye * stretch) + to_eye.z * length(toward * stretch), 1e-9);
+}
+
 // Sheen: the distribution of Estevez and Kulla 2017, with Neubelt and Pettineo's 2013 visibility.
 float gobo_sheen(float n_dot_v, float n_dot_l, float n_dot_h, float roughness)
 {

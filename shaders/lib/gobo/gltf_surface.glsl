@@ -52,6 +52,26 @@ void gobo_read_layers(inout gobo_surface s)
             s.attenuation = pow(max(gobo_material.attenuation_color, 1e-9),
                                 vec3(s.thickness / gobo_material.attenuation_distance));
     }
+    if (gobo_has_feature(GOBO_FEATURE_DISPERSION))
+        s.dispersion = gobo_material.dispersion;
+    if (gobo_has_feature(GOBO_FEATURE_IRIDESCENCE)) {
+        vec2 range = gobo_material.iridescence_thickness;
+        s.iridescence = gobo_material.iridescence * gobo_map(GOBO_MAP_IRIDESCENCE).r;
+        s.iridescence_ior = gobo_material.iridescence_ior;
+        s.iridescence_thickness = mix(range.x, range.y, gobo_map(GOBO_MAP_IRIDESCENCE_THICKNESS).g);
+    }
+    if (gobo_has_feature(GOBO_FEATURE_ANISOTROPY)) {
+        vec3 texel = gobo_map(GOBO_MAP_ANISOTROPY).rgb;
+        vec2 turn = gobo_material.anisotropy_direction;
+        vec2 direction = gobo_material.anisotropy_is_mapped == 0.0 ? turn : mat2(turn, -turn.y, turn.x) * (texel.rg * 2.0 - 1.0);
+        s.anisotropy_direction = gobo_direction_or(gobo_tangent_frame(s.mesh_normal) * vec3(direction, 0.0), vec3(0.0));
+        s.anisotropy = gobo_material.anisotropy * texel.b;
+    }
+    if (gobo_has_feature(GOBO_FEATURE_DIFFUSE_TRANSMISSION)) {
+        s.diffuse_transmission = gobo_material.diffuse_transmission * gobo_map(GOBO_MAP_DIFFUSE_TRANSMISSION).a;
+        s.diffuse_transmission_color =
+            gobo_material.diffuse_transmission_color * gobo_map(GOBO_MAP_DIFFUSE_TRANSMISSION_COLOR).rgb;
+    }
 }
 
 // Discards the fragment if an alpha mask cuts it out.
@@ -67,7 +87,10 @@ gobo_surface gobo_gltf_surface()
         vec4 factors = gobo_map(GOBO_MAP_METALLIC_ROUGHNESS);
         s.normal = gobo_shading_normal();
         s.metallic = clamp(gobo_material.metallic * factors.b, 0.0, 1.0);
-        s.roughness = gobo_filter_roughness(gobo_material.roughness * factors.g, s.mesh_normal);
+        s.roughness = gobo_material.roughness * factors.g;
+        if (gobo_has_map(GOBO_MAP_SPECULAR_COLOR))
+            s.roughness = mix(s.roughness, 1.0, gobo_material.gloss_in_alpha * (1.0 - gobo_map(GOBO_MAP_SPECULAR_COLOR).a));
+        s.roughness = gobo_filter_roughness(s.roughness, s.mesh_normal);
         s.occlusion = mix(1.0, gobo_map(GOBO_MAP_OCCLUSION).r, gobo_material.occlusion_strength);
         if (gobo_has_feature(GOBO_FEATURE_EMISSIVE))
             s.emissive = gobo_material.emissive * gobo_map(GOBO_MAP_EMISSIVE).rgb;

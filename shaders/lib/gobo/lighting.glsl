@@ -17,6 +17,7 @@
 #include <gobo/shadow.glsl>
 #include <gobo/sky_occlusion.glsl>
 #include <gobo/surface.glsl>
+#include <gobo/thin_film.glsl>
 
 const uint GOBO_PART_LIGHTS = 1u << 0;
 const uint GOBO_PART_CLUSTERS = 1u << 1;
@@ -38,6 +39,7 @@ struct gobo_lobes {
     vec3 to_eye, normal, coat_normal;
     float n_dot_v, coat_n_dot_v;
     vec3 diffuse, transmitted;
+    vec3 scattered_through; // of the light on its other side
     vec3 f0, f90;
     vec3 first_bounce, later_bounces; // the specular albedo
     vec3 sheen;
@@ -71,6 +73,14 @@ float gobo_transmission_roughness(gobo_surface s)
     return s.roughness * clamp(s.ior * 2.0 - 2.0, 0.0, 1.0);
 }
 
+// The f0 for which Schlick's curve gives what the film reflects towards the eye.
+vec3 gobo_under_film(gobo_surface s, vec3 f0, float n_dot_v)
+{
+    float grazing = min(gobo_schlick(n_dot_v), 0.9999);
+    vec3 film = gobo_thin_film(f0, s.iridescence_ior, s.iridescence_thickness, n_dot_v);
+    return mix(f0, clamp((film - grazing) / (1.0 - grazing), 0.0, 1.0), s.iridescence);
+}
+
 gobo_lobes gobo_lobes_of(gobo_surface s)
 {
     gobo_lobes b;
@@ -97,8 +107,12 @@ gobo_lobes gobo_lobes_of(gobo_surface s)
     vec2 sum = gobo_split_sum(b.n_dot_v, s.roughness);
     float contrast = (s.ior - 1.0) / (s.ior + 1.0);
     vec3 f0 = min(contrast * contrast * s.specular_color, 1.0) * s.specular;
-    vec3 gain = gobo_bounce_gain(f0, s.specular, sum);
     vec3 metal_f0 = min(s.base_color, 1.0);
+    if (s.iridescence > 0.0) {
+        f0 = gobo_under_film(s, f0, b.n_dot_v);
+        metal_f0 = gobo_under_film(s, metal_f0, b.n_dot_v);
+    }
+    vec3 gain = gobo_bounce_gain(f0, s.specular, sum);
     vec3 metal_gain = gobo_bounce_gain(metal_f0, 1.0, sum);
     b.f0 = base * mix(f0 * gain, metal_f0 * metal_gain, s.metallic);
     b.f90 = base * mix(s.specular * gain, metal_gain, s.metallic);
@@ -108,9 +122,10 @@ gobo_lobes gobo_lobes_of(gobo_surface s)
 
     vec3 reflected = (f0 * sum.x + s.specular * sum.y) * gain;
     float entering = 1.0 - max(reflected.r, max(reflected.g, reflected.b));
-    vec3 body = s.base_color * (base * (1.0 - s.metallic) * entering);
-    b.diffuse = body * (1.0 - s.transmission);
-    b.transmitted = body * s.transmission * s.attenuation;
+    float body = base * (1.0 - s.metallic) * entering, scattering = body * (1.0 - s.transmission);
+    b.diffuse = s.base_color * (scattering * (1.0 - s.diffuse_transmission));
+    b.scattered_through = s.diffuse_transmission_color * s.attenuation * (scattering * s.diffuse_transmission);
+    b.transmitted = s.base_color * s.attenuation * (body * s.transmission);
     return b;
 }
 
@@ -124,6 +139,37 @@ float gobo_highlight(vec3 normal, float n_dot_v, vec3 toward, vec3 halfway, floa
            gobo_smith(n_dot_v, n_dot_l, alpha) * n_dot_l;
 }
 
+bool gobo_is_anisotropic(gobo_surface s)
+{
+    return s.anisotropy > 0.0 && s.anisotropy_direction != vec3(0.0);
+}
+
+// The same for the base layer, which can be anisotropic.
+float gobo_base_highlight(gobo_surface s, gobo_lobes b, vec3 toward, vec3 halfway)
+{
+    if (!gobo_is_anisotropic(s))
+        return gobo_highlight(b.normal, b.n_dot_v, toward, halfway, s.roughness);
+    float roughness = max(s.roughness, GOBO_LEAST_ROUGHNESS), alpha = roughness * roughness;
+    vec3 across = gobo_unit(cross(b.normal, s.anisotropy_direction));
+    mat3 frame = mat3(cross(across, b.normal), across, b.normal);
+    vec3 light = toward * frame;
+    light.z = max(light.z, 0.0);
+    return light.z * gobo_anisotropic_ggx(b.to_eye * frame, light, halfway * frame,
+                                          vec2(mix(alpha, 1.0, s.anisotropy * s.anisotropy), alpha));
+}
+
+// An anisotropic surface reflects the environment as if it were bent like a tube (McAuley,
+// "Rendering the World of Far Cry 4", 2015), by as much as KHR_materials_anisotropy says.
+vec3 gobo_reflecting_normal(gobo_surface s, gobo_lobes b)
+{
+    if (!gobo_is_anisotropic(s))
+        return b.normal;
+    vec3 axis = gobo_unit(cross(b.normal, s.anisotropy_direction));
+    float flatness = 1.0 - s.anisotropy * (1.0 - s.roughness);
+    flatness *= flatness;
+    return gobo_unit(mix(b.to_eye - axis * dot(axis, b.to_eye), b.normal, flatness * flatness));
+}
+
 // The radiance that reaches the eye for each lux from the direction `toward`.
 vec3 gobo_response(gobo_surface s, gobo_lobes b, vec3 toward)
 {
@@ -131,8 +177,9 @@ vec3 gobo_response(gobo_surface s, gobo_lobes b, vec3 toward)
     float cosine = dot(b.normal, toward), n_dot_l = clamp(cosine, 0.0, 1.0);
     float grazing = gobo_schlick(dot(b.to_eye, halfway));
     vec3 response = b.diffuse * (n_dot_l / GOBO_PI) +
-                    mix(b.f0, b.f90, grazing) *
-                        gobo_highlight(b.normal, b.n_dot_v, toward, halfway, s.roughness);
+                    mix(b.f0, b.f90, grazing) * gobo_base_highlight(s, b, toward, halfway);
+    if (s.diffuse_transmission > 0.0)
+        response += b.scattered_through * (max(-cosine, 0.0) / GOBO_PI);
     if (b.sheen_albedo > 0.0)
         response += b.sheen * n_dot_l *
                     gobo_sheen(b.n_dot_v, n_dot_l, dot(b.normal, halfway),
@@ -177,10 +224,12 @@ vec3 gobo_direct_light(gobo_surface s, gobo_lobes b)
 
 vec3 gobo_ambient_light(gobo_surface s, gobo_lobes b)
 {
-    vec3 mirror = gobo_reflection(b.to_eye, b.normal, s.roughness);
+    vec3 mirror = gobo_reflection(b.to_eye, gobo_reflecting_normal(s, b), s.roughness);
     vec3 scattered = b.diffuse + b.later_bounces + b.sheen * b.sheen_albedo;
     vec3 sum = scattered * gobo_environment_diffuse(b.normal) +
                b.first_bounce * gobo_environment_radiance(mirror, s.roughness);
+    if (s.diffuse_transmission > 0.0)
+        sum += b.scattered_through * gobo_environment_diffuse(-b.normal);
     if (s.clearcoat > 0.0) {
         mirror = gobo_reflection(b.to_eye, b.coat_normal, s.clearcoat_roughness);
         sum += b.coat_albedo * gobo_environment_radiance(mirror, s.clearcoat_roughness);

@@ -64,7 +64,9 @@ layout(set = 1, binding = 1) uniform sampler2D gobo_maps[GOBO_MAP_SLOTS];
 #define gobo_packed_slot(map)                                                                      \
     (5u + gobo_maps_before(map, 5) + gobo_maps_before(map, 6) + gobo_maps_before(map, 7) +         \
      gobo_maps_before(map, 8) + gobo_maps_before(map, 9) + gobo_maps_before(map, 10) +             \
-     gobo_maps_before(map, 11) + gobo_maps_before(map, 12))
+     gobo_maps_before(map, 11) + gobo_maps_before(map, 12) + gobo_maps_before(map, 13) +           \
+     gobo_maps_before(map, 14) + gobo_maps_before(map, 15) + gobo_maps_before(map, 16) +           \
+     gobo_maps_before(map, 17))
 #define gobo_map_slot(map) \
     ((map) < 5u || GOBO_MAP_SLOTS == GOBO_MAP_COUNT ? (map) : gobo_packed_slot(map) % GOBO_MAP_SLOTS)
 
@@ -117,15 +119,20 @@ vec3 gobo_normal()
     return gobo_direction_or(normal, gobo_direction_or(flat_normal, vec3(0.0, 1.0, 0.0)));
 }
 
+// The tangent, the bitangent and `normal`, which is gobo_normal().
+mat3 gobo_tangent_frame(vec3 normal)
+{
+    vec3 along = gobo_vertex_tangent.xyz;
+    vec3 tangent = gobo_direction_or(along - normal * dot(normal, along), vec3(0.0));
+    vec3 bitangent = cross(normal, tangent) * (gobo_vertex_tangent.w < 0.0 ? -1.0 : 1.0);
+    return mat3(gobo_is_front ? tangent : -tangent, bitangent, normal);
+}
+
 // gobo_normal(), bent by a normal map's texel.
 vec3 gobo_bend_normal(vec3 normal, vec3 texel, float scale)
 {
     vec3 bend = (texel * 2.0 - 1.0) * vec3(scale, scale, 1.0);
-    vec3 along = gobo_vertex_tangent.xyz;
-    vec3 tangent = gobo_direction_or(along - normal * dot(normal, along), vec3(0.0));
-    vec3 bitangent = cross(normal, tangent) * (gobo_vertex_tangent.w < 0.0 ? -1.0 : 1.0);
-    return gobo_direction_or((gobo_is_front ? tangent : -tangent) * bend.x + bitangent * bend.y +
-                                 normal * bend.z, normal);
+    return gobo_direction_or(gobo_tangent_frame(normal) * bend, normal);
 }
 
 // The unit shading normal, with the material's normal map.

@@ -14,6 +14,10 @@ const uint GOBO_FEATURE_SHEEN = 1 << 4;
 const uint GOBO_FEATURE_TRANSMISSION = 1 << 5;
 const uint GOBO_FEATURE_VOLUME = 1 << 6;
 const uint GOBO_FEATURE_NO_AREA = 1 << 7;
+const uint GOBO_FEATURE_DISPERSION = 1 << 8;
+const uint GOBO_FEATURE_IRIDESCENCE = 1 << 9;
+const uint GOBO_FEATURE_ANISOTROPY = 1 << 10;
+const uint GOBO_FEATURE_DIFFUSE_TRANSMISSION = 1 << 11;
 
 const uint GOBO_MAP_BASE_COLOR = 0;
 const uint GOBO_MAP_METALLIC_ROUGHNESS = 1; // B and G
@@ -29,7 +33,12 @@ const uint GOBO_MAP_SHEEN_COLOR = 10;
 const uint GOBO_MAP_SHEEN_ROUGHNESS = 11; // A
 const uint GOBO_MAP_TRANSMISSION = 12;    // R
 const uint GOBO_MAP_THICKNESS = 13;       // G
-const uint GOBO_MAP_COUNT = 14;
+const uint GOBO_MAP_IRIDESCENCE = 14;     // R
+const uint GOBO_MAP_IRIDESCENCE_THICKNESS = 15; // G
+const uint GOBO_MAP_ANISOTROPY = 16;            // RG: a direction; B: the strength
+const uint GOBO_MAP_DIFFUSE_TRANSMISSION = 17;  // A
+const uint GOBO_MAP_DIFFUSE_TRANSMISSION_COLOR = 18;
+const uint GOBO_MAP_COUNT = 19;
 
 struct gobo_map_transform {
     vec4 u, v;   // each is dotted with gobo_uvs
@@ -50,8 +59,16 @@ struct gobo_material_values {
     vec3 attenuation_color;
     float attenuation_distance; // 0: no attenuation
     float transmission, thickness;
-    vec2 reserved;
+    float dispersion;
+    float gloss_in_alpha; // 1 if the specular colour map's alpha scales 1 - roughness, or else 0
     gobo_map_transform maps[GOBO_MAP_COUNT];
+    float iridescence, iridescence_ior;
+    vec2 iridescence_thickness; // in nanometres, where its map is 0 and 1
+    vec3 diffuse_transmission_color;
+    float diffuse_transmission;
+    vec2 anisotropy_direction; // along the tangent and the bitangent
+    float anisotropy;
+    float anisotropy_is_mapped; // 0 where a white map only stands in, which must not turn it
 };
 
 vec2 gobo_transform_uv(gobo_map_transform transform, vec4 uvs)

@@ -23,7 +23,7 @@ struct gobo_object_parts {
     uint first_texture; // for <gobo/scene_textures.glsl>
 };
 
-struct gobo_stored_material { gobo_material_values values; vec4 padding[14]; };
+struct gobo_stored_material { gobo_material_values values; vec4 padding[12]; };
 
 layout(set = 3, binding = 0, std430) readonly buffer gobo_parts_block { gobo_object_parts gobo_parts[]; };
 layout(set = 3, binding = 1, std430) readonly buffer gobo_index_block { uint gobo_indices[]; };

@@ -22,6 +22,13 @@ struct gobo_surface {
     float transmission;
     float thickness; // in the world's units
     vec3 attenuation; // what is left of light that crosses the thickness
+    float dispersion;
+    float iridescence, iridescence_ior;
+    float iridescence_thickness; // in nanometres
+    float anisotropy;
+    vec3 anisotropy_direction; // in which the surface is rougher
+    float diffuse_transmission;
+    vec3 diffuse_transmission_color;
 };
 
 // Rough white plastic, to be changed member by member. Layers that are left alone cost nothing.
@@ -36,7 +43,12 @@ gobo_surface gobo_plain_surface(vec3 position, vec3 normal)
     s.emissive = s.sheen_color = vec3(0.0);
     s.ior = 1.5;
     s.metallic = s.clearcoat = s.clearcoat_roughness = s.sheen_roughness = 0.0;
-    s.transmission = s.thickness = 0.0;
+    s.transmission = s.thickness = s.dispersion = 0.0;
+    s.iridescence = s.anisotropy = s.diffuse_transmission = 0.0;
+    s.iridescence_ior = 1.3;
+    s.iridescence_thickness = 400.0;
+    s.anisotropy_direction = vec3(0.0);
+    s.diffuse_transmission_color = vec3(1.0);
     return s;
 }
 

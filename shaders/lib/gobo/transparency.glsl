@@ -34,13 +34,12 @@ vec4 gobo_opaque_color_at(vec2 uv, float blur)
     return sum * 0.25;
 }
 
-// What is seen through a transmissive surface, which `fog` lies in front of.
-vec3 gobo_light_behind(gobo_surface s, gobo_fog fog)
+vec3 gobo_refracted_light(gobo_surface s, gobo_fog fog, float ior)
 {
     // The screen has no distances to blur by, so the roughest glass blurs by this much of it.
     const float WIDEST_BLUR = 0.15;
     vec3 ray = -gobo_to_eye(s.position);
-    vec3 inside = refract(ray, gobo_face_eye(s.normal, -ray), 1.0 / max(s.ior, 1.0));
+    vec3 inside = refract(ray, gobo_face_eye(s.normal, -ray), 1.0 / max(ior, 1.0));
     float roughness = gobo_transmission_roughness(s);
     vec4 behind = gobo_opaque_color_at(gobo_screen_uv(s.position + inside * s.thickness),
                                        roughness * roughness * WIDEST_BLUR);
@@ -49,6 +48,19 @@ vec3 gobo_light_behind(gobo_surface s, gobo_fog fog)
     if (gobo_has_part(GOBO_PART_ENVIRONMENT))
         light += gobo_environment_radiance(s.thickness > 0.0 ? inside : ray, roughness) *
                  fog.transmittance * max(1.0 - behind.a, 0.0);
+    return light;
+}
+
+// What is seen through a transmissive surface, which `fog` lies in front of.
+vec3 gobo_light_behind(gobo_surface s, gobo_fog fog)
+{
+    vec3 light = gobo_refracted_light(s, fog, s.ior);
+    if (s.dispersion > 0.0) {
+        // From red to blue, the index grows by (ior - 1) over the Abbe number, 20 / dispersion.
+        float half_spread = (s.ior - 1.0) * s.dispersion / 40.0;
+        light.r = gobo_refracted_light(s, fog, s.ior - half_spread).r;
+        light.b = gobo_refracted_light(s, fog, s.ior + half_spread).b;
+    }
     return light;
 }
 

@@ -1,6 +1,8 @@
 /* The scene as shaders read it, against the numbers that it was built from. */
 #include "stage.h"
 
+#include "scene/scene.h"
+
 #include <gobo/ext/scene.h>
 
 #include "read_maps.frag.h"
@@ -101,7 +103,7 @@ static void accessors_give_this_frame_and_the_last(void)
 /* Row y is a material with the maps of sets[y]. The last has too many to be packed. */
 static void each_map_is_read_from_its_own_texture(void)
 {
-    static const uint32_t sets[] = {0x2001, 0x1204, 0x3f10, 0x07e0, 0x3f82};
+    static const uint32_t sets[] = {0x2001, 0x1204, 0x3f10, 0x07e0, 0x56021, 0x7ff82};
     stage on = start(
         STAGE_GRAPH("{'name': 'maps', 'type': 'maps'}," STAGE_DRAW(", 'material': 'maps.output'")));
     gobo_scene_id textures[GOBO_MAP_COUNT];
@@ -117,14 +119,14 @@ static void each_map_is_read_from_its_own_texture(void)
     for (uint32_t y = 0; y < GOBO_COUNT(sets); y++) {
         gobo_scene_material material = {sizeof material};
         for (uint32_t map = 0; map < GOBO_MAP_COUNT; map++)
-            material.maps[map].texture = sets[y] >> map & 1 ? textures[map] : 0;
+            gobo_scene_map_of(&material, map)->texture = sets[y] >> map & 1 ? textures[map] : 0;
         stage_node(on, .mesh = stage_square(on, stage_add_material(on, &material)),
                    .transform = {{8, y + 0.5, 0}, .scale = {8, 0.5f, 1}});
     }
     rig_render(1, 0);
     for (uint32_t y = 0; y < GOBO_COUNT(sets); y++)
         for (uint32_t map = 0; map < GOBO_MAP_COUNT; map++)
-            CHECK_NEAR(stage_pixel(SIDE, map, y)[0],
+            CHECK_NEAR(stage_pixel(SIDE, map % SIDE, y)[map / SIDE],
                        sets[y] >> map & 1 ? 10 * (map + 1) / 255.0 : 1, 1e-3);
 }
 

@@ -42,6 +42,14 @@ enum {
     GOBO_FEATURE_TRANSMISSION = 1 << 5,
     GOBO_FEATURE_VOLUME = 1 << 6,
     GOBO_FEATURE_NO_AREA = 1 << 7, /* lines or points */
+    GOBO_FEATURE_DISPERSION = 1 << 8,
+    GOBO_FEATURE_IRIDESCENCE = 1 << 9,
+    GOBO_FEATURE_ANISOTROPY = 1 << 10,
+    GOBO_FEATURE_DIFFUSE_TRANSMISSION = 1 << 11,
+    /* Those of an opaque material that base colour, metalness and roughness cannot stand for. */
+    GOBO_FEATURE_LAYERS = GOBO_FEATURE_SPECULAR | GOBO_FEATURE_CLEARCOAT | GOBO_FEATURE_SHEEN |
+                          GOBO_FEATURE_IRIDESCENCE | GOBO_FEATURE_ANISOTROPY |
+                          GOBO_FEATURE_DIFFUSE_TRANSMISSION,
 };
 
 enum {
@@ -182,6 +190,11 @@ enum {
     GOBO_MAP_SHEEN_ROUGHNESS,
     GOBO_MAP_TRANSMISSION,
     GOBO_MAP_THICKNESS,
+    GOBO_MAP_IRIDESCENCE,
+    GOBO_MAP_IRIDESCENCE_THICKNESS,
+    GOBO_MAP_ANISOTROPY,
+    GOBO_MAP_DIFFUSE_TRANSMISSION,
+    GOBO_MAP_DIFFUSE_TRANSMISSION_COLOR,
     GOBO_MAP_COUNT,
     /* Vulkan guarantees only 16 samplers, so most materials are also bound in fewer slots: the
      * first five maps in their own, and then those others that the material has. A pipeline asks
@@ -215,8 +228,11 @@ typedef struct gobo_material_values {
     float clearcoat, clearcoat_roughness, clearcoat_normal_scale, ior;
     float sheen_color[3], sheen_roughness;
     float attenuation_color[3], attenuation_distance;
-    float transmission, thickness, reserved[2];
+    float transmission, thickness, dispersion, gloss_in_alpha;
     gobo_map_transform maps[GOBO_MAP_COUNT];
+    float iridescence, iridescence_ior, iridescence_thickness[2];
+    float diffuse_transmission_color[3], diffuse_transmission;
+    float anisotropy_direction[2], anisotropy, anisotropy_is_mapped;
 } gobo_material_values;
 
 /* The arguments of one indexed draw, as Vulkan lays them out. Never grows. */
