@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Where a time falls: `part` of the way from `key` to `next`, which are `span` seconds apart. */
@@ -140,17 +141,72 @@ static void apply_channels(gobo_scene *scene, const gobo_clip *clip, const float
 }
 
 /* A clip shows its last key at exactly its duration, and starts again after it. */
-static void apply_clip(gobo_scene *scene, const gobo_clip *clip, double time)
+static double rounds_played(const gobo_clip *clip, double time)
 {
-    if (clip->duration > 0 && (time < 0 || (float)time > clip->duration))
-        time -= floor(time / clip->duration) * clip->duration;
-    apply_channels(scene, clip, &(float){(float)time});
+    bool outside = clip->duration > 0 && (time < 0 || (float)time > clip->duration);
+    return outside ? floor(time / clip->duration) : 0;
+}
+
+static float time_within(const gobo_clip *clip, double time)
+{
+    return (float)(time - rounds_played(clip, time) * clip->duration);
 }
 
 static void apply_clips(gobo_scene *scene)
 {
-    for (uint32_t i = 0; i < scene->playing_count; i++)
-        apply_clip(scene, &scene->clips.items[scene->first_playing + i], scene->time);
+    for (uint32_t i = 0; i < scene->playing_count; i++) {
+        const gobo_clip *clip = &scene->clips.items[scene->first_playing + i];
+        apply_channels(scene, clip, &(float){time_within(clip, scene->time)});
+    }
+}
+
+int gobo_channel_order(const void *left, const void *right)
+{
+    const gobo_channel *a = left, *b = right;
+    if (a->path != b->path)
+        return a->path < b->path ? -1 : 1;
+    return (a->target > b->target) - (a->target < b->target);
+}
+
+/* A rotation is the same as its negative. */
+static bool ends_where_it_began(const gobo_channel *channel)
+{
+    const double nearly = 1e-4;
+    const moment first = {0}, last = {channel->key_count - 1, channel->key_count - 1};
+    double apart = 0, opposite = 0;
+    for (size_t i = 0; i < channel->width; i++) {
+        apart += fabs(sample(channel, &first, i) - sample(channel, &last, i));
+        opposite += fabs(sample(channel, &first, i) + sample(channel, &last, i));
+    }
+    return apart < nearly || (channel->path == GOBO_PATH_ROTATION && opposite < nearly);
+}
+
+/* A node jumps at a step key, and when a clip that does not bring it back starts again. */
+static uint64_t hash_jumps(uint64_t hash, const gobo_clip *clip, uint32_t node, double time)
+{
+    for (uint32_t path = 0; path < GOBO_PATH_WEIGHTS && clip->channel_count; path++) {
+        const gobo_channel *channel =
+            bsearch(&(gobo_channel){node, path}, clip->channels, clip->channel_count,
+                    sizeof *channel, gobo_channel_order);
+        if (channel && channel->interpolation == GOBO_KEYS_STEP) {
+            size_t key = find_moment(channel, time_within(clip, time)).key;
+            hash = gobo_hash(hash, channel->values + key * channel->width,
+                             channel->width * sizeof(float));
+        } else if (channel && !ends_where_it_began(channel)) {
+            hash = gobo_hash(hash, &(double){rounds_played(clip, time)}, sizeof(double));
+        }
+    }
+    return hash;
+}
+
+uint64_t gobo_scene_shot(const gobo_scene *scene, uint32_t node)
+{
+    uint64_t hash = gobo_hash(GOBO_HASH_SEED, &node, sizeof node);
+    for (; node != GOBO_NO_INDEX; node = scene->nodes.items[node].parent)
+        for (uint32_t i = 0; i < scene->playing_count; i++)
+            hash =
+                hash_jumps(hash, &scene->clips.items[scene->first_playing + i], node, scene->time);
+    return hash | 1;
 }
 
 void gobo_scene_set_time(gobo_scene *scene, double time)

@@ -107,6 +107,16 @@ static bool read_material(gobo_scene *scene, const gobo_scene_material *theirs,
     return gobo_scene_keep_name(scene, &own->name, old_name, error);
 }
 
+/* A material's other colours are seen only where its base colour is. */
+static uint32_t alpha_use_of(const gobo_scene_material *material, uint32_t map)
+{
+    if (material->alpha_mode == GOBO_SCENE_OPAQUE)
+        return gobo_scene_map_is_color(map) ? GOBO_ALPHA_IGNORED : 0;
+    if (map != GOBO_SCENE_MAP_BASE_COLOR)
+        return 0;
+    return material->alpha_mode == GOBO_SCENE_MASK ? GOBO_ALPHA_MASKS : GOBO_ALPHA_BLENDS;
+}
+
 static void note_uses(gobo_scene *scene, const gobo_scene_material *material)
 {
     gobo_scene_data *data = &scene->data;
@@ -119,9 +129,13 @@ static void note_uses(gobo_scene *scene, const gobo_scene_material *material)
         uint32_t uses = gobo_scene_map_is_color(i) ? GOBO_IMAGE_AS_COLOR : GOBO_IMAGE_AS_DATA;
         if (i == GOBO_SCENE_MAP_NORMAL || i == GOBO_SCENE_MAP_CLEARCOAT_NORMAL)
             uses |= GOBO_IMAGE_AS_NORMAL;
-        if (uses & ~image->uses)
+        uint32_t alpha_use = alpha_use_of(material, i);
+        if (alpha_use & ~image->alpha_uses & GOBO_ALPHA_MASKS)
+            image->cutoff = material->alpha_cutoff / fmaxf(material->base_color[3], FLT_MIN);
+        if (uses & ~image->uses || alpha_use & ~image->alpha_uses)
             image->version = data->version + 1;
         image->uses |= uses;
+        image->alpha_uses |= alpha_use;
     }
 }
 

@@ -218,6 +218,20 @@ const gobo_scene_map *gobo_scene_normal_map(const gobo_scene_material *material)
 bool gobo_scene_add_tangents(gobo_scene *scene, uint32_t material, uint32_t uv_set,
                              gobo_error *error);
 
+/* ---- mips.c ---- */
+
+/* Of an RGBA8 picture with all its mips, each packed after the last. */
+size_t gobo_mips_size(uint32_t width, uint32_t height);
+/* Fills in the mips of an sRGB picture. A `cutoff` above zero is that of a mask. */
+void gobo_mips_make(unsigned char *chain, uint32_t width, uint32_t height, float cutoff);
+
+/* ---- animation.c ---- */
+
+/* The order of a clip's channels, for qsort. */
+int gobo_channel_order(const void *left, const void *right);
+/* A number that is not zero, and changes when the camera of that node jumps. */
+uint64_t gobo_scene_shot(const gobo_scene *scene, uint32_t node);
+
 /* ---- properties.c ---- */
 
 gobo_properties gobo_scene_properties(const gobo_scene *scene, uint32_t path, uint32_t index);

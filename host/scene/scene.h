@@ -35,11 +35,18 @@ enum { /* how materials use an image; none of them: it need not be uploaded */
     GOBO_IMAGE_AS_NORMAL = 1 << 2, /* always with GOBO_IMAGE_AS_DATA */
 };
 
+enum { /* what the alpha of an image is to the materials that have its colour */
+    GOBO_ALPHA_IGNORED = 1 << 0,
+    GOBO_ALPHA_MASKS = 1 << 1,
+    GOBO_ALPHA_BLENDS = 1 << 2,
+};
+
 /* Pictures from files stay compressed, so that only those on their way to the GPU take room. */
 typedef struct gobo_image_data {
     uint64_t version;
     uint32_t width, height; /* zero: missing, and no material refers to it */
-    uint32_t uses;
+    uint32_t uses, alpha_uses;
+    float cutoff; /* of the first mask that it serves */
     bool encoded;
     unsigned char *bytes;
     size_t size;
@@ -218,8 +225,17 @@ void gobo_scene_inherit(gobo_scene *scene, const gobo_scene *old);
 
 typedef struct gobo_image_job {
     uint32_t image;
-    void *pixels; /* room for width x height x 4 bytes, such as a mapped staging buffer */
+    void *pixels; /* room for gobo_image_decoded_size bytes, such as a mapped staging buffer */
 } gobo_image_job;
+
+/* Whether its colour's mips, which a plain mean would get wrong, follow its pixels when it is
+ * decoded. */
+static inline bool gobo_image_has_mips(const gobo_image_data *image)
+{
+    return image->alpha_uses && !(image->alpha_uses & GOBO_ALPHA_IGNORED);
+}
+
+size_t gobo_image_decoded_size(const gobo_image_data *image);
 
 /* Decodes to RGBA8 on all cores, and reports progress over all the calls that a scene takes. A
  * picture that proves broken gives a warning and a neutral colour. */
@@ -236,6 +252,8 @@ typedef struct gobo_view_data {
     float reach;     /* finite and above near_plane: nothing visible is further from the eye */
     float fov;       /* vertical; zero if orthographic */
     float half_height;
+    /* Of one of the scene's cameras, and otherwise zero. It changes where the picture jumps. */
+    uint64_t shot;
 } gobo_view_data;
 
 /* `scene` and `view` may be NULL. It updates the scene, so call it after gobo_scene_update. */

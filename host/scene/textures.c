@@ -137,6 +137,28 @@ static size_t decoded_size(const gobo_image_data *image)
     return gobo_image_size(&(gobo_image){image->width, image->height, GOBO_IMAGE_RGBA8});
 }
 
+size_t gobo_image_decoded_size(const gobo_image_data *image)
+{
+    return gobo_image_has_mips(image) ? gobo_mips_size(image->width, image->height)
+                                      : decoded_size(image);
+}
+
+static void decode_into(const decoding *work, gobo_image_data *image, void *pixels)
+{
+    if (image->ahead || !image->encoded) {
+        memcpy(pixels, image->ahead ? image->ahead : image->bytes, decoded_size(image));
+        image->ahead = NULL;
+        return;
+    }
+    gobo_image target = {.width = image->width, .height = image->height, .pixels = pixels};
+    gobo_error error;
+    bool done = gobo_image_unpack((gobo_bytes){image->bytes, image->size}, &target, &error);
+    if (!done)
+        fill_neutral(&target, image->uses);
+    image->ahead = work->stop ? pixels : NULL;
+    report(work, image, done ? NULL : error.message);
+}
+
 static void decode_one(void *user, uint32_t index)
 {
     const decoding *work = user;
@@ -144,18 +166,17 @@ static void decode_one(void *user, uint32_t index)
     gobo_image_data *image = &work->scene->data.images.items[job->image];
     if (work->stop && *work->stop)
         return;
-    if (image->ahead || !image->encoded) {
-        memcpy(job->pixels, image->ahead ? image->ahead : image->bytes, decoded_size(image));
-        image->ahead = NULL;
-        return;
-    }
-    gobo_image target = {.width = image->width, .height = image->height, .pixels = job->pixels};
-    gobo_error error;
-    bool done = gobo_image_unpack((gobo_bytes){image->bytes, image->size}, &target, &error);
-    if (!done)
-        fill_neutral(&target, image->uses);
-    image->ahead = work->stop ? job->pixels : NULL;
-    report(work, image, done ? NULL : error.message);
+    /* Mapped memory can be slow to read, so mips are made elsewhere if there is room. */
+    bool with_mips = !work->stop && gobo_image_has_mips(image);
+    void *scratch = with_mips ? malloc(gobo_image_decoded_size(image)) : NULL;
+    void *pixels = scratch ? scratch : job->pixels;
+    decode_into(work, image, pixels);
+    if (with_mips)
+        gobo_mips_make(pixels, image->width, image->height,
+                       image->alpha_uses == GOBO_ALPHA_MASKS ? image->cutoff : 0);
+    if (scratch)
+        memcpy(job->pixels, scratch, gobo_image_decoded_size(image));
+    free(scratch);
 }
 
 static void decode_all(decoding work, uint32_t count)

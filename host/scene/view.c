@@ -14,6 +14,7 @@ typedef struct subject {
     double origin[3];
     double centre[3], half[3], radius; /* as it was framed; the radius is above zero */
     double now_centre[3], now_radius;
+    const gobo_node *camera; /* that it is seen through, or NULL */
 } subject;
 
 static bool find_subject(gobo_scene *scene, subject *out, gobo_error *error)
@@ -102,7 +103,7 @@ static void frame_from_front(const subject *seen, float aspect, gobo_view *view)
     view->eye[2] += reach[2] + half_height * FRAMING_MARGIN / slope;
 }
 
-static bool place(const gobo_scene *scene, const subject *seen, float aspect, gobo_view *view,
+static bool place(const gobo_scene *scene, subject *seen, float aspect, gobo_view *view,
                   gobo_error *error)
 {
     uint32_t given = view->flags & (GOBO_VIEW_EYE | GOBO_VIEW_TARGET);
@@ -115,6 +116,7 @@ static bool place(const gobo_scene *scene, const subject *seen, float aspect, go
     if (!given && !gobo_scene_find_camera(scene, view->camera, &node, error))
         return false;
     if (scene && node) {
+        seen->camera = node;
         look_through(scene, node, seen, view);
         return true;
     }
@@ -225,6 +227,8 @@ bool gobo_scene_view(gobo_scene *scene, const gobo_view *view, float aspect, gob
             out->view[column * 4 + row] = (float)axes[row][column];
         out->view[12 + row] = (float)-gobo_dot(axes[row], eye);
     }
+    if (seen.camera)
+        out->shot = gobo_scene_shot(scene, (uint32_t)(seen.camera - scene->nodes.items));
     choose_planes(&own, &seen, out);
     project(aspect, out);
     return true;

@@ -40,6 +40,42 @@ static void linear_and_step(void)
     model_end(&m);
 }
 
+static uint64_t shot_at(model *m, double time, const char *camera)
+{
+    gobo_view_data view;
+    model_set_time(m, time);
+    REQUIRE(gobo_scene_view(m->scene, &(gobo_view){sizeof(gobo_view), .camera = camera}, 1, &view,
+                            &m->error));
+    return view.shot;
+}
+
+/* The first camera rides on the animated node. */
+static void a_camera_that_jumps_starts_a_new_shot(void)
+{
+    model m;
+    start_animated(&m, "'translation'", "'STEP'");
+    model_set(&m, "scenes", NULL);
+    model_set(&m, "cameras/0", "{'type': 'perspective', 'perspective': {'yfov': 1, 'znear': 1}}");
+    model_set(&m, "nodes/0/children", "[1]");
+    model_set(&m, "nodes/1", "{'camera': 0, 'name': 'rider'}");
+    model_set(&m, "nodes/2", "{'camera': 0, 'name': 'still'}");
+    MODEL_FLOATS(&m, SAMPLER "input", "SCALAR", 0, 1, 2, 3);
+    MODEL_FLOATS(&m, SAMPLER "output", "VEC3", 2, 0, 0, 2, 0, 0, 6, 0, 0, 6, 0, 0);
+    model_load(&m);
+    CU_ASSERT(shot_at(&m, 0.5, "rider") == shot_at(&m, 1.9, "rider"));
+    CU_ASSERT(shot_at(&m, 1.9, "rider") != shot_at(&m, 2.1, "rider"));
+    CU_ASSERT(shot_at(&m, 1.9, "still") == shot_at(&m, 2.1, "still"));
+    CU_ASSERT(shot_at(&m, 1.9, "still") != shot_at(&m, 1.9, "rider"));
+    model_set(&m, SAMPLER "interpolation", "'LINEAR'");
+    model_load(&m);
+    CU_ASSERT(shot_at(&m, 0.5, "rider") == shot_at(&m, 2.9, "rider"));
+    CU_ASSERT(shot_at(&m, 2.9, "rider") != shot_at(&m, 3.1, "rider"));
+    MODEL_FLOATS(&m, SAMPLER "output", "VEC3", 2, 0, 0, 2, 0, 0, 6, 0, 0, 2, 0, 0);
+    model_load(&m);
+    CU_ASSERT(shot_at(&m, 2.9, "rider") == shot_at(&m, 3.1, "rider"));
+    model_end(&m);
+}
+
 static void cubic_spline(void)
 {
     model m;
@@ -181,7 +217,7 @@ static void broken_skins_and_clips(void)
     model_end(&m);
 }
 
-TEST_MAIN(TEST(linear_and_step), TEST(cubic_spline),
+TEST_MAIN(TEST(linear_and_step), TEST(a_camera_that_jumps_starts_a_new_shot), TEST(cubic_spline),
           TEST(rotation_takes_the_short_way_at_even_speed), TEST(choosing_a_clip),
           TEST(morph_weights_and_their_bounds), TEST(a_skin_follows_its_joints_alone),
           TEST(a_second_set_of_joints), TEST(broken_skins_and_clips))

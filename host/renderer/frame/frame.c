@@ -58,15 +58,16 @@ static bool is_same_matrix(const float *a, const float *b)
     return true;
 }
 
-static bool camera_from_view(const gobo_frames *frames, const gobo_frame_block *frame,
-                             gobo_camera_block *camera, gobo_error *error)
+static bool camera_from_view(const gobo_frames *frames, const uint32_t size[2],
+                             gobo_camera_block *camera, uint64_t *shot, gobo_error *error)
 {
     gobo_view_data view;
-    if (!gobo_scene_view(frames->scene, &frames->view,
-                         (float)frame->output[0] / (float)frame->output[1], &view, error))
+    if (!gobo_scene_view(frames->scene, &frames->view, (float)size[0] / (float)size[1], &view,
+                         error))
         return false;
     *camera = (gobo_camera_block){sizeof *camera, view.half_height != 0, view.near_plane,
                                   isinf(view.far_plane) ? 0 : view.far_plane};
+    *shot = view.shot;
     memcpy(camera->view, view.view, sizeof camera->view);
     memcpy(camera->projection, view.projection, sizeof camera->projection);
     return true;
@@ -77,16 +78,18 @@ static bool set_blocks(gobo_frames *frames, const gobo_build *build, const gobo_
                        uint32_t *events, gobo_error *error)
 {
     gobo_runtime *runtime = &frames->engine->runtime;
-    bool cut = frames->cut || desc->cut;
-    gobo_frame_block frame = make_frame_block(frames, build, desc, cut);
+    uint64_t shot = 0;
     gobo_camera_block camera;
     float jitter[2] = {0};
     if (desc->camera) {
         camera = gobo_camera_from_program(desc->camera, frames->scene);
         memcpy(jitter, desc->camera->jitter, sizeof jitter);
-    } else if (!camera_from_view(frames, &frame, &camera, error)) {
+    } else if (!camera_from_view(frames, build->output_size, &camera, &shot, error)) {
         return false;
     }
+    bool cut = frames->cut || desc->cut || (shot && frames->last_shot && shot != frames->last_shot);
+    frames->last_shot = shot;
+    gobo_frame_block frame = make_frame_block(frames, build, desc, cut);
     for (uint32_t axis = 0; axis < 2 && !desc->camera && wants_jitter(build); axis++)
         jitter[axis] = (halton((uint32_t)desc->number % JITTER_PHASES + 1, 2 + axis) - 0.5f) /
                        (float)frame.scene[axis];

@@ -17,6 +17,7 @@ typedef struct gobo_frames {
 
     bool cut; /* the next frame is unrelated to the last */
     double last_time;
+    uint64_t last_shot;   /* as in gobo_view_data */
     uint64_t drawn_build; /* the serial of the build that the latest frame ran; 0 if it failed */
 } gobo_frames;
 

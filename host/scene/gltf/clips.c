@@ -106,14 +106,6 @@ static void note_rest(const gltf_at *at, uint32_t index)
         gltf_report_memory(at);
 }
 
-static int by_target(const void *left, const void *right)
-{
-    const gobo_channel *a = left, *b = right;
-    if (a->path != b->path)
-        return a->path < b->path ? -1 : 1;
-    return (a->target > b->target) - (a->target < b->target);
-}
-
 static void read_clip(const gltf_at *at, bool *animated)
 {
     gobo_scene *scene = at->reader->scene;
@@ -135,7 +127,7 @@ static void read_clip(const gltf_at *at, bool *animated)
         clip.channels[clip.channel_count++] = channel;
     }
     if (clip.channel_count)
-        qsort(clip.channels, clip.channel_count, sizeof *clip.channels, by_target);
+        qsort(clip.channels, clip.channel_count, sizeof *clip.channels, gobo_channel_order);
     if (!gobo_scene_keep_name(scene, &clip.name, "", NULL) || !GOBO_PUSH(scene->clips, clip))
         gltf_report_memory(at);
 }

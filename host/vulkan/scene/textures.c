@@ -20,11 +20,6 @@ typedef struct picture_round {
     uint64_t bytes;
 } picture_round;
 
-static uint64_t bytes_of(const gobo_image_data *image)
-{
-    return (uint64_t)image->width * image->height * TEXEL_BYTES;
-}
-
 static bool is_used_as(const gobo_image_data *image, uint32_t color)
 {
     return image->width && image->uses & (color ? GOBO_IMAGE_AS_COLOR : GOBO_IMAGE_AS_DATA);
@@ -103,19 +98,26 @@ static VkOffset3D far_corner(const gobo_object *texture, uint32_t mip)
                         (int32_t)GOBO_MAX(texture->desc.height >> mip, 1), 1};
 }
 
+/* Makes the mips that the source does not have. */
 static void fill_texture(const gobo_object *texture, VkCommandBuffer commands, VkBuffer source,
-                         uint64_t offset)
+                         uint64_t offset, bool has_mips)
 {
     const struct VolkDeviceTable *vk = &texture->device->vk;
     const VkImageLayout written = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
                         read = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     uint32_t mips = texture->desc.mips;
     change_layout(texture, commands, 0, mips, VK_IMAGE_LAYOUT_UNDEFINED, written);
-    VkBufferImageCopy copy = {offset, .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                              .imageExtent = {texture->desc.width, texture->desc.height, 1}};
-    vk->vkCmdCopyBufferToImage(commands, source, texture->image, written, 1, &copy);
-    change_layout(texture, commands, 0, 1, written, read);
-    for (uint32_t mip = 1; mip < mips; mip++) {
+    uint32_t given = has_mips ? mips : 1;
+    for (uint32_t mip = 0; mip < given; mip++) {
+        VkOffset3D size = far_corner(texture, mip);
+        VkBufferImageCopy copy = {offset,
+                                  .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
+                                  .imageExtent = {(uint32_t)size.x, (uint32_t)size.y, 1}};
+        vk->vkCmdCopyBufferToImage(commands, source, texture->image, written, 1, &copy);
+        offset += (uint64_t)size.x * (uint64_t)size.y * TEXEL_BYTES;
+    }
+    change_layout(texture, commands, 0, given, written, read);
+    for (uint32_t mip = given; mip < mips; mip++) {
         VkImageBlit blit = {{VK_IMAGE_ASPECT_COLOR_BIT, mip - 1, 0, 1},
                             {{0}, far_corner(texture, mip - 1)},
                             {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
@@ -134,7 +136,7 @@ static picture_round choose_round(const gobo_world *world, uint32_t *next, uint6
     for (; *next < world->data->images.count && round.count < MOST_PER_ROUND; ++*next) {
         if (!is_stale(world, *next))
             continue;
-        uint64_t bytes = bytes_of(&world->data->images.items[*next]);
+        uint64_t bytes = gobo_image_decoded_size(&world->data->images.items[*next]);
         if (round.count && round.bytes + bytes > most)
             break;
         round.jobs[round.count++].image = *next;
@@ -153,11 +155,12 @@ static bool record_round(gobo_world *world, picture_round *round, gobo_slice sta
             return false;
         for (uint32_t color = 0; color < 2; color++)
             if (picture->as[color])
-                fill_texture(picture->as[color], commands, staging.buffer, staging.offset);
+                fill_texture(picture->as[color], commands, staging.buffer, staging.offset,
+                             color && gobo_image_has_mips(image));
         picture->version = image->version;
         round->jobs[i].pixels = staging.mapped;
-        staging.mapped += bytes_of(image);
-        staging.offset += bytes_of(image);
+        staging.mapped += gobo_image_decoded_size(image);
+        staging.offset += gobo_image_decoded_size(image);
     }
     gobo_scene_decode_images(world->scene, round->jobs, round->count);
     return true;

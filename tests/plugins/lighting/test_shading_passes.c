@@ -115,6 +115,30 @@ static void several_samples_cover_edges_and_masks(void)
     CHECK_CONTAINS(rig_refusal(), "several samples");
 }
 
+/* Three tenths of a large picture are white, and the rest transparent black. */
+static void distant_textures_keep_their_coverage_and_colour(void)
+{
+    enum {
+        SIDE = 4 * SIZE + 3
+    };
+    static uint8_t speckles[SIDE * SIDE][4];
+    uint64_t seed = 17;
+    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+        memset(speckles[i], test_random(&seed) % 10 < 3 ? 255 : 0, 4);
+    for (uint32_t mode = GOBO_SCENE_MASK; mode <= GOBO_SCENE_BLEND; mode++) {
+        set s = set_start(SIZE, 1);
+        gobo_scene_material white = unlit_material(1, 1, 1, 1);
+        white.alpha_mode = mode;
+        white.maps[GOBO_SCENE_MAP_BASE_COLOR].texture = set_add_texture(s, SIDE, SIDE, speckles[0]);
+        set_add_square(s, &white, (vector){0, 0, 0}, 1);
+        const float *pixels = rig_render(1, 0);
+        double light = 0;
+        for (uint32_t i = 0; i < SIZE * SIZE; i++)
+            light += pixels[4 * i] / (SIZE * SIZE);
+        CHECK_NEAR(light, 0.3, mode == GOBO_SCENE_MASK ? 0.1 : 0.01);
+    }
+}
+
 static void geometry_writes_what_is_asked(void)
 {
     gobo_scene_material material = plain_material(0.25f, 1, 0.6f);
@@ -237,6 +261,7 @@ static void image_graph_leaves_a_picture_alone(void)
 
 TEST_MAIN(TEST(blending_is_sorted_from_either_side), TEST(far_side_of_a_blended_object_goes_under),
           TEST(transmission_and_volume), TEST(volume_refracts),
-          TEST(several_samples_cover_edges_and_masks), TEST(geometry_writes_what_is_asked),
-          TEST(forward_and_deferred_agree), TEST(geometry_and_lighting_as_two_tasks),
-          TEST(image_graph_leaves_a_picture_alone))
+          TEST(several_samples_cover_edges_and_masks),
+          TEST(distant_textures_keep_their_coverage_and_colour),
+          TEST(geometry_writes_what_is_asked), TEST(forward_and_deferred_agree),
+          TEST(geometry_and_lighting_as_two_tasks), TEST(image_graph_leaves_a_picture_alone))
