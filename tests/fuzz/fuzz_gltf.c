@@ -78,9 +78,8 @@ static void decode_images(gobo_scene *scene)
     for (uint32_t i = 0; i < scene->data.images.count; i++) {
         const gobo_image_data *image = &scene->data.images.items[i];
         size_t pixels = (size_t)image->width * image->height;
-        gobo_image_job job = {i, pixels <= most_pixels
-                                     ? calloc(gobo_image_decoded_size(&data->images.items[i]), 1)
-                                     : NULL};
+        gobo_image_job job = {i, pixels <= most_pixels ? calloc(gobo_image_decoded_size(image), 1)
+                                                       : NULL};
         if (job.pixels)
             gobo_scene_decode_images(scene, &job, 1);
         free(job.pixels);
