@@ -22,6 +22,7 @@ gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document,
     build->changed_files = basis->changed_files;
     build->changed_file_count = basis->changed_file_count;
     build->lenient = basis->lenient;
+    build->time = basis->time;
     build->hurried = basis->hurried;
     build->thread = gobo_this_thread();
     build->serial = ++runtime->serial;
@@ -147,6 +148,7 @@ void gobo_build_start(gobo_build *build)
     gobo_entry *entries = build->document->entries.items;
     uint32_t count = build->document->entries.count;
     gobo_names stages = {0};
+    gobo_build_read_camera_keys(build);
     for (uint32_t i = 0; i < count; i++)
         if (!entries[i].type && !gobo_names_put(&stages, entries[i].name, &entries[i]))
             gobo_node_fail_memory(build->host);

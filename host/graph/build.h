@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "graph/compiler/plan.h"
 #include "graph/document.h"
+#include "graph/keys.h"
 #include "graph/runtime.h"
 
 #include <gobo/ext/past.h>
@@ -155,6 +156,7 @@ struct gobo_node {
     gobo_value *values;        /* frame */
     const gobo_value **params; /* into `values`, or forwarded */
     gobo_value *placed; /* frame: its positions, by parameter, in the world; NULL if it has none */
+    gobo_tracks tracks;
     gobo_res **ports;
     gobo_assignment *wires, *settings;
     const gobo_entry *stage; /* where it was inserted, or NULL */
@@ -200,6 +202,7 @@ typedef struct gobo_build_basis {
     uint32_t changed_file_count;
     bool lenient; /* every setting counts as accepted: see gobo_setting */
     bool hurried; /* it fuses only what needs no new pipeline */
+    double time;  /* at which parameters with keys are read */
 } gobo_build_basis;
 
 struct gobo_build {
@@ -225,7 +228,9 @@ struct gobo_build {
     gobo_node *host;               /* owns the document's textures and the built-in handles */
     GOBO_ARRAY(gobo_node *) tasks; /* top-level, in order */
     GOBO_ARRAY(gobo_node *) nodes; /* all */
-    bool has_positions;
+    bool has_positions, has_keys;
+    double time; /* as in its basis */
+    gobo_tracks camera_tracks;
     GOBO_ARRAY(gobo_res *) resources;
     GOBO_ARRAY(gobo_res *) owns; /* those of them that are tasks' own */
     GOBO_ARRAY(gobo_build_pass *) passes;
@@ -295,6 +300,9 @@ void gobo_node_accept(gobo_node *node, gobo_entry *entry);
 /* Whether a task's parameter holds a path. `build`, which may be NULL, knows described ones too. */
 bool gobo_param_is_path(const gobo_build *build, const gobo_catalog *catalog,
                         const gobo_entry *entry, const char *name);
+/* Gives parameters with keys their values at that time. False if one needs a build for that. */
+bool gobo_build_follow_keys(gobo_build *build, double time);
+extern const gobo_interface gobo_camera_rows; /* of gobo_camera_params */
 /* Before each frame: measures the tasks' position parameters from the world's origin. */
 void gobo_build_place_positions(gobo_build *build, const double origin[3]);
 

@@ -83,6 +83,7 @@ static bool settings_copy(gobo_settings *copy, const gobo_settings *settings)
             return false;
         copy->items[i].accepted = settings->items[i].accepted;
         copy->items[i].unused = settings->items[i].unused;
+        copy->items[i].ease = settings->items[i].ease;
     }
     return true;
 }
@@ -103,6 +104,7 @@ static void entry_free(gobo_entry *entry)
     free(entry->stage);
     settings_free(&entry->inputs);
     settings_free(&entry->params);
+    settings_free(&entry->keys);
 }
 
 gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const gobo_entry *entry)
@@ -114,7 +116,7 @@ gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const 
     if (!gobo_text_assign(&copy.name, entry->name) || !gobo_text_assign(&copy.type, entry->type) ||
         !gobo_text_assign(&copy.stage, entry->stage) ||
         !settings_copy(&copy.inputs, &entry->inputs) ||
-        !settings_copy(&copy.params, &entry->params) ||
+        !settings_copy(&copy.params, &entry->params) || !settings_copy(&copy.keys, &entry->keys) ||
         !GOBO_RESERVE(document->entries, (size_t)document->entries.count + 1)) {
         entry_free(&copy);
         return NULL;
@@ -180,6 +182,7 @@ bool gobo_document_inherit(gobo_document *document, const gobo_document *old)
         entry->id = before->id;
         inherit_settings(&entry->inputs, &before->inputs);
         inherit_settings(&entry->params, &before->params);
+        inherit_settings(&entry->keys, &before->keys);
     }
     gobo_names_free(&known);
     return ok;
@@ -196,7 +199,8 @@ gobo_document *gobo_document_copy(const gobo_document *document)
     if (!copy)
         return NULL;
     copy->fallback_sun = document->fallback_sun;
-    bool ok = gobo_text_assign(&copy->path, document->path) &&
+    bool ok = settings_copy(&copy->camera_keys, &document->camera_keys) &&
+              gobo_text_assign(&copy->path, document->path) &&
               gobo_text_assign(&copy->text, document->text) &&
               gobo_text_assign(&copy->folder, document->folder) &&
               gobo_text_assign(&copy->output, document->output) &&
@@ -223,6 +227,7 @@ void gobo_document_destroy(gobo_document *document)
     }
     for (uint32_t i = 0; i < document->entries.count; i++)
         entry_free(&document->entries.items[i]);
+    settings_free(&document->camera_keys);
     free(document->textures.items);
     free(document->entries.items);
     free(document->path);

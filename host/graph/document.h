@@ -13,15 +13,17 @@ enum {
     GOBO_MOST_ENTRIES = 100000, /* and as many textures */
     GOBO_MOST_WIRES = 256,      /* of one task */
     GOBO_MOST_PARAMS = 16384,   /* set on one task, with those that it no longer has */
+    GOBO_MOST_KEYS = 16384,     /* of one task, or of the camera */
 };
 
-/* A wire (port, source) or a parameter (name, value as typed). */
+/* A wire (port, source), a parameter (name, value as typed) or a key (keys.h). */
 typedef struct gobo_setting {
     char *name, *text;
     /* A build has accepted it before. If it stops fitting its task, as when a plugin renames the
      * parameter, it is then no error: it stays, and applies again once it fits. */
     bool accepted;
-    bool unused; /* it does not fit the running task; saved files say so */
+    bool unused;  /* it does not fit the running task; saved files say so */
+    uint8_t ease; /* of a key */
 } gobo_setting;
 
 typedef GOBO_ARRAY(gobo_setting) gobo_settings;
@@ -40,7 +42,7 @@ typedef struct gobo_entry {
     bool has_priority; /* then `priority` replaces its type's */
     int32_t priority;
     bool disabled;
-    gobo_settings inputs, params;
+    gobo_settings inputs, params, keys;
 } gobo_entry;
 
 typedef struct gobo_graph_texture {
@@ -58,6 +60,7 @@ typedef struct gobo_document {
     char *output;                    /* a source; NULL: default_color */
     char *scene_color, *scene_depth; /* textures' names; NULL: the default ones */
     bool fallback_sun;               /* a scene with no light gets a sun */
+    gobo_settings camera_keys;
 } gobo_document;
 
 gobo_document *gobo_document_create(void);                        /* NULL if memory ran out */
@@ -76,16 +79,19 @@ bool gobo_settings_append(gobo_settings *settings, const char *name, const char 
  * adds one. NULL removes it. False if memory ran out. */
 bool gobo_settings_put(gobo_settings *settings, const char *name, const char *text);
 
-/* An entry's wires and then its parameters, as one list. */
+/* An entry's wires, parameters and keys, as one list. */
 static inline uint32_t gobo_entry_setting_count(const gobo_entry *entry)
 {
-    return entry->inputs.count + entry->params.count;
+    return entry->inputs.count + entry->params.count + entry->keys.count;
 }
 
 static inline gobo_setting *gobo_entry_setting(const gobo_entry *entry, uint32_t index)
 {
-    return index < entry->inputs.count ? &entry->inputs.items[index]
-                                       : &entry->params.items[index - entry->inputs.count];
+    if (index < entry->inputs.count)
+        return &entry->inputs.items[index];
+    index -= entry->inputs.count;
+    return index < entry->params.count ? &entry->params.items[index]
+                                       : &entry->keys.items[index - entry->params.count];
 }
 
 /* Puts a copy of `entry` at `index`, and returns it. NULL if memory ran out. */

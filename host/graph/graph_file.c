@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "graph/format.h"
+#include "graph/keys.h"
 #include "plugin/value.h"
 
 #include <gobo/sdk.h>
@@ -300,6 +301,41 @@ static bool read_settings(json_t *object, bool wires, gobo_settings *settings, g
     return true;
 }
 
+static bool read_key(const char *param, const json_t *key, gobo_settings *keys, gobo_error *error)
+{
+    char buffer[4 * sizeof(gobo_number_text)];
+    const json_t *time = json_array_get(key, 0), *ease = json_array_get(key, 2);
+    const char *text = value_text(json_array_get(key, 1), buffer, sizeof buffer);
+    if (!json_is_number(time) || !text || (ease && !json_is_string(ease)) ||
+        json_array_size(key) > 3)
+        return gobo_error_as(error, MALFORMED,
+                             "%s: expected keys such as [2, 0.5] or [2, 0.5, \"smooth\"], which "
+                             "are seconds, a value and an ease",
+                             param);
+    int32_t index = GOBO_EASE_LINEAR;
+    if (ease && !gobo_choice_parse(gobo_ease_names, json_string_value(ease), &index, error))
+        return gobo_error_prefix(error, "%s: ", param);
+    return gobo_keys_put(keys, param, json_number_value(time), text, (uint32_t)index, false, error);
+}
+
+static bool read_keys(json_t *parent, const char *name, gobo_settings *keys, gobo_error *error)
+{
+    json_t *object = member(parent, name), *list;
+    if (object && !json_is_object(object))
+        return mismatch(name, "an object", object, error);
+    const char *param;
+    json_object_foreach(object, param, list)
+    {
+        bool ok = json_is_array(list) || json_is_null(list) ||
+                  mismatch(param, "a list of keys", list, error);
+        for (size_t i = 0; ok && i < json_array_size(list); i++)
+            ok = read_key(param, json_array_get(list, i), keys, error);
+        if (!ok)
+            return gobo_error_prefix(error, "%s: ", name);
+    }
+    return true;
+}
+
 /* "unused" lists the wires and parameters that did not fit the task when the file was saved. */
 static bool read_unused(const json_t *unused, gobo_entry *entry, gobo_error *error)
 {
@@ -336,8 +372,8 @@ static bool read_priority(json_t *object, gobo_entry *entry, gobo_error *error)
 static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
 {
     if (!check_keys(object,
-                    GOBO_NAMES("name", "type", "stage", "priority", "inputs", "params", "unused",
-                               "disabled"),
+                    GOBO_NAMES("name", "type", "stage", "priority", "inputs", "params", "keys",
+                               "unused", "disabled"),
                     error) ||
         !copy_text(object, "type", &entry->type, error))
         return false;
@@ -351,6 +387,7 @@ static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
             gobo_error_prefix(error, "inputs: ")) &&
            (read_settings(member(object, "params"), false, &entry->params, error) ||
             gobo_error_prefix(error, "params: ")) &&
+           read_keys(object, "keys", &entry->keys, error) &&
            read_unused(member(object, "unused"), entry, error);
 }
 
@@ -422,10 +459,11 @@ static bool read_root(gobo_document *document, json_t *root, gobo_error *error)
     bool ok = check_version(root, error) &&
               check_keys(root,
                          GOBO_NAMES("gobo", "textures", "tasks", "output", "scene_color",
-                                    "scene_depth", "fallback_sun"),
+                                    "scene_depth", "fallback_sun", "camera_keys"),
                          error) &&
               read_textures(document, member(root, "textures"), &sources, error) &&
               read_entries(document, member(root, "tasks"), &sources, error) &&
+              read_keys(root, "camera_keys", &document->camera_keys, error) &&
               copy_text(root, "output", &document->output, error) &&
               copy_text(root, "scene_color", &document->scene_color, error) &&
               copy_text(root, "scene_depth", &document->scene_depth, error) &&

@@ -30,9 +30,12 @@ static bool merge_settings(gobo_settings *fresh, const gobo_settings *base,
             gobo_settings_put(fresh, base->items[i].name, NULL);
     for (uint32_t i = 0; i < edited->count; i++) {
         const gobo_setting *setting = &edited->items[i];
-        if (!same_text(setting->text, text_of(base, setting->name)) &&
-            !gobo_settings_put(fresh, setting->name, setting->text))
+        if (same_text(setting->text, text_of(base, setting->name)) &&
+            setting->ease == gobo_settings_named(base, setting->name)->ease)
+            continue;
+        if (!gobo_settings_put(fresh, setting->name, setting->text))
             return false;
+        gobo_settings_named(fresh, setting->name)->ease = setting->ease;
     }
     return true;
 }
@@ -47,7 +50,8 @@ static bool merge_entry(gobo_entry *fresh, const gobo_entry *base, const gobo_en
     }
     return merge_text(&fresh->stage, base->stage, edited->stage) &&
            merge_settings(&fresh->inputs, &base->inputs, &edited->inputs) &&
-           merge_settings(&fresh->params, &base->params, &edited->params);
+           merge_settings(&fresh->params, &base->params, &edited->params) &&
+           merge_settings(&fresh->keys, &base->keys, &edited->keys);
 }
 
 /* The keys stay valid when entries move; the values do not. */
@@ -108,6 +112,7 @@ gobo_document *gobo_graph_file_reread(const gobo_document *edited, gobo_error *e
     if (!base || !index_entries(&in_base, base) || !index_entries(&in_edited, edited) ||
         !merge_entries(fresh, edited, &in_base, &in_edited) ||
         !merge_textures(fresh, base, edited) ||
+        !merge_settings(&fresh->camera_keys, &base->camera_keys, &edited->camera_keys) ||
         !merge_text(&fresh->output, base->output, edited->output)) {
         gobo_error_as(error, MEMORY, "%s: out of memory", edited->path);
         gobo_document_destroy(fresh);

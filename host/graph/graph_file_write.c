@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "graph/format.h"
+#include "graph/keys.h"
 
 #include <jansson.h>
 
@@ -162,6 +163,46 @@ static void put_settings(writer *out, const char *key, const gobo_settings *sett
     put(out, " }");
 }
 
+static int compare_keys(const void *first, const void *second)
+{
+    gobo_key_name a = gobo_key_name_of(first), b = gobo_key_name_of(second);
+    int order = strcmp(a.param, b.param);
+    return order ? order : (a.time > b.time) - (a.time < b.time);
+}
+
+/* Each parameter's keys are a list, in order of time. */
+static void put_keys(writer *out, const char *space, const char *name, const gobo_settings *keys)
+{
+    gobo_setting *sorted = keys->count ? malloc(keys->count * sizeof *sorted) : NULL;
+    if (keys->count && !sorted && !out->failed)
+        out->failed = !gobo_error_memory(out->error);
+    if (!sorted)
+        return;
+    qsort(memcpy(sorted, keys->items, keys->count * sizeof *sorted), keys->count, sizeof *sorted,
+          compare_keys);
+    put_key(out, space, name);
+    open_bracket(out, "{");
+    for (uint32_t i = 0; i < keys->count; i++) {
+        gobo_key_name key = gobo_key_name_of(&sorted[i]);
+        bool first = !i || strcmp(key.param, gobo_key_name_of(&sorted[i - 1]).param) != 0;
+        if (first && i)
+            put(out, "]");
+        if (first)
+            put_key(out, " ", key.param);
+        put(out, first ? "[[" : ", [");
+        put(out, gobo_double_text(key.time).text);
+        put(out, ", ");
+        put_value(out, sorted[i].text);
+        if (sorted[i].ease) {
+            put(out, ", ");
+            put_string(out, gobo_ease_names[sorted[i].ease]);
+        }
+        put(out, "]");
+    }
+    put(out, "] }");
+    free(sorted);
+}
+
 static void put_unused(writer *out, const gobo_entry *entry)
 {
     bool any = false;
@@ -188,6 +229,7 @@ static void put_entry(writer *out, const gobo_entry *entry)
         put_number(out, "priority", entry->priority, entry->has_priority && entry->stage);
         put_settings(out, "inputs", &entry->inputs, put_string);
         put_settings(out, "params", &entry->params, put_value);
+        put_keys(out, " ", "keys", &entry->keys);
         put_unused(out, entry);
         put_flag(out, " ", "disabled", entry->disabled);
     } else {
@@ -214,6 +256,7 @@ char *gobo_graph_file_text(const gobo_document *document, gobo_error *error)
     put_text(&out, line, "scene_color", document->scene_color);
     put_text(&out, line, "scene_depth", document->scene_depth);
     put_flag(&out, line, "fallback_sun", document->fallback_sun);
+    put_keys(&out, line, "camera_keys", &document->camera_keys);
     put_key(&out, line, "tasks");
     open_bracket(&out, "[");
     for (uint32_t i = 0; i < document->entries.count; i++)

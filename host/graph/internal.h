@@ -44,6 +44,13 @@ bool gobo_node_read_params(gobo_node *node, bool all_known);
 const gobo_value *gobo_node_value(const gobo_node *node, uint32_t index);
 uint64_t gobo_node_identity(const gobo_node *node);
 
+/* tracks.c */
+bool gobo_key_parse(const gobo_interface *rows, const gobo_setting *setting, gobo_track_key *key,
+                    gobo_error *error);
+/* Makes the tracks of a task of the document, and gives it their values at the build's time. */
+void gobo_node_read_keys(gobo_node *node, bool all_known);
+void gobo_build_read_camera_keys(gobo_build *build);
+
 /* inputs.c */
 void gobo_build_redirect_early_reads(gobo_build *build); /* before the plan is made */
 void gobo_build_check_inputs(gobo_build *build);         /* after */

@@ -58,6 +58,7 @@ static void read_entry(gobo_node *node, bool all_known)
              gobo_error_code(&error) == GOBO_ERROR_MEMORY))
             gobo_node_fail_with(node, &error);
     }
+    gobo_node_read_keys(node, all_known);
 }
 
 static void place_positions(gobo_node *node, const double origin[3])
@@ -163,8 +164,11 @@ void gobo_node_accept(gobo_node *node, gobo_entry *entry)
     for (uint32_t i = 0; i < gobo_entry_setting_count(entry); i++) {
         gobo_setting *setting = gobo_entry_setting(entry, i);
         gobo_error why;
+        gobo_track_key key;
         bool fits = i < entry->inputs.count
                         ? gobo_port_index(&node->rows, setting->name, false, &why) != UINT32_MAX
+                    : i >= entry->inputs.count + entry->params.count
+                        ? gobo_key_parse(&node->rows, setting, &key, &why)
                         : refresh(node, gobo_param_index(&node->rows, setting->name, &why),
                                   setting->text, &why);
         if (!fits && (is_new || !setting->unused))

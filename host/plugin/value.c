@@ -49,6 +49,14 @@ static bool parse_scalar(const gobo_param *param, const char *text, gobo_value *
     return true;
 }
 
+static void set_component(const gobo_param *param, gobo_value *value, uint32_t i, double number)
+{
+    value->v[i] = (float)number;
+    float rest = (float)(number - value->v[i]);
+    if (gobo_param_is_position(param))
+        memcpy((char *)value + POSITION_RESTS + i * sizeof rest, &rest, sizeof rest);
+}
+
 static bool parse_vector(const gobo_param *param, const char *text, gobo_value *value,
                          gobo_error *error)
 {
@@ -68,10 +76,7 @@ static bool parse_vector(const gobo_param *param, const char *text, gobo_value *
         double number = numbers[count == 1 ? 0 : i];
         if (!check_range(param, number, error))
             return false;
-        value->v[i] = (float)number;
-        float rest = (float)(number - value->v[i]);
-        if (gobo_param_is_position(param))
-            memcpy((char *)value + POSITION_RESTS + i * sizeof rest, &rest, sizeof rest);
+        set_component(param, value, i, number);
     }
     return true;
 }
@@ -155,15 +160,52 @@ static bool parse(const gobo_param *param, const char *text, gobo_value *value, 
     }
 }
 
-bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *value,
-                      gobo_error *error)
+static void fill_other_member(const gobo_param *param, gobo_value *value)
 {
-    if (!parse(param, text, value, error))
-        return false;
     if (param->type == GOBO_PARAM_INT || param->type == GOBO_PARAM_BOOL ||
         param->type == GOBO_PARAM_ENUM)
         value->v[0] = (float)value->i;
     else if (param->type == GOBO_PARAM_FLOAT && value->v[0] > -0x1p31f && value->v[0] < 0x1p31f)
         value->i = (int32_t)value->v[0];
+}
+
+bool gobo_value_parse(const gobo_param *param, const char *text, gobo_value *value,
+                      gobo_error *error)
+{
+    if (!parse(param, text, value, error))
+        return false;
+    fill_other_member(param, value);
     return true;
+}
+
+bool gobo_value_equal(const gobo_value *a, const gobo_value *b)
+{
+    return a->v[0] == b->v[0] && a->v[1] == b->v[1] && a->v[2] == b->v[2] && a->v[3] == b->v[3] &&
+           a->i == b->i && strcmp(a->text, b->text) == 0;
+}
+
+void gobo_value_to_numbers(const gobo_param *param, const gobo_value *value, double numbers[4])
+{
+    for (int i = 0; i < 4; i++)
+        numbers[i] = value->v[i];
+    if (param->type == GOBO_PARAM_INT)
+        numbers[0] = value->i;
+    if (!gobo_param_is_position(param))
+        return;
+    float rests[3];
+    memcpy(rests, (const char *)value + POSITION_RESTS, sizeof rests);
+    for (int i = 0; i < 3; i++)
+        numbers[i] += rests[i];
+    numbers[3] = 0;
+}
+
+gobo_value gobo_value_from_numbers(const gobo_param *param, const double numbers[4])
+{
+    gobo_value value = {.text = ""};
+    for (uint32_t i = 0; i < (gobo_param_is_position(param) ? 3 : 4); i++)
+        set_component(param, &value, i, numbers[i]);
+    if (param->type == GOBO_PARAM_INT)
+        value.i = (int32_t)round(numbers[0]);
+    fill_other_member(param, &value);
+    return value;
 }

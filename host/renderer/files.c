@@ -36,6 +36,12 @@ static char *text_for_folder(const gobo_renderer *renderer, const char *folder, 
             ok = !gobo_param_is_path(renderer->builder.live, catalog, entry, param->name) ||
                  rebase(&param->text, copy->folder, folder);
         }
+        for (uint32_t j = 0; ok && j < entry->keys.count; j++) {
+            gobo_setting *key = &entry->keys.items[j];
+            gobo_key_name name = gobo_key_name_of(key);
+            ok = !gobo_param_is_path(renderer->builder.live, catalog, entry, name.param) ||
+                 rebase(&key->text, copy->folder, folder);
+        }
     }
     char *text = ok || gobo_error_memory(error) ? gobo_graph_file_text(copy, error) : NULL;
     gobo_document_destroy(copy);

@@ -97,8 +97,11 @@ static bool draw(gobo_renderer *renderer, const gobo_frame_desc *theirs, VkComma
     double began_ms = gobo_clock_ms();
     if (renderer->frames.scene)
         gobo_scene_set_time(renderer->frames.scene, desc.time);
-    const gobo_build *before = renderer->builder.live;
-    if (!update(renderer, false, error))
+    gobo_build *before = renderer->builder.live;
+    renderer->draft.time = desc.time;
+    if ((before && !gobo_build_follow_keys(before, desc.time) &&
+         !gobo_draft_change(&renderer->draft, error)) ||
+        !update(renderer, false, error))
         return false;
     double scene_ms = before == renderer->builder.live ? gobo_clock_ms() - began_ms : 0;
 

@@ -98,9 +98,27 @@ static void frame_from_front(const subject *seen, float aspect, gobo_view *view)
     for (int i = 0; i < 3; i++)
         reach[i] = seen->half[i] + fabs(seen->centre[i] - view->target[i]);
     double half_height = fmax(fmax(reach[1], reach[0] / aspect), seen->radius / 16);
-    double slope = tan((view->fov > 0 ? view->fov : DEFAULT_FOV) / 2.0);
+    double slope = tan((view->fov > 0 ? view->fov : DEFAULT_FOV) / 2.0) / FRAMING_MARGIN;
+    double distance = reach[2] + half_height / slope;
+    if (view->flags & GOBO_VIEW_ALL_ROUND) { /* the cylinder that the bounds sweep fits instead */
+        double radius = hypot(reach[0], reach[2]);
+        distance = fmax(radius + fmax(reach[1], seen->radius / 16) / slope,
+                        radius / sin(atan(slope * aspect)));
+    }
     memcpy(view->eye, view->target, sizeof view->eye);
-    view->eye[2] += reach[2] + half_height * FRAMING_MARGIN / slope;
+    view->eye[2] += distance;
+}
+
+static void orbit(gobo_view *view)
+{
+    double c = cos(view->orbit), s = sin(view->orbit);
+    double x = view->eye[0] - view->target[0], z = view->eye[2] - view->target[2];
+    view->eye[0] = view->target[0] + c * x + s * z;
+    view->eye[2] = view->target[2] + c * z - s * x;
+    x = view->up[0];
+    view->up[0] = c * x + s * view->up[2];
+    view->up[2] = c * view->up[2] - s * x;
+    view->orbit = 0;
 }
 
 static bool place(const gobo_scene *scene, subject *seen, float aspect, gobo_view *view,
@@ -146,6 +164,8 @@ static bool resolve(gobo_scene *scene, const gobo_view *theirs, float aspect, su
     if (!gobo_scene_check_lens(&lens, error) || !find_subject(scene, seen, error) ||
         !place(scene, seen, aspect, view, error))
         return false;
+    if (view->orbit != 0)
+        orbit(view);
     if (!(distance_between(view->eye, seen->origin) <= 1e3 * GOBO_COORDINATE_LIMIT) ||
         !gobo_doubles_are_finite(view->target, 3) || !gobo_doubles_are_finite(view->up, 3))
         return gobo_error_as(error, BAD_VALUE, "the camera's place is not finite, or is past 1e21");

@@ -30,6 +30,17 @@ static bool has_ended(const sequence *run)
     return run->session.sequence && run->session.lead && run->session.lead->ended;
 }
 
+/* The frame after the last would be the first again. */
+static bool turn(const sequence *run, int32_t number, gobo_error *error)
+{
+    const gobo_numbers *frames = &run->options->turntable_frames;
+    double turns = frames->given ? number / frames->v[0]
+                                 : ((double)number - run->first) / (run->last + 1.0 - run->first);
+    gobo_view view = gobo_options_view(run->options);
+    view.orbit = (turns - floor(turns)) * 360 * GOBO_RADIANS_PER_DEGREE;
+    return gobo_renderer_set_view(run->session.renderer, &view, error);
+}
+
 /* Does nothing beyond the input's last frame. */
 static bool render_frame(sequence *run, int32_t number, bool cut, bool saved, gobo_error *error)
 {
@@ -42,6 +53,8 @@ static bool render_frame(sequence *run, int32_t number, bool cut, bool saved, go
         return false;
     if (has_ended(run))
         return true;
+    if (run->options->turntable && session->sequence && !turn(run, number, error))
+        return false;
     frame.time += run->options->time.v[0];
     if (saved)
         gobo_outputs_attach(&run->outputs,
@@ -74,7 +87,10 @@ static warmup warmup_of(const sequence *run)
     gobo_graph_past(run->session.renderer, &past);
     int32_t frames = (int32_t)fmin(
         past.frames + ceil(past.seconds * gobo_inputs_rate(&run->session)), GOBO_LONGEST_WARMUP);
-    return (warmup){frames, run->origin - GOBO_MIN(frames, GOBO_SETTLING_FRAMES),
+    /* A loop has no beginning: its first frame follows its last, and so gets its whole past. */
+    return (warmup){frames,
+                    run->origin -
+                        (options->turntable ? frames : GOBO_MIN(frames, GOBO_SETTLING_FRAMES)),
                     (past.flags & GOBO_PAST_ALL) != 0};
 }
 

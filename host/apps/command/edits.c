@@ -2,6 +2,9 @@
 
 #include <gobo/plugins.h>
 
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool exists(const char *path)
@@ -99,6 +102,42 @@ static bool wire(gobo_renderer *renderer, const char *task, const char *port, co
     return gobo_graph_connect(renderer, task, port, *source ? source : NULL, error);
 }
 
+bool gobo_key_option_parse(const char *text, gobo_key_option *parsed)
+{
+    static const char *const eases[] = {"linear", "smooth", "step"};
+    size_t length = strcspn(text, "=");
+    if (!text[length] || length >= sizeof parsed->task)
+        return false;
+    const char *value = text + length + 1;
+    while (length && text[length - 1] == ' ')
+        length--;
+    snprintf(parsed->task, sizeof parsed->task, "%.*s", (int)length, text);
+    char *time = strrchr(parsed->task, '@'), *end;
+    if (!time)
+        return false;
+    *time++ = 0;
+    char *param = strrchr(parsed->task, '.');
+    if (!param || !param[1])
+        return false;
+    *param++ = 0;
+    gobo_key *key = &parsed->key;
+    *key = (gobo_key){sizeof *key, 0, param, strtod(time, &end), value + strspn(value, " ")};
+    while (*end == ':' && key->ease < 3 && !gobo_text_equal(end + 1, eases[key->ease]))
+        key->ease++;
+    return end > time && isfinite(key->time) && (!*end || *end == ':') && key->ease < 3;
+}
+
+/* "camera" is the view's, unless a task has that name. */
+static bool add_key(gobo_renderer *renderer, const char *argument, gobo_error *error)
+{
+    gobo_key_option parsed;
+    if (!gobo_key_option_parse(argument, &parsed))
+        return gobo_error_as(error, BAD_VALUE, "'%s' is no key", argument);
+    bool of_view =
+        gobo_text_equal(parsed.task, "camera") && !gobo_graph_task_type(renderer, parsed.task);
+    return gobo_graph_set_key(renderer, of_view ? NULL : parsed.task, &parsed.key, error);
+}
+
 bool gobo_edits_apply(gobo_renderer *renderer, const gobo_options *options, gobo_error *error)
 {
     gobo_arena arena = {0};
@@ -111,6 +150,9 @@ bool gobo_edits_apply(gobo_renderer *renderer, const gobo_options *options, gobo
     for (uint32_t i = 0; ok && i < options->set.count; i++)
         ok = assign(renderer, gobo_graph_set_param, options->set.items[i], &arena, error) ||
              gobo_error_prefix(error, "--set: ");
+    for (uint32_t i = 0; ok && i < options->keys.count; i++)
+        ok =
+            add_key(renderer, options->keys.items[i], error) || gobo_error_prefix(error, "--key: ");
     for (uint32_t i = 0; ok && i < options->enable.count; i++)
         ok = gobo_graph_set_enabled(renderer, options->enable.items[i], true, error) ||
              gobo_error_prefix(error, "--enable: ");

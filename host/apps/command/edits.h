@@ -6,7 +6,16 @@
 
 #include <gobo/edit.h>
 
-/* Applies --add, --wire, --set, --enable, --disable and --show, in that order. */
+/* Applies --add, --wire, --set, --key, --enable, --disable and --show, in that order. */
 bool gobo_edits_apply(gobo_renderer *renderer, const gobo_options *options, gobo_error *error);
+
+/* The parts of TASK.PARAM@SECONDS[:EASE]=VALUE. */
+typedef struct gobo_key_option {
+    char task[1024]; /* also holds the parameter's name */
+    gobo_key key;
+} gobo_key_option;
+
+/* False if `text` does not have that form. The value points into it. */
+bool gobo_key_option_parse(const char *text, gobo_key_option *parsed);
 
 #endif

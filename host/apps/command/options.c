@@ -1,6 +1,7 @@
 #include "command/options.h"
 
 #include "command/commands.h"
+#include "command/edits.h"
 #include "command/frame_name.h"
 #include "command/messages.h"
 
@@ -52,6 +53,12 @@ static bool parse_setting(const option *row, const char *text, void *field)
 {
     size_t name = strcspn(text, "=");
     return text[name] && strcspn(text, ".") + 1 < name && parse_word(row, text, field);
+}
+
+static bool parse_key(const option *row, const char *text, void *field)
+{
+    gobo_key_option key;
+    return gobo_key_option_parse(text, &key) && parse_word(row, text, field);
 }
 
 static bool parse_assignment(const option *row, const char *text, void *field)
@@ -184,6 +191,8 @@ static const option table[] = {
      parse_setting},
     {DRAW | RUN, "--set", "TASK.PARAM=VALUE", "Set a parameter, a vector as 1,2,3; repeatable",
      AT(set), parse_setting},
+    {DRAW | RUN, "--key", "TASK.PARAM@SECONDS[:EASE]=VALUE",
+     "A key, also of camera.eye, target, fov or orbit; repeatable", AT(keys), parse_key},
     {DRAW | RUN, "--disable", "TASK", "Switch a task off; repeatable", AT(disable), parse_word},
     {DRAW | RUN, "--enable", "TASK", "Switch a task on; repeatable", AT(enable), parse_word},
     {DRAW, "--input", "NAME=PATH",
@@ -221,6 +230,9 @@ static const option table[] = {
      AT(frames), parse_frames, 2, WHOLE, -GOBO_LAST_FRAME, GOBO_LAST_FRAME},
     {RENDER, "--fps", "N", "Frames per second (default: 30)", AT(fps), parse_rate, 1, REAL, 0.001,
      1e6},
+    {RENDER, "--turntable", NULL, "Orbit once over the frames, as a loop", AT(turntable)},
+    {RENDER, "--turntable-frames", "N", "Orbit once in N frames from frame 0, however it is split",
+     AT(turntable_frames), parse_numbers, 1, WHOLE, 1, GOBO_LAST_FRAME},
     {RENDER, "--warmup", "N", "Unsaved frames first (default: what the tasks need)", AT(warmup),
      parse_numbers, 1, WHOLE, 0, GOBO_LONGEST_WARMUP},
     {RENDER, "--resume", NULL, "Skip the frames whose files are whole", AT(resume)},
@@ -347,7 +359,8 @@ static bool parse_option(gobo_options *options, char ***argv, gobo_error *error)
         *(bool *)field = true;
         return !argument[length] || gobo_error_as(error, BAD_VALUE, "%s takes no value", row->name);
     }
-    if (row->parse == parse_word || row->parse == parse_setting || row->parse == parse_assignment) {
+    if (row->parse == parse_word || row->parse == parse_setting || row->parse == parse_assignment ||
+        row->parse == parse_key) {
         gobo_words *words = field;
         if (!GOBO_RESERVE(*words, (size_t)words->count + 2))
             return gobo_error_memory(error);
@@ -501,6 +514,9 @@ bool gobo_options_parse(gobo_options *options, char **argv, gobo_error *error)
     if ((options->scene.given || options->variant) && !options->subject)
         return gobo_error_as(error, BAD_VALUE, "%s chooses within a scene file, and none is named",
                              options->variant ? "--variant" : "--scene");
+    if (options->turntable && !options->frames.given && !options->turntable_frames.given)
+        return gobo_error_as(error, MISSING, "--turntable needs frames, as in --frames 0:119");
+    options->turntable |= options->turntable_frames.given;
     if (options->command == GOBO_COMMAND_CHECK && !options->subject)
         return gobo_error_as(error, MISSING, "check needs a plugin's file, an effect or a folder");
     return check_inputs(options, error) &&
@@ -517,9 +533,10 @@ int gobo_options_run(gobo_command command, int argc, char **argv,
         fprintf(stderr, "gobo: %s (see 'gobo %s --help')\n", error.message, argv[0]);
     else
         status = options.help ? print_help(command, argv[0]) : run(&options);
-    gobo_words *lists[] = {&options.outputs, &options.add,          &options.wire,   &options.set,
-                           &options.disable, &options.enable,       &options.inputs, &options.allow,
-                           &options.plugins, &options.codec_options};
+    gobo_words *lists[] = {&options.outputs,       &options.add,     &options.wire,
+                           &options.set,           &options.disable, &options.enable,
+                           &options.inputs,        &options.allow,   &options.plugins,
+                           &options.codec_options, &options.keys};
     for (uint32_t i = 0; i < sizeof lists / sizeof(gobo_words *); i++)
         free(lists[i]->items);
     return status;
@@ -530,7 +547,8 @@ gobo_view gobo_options_view(const gobo_options *options)
     gobo_view view = {
         .size = sizeof view,
         .flags = (options->eye.given ? GOBO_VIEW_EYE : 0u) |
-                 (options->target.given ? GOBO_VIEW_TARGET : 0u),
+                 (options->target.given ? GOBO_VIEW_TARGET : 0u) |
+                 (options->turntable ? GOBO_VIEW_ALL_ROUND : 0u),
         .camera = options->camera,
         .fov = (float)(options->fov.v[0] * GOBO_RADIANS_PER_DEGREE),
     };

@@ -30,13 +30,14 @@ typedef struct gobo_options {
     const char *subject; /* the scene, or what to list or check */
     const char *graph, *show, *camera, *env, *clip, *variant, *device, *stats, *trace, *save, *only,
         *picture_folder, *codec, *pixel_format;
-    gobo_words outputs, add, wire, set, disable, enable, inputs, allow, plugins, codec_options;
+    gobo_words outputs, add, wire, set, keys, disable, enable, inputs, allow, plugins,
+        codec_options;
     gobo_numbers size, input_size, resolution, eye, target, fov, sun, scene, time, frames, fps,
-        warmup, ui_scale, hang_limit;
+        turntable_frames, warmup, ui_scale, hang_limit;
     uint32_t format; /* GOBO_REPORT_* */
     uint32_t depth;  /* bits in a channel of a PNG */
-    bool transparent, watch, validate, no_alias, no_cull, no_fuse, resume, no_vsync, json, quiet,
-        help;
+    bool turntable, transparent, watch, validate, no_alias, no_cull, no_fuse, resume, no_vsync,
+        json, quiet, help;
 
     /* Of run. */
     char **program; /* and its arguments; ends with NULL */

@@ -122,6 +122,7 @@ static void write_options(line *it, const gobo_options *options)
         else
             add_option(it, "--set", setting);
     }
+    add_each(it, "--key", &options->keys);
     add_each(it, "--wire", &options->wire);
     add_each(it, "--enable", &options->enable);
     add_each(it, "--disable", &options->disable);

@@ -86,9 +86,13 @@ static float aspect_of(const gobo_viewer *viewer)
 gobo_view *gobo_viewer_free_view(gobo_viewer *viewer)
 {
     gobo_view *view = &viewer->view;
+    gobo_key key = {.size = sizeof key};
+    if (gobo_graph_key(viewer->session.renderer, NULL, 0, &key))
+        viewer->view_is_free = gobo_renderer_get_view(viewer->session.renderer, view, NULL);
     if (!viewer->view_is_free)
         viewer->view_is_free =
             gobo_view_resolve(viewer->scene, view, aspect_of(viewer), view, NULL);
+    view->flags |= GOBO_VIEW_HOLD;
     view->near_plane = view->far_plane = 0;
     return view;
 }

@@ -7,6 +7,7 @@
 
 #include <gobo/ext/past.h>
 #include <gobo/gpu.h>
+#include <gobo/key.h>
 #include <gobo/renderer.h>
 
 #ifdef __cplusplus
@@ -70,6 +71,19 @@ GOBO_API bool gobo_graph_set_output(gobo_renderer *renderer, const char *source,
  * relative to the working directory. */
 GOBO_API bool gobo_graph_set_param(gobo_renderer *renderer, const char *task, const char *param,
                                    const char *value, gobo_error *error);
+/* Adds or replaces a key of a task, or with a NULL task, of the camera. A NULL value removes it. A
+ * parameter with keys follows each frame's time, whatever it is set to. */
+GOBO_API bool gobo_graph_set_key(gobo_renderer *renderer, const char *task, const gobo_key *key,
+                                 gobo_error *error);
+/* Gives the camera keys at `time` for the eye, target and fov of gobo_renderer_get_view. */
+GOBO_API bool gobo_graph_key_view(gobo_renderer *renderer, double time, uint32_t ease,
+                                  gobo_error *error);
+/* The keys of a running task or of the camera, by parameter and then by time. False past the last.
+ * The caller sets key->size. The strings last until the next build. */
+GOBO_API bool gobo_graph_key(const gobo_renderer *renderer, const char *task, uint32_t index,
+                             gobo_key *key);
+/* The time of the running graph's last key, or 0 if none is later. */
+GOBO_API double gobo_graph_last_key(const gobo_renderer *renderer);
 /* Takes effect in the next frame, with no build. */
 GOBO_API bool gobo_graph_set_enabled(gobo_renderer *renderer, const char *task, bool enabled,
                                      gobo_error *error);

@@ -70,6 +70,9 @@ GOBO_API gobo_scene *gobo_renderer_scene(const gobo_renderer *renderer); /* borr
 /* Fails, and changes nothing, if the scene has no such camera or the view has no direction. */
 GOBO_API bool gobo_renderer_set_view(gobo_renderer *renderer, const gobo_view *view,
                                      gobo_error *error);
+/* The view at the latest frame's time, with the camera's keys, as gobo_view_resolve gives it. */
+GOBO_API bool gobo_renderer_get_view(const gobo_renderer *renderer, gobo_view *view,
+                                     gobo_error *error);
 
 enum {
     GOBO_ENVIRONMENT_BUILT_IN,

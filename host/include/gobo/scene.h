@@ -362,11 +362,15 @@ typedef struct gobo_view {
     float fov;                   /* vertical, in radians; zero: the camera's own, or 45 degrees */
     float half_height;           /* not zero: orthographic */
     float near_plane, far_plane; /* zero: the camera's own, or to suit the scene */
+    /* Radians by which the eye then goes about the vertical through the target, to its right. */
+    double orbit;
 } gobo_view;
 
 enum { /* flags of a view; an eye that differs from the target needs neither */
     GOBO_VIEW_EYE = 1 << 0,
     GOBO_VIEW_TARGET = 1 << 1,
+    GOBO_VIEW_ALL_ROUND = 1 << 2, /* an eye that frames the scene leaves room for any orbit */
+    GOBO_VIEW_HOLD = 1 << 3,      /* the camera's keys yield to it, until a frame's time changes */
 };
 
 /* The same view as an eye, a target, an up and a fov or half_height, as a start for an orbit

@@ -69,6 +69,7 @@ static bool prepare(gobo_builder *builder, const gobo_proposal *proposal, gobo_r
         .changed_files = proposal->changed_files,
         .changed_file_count = proposal->changed_file_count,
         .lenient = proposal->lenient,
+        .time = draft->time,
         .hurried = proposal->catalog || proposal->document || proposal->changed_file_count,
     };
     return (recipe->document = gobo_document_copy(document)) || gobo_error_memory(error);
@@ -129,6 +130,7 @@ static bool finish_job(gobo_builder *builder, gobo_proposal *proposal, gobo_erro
         proposal->document = NULL;
     }
     gobo_draft_accept(builder->draft, build);
+    gobo_build_follow_keys(build, builder->draft->time);
     gobo_build_begin_running(build, &builder->engine->failed, &builder->engine->error);
     if (builder->live) {
         builder->live->next_retired = builder->retired;

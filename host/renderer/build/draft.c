@@ -98,12 +98,6 @@ void gobo_draft_accept(gobo_draft *draft, gobo_build *build)
 
 /* ---- Parameters ---- */
 
-static bool is_same_value(const gobo_value *a, const gobo_value *b)
-{
-    return a->v[0] == b->v[0] && a->v[1] == b->v[1] && a->v[2] == b->v[2] && a->v[3] == b->v[3] &&
-           a->i == b->i && strcmp(a->text, b->text) == 0;
-}
-
 /* An instance can describe parameters of its own, which only a build finds out. */
 static bool may_describe(const gobo_type *type, const gobo_node *node)
 {
@@ -138,7 +132,7 @@ bool gobo_draft_set_param(gobo_draft *draft, const gobo_build *live, const gobo_
 
     gobo_value *running = node && index != UINT32_MAX ? &node->values[index] : NULL;
     bool at_once = running && !gobo_node_needs_build(node, running);
-    bool unchanged = running && is_same_value(&value, running);
+    bool unchanged = running && gobo_value_equal(&value, running);
     if (!at_once && !unchanged && !gobo_draft_change(draft, error))
         return false;
     if (!gobo_settings_put(&entry->params, name, text))

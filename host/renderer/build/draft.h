@@ -9,6 +9,7 @@ typedef struct gobo_draft {
     gobo_setup setup;
     bool dirty;     /* it differs from what runs, in a way that needs a build */
     uint64_t edits; /* counts such changes */
+    double time;    /* of the frame that is wanted */
     /* While it is dirty, what a failed build goes back to. NULL if nothing runs yet. */
     gobo_document *accepted;
     gobo_setup accepted_setup;

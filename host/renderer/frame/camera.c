@@ -58,3 +58,32 @@ gobo_camera_block gobo_camera_from_program(const gobo_camera_desc *camera, gobo_
     block.far_plane = block.orthographic || scale > 0 ? offset / scale : 0;
     return block;
 }
+
+bool gobo_camera_follow_keys(gobo_scene *scene, const gobo_view *view, const gobo_build *build,
+                             double time, float aspect, gobo_view *keyed, gobo_error *error)
+{
+    *keyed = *view;
+    if (!build || !build->camera_tracks.count || view->flags & GOBO_VIEW_HOLD)
+        return true;
+    keyed->orbit = 0;
+    if (!gobo_view_resolve(scene, keyed, aspect, keyed, error))
+        return false;
+    keyed->orbit = view->orbit;
+    for (uint32_t i = 0; i < build->camera_tracks.count; i++) {
+        const gobo_track *track = &build->camera_tracks.items[i];
+        uint32_t param = track->keys->param;
+        double numbers[4];
+        gobo_track_numbers(track, time, numbers);
+        if (param == GOBO_CAMERA_ORBIT) {
+            keyed->orbit += numbers[0] * GLM_PI / 180;
+        } else if (param == GOBO_CAMERA_FOV) {
+            keyed->fov = (float)(numbers[0] * GLM_PI / 180);
+            keyed->half_height = 0;
+        } else {
+            memcpy(param == GOBO_CAMERA_EYE ? keyed->eye : keyed->target, numbers,
+                   sizeof keyed->eye);
+            memcpy(keyed->up, view->up, sizeof keyed->up); /* not the tilt of a scene's camera */
+        }
+    }
+    return true;
+}

@@ -58,16 +58,26 @@ static bool is_same_matrix(const float *a, const float *b)
     return true;
 }
 
-static bool camera_from_view(const gobo_frames *frames, const uint32_t size[2],
+static bool camera_from_view(gobo_frames *frames, const gobo_build *build, double time,
                              gobo_camera_block *camera, uint64_t *shot, gobo_error *error)
 {
     gobo_view_data view;
-    if (!gobo_scene_view(frames->scene, &frames->view, (float)size[0] / (float)size[1], &view,
-                         error))
+    gobo_view keyed;
+    float aspect = (float)build->output_size[0] / (float)build->output_size[1];
+    if (time != frames->last_time)
+        frames->view.flags &= ~(uint32_t)GOBO_VIEW_HOLD;
+    if (!gobo_scene_view(frames->scene, &frames->view, aspect, &view, error))
         return false;
+    *shot = view.shot;
+    if (build->camera_tracks.count &&
+        !(gobo_camera_follow_keys(frames->scene, &frames->view, build, time, aspect, &keyed,
+                                  error) &&
+          gobo_scene_view(frames->scene, &keyed, aspect, &view, error)))
+        return false;
+    for (uint32_t i = 0; i < build->camera_tracks.count; i++) /* a step key makes a cut */
+        *shot += (uint64_t)(gobo_track_jumps(&build->camera_tracks.items[i], time) + 1) << 44;
     *camera = (gobo_camera_block){sizeof *camera, view.half_height != 0, view.near_plane,
                                   isinf(view.far_plane) ? 0 : view.far_plane};
-    *shot = view.shot;
     memcpy(camera->view, view.view, sizeof camera->view);
     memcpy(camera->projection, view.projection, sizeof camera->projection);
     return true;
@@ -84,7 +94,7 @@ static bool set_blocks(gobo_frames *frames, const gobo_build *build, const gobo_
     if (desc->camera) {
         camera = gobo_camera_from_program(desc->camera, frames->scene);
         memcpy(jitter, desc->camera->jitter, sizeof jitter);
-    } else if (!camera_from_view(frames, build->output_size, &camera, &shot, error)) {
+    } else if (!camera_from_view(frames, build, desc->time, &camera, &shot, error)) {
         return false;
     }
     bool cut = frames->cut || desc->cut || (shot && frames->last_shot && shot != frames->last_shot);

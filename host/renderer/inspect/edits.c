@@ -121,6 +121,11 @@ static bool apply(gobo_renderer *renderer, const gobo_edit *edit, gobo_error *er
     case GOBO_EDIT_MOVE: return gobo_graph_move_task(renderer, task, text, error);
     case GOBO_EDIT_STAGE: return gobo_graph_set_stage(renderer, task, text ? text : "", error);
     case GOBO_EDIT_OUTPUT: return gobo_graph_set_output(renderer, text, error);
+    case GOBO_EDIT_KEY:
+        return gobo_graph_set_key(
+            renderer, edit->task,
+            &(gobo_key){sizeof(gobo_key), edit->ease, name, edit->value, text}, error);
+    case GOBO_EDIT_KEY_VIEW: return gobo_graph_key_view(renderer, edit->value, edit->ease, error);
     default:
         return gobo_error_as(error, BAD_VALUE, "an edit of kind %u cannot change the graph",
                              edit->kind);

@@ -1,6 +1,8 @@
 /* The inspection extension's view of the build that its caller belongs to. */
 #include "renderer/inspect/inspect.h"
 
+#include <gobo/edit.h>
+
 static const gobo_build *build_of(gobo_task *task, const char *call)
 {
     return gobo_inspect_caller(task, call) ? gobo_node_of(task)->build : NULL;
@@ -215,6 +217,12 @@ static gobo_bool get_control(gobo_task *task, uint32_t index, gobo_control *cont
     return true;
 }
 
+static gobo_bool get_key(gobo_task *task, const char *owner, uint32_t index, gobo_key *key)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "key");
+    return renderer && gobo_graph_key(renderer, owner, index, key);
+}
+
 const gobo_inspect_api gobo_inspect_table = {
     .size = sizeof(gobo_inspect_api),
     .graph = get_graph,
@@ -229,4 +237,5 @@ const gobo_inspect_api gobo_inspect_table = {
     .texture = get_texture,
     .control = get_control,
     .edit = gobo_inspect_queue_edit,
+    .key = get_key,
 };

@@ -7,6 +7,7 @@
 #define GOBO_EXT_INSPECT_H
 
 #include <gobo/graph.h>
+#include <gobo/key.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -109,6 +110,10 @@ enum {
      * `text`, into an RGBA32F texture that an overlay finds as "tap". NULL names end that. */
     GOBO_EDIT_TAP,
     GOBO_EDIT_CONTROL, /* gives the control `control` the `value`, or the `text` */
+    /* Gives the parameter `name` a key of `text` and `ease` at `value` seconds. A NULL text removes
+     * the key, and a NULL task is the camera. */
+    GOBO_EDIT_KEY,
+    GOBO_EDIT_KEY_VIEW, /* keys the camera as it stands now, with `ease` at `value` seconds */
 };
 
 /* Flags of an edit. */
@@ -125,6 +130,8 @@ typedef struct gobo_edit {
     uint32_t flags;
     uint32_t control;
     uint32_t mip, layer;
+    uint32_t ease;
+    uint32_t reserved;
 } gobo_edit;
 
 /* Kinds of control: what the program around the renderer lets its user see and do. */
@@ -174,6 +181,8 @@ typedef struct gobo_inspect_api {
     /* Applied after this frame, if the program has an overlay. An edit that does not build is
      * rejected, and the program learns why. */
     void (*edit)(gobo_task *task, const gobo_edit *edit);
+    /* The keys of the task by that name, or with NULL of the camera, by parameter and then time. */
+    gobo_bool (*key)(gobo_task *task, const char *owner, uint32_t index, gobo_key *key);
 } gobo_inspect_api;
 
 #ifdef __cplusplus
