@@ -11,6 +11,7 @@
 #include "graph/document.h"
 #include "graph/keys.h"
 #include "graph/runtime.h"
+#include "graph/subgraph.h"
 
 #include <gobo/ext/past.h>
 
@@ -70,7 +71,7 @@ typedef struct gobo_res {
 
     bool fused;    /* it passes from one fused pass to the next, and has no memory */
     bool is_input; /* the document declares it with no content, so it must be written or given */
-    /* Of a history of the document's: tasks before this position come before its first write. */
+    /* Of a history of a document's: tasks before this turn come before its first write. */
     uint32_t written_from;
     gobo_node *writer; /* scratch for walks over the passes: the task that wrote it last */
 
@@ -130,6 +131,8 @@ typedef struct gobo_assignment {
     const gobo_value *value;
     gobo_resource resource;
     struct gobo_assignment *next;
+    const gobo_document *document; /* whose folder a path in `text` is relative to, or NULL */
+    bool is_early;                 /* it is left out if it does not fit */
 } gobo_assignment;
 
 /* A task in a build. Plugins see its first member. */
@@ -148,8 +151,13 @@ struct gobo_node {
     gobo_owned *owned;       /* takes what it makes in this phase */
     gobo_arena *lasting;     /* and what it allocates */
     const char *key;
-    const gobo_entry *entry; /* in the build's document; NULL for sub-tasks and the host's own */
-    gobo_node *top;          /* itself, unless it is a sub-task */
+    /* In the build's document, or in its parent's sub-graph. NULL for other sub-tasks, and for the
+     * host's own. */
+    const gobo_entry *entry;
+    gobo_node *member; /* the nearest that has an entry, from itself upwards, or else `top` */
+    uint32_t turn;     /* of a member: counts up as they record */
+    gobo_names members, textures; /* of its sub-graph: nodes, and resources */
+    gobo_node *top;               /* itself, unless it is a sub-task */
     gobo_node *parent, *first_child, *next_sibling;
     uint32_t position; /* of `top`, in the build's `tasks` */
 
@@ -168,6 +176,7 @@ struct gobo_node {
 
     bool declared, recorded, jitter;
     uint32_t subtask_flags, resource_count, value_count;
+    bool is_off;   /* it, or a task above it, is disabled within a sub-graph */
     bool disabled; /* frame; of `top` */
     bool broken;   /* frame; of `top`: it has failed in this frame */
 };
@@ -231,6 +240,7 @@ struct gobo_build {
     bool has_positions, has_keys;
     double time; /* as in its basis */
     gobo_tracks camera_tracks;
+    uint32_t turns;
     GOBO_ARRAY(gobo_res *) resources;
     GOBO_ARRAY(gobo_res *) owns; /* those of them that are tasks' own */
     GOBO_ARRAY(gobo_build_pass *) passes;
@@ -330,6 +340,18 @@ gobo_past gobo_build_past(gobo_build *build);
 static inline gobo_node *gobo_node_of(gobo_task *task)
 {
     return (gobo_node *)task;
+}
+
+/* The sub-graph that a task stands for, or NULL. */
+static inline const gobo_subgraph *gobo_subgraph_of(const gobo_node *node)
+{
+    return node->instance ? node->instance->subgraph : NULL;
+}
+
+/* The document that holds the entry of a task that has one. */
+static inline const gobo_document *gobo_node_document(const gobo_node *node)
+{
+    return node->parent ? gobo_subgraph_of(node->parent)->body : node->build->document;
 }
 
 /* Describes a call to the node's code, for gobo_call_enter. */

@@ -104,6 +104,9 @@ bool gobo_document_add_texture(gobo_document *document, const gobo_graph_texture
  * that were accepted there. False if memory ran out. */
 bool gobo_document_inherit(gobo_document *document, const gobo_document *old);
 
+/* Gives a document that has none its path, and that path's folder. False if memory ran out. */
+bool gobo_document_set_path(gobo_document *document, const char *path);
+
 /* These two return `path` or text in `arena`, or NULL if memory ran out. */
 /* A path of the document's, as seen from the working folder. */
 const char *gobo_document_resolve(const gobo_document *document, const char *path,

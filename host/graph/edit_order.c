@@ -134,6 +134,10 @@ gobo_entry *gobo_edit_insert_file(const gobo_editor *editor, const char *path, c
         gobo_document_remove(document, entry);
         entry = NULL;
     }
+    if (entry) {
+        entry->has_priority = opening.has_priority;
+        entry->priority = opening.priority;
+    }
     gobo_arena_free(&arena);
     return entry;
 }

@@ -2,13 +2,10 @@
 #include "graph/graph_file.h"
 
 #include "base/file.h"
-#include "base/json.h"
-#include "base/number.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "graph/format.h"
+#include "graph/graph_file_json.h"
 #include "graph/keys.h"
-#include "plugin/value.h"
 
 #include <gobo/sdk.h>
 
@@ -25,89 +22,6 @@ const char *const gobo_shape_names[] = {"2d", "cube", "3d", NULL};
 const char *const gobo_keep_names[] = {"transient", "history", "persistent", NULL};
 
 /* ---- JSON values. An absent one leaves its result as it is. ---- */
-
-static bool mismatch(const char *key, const char *expected, const json_t *found, gobo_error *error)
-{
-    static const char *const kinds[] = {[JSON_OBJECT] = "an object",
-                                        [JSON_ARRAY] = "a list",
-                                        [JSON_TRUE] = "true",
-                                        [JSON_FALSE] = "false",
-                                        [JSON_NULL] = "null"};
-    if (json_is_string(found))
-        gobo_error_as(error, MALFORMED, "expected %s, found '%s'", expected,
-                      json_string_value(found));
-    else if (json_is_number(found))
-        gobo_error_as(error, MALFORMED, "expected %s, found %s", expected,
-                      gobo_double_text(json_number_value(found)).text);
-    else
-        gobo_error_as(error, MALFORMED, "expected %s, found %s", expected,
-                      kinds[json_typeof(found)]);
-    return key && gobo_error_prefix(error, "%s: ", key);
-}
-
-/* The value under a key in any letter case. Null counts as absent. */
-static json_t *member(json_t *object, const char *name)
-{
-    const char *key;
-    json_t *value;
-    json_object_foreach(object, key, value)
-    {
-        if (gobo_text_equal(key, name))
-            return json_is_null(value) ? NULL : value;
-    }
-    return NULL;
-}
-
-static bool check_keys(json_t *object, const char *const *known, gobo_error *error)
-{
-    if (!json_is_object(object))
-        return mismatch(NULL, "an object", object, error);
-    uint32_t seen = 0;
-    const char *key;
-    json_t *value;
-    json_object_foreach(object, key, value)
-    {
-        int32_t index;
-        gobo_error why;
-        if (!gobo_choice_parse(known, key, &index, &why))
-            return gobo_error_as(error, MALFORMED, "unknown key: %s", why.message);
-        if (seen & 1u << index)
-            return gobo_error_as(error, DUPLICATE, "'%s' is given twice", key);
-        seen |= 1u << index;
-    }
-    return true;
-}
-
-static bool get_text(json_t *object, const char *key, const char **text, gobo_error *error)
-{
-    const json_t *value = member(object, key);
-    if (value && !json_is_string(value))
-        return mismatch(key, "a string", value, error);
-    *text = value ? json_string_value(value) : *text;
-    return true;
-}
-
-static bool copy_text(json_t *object, const char *key, char **copy, gobo_error *error)
-{
-    const char *text = NULL;
-    return get_text(object, key, &text, error) &&
-           (gobo_text_assign(copy, text) || gobo_error_memory(error));
-}
-
-static bool get_bool(json_t *object, const char *key, bool *flag, gobo_error *error)
-{
-    const json_t *value = member(object, key);
-    if (value && !json_is_boolean(value))
-        return mismatch(key, "true or false", value, error);
-    *flag = value ? json_is_true(value) : *flag;
-    return true;
-}
-
-static bool is_whole(const json_t *value, double min, double max)
-{
-    double number = json_number_value(value);
-    return json_is_number(value) && number == floor(number) && number >= min && number <= max;
-}
 
 static bool get_count(json_t *object, const char *key, uint32_t most, uint32_t *count,
                       gobo_error *error)
@@ -453,23 +367,32 @@ static bool check_version(json_t *root, gobo_error *error)
     return true;
 }
 
-static bool read_root(gobo_document *document, json_t *root, gobo_error *error)
+bool gobo_graph_file_read_body(gobo_document *document, json_t *root, gobo_error *error)
 {
     gobo_names sources = {0};
-    bool ok = check_version(root, error) &&
-              check_keys(root,
-                         GOBO_NAMES("gobo", "textures", "tasks", "output", "scene_color",
-                                    "scene_depth", "fallback_sun", "camera_keys"),
-                         error) &&
-              read_textures(document, member(root, "textures"), &sources, error) &&
+    bool ok = read_textures(document, member(root, "textures"), &sources, error) &&
               read_entries(document, member(root, "tasks"), &sources, error) &&
-              read_keys(root, "camera_keys", &document->camera_keys, error) &&
-              copy_text(root, "output", &document->output, error) &&
-              copy_text(root, "scene_color", &document->scene_color, error) &&
-              copy_text(root, "scene_depth", &document->scene_depth, error) &&
-              get_bool(root, "fallback_sun", &document->fallback_sun, error);
+              copy_text(root, "output", &document->output, error);
     gobo_names_free(&sources);
     return ok;
+}
+
+static bool read_root(void *user, gobo_document *document, json_t *root, gobo_error *error)
+{
+    (void)user;
+    if (member(root, "inputs") || member(root, "outputs") || member(root, "params"))
+        return gobo_error_as(error, WRONG_KIND,
+                             "it has ports or parameters, so it is a sub-graph: add it to a graph, "
+                             "as with --add");
+    return check_keys(root,
+                      GOBO_NAMES("gobo", "textures", "tasks", "output", "scene_color",
+                                 "scene_depth", "fallback_sun", "camera_keys"),
+                      error) &&
+           gobo_graph_file_read_body(document, root, error) &&
+           read_keys(root, "camera_keys", &document->camera_keys, error) &&
+           copy_text(root, "scene_color", &document->scene_color, error) &&
+           copy_text(root, "scene_depth", &document->scene_depth, error) &&
+           get_bool(root, "fallback_sun", &document->fallback_sun, error);
 }
 
 /* For what other dialects allow. The reader stopped after `length` bytes. */
@@ -504,8 +427,10 @@ static void explain_syntax(const char *text, size_t size, const json_error_t *pr
                       syntax_hint(text, (size_t)problem->position));
 }
 
-gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *origin,
-                                     gobo_error *error)
+gobo_document *gobo_graph_file_parse_with(const char *text, size_t size, const char *origin,
+                                          bool (*read)(void *user, gobo_document *document,
+                                                       json_t *root, gobo_error *error),
+                                          void *user, gobo_error *error)
 {
     if (size > GOBO_GRAPH_MOST_BYTES) {
         gobo_error_as(error, LIMIT, "%s: larger than the limit of %d MiB", origin,
@@ -520,7 +445,8 @@ gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *
         return NULL;
     }
     gobo_document *document = gobo_document_create();
-    if (!(document ? read_root(document, root, error) : gobo_error_memory(error))) {
+    if (!(document ? check_version(root, error) && read(user, document, root, error)
+                   : gobo_error_memory(error))) {
         gobo_error_prepend(error, "%s: ", origin);
         gobo_document_destroy(document);
         document = NULL;
@@ -529,11 +455,10 @@ gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *
     return document;
 }
 
-static bool set_path(gobo_document *document, const char *path)
+gobo_document *gobo_graph_file_parse(const char *text, size_t size, const char *origin,
+                                     gobo_error *error)
 {
-    bool has_folder = gobo_file_name_of(path) != path;
-    document->folder = has_folder ? gobo_folder_of(path) : NULL;
-    return (!has_folder || document->folder) && gobo_text_assign(&document->path, path);
+    return gobo_graph_file_parse_with(text, size, origin, read_root, NULL, error);
 }
 
 /* A bare word that names no file was meant as a shipped graph. */
@@ -568,7 +493,7 @@ gobo_document *gobo_graph_file_read(const char *name_or_path, gobo_error *error)
         return NULL;
     }
     document->text = text;
-    if (!set_path(document, name_or_path)) {
+    if (!gobo_document_set_path(document, name_or_path)) {
         gobo_error_as(error, MEMORY, "%s: out of memory", name_or_path);
         gobo_document_destroy(document);
         return NULL;

@@ -7,7 +7,7 @@ static void find_first_writers(gobo_build *build)
         const gobo_build_pass *pass = build->passes.items[i];
         for (const gobo_pass_use *use = pass->uses; use && !pass->dropped; use = use->next)
             if (gobo_access_writes(use->access) && !use->resource->writer)
-                use->resource->writer = pass->node->top;
+                use->resource->writer = pass->node->member;
     }
 }
 
@@ -17,13 +17,14 @@ void gobo_build_redirect_early_reads(gobo_build *build)
 {
     find_first_writers(build);
     for (uint32_t i = 0; i < build->passes.count; i++) {
-        const gobo_node *task = build->passes.items[i]->node->top;
+        const gobo_node *task = build->passes.items[i]->node->member;
         for (gobo_pass_use *use = build->passes.items[i]->uses; use; use = use->next) {
             gobo_res *read = use->resource;
-            if (read->node != build->host || read->keep != GOBO_KEEP_HISTORY || !read->writer ||
-                !task->entry || task->position >= read->writer->position)
+            bool is_named = read->node == build->host || gobo_subgraph_of(read->node);
+            if (!is_named || read->keep != GOBO_KEEP_HISTORY || !read->writer || !task->entry ||
+                task->turn >= read->writer->turn)
                 continue;
-            read->written_from = read->writer->position;
+            read->written_from = read->writer->turn;
             use->resource = use->attached = read->twin;
         }
     }

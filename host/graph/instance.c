@@ -91,6 +91,8 @@ bool gobo_node_start(gobo_node *node)
     }
     node->owned = &node->build->owned;
     node->lasting = &node->build->arena;
+    if (!*node->failed && gobo_subgraph_of(node))
+        gobo_subgraph_start(node);
     if (*node->failed || !gobo_node_read_params(node, true))
         return false;
     node->task.build = gobo_node_alloc(node, node->type->vtable.build_size, 1);
@@ -101,6 +103,8 @@ bool gobo_node_start(gobo_node *node)
 void gobo_node_end(gobo_node *node)
 {
     gobo_instance *instance = node->instance;
+    gobo_names_free(&node->members);
+    gobo_names_free(&node->textures);
     if (!instance || --instance->references > 0)
         return;
     /* No sibling can be using the library's context: there is no frame, and no build. */
@@ -122,6 +126,7 @@ void gobo_node_end(gobo_node *node)
         free(instance->contents.items[i]);
     free(instance->contents.items);
     free(instance->files.items);
+    gobo_subgraph_destroy(instance->subgraph);
     gobo_arena_free(&instance->arena);
     free(instance);
 }

@@ -4,6 +4,8 @@
 
 #include "graph/build.h"
 
+#include <gobo/ext/subgraph.h>
+
 enum {
     GOBO_PHASES_AFTER_DECLARE =
         GOBO_PHASE_RECORD | GOBO_PHASE_ALLOCATED | GOBO_PHASE_READY | GOBO_PHASE_FRAME
@@ -11,12 +13,15 @@ enum {
 
 extern const gobo_host_api gobo_host_table;
 extern const gobo_graph_api gobo_graph_table;
+extern const gobo_subgraph_api gobo_subgraph_table;
 
 /* node.c */
 /* Runs one of the type's functions, which may be NULL, in a phase. False if the build has failed.
  */
 bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(gobo_task *task),
                     const char *name);
+/* Whether a setting of the node's entry is left out if it does not fit. */
+bool gobo_node_tolerates(const gobo_node *node, const gobo_setting *setting);
 /* Appends to one of the build's arrays, or fails the node. */
 #define GOBO_NODE_PUSH(node, array, ...)                                                           \
     (GOBO_PUSH(array, __VA_ARGS__) || (gobo_node_fail_memory(node), false))
@@ -98,6 +103,21 @@ void gobo_api_require_global(gobo_task *task, const char *name);
 void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource resource,
                              gobo_sampler sampler);
 gobo_resource gobo_api_find_global(gobo_task *task, const char *name);
+
+/* sources.c */
+bool gobo_source_is_built_in(const char *source);
+/* What a task has on a port, as a source for later ones. */
+gobo_res *gobo_node_port_named(const gobo_node *node, const char *name, gobo_error *error);
+
+/* subgraph_tables.c, for a node whose instance has a sub-graph */
+/* Starts its tasks, and adds its ports and parameters to the node's. */
+void gobo_subgraph_start(gobo_node *node);
+/* Makes its tasks follow the node's parameters. */
+void gobo_subgraph_forward(gobo_node *node);
+gobo_node *gobo_subgraph_task(const gobo_node *node, const char *name); /* or NULL */
+
+/* subgraph.c. What a name stands for within it. An optional input that is unwired gives NULL. */
+bool gobo_subgraph_source(gobo_node *node, const char *source, gobo_res **found, gobo_error *error);
 
 /* subtasks.c */
 gobo_task *gobo_api_subtask(gobo_task *task, const char *name, const char *id);

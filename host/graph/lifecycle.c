@@ -42,6 +42,7 @@ void gobo_node_record(gobo_node *node, gobo_res *source)
     gobo_build *build = node->build;
     uint32_t first_pass = node->first_pass = build->passes.count;
     node->phase = GOBO_PHASE_RECORD;
+    node->turn = ++build->turns;
     if (build->failed || !gobo_node_wire(node, source))
         return;
     node->light = find_light(node);

@@ -98,6 +98,8 @@ gobo_node *gobo_node_create(gobo_build *build, gobo_node *parent, const gobo_typ
         .owned = &build->owned,
         .key = key,
         .top = parent ? parent->top : node,
+        .member = parent ? parent->member : node,
+        .is_off = parent && parent->is_off,
         .parent = parent,
         .position = parent ? parent->position : 0,
     };
@@ -120,6 +122,13 @@ bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(g
         gobo_node_fail_as(node, PLUGIN_FAILED, "`%s` failed, and gave no reason", name);
     gobo_call_leave(&node->runtime->calls->build);
     return !*node->failed;
+}
+
+/* A sub-graph's settings were accepted with the build that first read its file. */
+bool gobo_node_tolerates(const gobo_node *node, const gobo_setting *setting)
+{
+    return setting->accepted || (node->parent ? node->parent->instance->serial < node->build->serial
+                                              : node->build->lenient);
 }
 
 gobo_resource gobo_res_handle(const gobo_res *resource)
@@ -157,8 +166,8 @@ gobo_res *gobo_node_resource(gobo_node *node, gobo_resource handle, const char *
     if (gobo_handle_is(handle, GOBO_TAG_RESOURCE, build->serial) &&
         index < build->resources.count) {
         gobo_res *resource = build->resources.items[index];
-        return node->top->entry && node->position < resource->written_from ? resource->twin
-                                                                           : resource;
+        return node->top->entry && node->member->turn < resource->written_from ? resource->twin
+                                                                               : resource;
     }
 
     gobo_node *owner =

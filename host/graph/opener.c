@@ -106,7 +106,8 @@ bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const ch
             continue;
         }
         best = match;
-        *opening = (gobo_opening){catalog->types[i], opener.param ? opener.param : "file"};
+        *opening = (gobo_opening){catalog->types[i], opener.param ? opener.param : "file",
+                                  .has_priority = tested.has_priority, .priority = tested.priority};
         memcpy(opening->stage, tested.stage, sizeof opening->stage - 1);
     }
     free(text);

@@ -10,6 +10,8 @@ typedef struct gobo_opening {
     const gobo_type *type;
     const char *param;
     char stage[sizeof((gobo_candidate *)0)->stage]; /* empty: the type's usual one */
+    bool has_priority;
+    int32_t priority;
 } gobo_opening;
 
 bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const char *path,

@@ -39,8 +39,8 @@ static bool assign(gobo_node *node, const gobo_assignment *setting, bool all_kno
     gobo_value value;
     if (!gobo_value_parse(param, setting->text, &value, error))
         return false;
-    if (param->type == GOBO_PARAM_FILE && node->entry)
-        value.text = gobo_document_resolve(node->build->document, value.text, &node->build->arena);
+    if (param->type == GOBO_PARAM_FILE && setting->document)
+        value.text = gobo_document_resolve(setting->document, value.text, &node->build->arena);
     if (!value.text)
         return gobo_error_memory(error);
     node->values[index] = value;
@@ -53,9 +53,10 @@ static void read_entry(gobo_node *node, bool all_known)
     for (uint32_t i = 0; i < node->entry->params.count; i++) {
         const gobo_setting *setting = &node->entry->params.items[i];
         gobo_error error;
-        if (!assign(node, &(gobo_assignment){setting->name, setting->text}, all_known, &error) &&
-            (!(setting->accepted || node->build->lenient) ||
-             gobo_error_code(&error) == GOBO_ERROR_MEMORY))
+        gobo_assignment typed = {setting->name, setting->text,
+                                 .document = gobo_node_document(node)};
+        if (!assign(node, &typed, all_known, &error) &&
+            (!gobo_node_tolerates(node, setting) || gobo_error_code(&error) == GOBO_ERROR_MEMORY))
             gobo_node_fail_with(node, &error);
     }
     gobo_node_read_keys(node, all_known);
@@ -85,7 +86,6 @@ const gobo_value *gobo_node_value(const gobo_node *node, uint32_t index)
 
 static void add_positions(gobo_node *node)
 {
-    node->placed = NULL;
     for (uint32_t i = 0; !node->placed && i < node->value_count; i++)
         if (gobo_param_is_position(&node->rows.params[i]))
             node->placed = gobo_node_alloc(node, node->value_count, sizeof *node->placed);
@@ -104,6 +104,7 @@ bool gobo_node_read_params(gobo_node *node, bool all_known)
         node->values = values;
         node->params = params;
         node->value_count = count;
+        node->placed = NULL;
     }
     gobo_error error;
     for (uint32_t i = 0; i < count; i++) {
@@ -114,9 +115,11 @@ bool gobo_node_read_params(gobo_node *node, bool all_known)
     if (node->entry)
         read_entry(node, all_known);
     for (const gobo_assignment *setting = node->settings; setting; setting = setting->next)
-        if (!assign(node, setting, all_known, &error))
+        if (!assign(node, setting, all_known, &error) && !setting->is_early)
             gobo_node_fail_with(node, &error);
     add_positions(node);
+    if (all_known && node->members.count && !*node->failed)
+        gobo_subgraph_forward(node);
     return !*node->failed;
 }
 

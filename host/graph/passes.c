@@ -35,6 +35,10 @@ static bool is_target(uint32_t access)
 static void apply_subtask_flags(gobo_build_pass *pass)
 {
     for (const gobo_node *node = pass->node; node->parent; node = node->parent) {
+        if (node->entry && node->entry->disabled) {
+            pass->dropped |= !(pass->flags & GOBO_PASS_WHEN_DISABLED);
+            pass->flags &= ~(uint32_t)GOBO_PASS_WHEN_DISABLED;
+        }
         bool when_disabled = node->subtask_flags & GOBO_SUBTASK_WHEN_DISABLED;
         if (pass->flags & GOBO_PASS_WHEN_DISABLED)
             pass->dropped |= when_disabled || !(node->subtask_flags & GOBO_SUBTASK_WITH_DISABLED);
@@ -129,10 +133,12 @@ static bool check_format(const gobo_node *node, uint32_t access, const gobo_res 
 
 static bool check_writer(const gobo_node *node, const gobo_res *resource, gobo_error *why)
 {
-    const gobo_node *owner = resource->node->top;
+    const gobo_node *owner = resource->node->member;
+    bool is_shared =
+        owner->top == node->top && (gobo_subgraph_of(resource->node) || gobo_subgraph_of(node));
     if (resource->origin == GOBO_ORIGIN_PREVIOUS)
         return gobo_error_as(why, PLUGIN_MISUSE, "last frame's side of a history is read-only");
-    if (resource->keep && owner != node->top && owner != node->build->host)
+    if (resource->keep && owner != node->member && !is_shared && owner != node->build->host)
         return gobo_error_as(why, PLUGIN_MISUSE,
                              "it is the %s of task '%s', which alone may write it. Put a task that "
                              "copies it between the "

@@ -45,7 +45,7 @@ static gobo_past past_of_task(gobo_node *node, bool keeps_state)
     gobo_struct_read(&api, sizeof api,
                      node->type->vtable.extension ? node->type->vtable.extension(GOBO_EXT_PAST)
                                                   : NULL);
-    if (api.get && !node->top->disabled)
+    if (api.get && !node->top->disabled && !node->is_off)
         api.get(&node->task, &past);
     else if (keeps_state)
         past = (gobo_past){sizeof past, GOBO_PAST_ALL, UNSTATED_FRAMES};
@@ -87,7 +87,8 @@ gobo_past gobo_build_past(gobo_build *build)
                 gobo_past before = sum(resource->writer->inherited_past, &resource->writer->past);
                 take_longer(&task->inherited_past, &before);
             }
-            if (resource->origin == GOBO_ORIGIN_PREVIOUS && resource->node == build->host)
+            if (resource->origin == GOBO_ORIGIN_PREVIOUS &&
+                (resource->node == build->host || gobo_subgraph_of(resource->node)))
                 longest.flags |= GOBO_PAST_ALL; /* the graph's own wiring may feed it back */
             if (gobo_access_writes(use->access))
                 resource->writer = task;

@@ -2,6 +2,7 @@
 #include "graph/document.h"
 
 #include "base/folder.h"
+#include "base/path.h"
 
 #include <string.h>
 
@@ -36,6 +37,13 @@ const char *gobo_path_rebase(gobo_arena *arena, const char *path, const char *fr
         if (*c == '/' && c[-1] != '/')
             relative = gobo_arena_print(arena, "../%s", relative);
     return relative;
+}
+
+bool gobo_document_set_path(gobo_document *document, const char *path)
+{
+    bool has_folder = gobo_file_name_of(path) != path;
+    document->folder = has_folder ? gobo_folder_of(path) : NULL;
+    return (!has_folder || document->folder) && gobo_text_assign(&document->path, path);
 }
 
 const char *gobo_document_resolve(const gobo_document *document, const char *path,

@@ -88,6 +88,12 @@ const char *gobo_port_source(const gobo_node *node, const gobo_port *port)
     return wired || port->flags & GOBO_PORT_OPTIONAL ? wired : fallback_of(port);
 }
 
+static bool find_source(gobo_node *node, const char *source, gobo_res **found, gobo_error *error)
+{
+    return node->parent ? gobo_subgraph_source(node->parent, source, found, error)
+                        : (*found = gobo_build_source(node->build, source, error)) != NULL;
+}
+
 static void wire_by_name(gobo_node *node, const gobo_assignment *wire)
 {
     gobo_error error;
@@ -96,8 +102,7 @@ static void wire_by_name(gobo_node *node, const gobo_assignment *wire)
         gobo_node_fail_with(node, &error);
     else if (wire->resource)
         node->ports[port] = gobo_node_resource(node, wire->resource, wire->name);
-    else if (wire->text &&
-             !(node->ports[port] = gobo_build_source(node->build, wire->text, &error)))
+    else if (wire->text && !find_source(node, wire->text, &node->ports[port], &error))
         gobo_node_fail_code(node, gobo_error_code(&error), "input '%s': %s", wire->name,
                             error.message);
 }
@@ -133,8 +138,8 @@ bool gobo_node_wire(gobo_node *node, gobo_res *source)
 {
     for (uint32_t i = 0; node->entry && i < node->entry->inputs.count; i++) {
         const gobo_setting *input = &node->entry->inputs.items[i];
-        bool may_be_unused = input->accepted || node->build->lenient;
-        if (!may_be_unused || gobo_port_index(&node->rows, input->name, false, NULL) != UINT32_MAX)
+        if (!gobo_node_tolerates(node, input) ||
+            gobo_port_index(&node->rows, input->name, false, NULL) != UINT32_MAX)
             wire_by_name(node, &(gobo_assignment){input->name, input->text});
     }
     for (const gobo_assignment *wire = node->wires; wire; wire = wire->next)
@@ -235,7 +240,7 @@ void gobo_node_check_outputs(gobo_node *node, uint32_t first_pass)
             gobo_node_fail(
                 node, "`record` left output '%s' dangling; resolve it to an input or to a new %s",
                 port->name, gobo_kind_name(port->kind));
-        else if (is_output(port) && node->ports[i] && !node->parent &&
+        else if (is_output(port) && node->ports[i] && !node->parent && !gobo_subgraph_of(node) &&
                  !is_input(node, node->ports[i]))
             check_both_sets(node, i, first_pass);
     }

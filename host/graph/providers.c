@@ -10,6 +10,8 @@
 
 static const void *host_extension(gobo_runtime *runtime, const char *id)
 {
+    if (strcmp(id, GOBO_EXT_SUBGRAPH) == 0)
+        return &gobo_subgraph_table;
     return runtime->extension ? runtime->extension(runtime, id) : NULL;
 }
 

@@ -10,6 +10,8 @@
 
 #include <stdatomic.h>
 
+struct gobo_document;
+struct gobo_graph_texture;
 struct gobo_node;
 struct gobo_object;
 struct gobo_res;
@@ -43,7 +45,8 @@ typedef struct gobo_instance {
     gobo_owned owned;
     GOBO_ARRAY(const char *) files; /* that it depends on */
     GOBO_ARRAY(void *) contents;
-    uint64_t identity; /* a hash of its file parameters */
+    struct gobo_subgraph *subgraph; /* that it has loaded, or NULL */
+    uint64_t identity;              /* a hash of its file parameters */
     uint32_t serial, references;
     bool created, described;
 } gobo_instance;
@@ -69,6 +72,9 @@ typedef struct gobo_runtime {
     /* Fills in the description and object of `resource` from `object` or, if that is NULL, from an
      * own handle; false, failing its node, if that is stale. */
     bool (*adopt)(struct gobo_res *resource, struct gobo_object *object, gobo_resource own);
+    /* Adds a document's texture that names a file, for `owner`. NULL fails the build. */
+    struct gobo_res *(*add_picture)(struct gobo_node *owner, const struct gobo_document *document,
+                                    const struct gobo_graph_texture *texture);
     void (*release)(struct gobo_runtime *runtime, gobo_resource own);
     void (*note_file)(struct gobo_runtime *runtime, const char *path); /* before a task reads it */
 

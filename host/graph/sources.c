@@ -10,6 +10,14 @@ static const char *const built_in[] = {
     "default_color", "default_depth", "scene_color", "scene_depth",
     "view",          "scene_objects", "sun",         "scene_environment"};
 
+bool gobo_source_is_built_in(const char *source)
+{
+    for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++)
+        if (gobo_text_equal(source, built_in[i]))
+            return true;
+    return strncmp(source, SCENE_PREFIX, strlen(SCENE_PREFIX)) == 0;
+}
+
 static gobo_res *add_default(gobo_build *build, const char *name, gobo_format format,
                              const char *meaning)
 {
@@ -65,7 +73,7 @@ gobo_resource gobo_api_find(gobo_task *task, const char *name)
                : 0;
 }
 
-static gobo_res *find_port(const gobo_node *node, const char *name, gobo_error *error)
+gobo_res *gobo_node_port_named(const gobo_node *node, const char *name, gobo_error *error)
 {
     uint32_t port = gobo_port_index(&node->rows, name, true, error);
     if (port == UINT32_MAX && node->recorded)
@@ -122,7 +130,7 @@ gobo_res *gobo_build_source(gobo_build *build, const char *source, gobo_error *e
         snprintf(task, sizeof task, "%.*s", (int)(dot - source), source);
         const gobo_node *node = gobo_names_find(&build->by_name, task);
         if (node)
-            return find_port(node, dot + 1, error);
+            return gobo_node_port_named(node, dot + 1, error);
     }
     gobo_res *found = gobo_build_find(build, source);
     if (!found && error)

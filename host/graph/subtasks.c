@@ -11,7 +11,7 @@ static bool check_no_cycle(gobo_node *node, const gobo_type *type)
     gobo_error_format(&chain, "%s", type->vtable.id);
     for (const gobo_node *above = node; above; above = above->parent) {
         gobo_error_prepend(&chain, "%s -> ", above->type->vtable.id);
-        if (strcmp(above->type->vtable.id, type->vtable.id) == 0) {
+        if (strcmp(above->type->vtable.id, type->vtable.id) == 0 && !gobo_subgraph_of(above)) {
             gobo_node_fail_as(node, CYCLE, "its sub-tasks form a cycle: %s", chain.message);
             return false;
         }

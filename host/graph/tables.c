@@ -96,12 +96,12 @@ static void require_jitter(gobo_task *task)
 {
     gobo_node *node = gobo_node_of(task);
     if (gobo_node_may(node, GOBO_PHASE_DECLARE, "require_jitter"))
-        node->top->jitter = true;
+        node->top->jitter |= !node->is_off;
 }
 
 static gobo_bool is_enabled(gobo_task *task)
 {
-    return !gobo_node_of(task)->top->disabled;
+    return !gobo_node_of(task)->top->disabled && !gobo_node_of(task)->is_off;
 }
 
 const gobo_host_api gobo_host_table = {

@@ -58,13 +58,13 @@ static gobo_tracks read_tracks(gobo_node *node, const gobo_interface *rows,
         gobo_track_key *key = &keys[count];
         gobo_error error;
         if (!gobo_key_parse(rows, &settings->items[i], key, &error)) {
-            if (all_known && !settings->items[i].accepted && !build->lenient)
+            if (all_known && !gobo_node_tolerates(node, &settings->items[i]))
                 gobo_node_fail_code(node, gobo_error_code(&error), "%s%s", owner, error.message);
             continue;
         }
         if (rows->params[key->param].type == GOBO_PARAM_FILE)
             key->value.text =
-                gobo_document_resolve(build->document, key->value.text, &build->arena);
+                gobo_document_resolve(gobo_node_document(node), key->value.text, &build->arena);
         if (key->value.text)
             count++;
         else
@@ -95,8 +95,8 @@ void gobo_build_read_camera_keys(gobo_build *build)
 bool gobo_build_follow_keys(gobo_build *build, double time)
 {
     bool followed = true;
-    for (uint32_t i = 0; build->has_keys && i < build->tasks.count; i++) {
-        gobo_node *node = build->tasks.items[i];
+    for (uint32_t i = 0; build->has_keys && i < build->nodes.count; i++) {
+        gobo_node *node = build->nodes.items[i];
         for (uint32_t j = 0; j < node->tracks.count; j++) {
             const gobo_track *track = &node->tracks.items[j];
             gobo_value value = gobo_track_value(track, time);

@@ -77,6 +77,7 @@ gobo_renderer *gobo_renderer_open(const gobo_renderer_desc *desc, gobo_modules *
     engine->runtime.extension = find_extension;
     engine->runtime.find = gobo_world_find;
     engine->runtime.note_file = note_file;
+    engine->runtime.add_picture = gobo_picture_add;
     if (open_parts(renderer, desc, error))
         return renderer;
     gobo_renderer_destroy(renderer);

@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "graph/graph_file.h"
+#include "graph/subgraph.h"
 
 #include <string.h>
 
@@ -22,6 +23,9 @@ static char *read_and_write(const char *text, size_t size, gobo_error *error)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     gobo_error error = {""};
+    gobo_subgraph *subgraph = gobo_subgraph_parse((const char *)data, size, "input.json", &error);
+    FUZZ_CHECK(subgraph || !strncmp(error.message, "input.json", 10));
+    gobo_subgraph_destroy(subgraph);
     char *first = read_and_write((const char *)data, size, &error);
     if (!first) {
         FUZZ_CHECK(!strncmp(error.message, "input.json", 10));

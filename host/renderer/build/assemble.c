@@ -22,7 +22,8 @@ static void add_pictures(gobo_build *build)
     for (uint32_t i = 0; i < build->document->textures.count; i++) {
         const gobo_graph_texture *texture = &build->document->textures.items[i];
         if (texture->file && !gobo_names_find(&build->sources, texture->desc.name))
-            gobo_build_name_source(build, texture->desc.name, gobo_picture_add(build, texture));
+            gobo_build_name_source(build, texture->desc.name,
+                                   gobo_picture_add(build->host, build->document, texture));
     }
 }
 

@@ -101,7 +101,7 @@ void gobo_draft_accept(gobo_draft *draft, gobo_build *build)
 /* An instance can describe parameters of its own, which only a build finds out. */
 static bool may_describe(const gobo_type *type, const gobo_node *node)
 {
-    return node && node->type == type ? node->instance->described
+    return node && node->type == type ? node->instance->described || gobo_subgraph_of(node)
                                       : type->vtable.create || type->vtable.init;
 }
 

@@ -208,19 +208,21 @@ static const gobo_type loader = {
     .library = &loader_library,
 };
 
-gobo_res *gobo_picture_add(gobo_build *build, const gobo_graph_texture *texture)
+gobo_res *gobo_picture_add(gobo_node *owner, const gobo_document *document,
+                           const gobo_graph_texture *texture)
 {
+    gobo_build *build = owner->build;
     const char *meaning = texture->desc.meaning ? texture->desc.meaning : GOBO_MEANING_COLOR;
     uint32_t flags = (gobo_meaning_refines(meaning, GOBO_MEANING_COLOR) ? 0 : GOBO_LOAD_RAW) |
                      (texture->desc.mips > 1 ? GOBO_LOAD_MIPS : 0);
     gobo_assignment *settings = gobo_node_alloc(build->host, 2, sizeof *settings);
-    const char *path = gobo_document_resolve(build->document, texture->file, &build->arena);
+    const char *path = gobo_document_resolve(document, texture->file, &build->arena);
     const char *flags_text = gobo_arena_print(&build->arena, "%u", flags);
     if (!path || !flags_text)
         gobo_node_fail_memory(build->host);
-    gobo_node *node = gobo_node_create(
-        build, build->host, &loader, texture->desc.name,
-        gobo_arena_print(&build->arena, "picture %u '%s'", flags, texture->desc.name));
+    gobo_node *node = gobo_node_create(build, owner, &loader, texture->desc.name,
+                                       gobo_arena_print(&build->arena, "%s picture %u '%s'",
+                                                        owner->key, flags, texture->desc.name));
     if (build->failed)
         return NULL;
     settings[0] = (gobo_assignment){"file", path, .next = &settings[1]};

@@ -6,7 +6,8 @@
 
 extern const gobo_files_api gobo_files_table;
 
-/* Adds a texture of the document's that names a file. NULL fails the build. */
-gobo_res *gobo_picture_add(gobo_build *build, const gobo_graph_texture *texture);
+/* Adds a texture of a document's that names a file, for `owner`. NULL fails the build. */
+gobo_res *gobo_picture_add(gobo_node *owner, const gobo_document *document,
+                           const gobo_graph_texture *texture);
 
 #endif

@@ -28,6 +28,8 @@ typedef struct gobo_candidate {
     const char *text;
     uint64_t bytes;
     char stage[256]; /* `test` may name the stage for the task here; empty: the type's usual one */
+    gobo_bool has_priority; /* and it may set this, for `priority` to replace the type's */
+    int32_t priority;
 } gobo_candidate;
 
 typedef struct gobo_opener_api {
