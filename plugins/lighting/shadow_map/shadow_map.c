@@ -4,17 +4,17 @@
  * The maps are persistent, and each layer is a conditional pass, so a layer is drawn again only
  * when its views or the objects have changed. */
 #include "atlas.h"
+#include "tint.h"
 
 enum {
     OBJECTS,
     LIGHT,
     OUTPUT_DEPTH,
-    OUTPUT_CAMERA
+    OUTPUT_CAMERA,
+    OUTPUT_TINT
 };
 static const gobo_port ports[] = {
-    {.name = "objects",
-     .doc = "Those that cast shadows, if they are opaque or masked",
-     .kind = GOBO_OBJECTS},
+    {.name = "objects", .doc = "Those that cast shadows", .kind = GOBO_OBJECTS},
     {.name = "light", .doc = "The directional light of the plain map", .kind = GOBO_LIGHT},
     {.name = "output_depth",
      .doc = "A plain map with no bias, which is drawn only if it is used",
@@ -23,6 +23,9 @@ static const gobo_port ports[] = {
     {.name = "output_camera",
      .doc = "The plain map's orthographic camera",
      .kind = GOBO_CAMERA,
+     .flags = GOBO_PORT_OUTPUT},
+    {.name = "output_tint",
+     .doc = "What transparent surfaces let through, beside the plain map: a tint map of its size",
      .flags = GOBO_PORT_OUTPUT},
 };
 
@@ -37,7 +40,8 @@ enum {
     CACHE,
     GLOBALS,
     MAP_SIZE,
-    MAP_DISTANCE
+    MAP_DISTANCE,
+    TRANSPARENT_CASTERS
 };
 static const gobo_param params[] = {
     {.name = "size",
@@ -98,30 +102,47 @@ static const gobo_param params[] = {
      .doc = "How far around the view the plain map reaches; 0 covers the scene",
      .initial = "0",
      .max = 1e9},
+    {.name = "transparent",
+     .doc = "Blended and transmissive surfaces cast shadows, in the colour that they let through",
+     .type = GOBO_PARAM_BOOL,
+     .initial = "true",
+     .flags = GOBO_PARAM_REBUILD},
 };
 
-/* Ids below MOST_LAYERS are those of the layers' passes. */
+/* A pass's id is its step plus STEPS times its layer of the maps, or PLAIN_LAYER. */
 enum {
-    PASS_CAMERAS = MOST_LAYERS,
-    PASS_VIEWS,
-    PASS_PLAIN_CAMERA,
-    PASS_PLAIN
+    STEP_SOLID = GOBO_TINT_LAYERS, /* those before draw that layer of a tint map */
+    STEP_KEEP_TINTS,
+    STEP_CAMERAS,
+    STEP_VIEWS,
+    STEP_NO_VIEWS,
+    STEP_NO_DEPTH,
+    STEP_NO_TINT,
+    STEPS,
+    PLAIN_LAYER = MOST_LAYERS,
 };
 
-static const gobo_filter casters = {.kinds = GOBO_KIND_SOLID, .without = GOBO_FEATURE_NO_AREA};
+/* Vulkan guarantees 128 MiB for a storage buffer. */
+static const uint64_t most_tint_bytes = 120 << 20;
+
+static const gobo_filter casters = {.without = GOBO_FEATURE_NO_AREA};
+static const gobo_filter solid_casters = {.kinds = GOBO_KIND_SOLID,
+                                          .without = GOBO_FEATURE_NO_AREA};
 
 typedef struct shadow_layer {
     uint32_t first_view, view_count;
-    gobo_drawing drawing;
+    gobo_drawing solid;
+    tint_drawings tints[GOBO_TINT_LAYERS];
 } shadow_layer;
 
 typedef struct shadow_build {
     const gobo_scene_api *scene;
     bool can_cache; /* the list changes only with the scene */
+    bool tinted;
     gobo_resource maps, views, cameras[GOBO_SHADOW_VIEWS];
+    tint_map tints; /* each layer's is drawn here in turn, and kept in `views` */
     shadow_atlas atlas;
-    shadow_layer layers[MOST_LAYERS];
-    gobo_drawing plain;
+    shadow_layer layers[PLAIN_LAYER + 1];
 } shadow_build;
 
 /* What the maps hold. They outlast a build, so another task's swap does not draw them again. */
@@ -133,34 +154,71 @@ typedef struct shadow_state {
 
 /* ---- Recording ---- */
 
-/* The back of a surface never stops a lamp's light, so that it gets out of a bulb that is modelled
- * around it. */
-static gobo_resource add_material(gobo_task *task, bool for_sun, float slope_bias)
+/* In `views`, counted as gobo_shadow_tints says. The layer after the last gives the end. */
+static uint32_t first_tint_texel(const shadow_build *self, uint32_t layer)
 {
-    /* What lies in front of a cascade is flattened onto it. */
-    uint32_t flags = for_sun ? GOBO_RASTER_DEPTH_CLAMP : 0;
-    bool two_sided = for_sun && gobo_int(task, TWO_SIDED);
-    return gobo_add_material(
-        task, .name = "depth", .flags = two_sided ? GOBO_MATERIAL_OWN_CULLING : 0,
-        .pipeline = GOBO_DESC(gobo_pipeline_desc, .flags = flags, .depth_slope_bias = slope_bias));
+    return self->atlas.light_capacity + self->atlas.layers +
+           layer * GOBO_TINT_LAYERS * self->tints.side * self->tints.side;
 }
 
-static gobo_drawing add_layer_pass(gobo_task *task, uint32_t index, gobo_resource objects,
-                                   gobo_resource material)
+static uint64_t bytes_before(uint32_t tint_texel)
+{
+    return sizeof(gobo_shadow_block) + (uint64_t)tint_texel * sizeof(gobo_shadow_tints);
+}
+
+static gobo_pass add_step(gobo_task *task, uint32_t layer, uint32_t step, uint32_t kind,
+                          const char *name, uint32_t flags)
+{
+    return gobo_add_pass(task, .kind = kind, .name = name, .id = layer * STEPS + step,
+                         .flags = flags);
+}
+
+/* Draws solid casters into the `solid` of `desc`, and transparent ones into `tints`. The back of a
+ * solid never stops a lamp's light, so that it gets out of a bulb that is modelled around it. */
+static void add_casters(gobo_task *task, uint32_t index, bool for_sun, const tint_map *tints,
+                        tint_desc desc)
+{
+    shadow_build *self = task->build;
+    shadow_layer *layer = &self->layers[index];
+    /* What lies in front of a cascade is flattened onto it. */
+    desc.raster_flags = for_sun ? GOBO_RASTER_DEPTH_CLAMP : 0;
+    desc.material_flags = for_sun && gobo_int(task, TWO_SIDED) ? GOBO_MATERIAL_OWN_CULLING : 0;
+    gobo_resource material =
+        gobo_add_material(task, .name = "depth", .flags = desc.material_flags,
+                          .pipeline = GOBO_DESC(gobo_pipeline_desc, .flags = desc.raster_flags,
+                                                .depth_slope_bias = index == PLAIN_LAYER ? 0 : -1));
+    gobo_pass pass =
+        add_step(task, index, STEP_SOLID, GOBO_PASS_RASTER, desc.name, GOBO_PASS_CONDITIONAL);
+    gobo_depth_target(task, pass, desc.solid, .layer = desc.solid_layer, .layers = 1,
+                      .flags = GOBO_USE_CLEAR);
+    for (uint32_t i = 0; i < desc.camera_count; i++)
+        gobo_use(task, pass, .resource = desc.cameras[i]);
+    layer->solid = gobo_add_drawing(task, pass, .objects = desc.objects, .material = material,
+                                    .filter = solid_casters);
+    desc.first_id = index * STEPS;
+    if (self->tinted)
+        tint_add_passes(task, tints, &desc, layer->tints);
+}
+
+static void add_layer(gobo_task *task, uint32_t index, gobo_resource objects)
 {
     shadow_build *self = task->build;
     const shadow_layer *layer = &self->layers[index];
     bool whole = index < self->atlas.whole_layers;
-    char name[32];
+    char name[32], keep_name[48];
     snprintf(name, sizeof name, whole ? "cascade %u" : "lamps %u",
              (unsigned)(whole ? index : index - self->atlas.whole_layers));
-    gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_RASTER, .name = name, .id = index,
-                                   .flags = GOBO_PASS_CONDITIONAL);
-    gobo_use(task, pass, .access = GOBO_DEPTH_TARGET, .flags = GOBO_USE_CLEAR,
-             .resource = self->maps, .layer = index, .layers = 1);
-    for (uint32_t i = 0; i < layer->view_count; i++)
-        gobo_use(task, pass, .access = GOBO_READ, .resource = self->cameras[layer->first_view + i]);
-    return gobo_add_drawing(task, pass, .objects = objects, .material = material);
+    add_casters(task, index, whole, &self->tints,
+                (tint_desc){name, objects, &self->cameras[layer->first_view], layer->view_count,
+                            self->maps, index});
+    if (!self->tinted)
+        return;
+    /* The passes that draw the tints run only when this one does. */
+    snprintf(keep_name, sizeof keep_name, "%s, keep tints", name);
+    gobo_pass pass = add_step(task, index, STEP_KEEP_TINTS, GOBO_PASS_TRANSFER, keep_name,
+                              GOBO_PASS_CONDITIONAL);
+    gobo_use(task, pass, .access = GOBO_COPY_SOURCE, .resource = self->tints.texture);
+    gobo_use(task, pass, .access = GOBO_COPY_TARGET, .resource = self->views);
 }
 
 /* Suns and lamps are culled apart, since cascades change whenever the view does. */
@@ -174,15 +232,32 @@ static void record_layers(gobo_task *task, bool for_sun, uint32_t first_view, ui
                       .flags = for_sun ? GOBO_LIST_KEEP_NEAR : 0,
                       .source = gobo_input(task, OBJECTS), .filter = casters,
                       .cameras = &self->cameras[first_view], .camera_count = end_view - first_view);
-    gobo_resource material = add_material(task, for_sun, -1);
     for (uint32_t view = first_view; view < end_view;) {
         uint32_t index = atlas_tile(&self->atlas, view).layer;
         shadow_layer *layer = &self->layers[index];
         for (layer->first_view = view;
              view < end_view && atlas_tile(&self->atlas, view).layer == index; view++)
             layer->view_count++;
-        layer->drawing = add_layer_pass(task, index, objects, material);
+        add_layer(task, index, objects);
     }
+}
+
+static void add_views(gobo_task *task)
+{
+    shadow_build *self = task->build;
+    if (self->tinted) {
+        uint64_t texel_bytes = self->atlas.layers * sizeof(gobo_shadow_tints[GOBO_TINT_LAYERS]);
+        uint32_t side = self->atlas.size / 2;
+        while (texel_bytes * side * side > most_tint_bytes)
+            side /= 2;
+        self->tints = tint_add_map(task, "tints", side);
+    }
+    self->views = gobo_add_buffer(
+        task, .name = "views", .bytes = bytes_before(first_tint_texel(self, self->atlas.layers)),
+        .keep = self->tinted ? GOBO_KEEP_PERSISTENT : GOBO_KEEP_TRANSIENT);
+    gobo_use(task, add_step(task, 0, STEP_VIEWS, GOBO_PASS_TRANSFER, "views", 0),
+             .access = GOBO_COPY_TARGET, .flags = self->tinted ? 0 : GOBO_USE_OVERWRITE,
+             .resource = self->views);
 }
 
 static void record_globals(gobo_task *task)
@@ -194,7 +269,8 @@ static void record_globals(gobo_task *task)
     atlas->cascades = (uint32_t)gobo_int(task, CASCADES);
     atlas->most_lamps = (uint32_t)gobo_int(task, LOCAL_LIGHTS);
     atlas_lay_out(atlas, self->scene->shape(task));
-    if (!atlas->view_count || !self->scene->can_hold(task, gobo_input(task, OBJECTS), &casters))
+    if (!atlas->view_count ||
+        !(self->tinted || self->scene->can_hold(task, gobo_input(task, OBJECTS), &solid_casters)))
         return;
     atlas->lights = task->host->alloc(task, atlas->light_capacity * sizeof *atlas->lights);
     self->can_cache = gobo_input(task, OBJECTS) == gobo_find(task, "scene_objects");
@@ -203,59 +279,68 @@ static void record_globals(gobo_task *task)
     self->maps = gobo_add_texture(task, .name = "maps", .format = format, .width = atlas->size,
                                   .height = atlas->size, .layers = atlas->layers,
                                   .keep = GOBO_KEEP_PERSISTENT);
-    /* While the task is disabled this holds zeros, which say that no light has a shadow. */
-    self->views = gobo_add_buffer(task, .name = "views",
-                                  .bytes = sizeof(gobo_shadow_block) +
-                                           atlas->light_capacity * sizeof *atlas->lights);
-
-    gobo_pass pass =
-        gobo_add_pass(task, .kind = GOBO_PASS_CPU, .name = "cameras", .id = PASS_CAMERAS);
+    gobo_pass pass = add_step(task, 0, STEP_CAMERAS, GOBO_PASS_CPU, "cameras", 0);
     for (uint32_t view = 0; view < atlas->view_count; view++) {
         self->cameras[view] = task->graph->add_camera(task, "view");
         gobo_use(task, pass, .access = GOBO_WRITE, .resource = self->cameras[view]);
     }
-    pass = gobo_add_pass(task, .kind = GOBO_PASS_TRANSFER, .name = "views", .id = PASS_VIEWS);
-    gobo_use(task, pass, .access = GOBO_COPY_TARGET, .flags = GOBO_USE_OVERWRITE,
-             .resource = self->views);
+    add_views(task);
     record_layers(task, true, 0, atlas->whole_layers);
     record_layers(task, false, atlas->whole_layers, atlas->view_count);
 
     task->graph->subscribe(task, GOBO_EVENT_FRAME, 0);
     gobo_provide_global(task, names[0], self->views, 0);
     gobo_provide_global(task, names[1], self->maps, GOBO_SAMPLER_COMPARE);
+    if (self->tinted)
+        gobo_provide_global(task, GOBO_SHADOW_TINTS, self->views, 0);
 }
 
 static void record_plain(gobo_task *task)
 {
-    shadow_build *self = task->build;
     uint32_t size = (uint32_t)gobo_int(task, MAP_SIZE);
     gobo_resource camera = task->graph->add_camera(task, "plain camera");
     gobo_resource depth = gobo_add_texture(task, .name = "plain", .format = GOBO_FORMAT_D32F,
                                            .width = size, .height = size);
+    tint_map tints = tint_add_map(task, "plain tints", size);
     gobo_resolve(task, OUTPUT_CAMERA, camera);
     gobo_resolve(task, OUTPUT_DEPTH, depth);
+    gobo_resolve(task, OUTPUT_TINT, tints.texture);
 
-    gobo_pass pass =
-        gobo_add_pass(task, .kind = GOBO_PASS_CPU, .name = "plain camera", .id = PASS_PLAIN_CAMERA);
-    gobo_use(task, pass, .access = GOBO_WRITE, .resource = camera);
+    gobo_use(task, add_step(task, PLAIN_LAYER, STEP_CAMERAS, GOBO_PASS_CPU, "plain camera", 0),
+             .access = GOBO_WRITE, .resource = camera);
     gobo_resource objects =
         gobo_add_list(task, .name = "plain casters", .source = gobo_input(task, OBJECTS),
                       .filter = casters, .cameras = &camera, .camera_count = 1);
-    pass = gobo_add_pass(task, .kind = GOBO_PASS_RASTER, .name = "plain", .id = PASS_PLAIN,
-                         .flags = GOBO_PASS_CONDITIONAL);
-    gobo_use(task, pass, .access = GOBO_DEPTH_TARGET, .flags = GOBO_USE_CLEAR, .resource = depth);
-    gobo_use(task, pass, .access = GOBO_READ, .resource = camera);
-    self->plain =
-        gobo_add_drawing(task, pass, .objects = objects, .material = add_material(task, true, 0));
+    add_casters(task, PLAIN_LAYER, true, &tints, (tint_desc){"plain", objects, &camera, 1, depth});
+}
+
+/* Zeros in `views` say that no light has a shadow. The host gives those only to a transient, and
+ * a task that has one disabled pass must write all its outputs. */
+static void record_disabled(gobo_task *task)
+{
+    const shadow_build *self = task->build;
+    const uint32_t flags = GOBO_PASS_WHEN_DISABLED;
+    gobo_use(task, add_step(task, 0, STEP_NO_VIEWS, GOBO_PASS_TRANSFER, "no views", flags),
+             .access = GOBO_COPY_TARGET, .resource = self->views);
+    gobo_use(task, add_step(task, PLAIN_LAYER, STEP_CAMERAS, GOBO_PASS_CPU, "plain camera", flags),
+             .access = GOBO_WRITE, .resource = gobo_output(task, OUTPUT_CAMERA));
+    gobo_use(task, add_step(task, 0, STEP_NO_DEPTH, GOBO_PASS_TRANSFER, "no depth", flags),
+             .access = GOBO_COPY_TARGET, .resource = gobo_output(task, OUTPUT_DEPTH));
+    gobo_use(task, add_step(task, 0, STEP_NO_TINT, GOBO_PASS_TRANSFER, "no tint", flags),
+             .access = GOBO_COPY_TARGET, .resource = gobo_output(task, OUTPUT_TINT));
 }
 
 static gobo_status record(gobo_task *task)
 {
     shadow_build *self = task->build;
     self->scene = gobo_scene_of(task);
+    self->tinted =
+        gobo_int(task, TRANSPARENT_CASTERS) && tint_is_needed(task, gobo_input(task, OBJECTS));
     if (gobo_int(task, GLOBALS))
         record_globals(task);
     record_plain(task);
+    if (self->tinted && self->views)
+        record_disabled(task);
     return GOBO_OK;
 }
 
@@ -270,7 +355,9 @@ static void event(gobo_task *task, uint32_t id, const gobo_event *what)
     shadow_state *drawn = task->state;
     const uint32_t layout[4] = {self->atlas.whole_layers, self->atlas.grid, self->atlas.view_count,
                                 (uint32_t)gobo_int(task, TWO_SIDED)};
-    if (gobo_info(task, self->maps).is_new || memcmp(layout, drawn->layout, sizeof layout) != 0) {
+    bool lost =
+        gobo_info(task, self->maps).is_new || (self->tinted && gobo_info(task, self->views).is_new);
+    if (lost || memcmp(layout, drawn->layout, sizeof layout) != 0) {
         memset(drawn->versions, 0, sizeof drawn->versions);
         memcpy(drawn->layout, layout, sizeof layout);
     }
@@ -291,13 +378,14 @@ static const gobo_light *plain_light(gobo_task *task)
 
 static gobo_bool condition(gobo_task *task, uint32_t id)
 {
-    if (id == PASS_PLAIN)
+    uint32_t index = id / STEPS;
+    if (index == PLAIN_LAYER)
         return plain_light(task) != NULL;
     const shadow_build *self = task->build;
     const shadow_state *drawn = task->state;
-    const shadow_layer *layer = &self->layers[id];
+    const shadow_layer *layer = &self->layers[index];
     bool kept = self->can_cache && gobo_int(task, CACHE) &&
-                drawn->versions[id] == self->scene->state(task)->objects_version;
+                drawn->versions[index] == self->scene->state(task)->objects_version;
     for (uint32_t view = layer->first_view; view < layer->first_view + layer->view_count; view++)
         if (is_used(&self->atlas.lenses[view]) &&
             !(kept && lens_equal(&self->atlas.lenses[view], &drawn->lenses[view])))
@@ -327,53 +415,100 @@ static void upload_views(gobo_task *task, gobo_cmd *cmd)
     const shadow_build *self = task->build;
     const shadow_atlas *atlas = &self->atlas;
     gobo_region region;
-    gobo_shadow_block *block = cmd->api->upload(
-        cmd, sizeof *block + atlas->light_capacity * sizeof *atlas->lights, &region);
+    gobo_shadow_block *block =
+        cmd->api->upload(cmd, bytes_before(first_tint_texel(self, 0)), &region);
     if (!block)
         return;
     block->light_count = atlas->light_count;
     block->texel_uv = 1 / (float)atlas->size;
     block->normal_bias = gobo_float(task, NORMAL_BIAS);
     block->depth_bias = gobo_float(task, DEPTH_BIAS);
-    for (uint32_t view = 0; view < atlas->view_count; view++)
+    for (uint32_t view = 0; view < atlas->view_count; view++) {
         block->views[view] = atlas_describe(atlas, view);
+        if (self->tinted)
+            block->views[view].tints = atlas->light_capacity + atlas_tile(atlas, view).layer;
+    }
     memcpy(block + 1, atlas->lights, atlas->light_count * sizeof *atlas->lights);
-    cmd->api->copy(cmd, &region, GOBO_REGION(self->views));
+    gobo_shadow_tints *rows = (gobo_shadow_tints *)(block + 1) + atlas->light_capacity;
+    for (uint32_t layer = 0; layer < atlas->layers; layer++)
+        rows[layer] = (gobo_shadow_tints){first_tint_texel(self, layer), self->tints.side};
+    cmd->api->copy(cmd, &region, GOBO_REGION(self->views, .bytes = region.bytes));
 }
 
-static void draw_layer(gobo_task *task, gobo_cmd *cmd, uint32_t index)
+static void upload_no_views(gobo_task *task, gobo_cmd *cmd)
+{
+    const shadow_build *self = task->build;
+    gobo_region region;
+    uint32_t *light_count = cmd->api->upload(cmd, sizeof *light_count, &region);
+    if (!light_count)
+        return;
+    *light_count = 0;
+    cmd->api->copy(cmd, &region, GOBO_REGION(self->views, .bytes = region.bytes));
+}
+
+static void draw_step(gobo_cmd *cmd, const shadow_layer *layer, uint32_t step, gobo_resource camera)
+{
+    const shadow_build *self = cmd->task->build;
+    cmd->api->bind_camera(cmd, camera);
+    if (step == STEP_SOLID)
+        self->scene->draw(cmd, layer->solid);
+    else
+        for (uint32_t i = 0; i < GOBO_COUNT(layer->tints[step]); i++)
+            self->scene->draw(cmd, layer->tints[step][i]);
+}
+
+static void draw_layer(gobo_task *task, gobo_cmd *cmd, uint32_t index, uint32_t step)
 {
     const shadow_build *self = task->build;
     const shadow_layer *layer = &self->layers[index];
     shadow_state *drawn = task->state;
+    uint32_t shrink = step == STEP_SOLID ? 1 : self->atlas.size / self->tints.side;
     for (uint32_t view = layer->first_view; view < layer->first_view + layer->view_count; view++) {
         drawn->lenses[view] = self->atlas.lenses[view];
         if (!is_used(&drawn->lenses[view]))
             continue;
         shadow_tile tile = atlas_tile(&self->atlas, view);
-        cmd->api->set_viewport(cmd, (int32_t)tile.x, (int32_t)tile.y, tile.size, tile.size);
-        cmd->api->bind_camera(cmd, self->cameras[view]);
-        self->scene->draw(cmd, layer->drawing);
+        cmd->api->set_viewport(cmd, (int32_t)(tile.x / shrink), (int32_t)(tile.y / shrink),
+                               tile.size / shrink, tile.size / shrink);
+        draw_step(cmd, layer, step, self->cameras[view]);
     }
     drawn->versions[index] = self->can_cache ? self->scene->state(task)->objects_version : 0;
 }
 
+static void set_cameras(gobo_task *task, gobo_cmd *cmd)
+{
+    const shadow_build *self = task->build;
+    for (uint32_t view = 0; view < self->atlas.view_count; view++)
+        if (is_used(&self->atlas.lenses[view]))
+            set_camera(cmd, self->cameras[view], &self->atlas.lenses[view]);
+}
+
+static void keep_tints(gobo_task *task, gobo_cmd *cmd, uint32_t index)
+{
+    const shadow_build *self = task->build;
+    uint64_t start = bytes_before(first_tint_texel(self, index));
+    cmd->api->copy(cmd, GOBO_REGION(self->tints.texture),
+                   GOBO_REGION(self->views, .offset = start,
+                               .bytes = bytes_before(first_tint_texel(self, index + 1)) - start));
+}
+
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 {
-    shadow_build *self = task->build;
-    switch (id) {
-    case PASS_CAMERAS:
-        for (uint32_t view = 0; view < self->atlas.view_count; view++)
-            if (is_used(&self->atlas.lenses[view]))
-                set_camera(cmd, self->cameras[view], &self->atlas.lenses[view]);
-        break;
-    case PASS_VIEWS: upload_views(task, cmd); break;
-    case PASS_PLAIN_CAMERA: set_plain_camera(task, cmd); break;
-    case PASS_PLAIN:
-        cmd->api->bind_camera(cmd, gobo_output(task, OUTPUT_CAMERA));
-        self->scene->draw(cmd, self->plain);
-        break;
-    default: draw_layer(task, cmd, id);
+    static const float no_depth[4], no_tint[4] = {1, 1, 1, 0};
+    const shadow_build *self = task->build;
+    uint32_t index = id / STEPS, step = id % STEPS;
+    switch (step) {
+    case STEP_CAMERAS: (index == PLAIN_LAYER ? set_plain_camera : set_cameras)(task, cmd); break;
+    case STEP_VIEWS: upload_views(task, cmd); break;
+    case STEP_KEEP_TINTS: keep_tints(task, cmd, index); break;
+    case STEP_NO_VIEWS: upload_no_views(task, cmd); break;
+    case STEP_NO_DEPTH: cmd->api->clear(cmd, gobo_output(task, OUTPUT_DEPTH), no_depth); break;
+    case STEP_NO_TINT: cmd->api->clear(cmd, gobo_output(task, OUTPUT_TINT), no_tint); break;
+    default:
+        if (index == PLAIN_LAYER)
+            draw_step(cmd, &self->layers[index], step, gobo_output(task, OUTPUT_CAMERA));
+        else
+            draw_layer(task, cmd, index, step);
     }
 }
 

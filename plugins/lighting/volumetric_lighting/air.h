@@ -74,6 +74,7 @@ typedef struct air_settings {
 typedef struct air_grid {
     uint32_t columns, rows, slices, samples, lamp_words;
     gobo_bool uneven, noisy, source_is_exposed;
+    gobo_bool tinted_views, tinted_map; /* transparent casters, for each method */
 } air_grid;
 
 typedef struct air_build {

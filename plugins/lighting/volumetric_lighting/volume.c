@@ -13,11 +13,12 @@ static const int32_t map_sizes[] = {
 enum {
     LEVELS = 7, /* of the quadtree, above the map's cells */
     SUN_SLOT = 5,
+    TINT_SLOT,
 };
 
 typedef struct sun {
     uint32_t index;
-    gobo_resource map, camera, bounds; /* 0 in a scene with no directional light */
+    gobo_resource map, tint, camera, bounds; /* 0 in a scene with no directional light */
     gobo_resource result;
     struct level {
         const struct sun *sun;
@@ -46,6 +47,8 @@ static void add_map(gobo_task *task, sun *it)
     task->graph->record_subtask(task, map, 0);
     it->map = task->graph->subtask_output(task, map, "output_depth");
     it->camera = task->graph->subtask_output(task, map, "output_camera");
+    if (self->grid.tinted_map)
+        it->tint = task->graph->subtask_output(task, map, "output_tint");
 }
 
 static void find_bounds(gobo_cmd *cmd, void *user)
@@ -62,7 +65,7 @@ static void add_bounds(gobo_task *task, sun *it)
     it->bounds = gobo_add_texture(task, .name = name, .format = GOBO_FORMAT_RG32F, .width = side,
                                   .height = side, .mips = LEVELS);
     for (uint32_t mip = 0; mip < LEVELS; mip++) {
-        uint32_t from_map = mip == 0;
+        const uint32_t from_map = mip == 0, constants[] = {from_map, from_map && it->tint};
         it->levels[mip] = (struct level){it, mip};
         snprintf(name, sizeof name, "bounds %u.%u", (unsigned)it->index, (unsigned)mip);
         gobo_pass pass =
@@ -70,8 +73,10 @@ static void add_bounds(gobo_task *task, sun *it)
         gobo_read(task, pass, 0, from_map ? it->map : it->bounds, .mip = from_map ? 0 : mip - 1,
                   .mips = 1, .sampler = GOBO_SAMPLER_NEAREST);
         gobo_overwrite(task, pass, 1, it->bounds, .mip = mip);
-        gobo_add_pipeline(task, pass, .compute = &volume_bounds_comp, .constants = &from_map,
-                          .constant_count = 1);
+        gobo_read(task, pass, TINT_SLOT, constants[1] ? it->tint : it->map,
+                  .sampler = GOBO_SAMPLER_NEAREST);
+        gobo_add_pipeline(task, pass, .compute = &volume_bounds_comp, .constants = constants,
+                          .constant_count = GOBO_COUNT(constants));
     }
 }
 
@@ -104,6 +109,7 @@ static void add_trace(gobo_task *task, sun *it, gobo_resource source)
     gobo_read(task, pass, 3, it->map ? it->map : unused, .sampler = GOBO_SAMPLER_NEAREST);
     gobo_read(task, pass, 4, it->map ? it->bounds : unused,
               .sampler = GOBO_SAMPLER_NEAREST | GOBO_SAMPLER_NEAREST_MIP);
+    gobo_read(task, pass, TINT_SLOT, it->tint ? it->tint : unused, .sampler = GOBO_SAMPLER_NEAREST);
     if (it->map)
         gobo_use(task, pass, .resource = it->camera);
 }

@@ -126,6 +126,9 @@ static gobo_status record(gobo_task *task)
     task->graph->subscribe(task, GOBO_EVENT_FRAME, 0);
     self->grid.source_is_exposed =
         strcmp(gobo_info(task, gobo_input(task, SOURCE)).meaning, GOBO_MEANING_SCENE_COLOR) == 0;
+    self->grid.tinted_views = task->graph->find_global(task, GOBO_SHADOW_TINTS) != 0;
+    self->grid.tinted_map = self->scene->can_hold(task, gobo_find(task, "scene_objects"),
+                                                  &(gobo_filter){.kinds = GOBO_KIND_TRANSPARENT});
 
     if (method == METHOD_FROXEL || (method == METHOD_AUTO && (has_lamps || uneven))) {
         self->grid.uneven = uneven;
@@ -136,7 +139,7 @@ static gobo_status record(gobo_task *task)
     if (has_lamps || uneven)
         gobo_log(task, GOBO_LOG_WARNING, "the method \"volume\" leaves out %s; \"froxel\" does not",
                  has_lamps ? "point and spot lights" : "height_falloff and noise");
-    if (shape->kinds & (GOBO_KIND_TRANSMISSIVE | GOBO_KIND_BLENDED))
+    if (self->grid.tinted_map)
         air_record_fog_globals(task);
     air_record_volume(task, output);
     return GOBO_OK;

@@ -43,7 +43,6 @@ enum {
 };
 
 enum {
-    TRANSPARENT_KINDS = GOBO_KIND_TRANSMISSIVE | GOBO_KIND_BLENDED,
     /* The geometry outputs have no room for these. */
     FORWARD_FEATURES = GOBO_FEATURE_LAYERS,
 };
@@ -221,7 +220,7 @@ static void add_transparent(gobo_task *task)
     /* A graph's own step for transparent objects serves later materials too. */
     if (self->depth &&
         (gobo_int(task, DRAW) == DRAW_TRANSPARENT ||
-         holds(task, (gobo_filter){.kinds = TRANSPARENT_KINDS,
+         holds(task, (gobo_filter){.kinds = GOBO_KIND_TRANSPARENT,
                                    .with = self->material ? 0 : GOBO_FEATURE_TRANSMISSION})))
         provide_opaque_globals(task);
     add_transparent_pass(task, PASS_TRANSMISSIVE, GOBO_KIND_TRANSMISSIVE, "transmissive");

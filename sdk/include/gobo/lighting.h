@@ -28,6 +28,7 @@ enum {
     GOBO_PART_ENVIRONMENT = 1 << 3,
     GOBO_PART_FOG = 1 << 4,
     GOBO_PART_SKY_OCCLUSION = 1 << 5,
+    GOBO_PART_TINTS = 1 << 6, /* the shadows of transparent surfaces */
 };
 
 /* [record] Call before adding a pass that shades. If the scene has many lights, it has them sorted
@@ -45,6 +46,7 @@ static inline uint32_t gobo_prepare_lighting(gobo_task *task, gobo_resource came
     return (local || lights[GOBO_LIGHT_DIRECTIONAL] ? GOBO_PART_LIGHTS : 0U) |
            (task->graph->find_global(task, "light_clusters") ? GOBO_PART_CLUSTERS : 0U) |
            (task->graph->find_global(task, "shadow_views") ? GOBO_PART_SHADOWS : 0U) |
+           (task->graph->find_global(task, GOBO_SHADOW_TINTS) ? GOBO_PART_TINTS : 0U) |
            (task->graph->find_global(task, "environment") ? GOBO_PART_ENVIRONMENT : 0U) |
            (task->graph->find_global(task, "sky_occlusion") ? GOBO_PART_SKY_OCCLUSION : 0U) |
            (task->graph->find_global(task, "fog") ? GOBO_PART_FOG : 0U);

@@ -25,6 +25,7 @@ const uint GOBO_PART_SHADOWS = 1u << 2;
 const uint GOBO_PART_ENVIRONMENT = 1u << 3;
 const uint GOBO_PART_FOG = 1u << 4;
 const uint GOBO_PART_SKY_OCCLUSION = 1u << 5;
+const uint GOBO_PART_TINTS = 1u << 6;
 
 // For a quicker shader, define this as a constant that holds what gobo_prepare_lighting returned.
 #ifndef GOBO_LIGHTING_PARTS
@@ -216,7 +217,7 @@ vec3 gobo_direct_light(gobo_surface s, gobo_lobes b)
         vec3 lit = gobo_light_at(light, s.position, toward) * gobo_frame.pre_exposure;
         lit *= gobo_response(s, b, toward);
         if (gobo_has_part(GOBO_PART_SHADOWS) && lit != vec3(0.0))
-            lit *= gobo_shadow_on_surface(index, s.position, s.mesh_normal);
+            lit *= gobo_tinted_shadow_on_surface(index, s.position, s.mesh_normal, gobo_has_part(GOBO_PART_TINTS));
         sum += lit;
     }
     return sum;

@@ -1,5 +1,6 @@
 // How much of a light reaches a point, from the maps that shadow_map provides. Points outside a
-// map, and all points of a light or a graph without one, are lit.
+// map, and all points of a light or a graph without one, are lit. The functions that give a
+// colour take in transparent casters, and those that give one number only solid ones.
 //
 // Start the pipeline's `globals` with GOBO_SHADOW_GLOBALS of <gobo/shadow.h>, or define
 // GOBO_SHADOW_BINDING as the binding of the first of them.
@@ -15,14 +16,15 @@
 struct gobo_shadow_view {
     mat4 matrix;
     vec4 tile;
-    float layer, texel, limit, reserved;
+    float layer, texel, limit;
+    uint tints;
 };
 
 layout(set = 0, binding = GOBO_SHADOW_BINDING, std430) readonly buffer gobo_shadow_block {
     uint light_count;
     float texel_uv, normal_bias, depth_bias;
     gobo_shadow_view views[256];
-    uvec2 lights[]; // the first view, and their number
+    uvec2 lights[]; // the first view, and their number; then the tint maps
 } gobo_shadows;
 
 layout(set = 0, binding = GOBO_SHADOW_BINDING + 1) uniform sampler2DArrayShadow gobo_shadow_maps;
@@ -78,15 +80,66 @@ float gobo_shadow_tap(vec4 place)
     return texture(gobo_shadow_maps, place);
 }
 
+// A depth as tint maps hold it. The roots spread a lamp's depths over 16 bits.
+float gobo_tint_depth(float depth, bool is_sun)
+{
+    return is_sun ? depth : sqrt(sqrt(sqrt(depth)));
+}
+
+// What one texel of a tint map lets through to a depth. It is exact behind the last surface, and
+// before the second; between those two, only the first tints.
+vec3 gobo_tint_texel(uvec2 map, ivec2 texel, float depth)
+{
+    uint at = map.x + uint(texel.y) * map.y + uint(texel.x);
+    uvec2 bits = gobo_shadows.lights[at];
+    if (depth >= unpackUnorm2x16(bits.y).y)
+        return vec3(1.0);
+    uvec2 all_bits = gobo_shadows.lights[at + map.y * map.y];
+    bits = depth < unpackUnorm2x16(all_bits.y).y ? all_bits : bits;
+    return vec3(unpackUnorm2x16(bits.x), unpackUnorm2x16(bits.y).x);
+}
+
+// What transparent surfaces let through to a place in a view that has those `tints`, unfiltered.
+vec3 gobo_tint_tap(uint tints, vec4 place, bool is_sun)
+{
+    if (tints == 0u)
+        return vec3(1.0);
+    uvec2 map = gobo_shadows.lights[tints];
+    return gobo_tint_texel(map, ivec2(place.xy * float(map.y)), gobo_tint_depth(place.w, is_sun));
+}
+
+// A quadratic B-spline over 3 x 3 texels. Those half in solid shadow do not count, or a window's
+// frame would give its coloured light a white rim.
+vec3 gobo_tint_filter(uint view, uvec2 map, vec4 place, bool is_sun)
+{
+    vec4 tile = gobo_shadows.views[view].tile * float(map.y);
+    vec2 centre = clamp(place.xy * float(map.y), tile.xy - tile.zw + 1.5, tile.xy + tile.zw - 1.5);
+    float depth = gobo_tint_depth(place.w, is_sun);
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < 9; i++) {
+        vec2 texel = floor(centre) + vec2(i % 3, i / 3) - 0.5, apart = abs(texel - centre);
+        vec2 weight = mix(0.5 * (1.5 - apart) * (1.5 - apart), 0.75 - apart * apart, lessThan(apart, vec2(0.5)));
+        float lit = gobo_shadow_tap(vec4(texel / float(map.y), place.zw));
+        sum += weight.x * weight.y * max(2.0 * lit - 1.0, 1e-4 * lit + 1e-8) * vec4(gobo_tint_texel(map, ivec2(texel), depth), 1.0);
+    }
+    return sum.rgb / sum.a;
+}
+
 // For a point in the air: one bilinear comparison.
-float gobo_shadow_in_air(uint light, vec3 position)
+vec3 gobo_tinted_shadow_in_air(uint light, vec3 position, bool tinted)
 {
     float share;
     uint view = gobo_shadow_view_at(light, position, share);
     vec4 place;
     if (view == GOBO_NO_SHADOW || !gobo_shadow_project(view, position, place))
-        return 1.0;
-    return gobo_shadow_tap(place);
+        return vec3(1.0);
+    bool is_sun = gobo_lights.items[light].type == GOBO_LIGHT_DIRECTIONAL;
+    return gobo_shadow_tap(place) * gobo_tint_tap(tinted ? gobo_shadows.views[view].tints : 0u, place, is_sun);
+}
+
+float gobo_shadow_in_air(uint light, vec3 position)
+{
+    return gobo_tinted_shadow_in_air(light, position, false).r;
 }
 
 // A tent of 3 x 3 texels in four bilinear taps (Castano, "Shadow Mapping Summary", 2013).
@@ -105,31 +158,49 @@ float gobo_shadow_filter(vec4 place)
 
 // For a surface, filtered. `normal` is of unit length and best without the normal map. The point
 // moves off the surface by the filter's width (Holbert, "Normal Offset Shadows", 2011).
-float gobo_shadow_on_surface(uint light, vec3 position, vec3 normal)
+vec3 gobo_tinted_shadow_on_surface(uint light, vec3 position, vec3 normal, bool tinted)
 {
+    const float STEEPEST = 8.0;
     float share;
     uint view = gobo_shadow_view_at(light, position, share);
     if (view == GOBO_NO_SHADOW)
-        return 1.0;
+        return vec3(1.0);
     bool is_sun = gobo_lights.items[light].type == GOBO_LIGHT_DIRECTIONAL;
     vec3 ray = gobo_lights.items[light].position - position;
     vec3 toward = is_sun ? -gobo_lights.items[light].direction : normalize(ray);
     float facing = dot(normal, toward);
     float lift = gobo_shadows.normal_bias * sqrt(max(1.0 - facing * facing, 0.0));
     vec3 offset = normal * (facing < 0.0 ? -lift : lift) + toward * gobo_shadows.depth_bias;
+    // Tint maps are coarser. Moving towards the light keeps their shadows in line with the others.
+    float slope = min(sqrt(max(1.0 - facing * facing, 0.0)) / max(abs(facing), 1e-6), STEEPEST);
+    vec3 tint_offset = toward * (gobo_shadows.normal_bias * slope + gobo_shadows.depth_bias);
     if (!is_sun) {
         offset *= length(ray);
+        tint_offset *= length(ray);
         vec3 lifted = position + offset * gobo_shadows.views[view].texel;
         view = gobo_shadow_view_at(light, lifted, share); // it may have crossed to another face
     }
 
-    float lit = 0.0;
+    vec3 lit = vec3(0.0);
     for (float left = 1.0; left > 0.0; left -= share, share = left, view++) {
         vec4 place;
         vec3 lifted = position + offset * gobo_shadows.views[view].texel;
-        lit += share * (gobo_shadow_project(view, lifted, place) ? gobo_shadow_filter(place) : 1.0);
+        bool inside = gobo_shadow_project(view, lifted, place);
+        vec3 passed = vec3(inside ? gobo_shadow_filter(place) : 1.0);
+        if (tinted && inside && passed.r > 0.0 && gobo_shadows.views[view].tints != 0u) {
+            uvec2 map = gobo_shadows.lights[gobo_shadows.views[view].tints];
+            float texel = gobo_shadows.views[view].texel / (gobo_shadows.texel_uv * float(map.y));
+            gobo_shadow_project(view, lifted + tint_offset * texel, place);
+            passed *= gobo_tint_filter(view, map, place, is_sun);
+        }
+        lit += share * passed;
     }
     return lit;
+}
+
+float gobo_shadow_on_surface(uint light, vec3 position, vec3 normal)
+{
+    return gobo_tinted_shadow_on_surface(light, position, normal, false).r;
 }
 
 #endif

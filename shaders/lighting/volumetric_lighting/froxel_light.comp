@@ -53,6 +53,7 @@ float trusted_length(uint light, run part, float texel_scale)
 struct shadow_ray {
     vec4 origin, direction, tile;
     float layer, limit;
+    uint tints;
     bool is_last; // no other view covers what this one does not
 };
 
@@ -61,11 +62,11 @@ shadow_ray enter_shadow_view(uint light, bool is_sun, view_ray ray, float away)
     float share;
     uint view = gobo_shadow_view_at(light, point_on(ray, away), share);
     if (view == GOBO_NO_SHADOW)
-        return shadow_ray(vec4(0.0, 0.0, 0.0, 1.0), vec4(0.0), vec4(0.0), 0.0, 0.0, true);
+        return shadow_ray(vec4(0.0, 0.0, 0.0, 1.0), vec4(0.0), vec4(0.0), 0.0, 0.0, 0u, true);
     gobo_shadow_view map = gobo_shadows.views[view];
     uvec2 views = gobo_shadows.lights[light];
     return shadow_ray(map.matrix * vec4(ray.origin, 1.0), map.matrix * vec4(ray.direction, 0.0), map.tile, map.layer, map.limit,
-                      views.y == 1 || (is_sun && view == views.x + views.y - 1));
+                      TINTED ? map.tints : 0u, views.y == 1 || (is_sun && view == views.x + views.y - 1));
 }
 
 bool covers(shadow_ray ray, float away)
@@ -74,24 +75,26 @@ bool covers(shadow_ray ray, float away)
     return max(abs(clip.x), abs(clip.y)) < ray.limit * clip.w;
 }
 
-float lit_at(shadow_ray ray, float away)
+vec3 lit_at(shadow_ray ray, bool is_sun, float away)
 {
     if (!covers(ray, away))
-        return 1.0;
+        return vec3(1.0);
     vec4 clip = ray.origin + ray.direction * away;
     vec3 point = clip.xyz / clip.w;
-    return gobo_shadow_tap(vec4(ray.tile.xy + point.xy * ray.tile.zw, ray.layer, max(point.z, 0.0)));
+    vec4 place = vec4(ray.tile.xy + point.xy * ray.tile.zw, ray.layer, max(point.z, 0.0));
+    float lit = gobo_shadow_tap(place);
+    return TINTED && lit > 0.0 ? lit * gobo_tint_tap(ray.tints, place, is_sun) : vec3(lit);
 }
 
-// The share of each froxel that a directional light reaches.
-vec4 sunlit(uint light, run part)
+// What reaches each froxel of a directional light of that colour.
+mat4x3 sunlit(uint light, vec3 color, run part)
 {
     float trusted = trusted_length(light, part, 1.0), away = min(distance_of(part, 0), trusted);
-    vec4 sum = vec4(0.0);
+    mat4x3 sum = mat4x3(0.0);
     for (int i = 0; i < part.count * SAMPLES;) {
         shadow_ray shadow = enter_shadow_view(light, true, part.ray, away);
         do {
-            sum += holder_of(i) * lit_at(shadow, away);
+            sum += outerProduct(color * lit_at(shadow, true, away), holder_of(i));
             away = min(distance_of(part, ++i), trusted);
         } while (i < part.count * SAMPLES && (shadow.is_last || covers(shadow, away)));
     }
@@ -112,14 +115,16 @@ vec4 mean_falloff(vec3 point, run part)
     return mix(atan(rise, across) / max(rise, 1e-30), 1.0 / across, lessThan(rise, 0.05 * across));
 }
 
-// What multiplies a lamp's colour. The falloff with distance peaks too sharply to sample, so it is
+// Likewise of a lamp. The falloff with distance peaks too sharply to sample, so it is
 // integrated exactly, and the samples estimate the rest: shadow, phase, cone and range.
-vec4 lamplit(uint light, gobo_light lamp, run part)
+mat4x3 lamplit(uint light, gobo_light lamp, run part)
 {
+    vec3 color = lamp.color * gobo_frame.pre_exposure;
     lamp.color = vec3(1.0);
     float trusted = trusted_length(light, part, distance(lamp.position, point_on(part.ray, part.visible)));
     float away = distance_of(part, 0);
-    vec4 sum = vec4(0.0), falloffs = vec4(1e-30);
+    mat4x3 sum = mat4x3(0.0);
+    vec4 falloffs = vec4(1e-30);
     for (int i = 0; i < part.count * SAMPLES;) {
         shadow_ray shadow = enter_shadow_view(light, false, part.ray, min(away, trusted));
         do {
@@ -127,11 +132,11 @@ vec4 lamplit(uint light, gobo_light lamp, run part)
             float illuminance = gobo_light_at(lamp, position, toward).r;
             falloffs += holder_of(i) / max(dot(offset, offset), 1e-12);
             if (illuminance > 0.0)
-                sum += holder_of(i) * (illuminance * phase(dot(part.ray.direction, toward)) * lit_at(shadow, min(away, trusted)));
+                sum += outerProduct(illuminance * phase(dot(part.ray.direction, toward)) * lit_at(shadow, false, min(away, trusted)), holder_of(i));
             away = distance_of(part, ++i);
         } while (i < part.count * SAMPLES && (shadow.is_last || covers(shadow, min(away, trusted))));
     }
-    return sum / falloffs * mean_falloff(lamp.position, part);
+    return matrixCompMult(matrixCompMult(sum, outerProduct(color, mean_falloff(lamp.position, part))), outerProduct(vec3(1.0), 1.0 / falloffs));
 }
 
 // A column for each froxel.
@@ -139,12 +144,11 @@ mat4x3 light_in(ivec3 first, run part)
 {
     mat4x3 sum = outerProduct(ambient_light(part.middle.direction), vec4(1.0));
     for (uint light = 0; light < gobo_lights.directional_count; light++)
-        sum += outerProduct(sunlight(light, part.middle.direction), sunlit(light, part));
+        sum += sunlit(light, sunlight(light, part.middle.direction), part);
     for (int word = 0; word < LAMP_WORDS; word++) {
         for (uint bits = lamp_bits[first_lamp_word(first / CLUSTER) + word]; bits != 0; bits &= bits - 1) {
             uint light = gobo_lights.directional_count + 32 * word + findLSB(bits);
-            gobo_light lamp = gobo_lights.items[light];
-            sum += outerProduct(lamp.color * gobo_frame.pre_exposure, lamplit(light, lamp, part));
+            sum += lamplit(light, gobo_lights.items[light], part);
         }
     }
     return sum;

@@ -11,6 +11,7 @@ layout(constant_id = 3) const int SAMPLES = 1;    // of each light's shadow, alo
 layout(constant_id = 4) const int LAMP_WORDS = 0; // that hold a bit for each point and spot light
 layout(constant_id = 5) const bool UNEVEN = false;
 layout(constant_id = 6) const bool NOISY = false;
+layout(constant_id = 8) const bool TINTED = false; // transparent surfaces cast shadows
 
 // The slices that one invocation lights or filters.
 const int RUN = 4;

@@ -7,6 +7,7 @@
 #include "volume.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
+layout(constant_id = 9) const bool TINTED = false;
 GOBO_TEXTURE(1, source)
 GOBO_IMAGE(2, result)
 layout(set = 0, binding = 3) uniform sampler2D map;
@@ -24,6 +25,24 @@ const float SLACK = 8.0;
 // A point that is this few cells short of a node's side belongs to the next node.
 const float NUDGE = 1.0 / 256.0;
 
+// What transparent casters leave of the light at a cell's corners, a column for each channel. Brings
+// `next` forward to where the ray crosses one.
+mat3x4 tints_around(ivec2 cell, float origin, float inverse, float at, inout float next)
+{
+    mat3x4 passed = mat3x4(vec4(1.0), vec4(1.0), vec4(1.0));
+    vec4 nearest = unless_empty(cell_tints(cell, NEAREST_TINT, 3));
+    if (most_of(nearest) < 0.0)
+        return passed;
+    for (float layer = NEAREST_TINT; layer <= ALL_TINTS; layer++) {
+        vec4 crossings = (min(nearest, cell_tints(cell, layer, 3)) - origin) * inverse;
+        bvec4 crossed = lessThanEqual(crossings, vec4(at)), under = notEqual(crossed, bvec4(inverse > 0.0));
+        next = least_of(mix(min(crossings, next), vec4(next), crossed));
+        passed = mat3x4(mix(passed[0], cell_tints(cell, layer, 0), under), mix(passed[1], cell_tints(cell, layer, 1), under),
+                        mix(passed[2], cell_tints(cell, layer, 2), under));
+    }
+    return passed;
+}
+
 // The integral of exp(-extinction * s) over the parts of a ray that the light reaches.
 vec3 lit_length(view_ray ray, float away)
 {
@@ -39,8 +58,8 @@ vec3 lit_length(view_ray ray, float away)
     float start = clamp(max(enters.x, enters.y), 0.0, away), end = min(min(leaves.x, leaves.y), away) - start;
     origin += direction * start;
 
-    vec3 sum = vec3(0.0);
-    float at = 0.0, share = 1.0;
+    vec3 sum = vec3(0.0), share = vec3(1.0);
+    float at = 0.0;
     for (int level = sun.levels; at < end;) {
         vec2 point = origin.xy + direction.xy * at + (2.0 * ahead.xy - 1.0) * NUDGE;
         ivec2 node = ivec2(clamp(point, 0.0, cells - 1.0)) >> level, side = node + ivec2(ahead.xy) << level;
@@ -58,9 +77,15 @@ vec3 lit_length(view_ray ray, float away)
         float exit = min(exits.x, exits.y), next = least_of(mix(crossings, vec4(end), passed));
         next = exit > at ? min(min(next, exit), end) : end;
         vec4 lit = mix(vec4(1.0 - ahead.z), vec4(ahead.z), passed);
+        bool tinted = TINTED && level == 0 && lit != vec4(0.0);
+        mat3x4 corners;
+        if (tinted)
+            corners = tints_around(node, origin.z, inverse.z, at, next);
         vec2 within = clamp(origin.xy + direction.xy * 0.5 * (at + next) - vec2(node), 0.0, 1.0);
         vec2 rows = lit.wx + (lit.zy - lit.wx) * within.x;
-        float now = rows.x + (rows.y - rows.x) * within.y;
+        vec3 now = vec3(rows.x + (rows.y - rows.x) * within.y);
+        if (tinted)
+            now = (lit * mix(vec4(1, 0, 0, 1), vec4(0, 1, 1, 0), within.x) * mix(vec4(0, 0, 1, 1), vec4(1, 1, 0, 0), within.y)) * corners;
         if (now != share)
             sum += (share - now) * dimmed_length(air.extinction, start + at);
         share = now;

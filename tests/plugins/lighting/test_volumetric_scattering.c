@@ -54,9 +54,39 @@ static void glass_is_fogged_at_its_own_depth(void)
         add_wall(renderer, 4, 0.9f, 0.5f);
         rig_render(1, 0);
         for (int channel = 0; channel < 3; channel++) {
-            double both =
-                through_air(&setup, 0.9, 4, channel) + through_air(&setup, 0.1, 15, channel);
+            /* Each of its two faces takes half the sunlight from the air just behind it. */
+            double shaded =
+                through_air(&setup, 0, 4 + sqrt(3), channel) - through_air(&setup, 0, 4, channel);
+            double both = through_air(&setup, 0.9, 4, channel) +
+                          through_air(&setup, 0.1, 15, channel) - 0.75 * shaded;
             CHECK_NEAR(rig_pixel(16, 16)[channel] / (both / 2), 1, 0.005);
+        }
+    }
+}
+
+/* The sun shines straight down through two panes, and the eye looks along above or below
+ * them. Each is a box that reflects nothing, and so passes the square of its colour. */
+static void glass_colours_the_air_below_it(void)
+{
+    static const double passed[2][3] = {{1, 1, 1}, {0.25, 0.25, 0.0625}};
+    air_case setup = air_facing_a_wall();
+    setup.lights[0] = (air_light){GOBO_SCENE_DIRECTIONAL, 8, .direction = {0, -1, 0}};
+    setup.anisotropy = 0;
+    setup.view.fov = 0.1f;
+    for (int method = 0; method < 2; method++) {
+        gobo_renderer *renderer = air_start(&setup, methods[method]);
+        for (int i = 0; i < 2; i++)
+            air_add_box(renderer, &(air_box){{-3, -2 - 4 * i, -25}, {3, -2 - 4 * i, 1}},
+                        GOBO_DESC(gobo_scene_material, .flags = GOBO_SCENE_EXACT, .ior = 1,
+                                  .base_color = {i ? 0.5f : 1, i ? 1 : 0.5f, i ? 1 : 0.25f, 1},
+                                  .transmission = 1));
+        for (int level = 0; level < 2; level++) {
+            setup.view.eye[1] = setup.view.target[1] = -8 * level;
+            RIG_OK(gobo_renderer_set_view(renderer, &setup.view, RIG_ERROR));
+            rig_render(1, 0);
+            for (int channel = 0; channel < 3; channel++)
+                CHECK_NEAR(rig_pixel(16, 16)[channel] / through_air(&setup, 0, 20, channel),
+                           passed[level][channel], 0.01);
         }
     }
 }
@@ -197,7 +227,8 @@ static void tiny_and_odd_sizes_work(void)
 }
 
 TEST_MAIN(TEST(open_air_follows_the_closed_form), TEST(glass_is_fogged_at_its_own_depth),
-          TEST(disabled_it_passes_through), TEST(shafts_are_right_from_light_and_from_shadow),
+          TEST(glass_colours_the_air_below_it), TEST(disabled_it_passes_through),
+          TEST(shafts_are_right_from_light_and_from_shadow),
           TEST(volumes_ignore_the_planes_and_the_intensity),
           TEST(two_suns_add_up_for_parallel_rays_too), TEST(no_light_gets_through_a_thin_roof),
           TEST(shafts_are_right_along_the_light), TEST(lamps_cast_shadows_in_the_air),

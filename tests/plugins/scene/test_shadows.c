@@ -278,7 +278,8 @@ static void maps_are_kept_until_something_changes(void)
     check_shadows(&it);
 }
 
-/* The roof is behind the camera, and its texture's right half is cut out. Glass casts nothing. */
+/* The roof is behind the camera, and its texture's right half is cut out. So is all of a blended
+ * square. */
 static void masks_cut_holes_in_shadows(void)
 {
     yard it = start_yard(6);
@@ -290,7 +291,8 @@ static void masks_cut_holes_in_shadows(void)
                   .wrap_u = GOBO_SCENE_CLAMP),
         RIG_ERROR);
     gobo_scene_id leaf = stage_material(it.on, .alpha_mode = GOBO_SCENE_MASK, .maps = {{texture}});
-    gobo_scene_id glass = stage_material(it.on, .alpha_mode = GOBO_SCENE_BLEND);
+    gobo_scene_id glass =
+        stage_material(it.on, .flags = GOBO_SCENE_EXACT, .alpha_mode = GOBO_SCENE_BLEND);
     stage_node(it.on, .mesh = stage_square(it.on, leaf),
                .transform = {{0, 12, 12}, .scale = {3, 1, 1}});
     stage_node(it.on, .mesh = stage_square(it.on, glass),

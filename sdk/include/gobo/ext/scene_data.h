@@ -29,7 +29,8 @@ enum {
     GOBO_KIND_MASKED = 1 << 1,
     GOBO_KIND_TRANSMISSIVE = 1 << 2, /* shows the opaque colour behind it, and writes depth */
     GOBO_KIND_BLENDED = 1 << 3,      /* transmissive or not; drawn from back to front */
-    GOBO_KIND_SOLID = GOBO_KIND_OPAQUE | GOBO_KIND_MASKED, /* what casts shadows */
+    GOBO_KIND_SOLID = GOBO_KIND_OPAQUE | GOBO_KIND_MASKED,
+    GOBO_KIND_TRANSPARENT = GOBO_KIND_TRANSMISSIVE | GOBO_KIND_BLENDED,
 };
 
 /* What an object needs beyond metallic-roughness shading. */
