@@ -319,9 +319,11 @@ static void pictures_decoded_ahead_are_taken_once(void)
         .size = sizeof options, .progress = count_progress, .user = &calls};
     m.scene = gobo_scene_load(model_save(&m, "model.gltf"), &options, NULL);
     REQUIRE(m.scene);
-    gobo_scene_decode_ahead(m.scene, &(atomic_bool){true});
+    atomic_bool stop = true;
+    gobo_scene_decode_ahead(m.scene, &stop);
     CU_ASSERT(!calls && !m.scene->ahead.bytes);
-    gobo_scene_decode_ahead(m.scene, &(atomic_bool){false});
+    stop = false;
+    gobo_scene_decode_ahead(m.scene, &stop);
     CU_ASSERT(calls == 2 && m.scene->ahead.size == 16);
     for (int renderer = 0; renderer < 2; renderer++) {
         unsigned char pixels[2][8] = {0};

@@ -13,8 +13,10 @@ target_compile_definitions(VkLayer_gobo PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(VkLayer_gobo PRIVATE
     gobo gobo_vulkan_headers PkgConfig::XKB PkgConfig::WINDOW_SYSTEMS m)
 # The loader closes a layer with each instance, but what it has read and said lasts for the process.
-target_link_options(VkLayer_gobo PRIVATE LINKER:-z,nodelete
-    $<$<NOT:$<BOOL:${GOBO_SANITIZE}>>:LINKER:-z,defs>)
+target_link_options(VkLayer_gobo PRIVATE LINKER:-z,nodelete)
+if(NOT GOBO_SANITIZE)
+    target_link_options(VkLayer_gobo PRIVATE LINKER:-z,defs)
+endif()
 set_target_properties(VkLayer_gobo PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gobo INSTALL_RPATH $ORIGIN/..)
 configure_file(gobo.json ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/gobo.json COPYONLY)
