@@ -71,8 +71,6 @@ static workload workload_of(char **arguments)
     char *rest;
     work.width = (uint32_t)strtoul(argument(arguments, "size", "1920x1080"), &rest, 10);
     work.height = *rest ? (uint32_t)strtoul(rest + 1, NULL, 10) : 0;
-    while (*work.settings && (*work.settings)[strcspn(*work.settings, ".=")] != '.')
-        work.settings++;
     workload_aim(&work);
     return work;
 }

@@ -82,6 +82,8 @@ static void set_graph(player *self)
                                            &self->error));
     }
     for (char **setting = self->work->settings; *setting; setting++) {
+        if ((*setting)[strcspn(*setting, ".=")] != '.')
+            continue;
         const char *task = strtok(*setting, "."), *param = strtok(NULL, "=");
         require(self, gobo_graph_set_param(self->renderer, task, param ? param : "",
                                            strtok(NULL, ""), &self->error));

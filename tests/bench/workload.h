@@ -23,7 +23,7 @@ typedef struct workload {
 
     /* For Gobo alone. */
     const char *graph; /* "plain", "full", or what gobo_graph_load takes */
-    char **settings;   /* TASK.PARAM=VALUE; ends with NULL */
+    char **settings;   /* of which it takes each TASK.PARAM=VALUE; ends with NULL */
     bool timings;
 
     double eye[3], target[3];

@@ -362,12 +362,14 @@ static void what_is_no_number_becomes_black(void)
 {
     start(false);
     add_file("odd",
-             "uniform float zero = 0.0;\nvec4 shade(vec4 c)\n"
-             "{ return vec4(zero / zero, 1.0 / zero, -1.0 / zero, gobo_pixel().x / zero); }");
+             "uniform float zero = 0.0;\nuniform float nought = 0.0;\nvec4 shade(vec4 c)\n"
+             "{ return vec4(nought / zero, 1.0 / zero, -1.0 / zero, gobo_pixel().x / zero); }");
     CHECK_DISPATCHES("odd+output");
     gobo_image picture;
     RIG_OK(gobo_renderer_capture(fused, 0, 0, &picture, RIG_ERROR));
-    CU_ASSERT(memcmp(picture.pixels, (uint8_t[]){0, 255, 0, 0, 0, 255, 0, 255}, 8) == 0);
+    static const uint8_t expected[] = {0, 255, 0, 0, 0, 255, 0, 255};
+    for (uint32_t i = 0; i < GOBO_COUNT(expected); i++)
+        CHECK_NEAR(((const uint8_t *)picture.pixels)[i], expected[i], 0);
     gobo_image_free(&picture);
 }
 

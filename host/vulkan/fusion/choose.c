@@ -87,13 +87,11 @@ static bool fills_alone(const chooser *c, const gobo_stage *stage)
            c->usages[stage->texture->index].writes == (stage->copy ? 2u : 1u);
 }
 
-/* Whether the shader can round a colour as a texture of that format would. */
+/* Whether the shader can round a colour as a texture of that format would. GPUs differ in which way
+ * they round to 8 bits near a tie, and one such step can be many in the final picture. */
 static bool can_imitate(gobo_format format)
 {
-    const gobo_format_facts *facts = &gobo_formats[format];
-    return facts->family == GOBO_FORMATS_FLOAT ||
-           (facts->family == GOBO_FORMATS_UNORM && format != GOBO_FORMAT_RGB10A2 &&
-            format != GOBO_FORMAT_RGBA8_SRGB && format != GOBO_FORMAT_BGRA8_SRGB);
+    return gobo_formats[format].family == GOBO_FORMATS_FLOAT;
 }
 
 static bool is_plain_read(const gobo_fused_pass *reader, const gobo_pass_use *use)

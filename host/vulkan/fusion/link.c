@@ -38,11 +38,6 @@ static uint32_t constant_color(gobo_linker *l, const float color[4])
                       lanes[3]);
 }
 
-static uint32_t constant_grey(gobo_linker *l, float value)
-{
-    return constant_color(l, (float[4]){value, value, value, value});
-}
-
 /* Vulkan leaves open how a store rounds to half floats. Direct3D has it round towards zero, so GPUs
  * do. Only the precision of half floats is imitated, and not their range. */
 static uint32_t round_to_halves(gobo_linker *l, uint32_t color)
@@ -56,25 +51,13 @@ static uint32_t round_to_halves(gobo_linker *l, uint32_t color)
     return gobo_compute(l, SpvOpBitcast, l->vec4, bits);
 }
 
-static uint32_t round_to_steps(gobo_linker *l, uint32_t color, uint32_t bits)
-{
-    uint32_t zero = constant_grey(l, 0), one = constant_grey(l, 1);
-    uint32_t steps = constant_grey(l, (float)((1u << bits) - 1));
-    color = glsl(l, l->vec4, NClamp, color, zero, one);
-    color = gobo_compute(l, SpvOpFMul, l->vec4, color, steps);
-    color = glsl(l, l->vec4, RoundEven, color);
-    return gobo_compute(l, SpvOpFDiv, l->vec4, color, steps);
-}
-
 /* A later pass can magnify a rounding error without bound, as a threshold does. So a stage keeps
  * of its colour just what its texture would. */
 static uint32_t round_color(gobo_linker *l, uint32_t color, gobo_format texture)
 {
     const gobo_format_facts *format = &gobo_formats[texture];
     uint32_t bits = 8u * format->bytes / format->channels, lanes = format->channels;
-    if (format->family == GOBO_FORMATS_UNORM)
-        color = round_to_steps(l, color, bits);
-    else if (bits == 16)
+    if (bits == 16)
         color = round_to_halves(l, color);
     if (lanes == 4)
         return color;
