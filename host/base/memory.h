@@ -5,8 +5,6 @@
 
 #include <gobo/system.h>
 
-/* Zeroed and aligned to 16 bytes. NULL only if memory ran out, also for a size of 0. */
-void *gobo_arena_alloc(gobo_arena *arena, size_t count, size_t size);
 #define GOBO_NEW(arena, type, count) ((type *)gobo_arena_alloc(arena, count, sizeof(type)))
 
 /* Reads a struct that starts with its size, from a caller built against any SDK: members that it

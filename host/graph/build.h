@@ -26,6 +26,7 @@ typedef enum gobo_phase {
     GOBO_PHASE_TEARDOWN = 1 << 6,
 } gobo_phase;
 
+struct gobo_daylight;
 typedef struct gobo_build gobo_build;
 typedef struct gobo_node gobo_node;
 
@@ -165,6 +166,7 @@ struct gobo_node {
     const gobo_value **params; /* into `values`, or forwarded */
     gobo_value *placed; /* frame: its positions, by parameter, in the world; NULL if it has none */
     gobo_tracks tracks;
+    void (*adjust_daylight)(gobo_task *task, struct gobo_daylight *daylight);
     gobo_res **ports;
     gobo_assignment *wires, *settings;
     const gobo_entry *stage; /* where it was inserted, or NULL */
@@ -237,7 +239,7 @@ struct gobo_build {
     gobo_node *host;               /* owns the document's textures and the built-in handles */
     GOBO_ARRAY(gobo_node *) tasks; /* top-level, in order */
     GOBO_ARRAY(gobo_node *) nodes; /* all */
-    bool has_positions, has_keys;
+    bool has_positions, has_keys, has_daylight;
     double time; /* as in its basis */
     gobo_tracks camera_tracks;
     uint32_t turns;

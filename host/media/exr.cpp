@@ -289,14 +289,38 @@ Pixel premultiply(Pixel pixel)
     return pixel;
 }
 
-bool write_exr(const gobo_raster &raster, gobo_file_bytes *bytes)
+Imf::Header make_header(uint32_t width, uint32_t height)
 {
-    static const char *const names[] = {"R", "G", "B", "A"};
-    int width = static_cast<int>(raster.width), height = static_cast<int>(raster.height);
-    Imf::Header header(width, height);
+    Imf::Header header(static_cast<int>(width), static_cast<int>(height));
     header.compression() = Imf::ZIP_COMPRESSION;
     header.zipCompressionLevel() = 1; // higher levels take far longer, to save a few per cent
     Imf::addChromaticities(header, Imf::Chromaticities());
+    return header;
+}
+
+bool write_channels(const gobo_channels &channels, gobo_file_bytes *bytes)
+{
+    Imf::Header header = make_header(channels.width, channels.height);
+    for (const char *const *pair = channels.attributes; pair && pair[0] && pair[1]; pair += 2)
+        header.insert(pair[0], Imf::StringAttribute(pair[1]));
+    Imf::FrameBuffer slices;
+    for (uint32_t i = 0; i < channels.count; i++) {
+        header.channels().insert(channels.names[i], Imf::Channel(Imf::FLOAT));
+        slices.insert(channels.names[i],
+                      Imf::Slice::Make(Imf::FLOAT, channels.values + i, header.dataWindow(),
+                                       channels.count * sizeof(float)));
+    }
+    Sink sink(bytes);
+    Imf::OutputFile file(sink, header, no_threads);
+    file.setFrameBuffer(slices);
+    file.writePixels(static_cast<int>(channels.height));
+    return true;
+}
+
+bool write_exr(const gobo_raster &raster, gobo_file_bytes *bytes)
+{
+    static const char *const names[] = {"R", "G", "B", "A"};
+    Imf::Header header = make_header(raster.width, raster.height);
     // One row of memory stands for every row of the picture in turn.
     std::vector<Pixel> row(raster.width);
     Imf::FrameBuffer slices;
@@ -310,7 +334,7 @@ bool write_exr(const gobo_raster &raster, gobo_file_bytes *bytes)
     file.setFrameBuffer(slices);
     for (uint32_t y = 0; y < raster.height; y++) {
         const auto *pixels = static_cast<const Pixel *>(gobo_raster_row(&raster, y));
-        std::transform(pixels, pixels + width, row.begin(), premultiply);
+        std::transform(pixels, pixels + raster.width, row.begin(), premultiply);
         file.writePixels(1);
     }
     return true;
@@ -340,4 +364,10 @@ bool gobo_exr_read(gobo_bytes file, gobo_raster *raster, gobo_error *error)
 bool gobo_exr_write(const gobo_raster *raster, gobo_file_bytes *file, gobo_error *error)
 {
     return catching(error, [&] { return write_exr(*raster, file); });
+}
+
+bool gobo_exr_write_channels(const gobo_channels *channels, gobo_file_bytes *file,
+                             gobo_error *error)
+{
+    return catching(error, [&] { return write_channels(*channels, file); });
 }

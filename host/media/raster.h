@@ -55,6 +55,8 @@ typedef GOBO_ARRAY(unsigned char) gobo_file_bytes;
 bool gobo_png_write(const gobo_raster *raster, gobo_file_bytes *file, gobo_error *error);
 bool gobo_jpeg_write(const gobo_raster *raster, gobo_file_bytes *file, gobo_error *error);
 bool gobo_exr_write(const gobo_raster *raster, gobo_file_bytes *file, gobo_error *error);
+bool gobo_exr_write_channels(const gobo_channels *channels, gobo_file_bytes *file,
+                             gobo_error *error);
 
 /* ---- write.c ---- */
 

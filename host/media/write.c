@@ -89,3 +89,19 @@ bool gobo_image_save(const char *path, const gobo_image *image, gobo_error *erro
 {
     return gobo_image_save_with(path, image, NULL, error);
 }
+
+bool gobo_channels_save(const char *path, const gobo_channels *theirs, gobo_error *error)
+{
+    gobo_channels channels;
+    gobo_struct_read(&channels, sizeof channels, theirs);
+    gobo_file_bytes file = {0};
+    bool encoded =
+        (channels.count && channels.names && channels.values
+             ? gobo_image_check_size(channels.width, channels.height, error)
+             : gobo_error_as(error, MISSING, "expected channels, with names and values")) &&
+        gobo_exr_write_channels(&channels, &file, error);
+    bool done = encoded ? gobo_file_write(path, file.items, file.count, error)
+                        : gobo_error_prefix(error, "cannot write %s: ", path);
+    free(file.items);
+    return done;
+}

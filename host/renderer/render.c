@@ -67,6 +67,25 @@ static bool prepare_target(gobo_draft *draft, const gobo_vulkan_target *theirs,
     return true;
 }
 
+/* Keys and tasks can change what a frame needs of a build, and a new build can have other tasks. */
+static bool update_for(gobo_renderer *renderer, double time, gobo_error *error)
+{
+    gobo_runtime_claim_thread(&renderer->engine.runtime);
+    gobo_build *before = renderer->builder.live;
+    renderer->draft.time = time;
+    if (before && !gobo_build_follow_keys(before, time) &&
+        !gobo_draft_change(&renderer->draft, error))
+        return false;
+    if (before)
+        gobo_world_follow_daylight(renderer->engine.world, before);
+    if (!update(renderer, false, error))
+        return false;
+    if (renderer->builder.live == before)
+        return true;
+    gobo_world_follow_daylight(renderer->engine.world, renderer->builder.live);
+    return update(renderer, false, error);
+}
+
 static bool draw(gobo_renderer *renderer, const gobo_frame_desc *theirs, VkCommandBuffer commands,
                  gobo_error *error)
 {
@@ -85,7 +104,8 @@ static bool draw(gobo_renderer *renderer, const gobo_frame_desc *theirs, VkComma
         return gobo_error_as(error, BAD_VALUE,
                              "a recorded frame's semaphores belong in the program's submission");
     gobo_setup *setup = &renderer->draft.setup;
-    if ((desc.picture || desc.light) && !setup->delivers && gobo_imports_have_output(setup)) {
+    if ((desc.picture || desc.light || desc.layers) && !setup->delivers &&
+        gobo_imports_have_output(setup)) {
         if (!gobo_draft_change(&renderer->draft, error))
             return false;
         setup->delivers = true;
@@ -97,11 +117,8 @@ static bool draw(gobo_renderer *renderer, const gobo_frame_desc *theirs, VkComma
     double began_ms = gobo_clock_ms();
     if (renderer->frames.scene)
         gobo_scene_set_time(renderer->frames.scene, desc.time);
-    gobo_build *before = renderer->builder.live;
-    renderer->draft.time = desc.time;
-    if ((before && !gobo_build_follow_keys(before, desc.time) &&
-         !gobo_draft_change(&renderer->draft, error)) ||
-        !update(renderer, false, error))
+    const gobo_build *before = renderer->builder.live;
+    if (!update_for(renderer, desc.time, error))
         return false;
     double scene_ms = before == renderer->builder.live ? gobo_clock_ms() - began_ms : 0;
 

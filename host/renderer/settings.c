@@ -132,6 +132,23 @@ bool gobo_renderer_set_light(gobo_renderer *renderer, bool light, gobo_error *er
     return true;
 }
 
+bool gobo_renderer_set_layers(gobo_renderer *renderer, const char *const *sources,
+                              gobo_error *error)
+{
+    gobo_setup *setup = &renderer->draft.setup;
+    uint32_t count = 0;
+    for (; sources && sources[count]; count++)
+        if (count == GOBO_MOST_LAYERS || strlen(sources[count]) >= GOBO_NAME_BYTES)
+            return gobo_error_as(error, LIMIT, "expected at most %d layers, with names of %d bytes",
+                                 GOBO_MOST_LAYERS, GOBO_NAME_BYTES - 1);
+    if ((count || setup->layer_count) && !gobo_draft_change(&renderer->draft, error))
+        return false;
+    for (setup->layer_count = 0; setup->layer_count < count; setup->layer_count++)
+        snprintf(setup->layers[setup->layer_count], GOBO_NAME_BYTES, "%s",
+                 sources[setup->layer_count]);
+    return true;
+}
+
 const gobo_import *gobo_renderer_running_import(const gobo_renderer *renderer, const char *name)
 {
     const gobo_setup *setup = &renderer->draft.setup;

@@ -210,6 +210,9 @@ const char *gobo_scene_camera_name(const gobo_scene *scene, uint32_t index);
 bool gobo_scene_select(const gobo_scene *scene, const char *query, uint64_t *bits,
                        uint32_t capacity, uint32_t *count, gobo_error *error);
 
+/* The bounds that a default view frames, which do not follow an animation. */
+gobo_box gobo_scene_rest_bounds(const gobo_scene *scene);
+
 typedef struct gobo_object_names {
     const char *node, *mesh, *material; /* never NULL */
 } gobo_object_names;

@@ -233,3 +233,20 @@ gobo_object_names gobo_scene_object_names(const gobo_scene *scene, uint32_t obje
     const char *material = scene->data.materials.items[primitive->material].values.name;
     return (gobo_object_names){node ? node : "", mesh ? mesh : "", material ? material : ""};
 }
+
+bool gobo_scene_get_object(gobo_scene *scene, uint32_t index, gobo_scene_object *object)
+{
+    const gobo_scene_data *data = scene ? gobo_scene_update(scene, NULL) : NULL;
+    if (!data || index >= data->instances.count)
+        return false;
+    const gobo_instance_data *instance = &data->instances.items[index];
+    gobo_object_names names = gobo_scene_object_names(scene, index);
+    gobo_scene_object ours = {.node_index = instance->node,
+                              .material_index =
+                                  data->primitives.items[instance->primitive].material,
+                              .node_name = names.node,
+                              .mesh_name = names.mesh,
+                              .material_name = names.material};
+    gobo_struct_write(object, &ours, sizeof ours);
+    return true;
+}

@@ -17,6 +17,11 @@ typedef struct subject {
     const gobo_node *camera; /* that it is seen through, or NULL */
 } subject;
 
+gobo_box gobo_scene_rest_bounds(const gobo_scene *scene)
+{
+    return gobo_box_is_empty(&scene->framed) ? scene->data.bounds : scene->framed;
+}
+
 static bool find_subject(gobo_scene *scene, subject *out, gobo_error *error)
 {
     *out = (subject){.half = {0.5, 0.5, 0.5}, .radius = 1, .now_radius = 1};
@@ -25,15 +30,15 @@ static bool find_subject(gobo_scene *scene, subject *out, gobo_error *error)
     const gobo_scene_data *data = gobo_scene_update(scene, error);
     if (!data)
         return false;
-    const gobo_box *framed = gobo_box_is_empty(&scene->framed) ? &data->bounds : &scene->framed;
-    double radius = gobo_box_sphere(framed, out->centre);
+    gobo_box framed = gobo_scene_rest_bounds(scene);
+    double radius = gobo_box_sphere(&framed, out->centre);
     double now_radius = gobo_box_sphere(&data->bounds, out->now_centre);
     for (int i = 0; i < 3; i++) {
         out->origin[i] = data->origin[i];
         out->centre[i] += data->origin[i];
         out->now_centre[i] += data->origin[i];
         if (radius > 0)
-            out->half[i] = ((double)framed->max[i] - framed->min[i]) / 2;
+            out->half[i] = ((double)framed.max[i] - framed.min[i]) / 2;
     }
     out->radius = radius > 0 ? radius : 1;
     out->now_radius = now_radius > 0 ? now_radius : 1;

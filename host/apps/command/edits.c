@@ -138,12 +138,44 @@ static bool add_key(gobo_renderer *renderer, const char *argument, gobo_error *e
     return gobo_graph_set_key(renderer, of_view ? NULL : parsed.task, &parsed.key, error);
 }
 
+/* The options that stand for a parameter of a task, which some of them add if it is not there. */
+static bool apply_shorthands(gobo_renderer *renderer, const gobo_options *options,
+                             gobo_arena *arena, gobo_error *error)
+{
+    const struct {
+        const char *option, *task, *param;
+        const gobo_numbers *numbers;
+        bool is_vector, adds;
+    } rows[] = {
+        {"--env-turn", "environment", "turn", &options->env_turn},
+        {"--env-blur", "sky", "blur", &options->env_blur},
+        {"--sun-direction", "sun", "direction", &options->sun_direction, true, true},
+        {"--sun-color", "sun", "color", &options->sun_color, true, true},
+        {"--sun-size", "sun", "size", &options->sun_size, false, true},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const double *v = rows[i].numbers->v;
+        char value[96];
+        if (rows[i].is_vector)
+            snprintf(value, sizeof value, "%.9g,%.9g,%.9g", v[0], v[1], v[2]);
+        else
+            snprintf(value, sizeof value, "%.9g", v[0]);
+        if (rows[i].numbers->given &&
+            !((!rows[i].adds || add_type(renderer, rows[i].task, NULL, false, arena, error)) &&
+              gobo_graph_set_param(renderer, rows[i].task, rows[i].param, value, error)))
+            return gobo_error_prefix(error, "%s: ", rows[i].option);
+    }
+    return !options->ground || add_type(renderer, "ground", NULL, false, arena, error) ||
+           gobo_error_prefix(error, "--ground: ");
+}
+
 bool gobo_edits_apply(gobo_renderer *renderer, const gobo_options *options, gobo_error *error)
 {
     gobo_arena arena = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < options->add.count; i++)
         ok = add(renderer, &options->add, i, &arena, error) || gobo_error_prefix(error, "--add: ");
+    ok = ok && apply_shorthands(renderer, options, &arena, error);
     for (uint32_t i = 0; ok && i < options->wire.count; i++)
         ok = assign(renderer, wire, options->wire.items[i], &arena, error) ||
              gobo_error_prefix(error, "--wire: ");

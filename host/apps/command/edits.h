@@ -6,7 +6,8 @@
 
 #include <gobo/edit.h>
 
-/* Applies --add, --wire, --set, --key, --enable, --disable and --show, in that order. */
+/* Applies --add, the options for the sun, sky and ground, --wire, --set, --key, --enable, --disable
+ * and --show, in that order. */
 bool gobo_edits_apply(gobo_renderer *renderer, const gobo_options *options, gobo_error *error);
 
 /* The parts of TASK.PARAM@SECONDS[:EASE]=VALUE. */

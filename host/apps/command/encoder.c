@@ -25,6 +25,7 @@ typedef struct job {
     uint64_t turn;
     GOBO_ARRAY(char) path;
     gobo_image picture;
+    gobo_channels channels; /* if it has a count, its values take the place of the pixels */
     size_t bytes;
 } job;
 
@@ -56,6 +57,8 @@ static bool write_raw(const gobo_image *picture, gobo_error *error)
 
 static bool save(const gobo_encoder *encoder, const job *work, gobo_error *error)
 {
+    if (work->channels.count)
+        return gobo_channels_save(work->path.items, &work->channels, error);
     if (gobo_output_is_raw(work->path.items))
         return write_raw(&work->picture, error);
     return gobo_image_save_with(work->path.items, &work->picture, &encoder->options, error);
@@ -159,7 +162,7 @@ static job *take_free_job(gobo_encoder *encoder, size_t bytes)
     return found;
 }
 
-static bool fill_job(job *work, const char *path, const gobo_image *picture, size_t bytes)
+static bool prepare_job(job *work, const char *path, size_t bytes)
 {
     if (work->bytes != bytes) {
         free(work->picture.pixels);
@@ -169,20 +172,12 @@ static bool fill_job(job *work, const char *path, const gobo_image *picture, siz
     if (!work->bytes || !path || !GOBO_RESERVE(work->path, strlen(path) + 1))
         return false;
     memcpy(work->path.items, path, strlen(path) + 1);
-    void *pixels = memcpy(work->picture.pixels, picture->pixels, bytes);
-    work->picture = *picture;
-    work->picture.pixels = pixels;
+    work->channels.count = 0;
     return true;
 }
 
-void gobo_encoder_add(gobo_encoder *encoder, const char *path, const gobo_image *picture)
+static void hand_over(gobo_encoder *encoder, job *work, bool filled)
 {
-    size_t channel = picture->format == GOBO_IMAGE_RGBA8 ? 1 : sizeof(float);
-    size_t bytes = (size_t)picture->width * picture->height * 4 * channel;
-    job *work = take_free_job(encoder, bytes);
-    if (!work)
-        return;
-    bool filled = fill_job(work, path, picture, bytes);
     gobo_lock_take(encoder->lock);
     if (!filled) {
         gobo_error error;
@@ -194,6 +189,38 @@ void gobo_encoder_add(gobo_encoder *encoder, const char *path, const gobo_image 
     }
     gobo_lock_wake(encoder->lock);
     gobo_lock_give(encoder->lock);
+}
+
+void gobo_encoder_add(gobo_encoder *encoder, const char *path, const gobo_image *picture)
+{
+    size_t channel = picture->format == GOBO_IMAGE_RGBA8 ? 1 : sizeof(float);
+    size_t bytes = (size_t)picture->width * picture->height * 4 * channel;
+    job *work = take_free_job(encoder, bytes);
+    if (!work)
+        return;
+    bool prepared = prepare_job(work, path, bytes);
+    if (prepared)
+        work->picture =
+            (gobo_image){picture->width, picture->height, picture->format,
+                         .pixels = memcpy(work->picture.pixels, picture->pixels, bytes)};
+    hand_over(encoder, work, prepared);
+}
+
+void gobo_encoder_add_channels(gobo_encoder *encoder, const char *path,
+                               const gobo_channels *channels,
+                               void (*fill)(void *user, float *values), void *user)
+{
+    size_t bytes = (size_t)channels->width * channels->height * channels->count * sizeof(float);
+    job *work = take_free_job(encoder, bytes);
+    if (!work)
+        return;
+    bool prepared = prepare_job(work, path, bytes);
+    if (prepared) {
+        fill(user, work->picture.pixels);
+        work->channels = *channels;
+        work->channels.values = work->picture.pixels;
+    }
+    hand_over(encoder, work, prepared);
 }
 
 bool gobo_encoder_check(gobo_encoder *encoder, bool wait, gobo_error *error)

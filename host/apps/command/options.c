@@ -98,6 +98,19 @@ static bool parse_numbers(const option *row, const char *text, void *field)
     return read_numbers(text, ",", numbers->v, row->count) && in_range(row, numbers);
 }
 
+/* X,Y,Z, or degrees from +Z towards +X and above the horizon. */
+static bool parse_direction(const option *row, const char *text, void *field)
+{
+    double *v = ((gobo_numbers *)field)->v;
+    if (!read_numbers(text, ",", v, 2))
+        return parse_numbers(row, text, field) && (v[0] != 0 || v[1] != 0 || v[2] != 0);
+    double azimuth = v[0] * GOBO_RADIANS_PER_DEGREE, elevation = v[1] * GOBO_RADIANS_PER_DEGREE;
+    v[0] = sin(azimuth) * cos(elevation);
+    v[1] = sin(elevation);
+    v[2] = cos(azimuth) * cos(elevation);
+    return in_range(row, field);
+}
+
 static bool parse_depth(const option *row, const char *text, void *field)
 {
     (void)row;
@@ -152,6 +165,9 @@ static const option table[] = {
     {DRAW | CHECK | RUN, NULL, NULL, "Output"},
     {RENDER, "--output", "FILE", "A picture, a video, a folder, or - for raw RGBA8; repeatable",
      AT(outputs), parse_word},
+    {RENDER, "--layer", "NAME,...[=FILE]",
+     "depth, normal, velocity, albedo, cryptomatte, all or TASK.PORT; repeatable", AT(layers),
+     parse_word},
     {CHECK, "--output", "DIR", "Save each effect's picture in this folder", AT(picture_folder),
      parse_text},
     {RENDER, "--depth", "8|16", "Bits in a channel of a PNG (default: 8)", AT(depth), parse_depth},
@@ -213,9 +229,20 @@ static const option table[] = {
     {DRAW, "--fov", "DEG", "Its vertical field of view", AT(fov), parse_numbers, 1, REAL, 0.001,
      179},
     {DRAW, "--env", "FILE.hdr|none", "The environment's light and background", AT(env), parse_text},
+    {DRAW, "--env-turn", "DEG", "Turn the environment about the vertical", AT(env_turn),
+     parse_numbers, 1, REAL, -360, 360},
+    {DRAW, "--env-blur", "F", "Blur it as a background, from 0 to 1", AT(env_blur), parse_numbers,
+     1, REAL, 0, 1},
+    {DRAW, "--ground", NULL, "A floor that shows only shadows and reflections", AT(ground)},
     {DRAW, "--transparent", NULL, "Leave the background's alpha at 0", AT(transparent)},
     {DRAW, "--sun", "TURN,RAISE", "Move the sun, in degrees", AT(sun), parse_numbers, 2, REAL, -360,
      360},
+    {DRAW, "--sun-direction", "AZIMUTH,ELEVATION|X,Y,Z", "Where the sun stands", AT(sun_direction),
+     parse_direction, 3, REAL, -FARTHEST, FARTHEST},
+    {DRAW, "--sun-color", "R,G,B", "The colour of its light", AT(sun_color), parse_numbers, 3, REAL,
+     0, 1e6},
+    {DRAW, "--sun-size", "DEG", "Its diameter, which softens shadows", AT(sun_size), parse_numbers,
+     1, REAL, 0, 45},
     {DRAW, "--scene", "INDEX", "One of the file's scenes, from 0", AT(scene), parse_numbers, 1,
      WHOLE, 0, 1e6},
     {DRAW, "--variant", "NAME|INDEX", "One of the file's sets of materials", AT(variant),
@@ -400,6 +427,12 @@ const char *gobo_output_field(const char *output)
     return strstr(gobo_file_name_of(output), "%s");
 }
 
+const char *gobo_layer_output(const char *layer)
+{
+    const char *equals = strchr(layer, '=');
+    return equals ? equals + 1 : NULL;
+}
+
 const char *gobo_input_path(const char *input)
 {
     const char *equals = strchr(input, '=');
@@ -441,6 +474,24 @@ static bool check_output(const gobo_options *options, const char *output, gobo_e
                          output);
 }
 
+static bool check_layers(const gobo_options *options, bool folder, gobo_error *error)
+{
+    bool has_exr = false;
+    for (uint32_t i = 0; i < options->outputs.count; i++)
+        has_exr |= gobo_has_extension(options->outputs.items[i], ".exr");
+    for (uint32_t i = 0; i < options->layers.count; i++) {
+        const char *layer = options->layers.items[i], *output = gobo_layer_output(layer);
+        if (output ? !gobo_has_extension(output, ".exr") : !has_exr)
+            return gobo_error_as(error, BAD_VALUE,
+                                 "--layer %s: layers need an EXR file, as in -o shot.exr or "
+                                 "--layer depth=depth.exr",
+                                 layer);
+        if (output && !(folder ? check_folder_output : check_output)(options, output, error))
+            return false;
+    }
+    return true;
+}
+
 static bool check_outputs(const gobo_options *options, gobo_error *error)
 {
     if (!options->outputs.count)
@@ -465,6 +516,8 @@ static bool check_outputs(const gobo_options *options, gobo_error *error)
         png += gobo_output_is_png(output);
         video += gobo_output_is_video(output);
     }
+    if (!check_layers(options, folder, error))
+        return false;
     if (raw > 1)
         return gobo_error_as(error, DUPLICATE, "-o - can be given only once");
     if (!video && (options->codec || options->codec_options.count || options->pixel_format))
@@ -536,7 +589,7 @@ int gobo_options_run(gobo_command command, int argc, char **argv,
     gobo_words *lists[] = {&options.outputs,       &options.add,     &options.wire,
                            &options.set,           &options.disable, &options.enable,
                            &options.inputs,        &options.allow,   &options.plugins,
-                           &options.codec_options, &options.keys};
+                           &options.codec_options, &options.keys,    &options.layers};
     for (uint32_t i = 0; i < sizeof lists / sizeof(gobo_words *); i++)
         free(lists[i]->items);
     return status;

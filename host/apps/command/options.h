@@ -30,14 +30,15 @@ typedef struct gobo_options {
     const char *subject; /* the scene, or what to list or check */
     const char *graph, *show, *camera, *env, *clip, *variant, *device, *stats, *trace, *save, *only,
         *picture_folder, *codec, *pixel_format;
-    gobo_words outputs, add, wire, set, keys, disable, enable, inputs, allow, plugins,
+    gobo_words outputs, add, wire, set, keys, layers, disable, enable, inputs, allow, plugins,
         codec_options;
     gobo_numbers size, input_size, resolution, eye, target, fov, sun, scene, time, frames, fps,
         turntable_frames, warmup, ui_scale, hang_limit;
+    gobo_numbers env_turn, env_blur, sun_direction, sun_color, sun_size;
     uint32_t format; /* GOBO_REPORT_* */
     uint32_t depth;  /* bits in a channel of a PNG */
-    bool turntable, transparent, watch, validate, no_alias, no_cull, no_fuse, resume, no_vsync,
-        json, quiet, help;
+    bool ground, turntable, transparent, watch, validate, no_alias, no_cull, no_fuse, resume,
+        no_vsync, json, quiet, help;
 
     /* Of run. */
     char **program; /* and its arguments; ends with NULL */
@@ -62,6 +63,8 @@ bool gobo_output_is_png(const char *output);
 bool gobo_output_is_video(const char *output);
 /* Where the name of a folder's file goes: the %s in the output's own name, or NULL. */
 const char *gobo_output_field(const char *output);
+/* The FILE of a --layer, which is NAMES=FILE, or NULL if it is only NAMES. */
+const char *gobo_layer_output(const char *layer);
 /* The PATH of an --input, which is NAME=PATH or PATH. */
 const char *gobo_input_path(const char *input);
 /* `extensions` is a list such as ".png.jpg". Letter case does not matter. */

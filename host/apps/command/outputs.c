@@ -21,7 +21,7 @@ static bool any_holds(const gobo_outputs *outputs, int32_t number, bool light)
 {
     gobo_arena arena = {0};
     bool found = false;
-    for (uint32_t i = 0; !found && i < outputs->pictures.count; i++)
+    for (uint32_t i = 0; !found && i < outputs->shown_count; i++)
         found = light == holds_light(gobo_output_name(outputs->session, outputs->pictures.items[i],
                                                       number, &arena));
     gobo_arena_free(&arena);
@@ -75,6 +75,15 @@ bool gobo_outputs_open(gobo_outputs *outputs, gobo_session *session, gobo_error 
             return false;
         raw |= gobo_output_is_raw(options->outputs.items[i]);
     }
+    outputs->shown_count = outputs->pictures.count;
+    if (!gobo_layers_open(&outputs->layers, session, error))
+        return false;
+    for (uint32_t i = 0; i < outputs->layers.files.count; i++) {
+        const char *output = outputs->layers.files.items[i].output;
+        outputs->light_has_layers |= !output;
+        if (output && !add_output(outputs, output, error))
+            return false;
+    }
     uint32_t files = gobo_session_has_folder(session) ? session->lead->files.count : 1;
     bool light = false;
     for (uint32_t i = 0; !light && i < files; i++)
@@ -104,6 +113,7 @@ void gobo_outputs_close(gobo_outputs *outputs)
 {
     drop_films(outputs);
     gobo_encoder_destroy(outputs->encoder);
+    gobo_layers_close(&outputs->layers);
     free(outputs->pictures.items);
     free(outputs->videos.items);
     *outputs = (gobo_outputs){0};
@@ -137,11 +147,14 @@ bool gobo_outputs_begin(gobo_outputs *outputs, int32_t first, gobo_error *error)
     gobo_session *session = outputs->session;
     const gobo_options *options = session->options;
     const gobo_source *lead = session->lead;
-    if (!outputs->videos.count)
+    if (!outputs->videos.count && !outputs->layers.files.count)
         return true;
-    /* Frames of an earlier run that failed must not reach the new films. */
+    /* Frames of an earlier run that failed must not reach the new films and layers. */
     gobo_renderer_finish(session->renderer, NULL);
     drop_films(outputs);
+    if (!gobo_encoder_check(outputs->encoder, true, error) ||
+        !gobo_layers_begin(&outputs->layers, session, error))
+        return false;
     bool shows_lead = lead && lead == &session->inputs.items[0].source && !options->subject;
     gobo_film_desc desc = {
         .codec = options->codec,
@@ -229,7 +242,7 @@ static void take(const gobo_delivery *delivery, bool light, const gobo_image *pi
 {
     gobo_outputs *outputs = delivery->outputs;
     gobo_arena arena = {0};
-    for (uint32_t i = 0; i < outputs->pictures.count; i++) {
+    for (uint32_t i = 0; i < outputs->shown_count && !(light && outputs->light_has_layers); i++) {
         const char *name = gobo_output_name(outputs->session, outputs->pictures.items[i],
                                             delivery->number, &arena);
         if (!name || holds_light(name) == light)
@@ -248,7 +261,27 @@ static void take_shown(void *delivery, int32_t number, const gobo_image *picture
 static void take_light(void *delivery, int32_t number, const gobo_image *picture)
 {
     (void)number;
+    ((gobo_delivery *)delivery)->light_picture = *picture;
     take(delivery, true, picture);
+}
+
+static void take_layers(void *user, int32_t number, const gobo_image *sources, uint32_t count)
+{
+    (void)number, (void)count;
+    const gobo_delivery *delivery = user;
+    const gobo_outputs *outputs = delivery->outputs;
+    gobo_arena arena = {0};
+    for (uint32_t i = 0; i < outputs->layers.files.count; i++) {
+        const gobo_layer_file *file = &outputs->layers.files.items[i];
+        for (uint32_t j = 0; j < (file->output ? 1 : outputs->shown_count); j++) {
+            const char *name = gobo_output_name(
+                outputs->session, file->output ? file->output : outputs->pictures.items[j],
+                delivery->number, &arena);
+            if (file->output || (delivery->light && (!name || holds_light(name))))
+                gobo_layers_save(file, name, &delivery->light_picture, sources, outputs->encoder);
+        }
+    }
+    gobo_arena_free(&arena);
 }
 
 static void take_video(void *user, int32_t number, uint32_t index, const gobo_video_frame *frame)
@@ -267,5 +300,6 @@ void gobo_outputs_attach(gobo_outputs *outputs, int32_t number, gobo_timestamp s
     frame->picture = any_holds(outputs, number, false) ? take_shown : NULL;
     frame->light = delivery->light ? take_light : NULL;
     frame->video = outputs->videos.count ? take_video : NULL;
+    frame->layers = outputs->layers.files.count ? take_layers : NULL;
     frame->picture_user = delivery;
 }

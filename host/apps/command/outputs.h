@@ -3,6 +3,7 @@
 #define GOBO_APPS_COMMAND_OUTPUTS_H
 
 #include "command/encoder.h"
+#include "command/layers.h"
 #include "command/session.h"
 
 /* What a frame in flight is to be saved as. */
@@ -11,11 +12,15 @@ typedef struct gobo_delivery {
     int32_t number; /* as gobo_output_name takes it */
     gobo_timestamp stamp;
     bool light; /* it ends with the scene's light */
+    gobo_image light_picture;
 } gobo_delivery;
 
 typedef struct gobo_outputs {
     gobo_session *session;
     gobo_words pictures, videos; /* standard output counts as a picture */
+    uint32_t shown_count;        /* the pictures after these are files of layers alone */
+    gobo_layers layers;
+    bool light_has_layers;
     gobo_encoder *encoder;
     const gobo_clips_api *clips;
     gobo_film *films[GOBO_MOST_VIDEO_OUTPUTS];
@@ -27,7 +32,8 @@ typedef struct gobo_outputs {
 bool gobo_outputs_open(gobo_outputs *outputs, gobo_session *session, gobo_error *error);
 void gobo_outputs_close(gobo_outputs *outputs);
 
-/* Starts the videos, once the graph is built. `first` is the number of their first frame. */
+/* Starts the videos and the layers, once the graph is built. `first` is the number of their first
+ * frame. */
 bool gobo_outputs_begin(gobo_outputs *outputs, int32_t first, gobo_error *error);
 /* False once any output has failed. With `wait`, all pictures have been written. */
 bool gobo_outputs_check(gobo_outputs *outputs, bool wait, gobo_error *error);

@@ -68,6 +68,19 @@ typedef struct gobo_image_save_options {
 GOBO_API bool gobo_image_save_with(const char *path, const gobo_image *image,
                                    const gobo_image_save_options *options, gobo_error *error);
 
+/* Named channels of floats, such as the layers of a shot. */
+typedef struct gobo_channels {
+    uint32_t size;
+    uint32_t width, height, count;
+    const char *const *names;      /* such as "R" or "Depth.Z" */
+    const float *values;           /* each pixel's `count` in turn, with rows from the top down */
+    const char *const *attributes; /* optional: a name and its text, and so on; ends with NULL */
+} gobo_channels;
+
+/* Writes them as they are to an OpenEXR file. A failure leaves an existing file as it was. */
+GOBO_API bool gobo_channels_save(const char *path, const gobo_channels *channels,
+                                 gobo_error *error);
+
 /* Whether Gobo can save under that name. `format`, if not NULL, receives the GOBO_IMAGE_*
  * that such a file holds by default. */
 GOBO_API bool gobo_image_can_save(const char *path, uint32_t *format, gobo_error *error);

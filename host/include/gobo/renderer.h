@@ -116,6 +116,16 @@ GOBO_API bool gobo_renderer_set_picture(gobo_renderer *renderer, uint32_t encodi
  * no task does that, as in a graph of pictures, or a port is shown, it is the output. */
 GOBO_API bool gobo_renderer_set_light(gobo_renderer *renderer, bool light, gobo_error *error);
 
+enum {
+    GOBO_MOST_LAYERS = 16
+};
+
+/* Lets frames deliver further textures, through gobo_frame_desc's `layers`. Each source is
+ * "TASK.PORT", as it is after that task, or a texture's name. The list ends with NULL. A layer is
+ * RGBA floats at the output's size. Pre-exposure is divided out, and alpha is left as it is. */
+GOBO_API bool gobo_renderer_set_layers(gobo_renderer *renderer, const char *const *sources,
+                                       gobo_error *error);
+
 /* ---- Frames ---- */
 
 /* Waits until the draft is running, if it differs. On failure, the running graph goes on, and the
@@ -154,6 +164,9 @@ typedef struct gobo_frame_desc {
     const gobo_camera_desc *camera; /* in place of the view, for this frame; NULL: the view */
     /* Like `picture`, for each output of gobo_renderer_set_video_output (video.h). */
     void (*video)(void *user, int32_t number, uint32_t index, const struct gobo_video_frame *frame);
+    /* Like `light`, and after it, with an image for each source of gobo_renderer_set_layers. The
+     * frame's picture and light are still valid during the call. */
+    void (*layers)(void *user, int32_t number, const gobo_image *layers, uint32_t count);
 } gobo_frame_desc;
 
 /* Builds if need be, and submits a frame, which also goes to the window if there is one. It waits

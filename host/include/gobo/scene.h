@@ -327,6 +327,17 @@ GOBO_API bool gobo_scene_set_weights(gobo_scene *scene, gobo_scene_id node, cons
 GOBO_API bool gobo_scene_get_world_matrix(const gobo_scene *scene, gobo_scene_id node,
                                           double matrix[16], gobo_error *error);
 
+/* One primitive on one node. Its names are "" where there is none, and last until the next edit. */
+typedef struct gobo_scene_object {
+    uint32_t size;
+    uint32_t node_index, material_index; /* in the order in which the scene got them */
+    uint32_t reserved;
+    const char *node_name, *mesh_name, *material_name;
+} gobo_scene_object;
+
+/* By the index that tasks know it under. False past the last. */
+GOBO_API bool gobo_scene_get_object(gobo_scene *scene, uint32_t index, gobo_scene_object *object);
+
 /* The box around everything that is drawn now. False, and zeros, if nothing is. */
 GOBO_API bool gobo_scene_bounds(gobo_scene *scene, double min[3], double max[3]);
 

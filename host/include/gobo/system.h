@@ -61,6 +61,8 @@ typedef struct gobo_arena {
     size_t used;
 } gobo_arena;
 
+/* Zeroed and aligned to 16 bytes. NULL only if memory ran out, also for a size of 0. */
+GOBO_API void *gobo_arena_alloc(gobo_arena *arena, size_t count, size_t size);
 GOBO_API char *gobo_arena_print(gobo_arena *arena, const char *format, ...) GOBO_PRINTF(2, 3);
 GOBO_API void gobo_arena_free(gobo_arena *arena);
 

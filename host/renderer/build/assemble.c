@@ -27,35 +27,60 @@ static void add_pictures(gobo_build *build)
     }
 }
 
+/* NULL fails the build. `verb` says what it is wanted for. */
+static gobo_res *find_texture(gobo_build *build, const char *name, const char *verb)
+{
+    gobo_error error;
+    gobo_res *source = gobo_build_source(build, name, &error);
+    if (!source)
+        gobo_node_fail_code(build->host, gobo_error_code(&error), "cannot %s '%s': %s", verb, name,
+                            error.message);
+    else if (source->kind != GOBO_TEXTURE)
+        gobo_node_fail_as(build->host, WRONG_KIND,
+                          "cannot %s '%s': expected a texture, but it is a %s", verb, name,
+                          gobo_kind_name(source->kind));
+    return build->failed ? NULL : source;
+}
+
 /* The shown port is copied, since later tasks may draw over it. */
 static void add_shown(gobo_build *build)
 {
-    const gobo_setup *setup = build->setup;
-    gobo_error error;
-    gobo_res *source = gobo_build_source(build, setup->show, &error);
-    if (!source)
-        gobo_node_fail_code(build->host, gobo_error_code(&error), "cannot show '%s': %s",
-                            setup->show, error.message);
-    else if (source->kind != GOBO_TEXTURE)
-        gobo_node_fail_as(build->host, WRONG_KIND,
-                          "cannot show '%s': expected a texture, but it is a %s", setup->show,
-                          gobo_kind_name(source->kind));
+    gobo_res *source = find_texture(build, ((const gobo_setup *)build->setup)->show, "show");
     const gobo_conversion *copy =
-        source && !build->failed
-            ? gobo_convert(source, 0, 0,
-                           GOBO_DESC(gobo_texture_desc, .name = "shown",
-                                     .format = GOBO_FORMAT_RGBA32F, .sizing = GOBO_SIZE_OUTPUT))
-            : NULL;
+        source ? gobo_convert(source, 0, 0,
+                              GOBO_DESC(gobo_texture_desc, .name = "shown",
+                                        .format = GOBO_FORMAT_RGBA32F, .sizing = GOBO_SIZE_OUTPUT))
+               : NULL;
     build->shown = copy ? resource_of(build, copy->picture) : NULL;
 }
 
-static void show_after(gobo_node *task)
+/* The task whose port a source is, or NULL. */
+static const gobo_node *task_of(const gobo_build *build, const char *source)
 {
-    const char *show = ((const gobo_setup *)task->build->setup)->show, *dot = strrchr(show, '.');
+    const char *dot = strrchr(source, '.');
     char name[GOBO_NAME_BYTES];
-    snprintf(name, sizeof name, "%.*s", dot ? (int)(dot - show) : 0, show);
-    if (gobo_text_equal(name, task->task.name))
-        add_shown(task->build);
+    snprintf(name, sizeof name, "%.*s", dot ? (int)(dot - source) : 0, source);
+    return gobo_names_find(&build->by_name, name);
+}
+
+/* Copies what is to be shown or delivered of a task's ports. NULL: of no task's. */
+static void take_ports(gobo_build *build, const gobo_node *task)
+{
+    const gobo_setup *setup = build->setup;
+    if (*setup->show && task_of(build, setup->show) == task)
+        add_shown(build);
+    for (uint32_t i = 0; i < setup->layer_count; i++) {
+        gobo_res *source = task_of(build, setup->layers[i]) == task
+                               ? find_texture(build, setup->layers[i], "deliver the layer")
+                               : NULL;
+        if (source)
+            gobo_output_add_layer(build, source, i);
+    }
+}
+
+static void take_after(gobo_node *task)
+{
+    take_ports(task->build, task);
 }
 
 static void add_tap(gobo_build *build, const gobo_tap *tap)
@@ -118,9 +143,9 @@ static void record(gobo_build *build, const gobo_setup *setup, bool has_window)
     add_pictures(build);
     gobo_build_start(build);
     gobo_build_declare(build);
-    gobo_build_record(build, *setup->show ? show_after : NULL);
-    if (*setup->show && !build->shown && !build->failed)
-        add_shown(build);
+    gobo_build_record(build, *setup->show || setup->layer_count ? take_after : NULL);
+    if (!build->failed)
+        take_ports(build, NULL);
     if (build->failed)
         return;
     build->output = build->shown ? build->shown : build->output;

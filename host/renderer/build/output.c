@@ -181,6 +181,46 @@ static void add_light(gobo_build *build)
               conversion->picture, wants_light);
 }
 
+typedef struct layer {
+    gobo_conversion *conversion;
+    uint32_t index;
+} layer;
+
+static gobo_bool wants_layer(gobo_task *task, void *user)
+{
+    (void)task;
+    return ((const layer *)user)->conversion->engine->flight->desc.layers != NULL;
+}
+
+/* The layers are delivered once the last of them is there. */
+static void deliver_layer(gobo_cmd *cmd, void *user)
+{
+    const layer *it = user;
+    gobo_flight *flight = it->conversion->engine->flight;
+    const gobo_setup *setup = it->conversion->pass->node->build->setup;
+    flight->layers[it->index] = (gobo_image){0};
+    download(cmd, it->conversion, &flight->layers[it->index]);
+    flight->layers_read += flight->layers[it->index].pixels != NULL;
+    flight->layer_count = flight->layers_read == setup->layer_count ? setup->layer_count : 0;
+}
+
+void gobo_output_add_layer(gobo_build *build, gobo_res *source, uint32_t index)
+{
+    layer *it = gobo_node_alloc(build->host, 1, sizeof *it);
+    if (!it)
+        return;
+    *it =
+        (layer){gobo_convert(source, 0, 0,
+                             GOBO_DESC(gobo_texture_desc, .name = "layer",
+                                       .format = GOBO_FORMAT_RGBA32F, .sizing = GOBO_SIZE_OUTPUT)),
+                index};
+    if (!it->conversion)
+        return;
+    it->conversion->flags &= ~(uint32_t)GOBO_CONVERT_STRAIGHTEN;
+    read_when(gobo_host_pass(build, GOBO_PASS_TRANSFER, "deliver layer", deliver_layer, it),
+              it->conversion->picture, wants_layer);
+}
+
 void gobo_output_add(gobo_build *build, const gobo_setup *setup)
 {
     bool bytes = setup->encoding == GOBO_PICTURE_SRGB8;

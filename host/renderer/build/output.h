@@ -6,5 +6,7 @@
 
 void gobo_output_add(gobo_build *build, const gobo_setup *setup);
 void gobo_output_add_window(gobo_build *build, gobo_res *source);
+/* Adds the passes that deliver `source` as it is now, as the layer with that index. */
+void gobo_output_add_layer(gobo_build *build, gobo_res *source, uint32_t index);
 
 #endif

@@ -36,6 +36,8 @@ typedef struct gobo_setup {
     bool presents; /* frames can draw into the program's image */
     gobo_video_format videos[GOBO_MOST_VIDEO_OUTPUTS]; /* no size: there is no such output */
     char show[GOBO_NAME_BYTES];
+    char layers[GOBO_MOST_LAYERS][GOBO_NAME_BYTES];
+    uint32_t layer_count;
     gobo_tap tap;
     /* A task type that runs last, named after itself and outside the document. Its "source" is the
      * graph's output, and its "output" goes to the window but not into pictures. */

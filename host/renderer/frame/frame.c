@@ -183,6 +183,8 @@ void gobo_frames_forget(gobo_frames *frames, const void *picture_user)
 {
     gobo_flight *flights = frames->engine->flights;
     for (uint32_t i = 0; i < GOBO_FRAMES_IN_FLIGHT; i++)
-        if (flights[i].desc.picture_user == picture_user)
+        if (flights[i].desc.picture_user == picture_user) {
             flights[i].picture = flights[i].light = (gobo_image){0};
+            flights[i].layer_count = 0;
+        }
 }

@@ -104,6 +104,9 @@ static void deliver(gobo_engine *engine, gobo_flight *flight)
         flight->desc.picture(flight->desc.picture_user, flight->desc.number, &flight->picture);
     if (flight->light.pixels)
         flight->desc.light(flight->desc.picture_user, flight->desc.number, &flight->light);
+    if (flight->layer_count)
+        flight->desc.layers(flight->desc.picture_user, flight->desc.number, flight->layers,
+                            flight->layer_count);
     for (uint32_t i = 0; i < GOBO_MOST_VIDEO_OUTPUTS; i++)
         if (flight->videos[i].format)
             flight->desc.video(flight->desc.picture_user, flight->desc.number, i,
@@ -146,7 +149,7 @@ bool gobo_engine_begin(gobo_engine *engine, gobo_error *error)
     engine->began_ms = gobo_clock_ms();
     engine->flight = flight;
     flight->overlay_only = false;
-    flight->readbacks.count = 0;
+    flight->readbacks.count = flight->layers_read = flight->layer_count = 0;
     flight->picture = flight->light = (gobo_image){0};
     memset(flight->videos, 0, sizeof flight->videos);
     gobo_ring_reset(&flight->uploads);

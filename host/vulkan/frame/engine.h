@@ -73,6 +73,8 @@ typedef struct gobo_flight {
     gobo_frame_desc desc;
     gobo_image picture, light;                        /* no pixels: none to deliver */
     gobo_video_frame videos[GOBO_MOST_VIDEO_OUTPUTS]; /* no format: likewise */
+    gobo_image layers[GOBO_MOST_LAYERS];
+    uint32_t layers_read, layer_count; /* the count is 0 until all have been read */
 } gobo_flight;
 
 typedef struct gobo_engine {

@@ -152,6 +152,15 @@ static void bind_own_material(gobo_cmd *cmd, const gobo_material_values *values,
         gobo_exec_fail_code(exec, gobo_error_code(&error), "bind_own_material: %s", error.message);
 }
 
+static void adjust_daylight(gobo_task *task, void (*adjust)(gobo_task *, gobo_daylight *))
+{
+    gobo_node *node = gobo_node_of(task);
+    if (!gobo_node_may(node, GOBO_PHASE_RECORD, "adjust_daylight"))
+        return;
+    node->adjust_daylight = adjust;
+    node->build->has_daylight = true;
+}
+
 const void *gobo_world_extension(const char *id)
 {
     static const gobo_scene_data_api api = {
@@ -166,6 +175,7 @@ const void *gobo_world_extension(const char *id)
         .draw = draw,
         .bind_material = bind_material,
         .bind_own_material = bind_own_material,
+        .adjust_daylight = adjust_daylight,
     };
     return strcmp(id, GOBO_EXT_SCENE_DATA) == 0 ? &api : NULL;
 }

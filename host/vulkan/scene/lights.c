@@ -13,7 +13,7 @@ typedef struct light_header {
     uint32_t count, directional_count, sun;
     float environment_scale;
     float sun_direction[4];
-    float environment_ceiling, reserved[7];
+    float environment_ceiling, environment_turn, reserved[6];
 } light_header;
 
 static const float pi = 3.14159265f;
@@ -55,10 +55,8 @@ static gobo_light lent_sun(const gobo_world *world)
     float lux = world->shape.offered.sky == GOBO_SKY_IMAGE && sky->mean > 0
                     ? lent_sun_over_picture * sky->mean
                     : lent_sun_over_sky;
-    for (int i = 0; i < 3; i++) {
-        row.direction[i] = world->data->sun_direction[i];
+    for (int i = 0; i < 3; i++)
         row.color[i] = sky->ceiling > 0 ? sky->sun[i] : lent_sun_color[i] * lux;
-    }
     return row;
 }
 
@@ -123,7 +121,7 @@ bool gobo_lights_arrange(gobo_world *world, gobo_error *error)
     uint32_t counts[3] = {lights->lent};
     for (uint32_t i = 0; i < data->lights.count; i++)
         counts[data->lights.items[i].type]++;
-    uint32_t next[2] = {0, counts[GOBO_LIGHT_DIRECTIONAL]};
+    uint32_t next[2] = {lights->lent, counts[GOBO_LIGHT_DIRECTIONAL]};
     for (uint32_t i = 0; i < data->lights.count; i++) {
         lights->row_of.items[i] = next[data->lights.items[i].type != GOBO_SCENE_DIRECTIONAL]++;
         lights->rows.items[lights->row_of.items[i]] = row_of(&data->lights.items[i]);
@@ -141,7 +139,14 @@ bool gobo_lights_arrange(gobo_world *world, gobo_error *error)
     state->sun = lights->lent                 ? 0
                  : data->sun == GOBO_NO_INDEX ? GOBO_NO_LIGHT
                                               : lights->row_of.items[data->sun];
+    memcpy(lights->scene_sun, data->sun_direction, sizeof lights->scene_sun);
     memcpy(state->sun_direction, data->sun_direction, sizeof state->sun_direction);
+    gobo_daylight_aim(&lights->daylight, data->sun != GOBO_NO_INDEX, state->sun_direction);
+    if (state->sun != GOBO_NO_LIGHT) {
+        gobo_light *sun = &lights->rows.items[state->sun];
+        memcpy(sun->direction, state->sun_direction, sizeof sun->direction);
+        gobo_daylight_tint(&lights->daylight, sun);
+    }
     state->lights_version++;
     set_levels(world);
     lights->stale = true;
@@ -165,6 +170,7 @@ bool gobo_lights_upload(gobo_world *world, gobo_error *error)
         light_header header = {state->light_count, state->directional_count, state->sun,
                                state->environment_scale};
         header.environment_ceiling = lights->lent ? world->environment.ceiling : 0;
+        header.environment_turn = fmodf(lights->daylight.environment_turn / (2 * pi), 1);
         memcpy(header.sun_direction, state->sun_direction, sizeof state->sun_direction);
         memcpy(block, &header, sizeof header);
         memcpy(block + sizeof header, lights->rows.items, row_bytes);

@@ -160,6 +160,8 @@ typedef struct gobo_lights {
     gobo_object *block;
     gobo_last_frame previous;
     float emission; /* the most nits that a material gives off */
+    gobo_daylight daylight;
+    float scene_sun[3]; /* its direction, before `daylight` */
     bool lent, unarranged, stale;
 } gobo_lights;
 
@@ -173,6 +175,10 @@ typedef struct gobo_environment {
 /* Remakes the rows, and the lights' part of the state and the shape. */
 bool gobo_lights_arrange(gobo_world *world, gobo_error *error);
 bool gobo_lights_upload(gobo_world *world, gobo_error *error);
+
+/* daylight.c. `is_the_scenes`: the sun is a light of the scene's own. */
+void gobo_daylight_aim(const gobo_daylight *daylight, bool is_the_scenes, float direction[3]);
+void gobo_daylight_tint(const gobo_daylight *daylight, gobo_light *sun);
 
 /* ---- The whole ---- */
 

@@ -45,7 +45,7 @@ gobo_world *gobo_world_create(gobo_engine *engine, gobo_error *error)
     world->engine = engine;
     world->device = engine->device;
     world->data = &no_scene;
-    world->pre_exposure = 1;
+    world->pre_exposure = world->lights.daylight.sun_gain = 1;
     world->shape.offered.size = sizeof world->shape.offered;
     world->state.size = sizeof world->state;
     world->state.shape = &world->shape.offered;
@@ -175,7 +175,10 @@ static bool take_scene(gobo_world *world, gobo_error *error)
     world->version = data->version;
 
     bool empty = data->bounds.min[0] > data->bounds.max[0];
+    gobo_box rest = world->scene ? gobo_scene_rest_bounds(world->scene) : data->bounds;
     for (int i = 0; i < 3; i++) {
+        world->state.rest_min[i] = rest.min[0] > rest.max[0] ? 0 : rest.min[i];
+        world->state.rest_max[i] = rest.min[0] > rest.max[0] ? 0 : rest.max[i];
         world->state.min[i] = empty ? 0 : data->bounds.min[i];
         world->state.max[i] = empty ? 0 : data->bounds.max[i];
     }
@@ -203,9 +206,10 @@ bool gobo_world_sync(gobo_world *world, bool fallback_sun, gobo_world_shape *sha
     if (!take_scene(world, error))
         return false;
     gobo_lights *lights = &world->lights;
-    bool lent = fallback_sun && !data->lights.count;
+    bool lent = (fallback_sun && !data->lights.count) ||
+                (lights->daylight.flags & GOBO_DAYLIGHT_NEEDS_SUN && data->sun == GOBO_NO_INDEX);
     for (int i = 0; i < 3; i++)
-        lights->unarranged |= data->sun_direction[i] != world->state.sun_direction[i];
+        lights->unarranged |= data->sun_direction[i] != lights->scene_sun[i];
     lights->unarranged |= lent != lights->lent;
     world->state.environment_version += lent != lights->lent; /* for its ceiling */
     lights->lent = lent;

@@ -29,6 +29,8 @@ bool gobo_world_set_environment(gobo_world *world, uint32_t kind, const gobo_ima
  * changes with gobo_scene_update, and fills all of `shape`, padding included. */
 bool gobo_world_sync(gobo_world *world, bool fallback_sun, gobo_world_shape *shape,
                      gobo_error *error);
+/* Asks a running build's tasks what they want of the sun and the environment, for the next sync. */
+void gobo_world_follow_daylight(gobo_world *world, gobo_build *build);
 float gobo_world_pre_exposure(const gobo_world *world);
 
 /* In each frame, once the runtime's blocks are filled in, and before the graph's events: records

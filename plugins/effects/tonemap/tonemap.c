@@ -4,6 +4,7 @@
  * from it, and the curve uses that in the same frame, so the first picture is already right. */
 #include <gobo/effect.h>
 #include <gobo/ext/past.h>
+#include <gobo/lighting.h>
 
 #include <math.h>
 
@@ -115,7 +116,7 @@ static void record_metering(gobo_task *task, gobo_resource source, gobo_resource
     gobo_read(task, count, SLOT_DEPTH, has_depth ? depth : source);
     gobo_write(task, count, SLOT_HISTOGRAM, histogram);
     gobo_add_pipeline(task, count, .compute = &histogram_comp, .constants = &has_depth,
-                      .constant_count = 1);
+                      .constant_count = 1, .globals = GOBO_NAMES(GOBO_GROUND_PLANE));
 
     gobo_pass adapt = gobo_add_pass(task, .name = "adapt", .id = PASS_ADAPT);
     gobo_read(task, adapt, SLOT_HISTOGRAM, histogram);

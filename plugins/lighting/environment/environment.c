@@ -15,7 +15,8 @@ enum {
 };
 enum {
     INTENSITY,
-    LUMINANCE
+    LUMINANCE,
+    TURN
 };
 enum {
     SOURCE_SLOT,
@@ -57,6 +58,9 @@ static const gobo_param params[] = {
                    .doc = "The built-in sky's mean, in nits; 0: it follows the sun, or is 1",
                    .initial = "0",
                    .max = 1e6},
+    [TURN] = {.name = "turn",
+              .doc = "Degrees about the vertical, for its light, its sun and the background",
+              .initial = "0"},
 };
 
 /* All that a result depends on. */
@@ -139,6 +143,12 @@ static void add_prefilter(gobo_task *task, uint32_t size)
              .resource = self->cube, .mips = self->mips);
 }
 
+static void turn(gobo_task *task, gobo_daylight *daylight)
+{
+    const float radians_per_degree = 0.017453293f;
+    daylight->environment_turn += gobo_float(task, TURN) * radians_per_degree;
+}
+
 static gobo_status record(gobo_task *task)
 {
     build *self = task->build;
@@ -146,6 +156,7 @@ static gobo_status record(gobo_task *task)
     uint32_t sky = self->scene->shape(task)->sky;
     if (sky == GOBO_SKY_NONE)
         return GOBO_OK;
+    gobo_scene_data_of(task)->adjust_daylight(task, turn);
 
     gobo_resource source =
         sky == GOBO_SKY_IMAGE ? gobo_find(task, "scene_environment") : add_sky(task);

@@ -63,6 +63,23 @@ static inline void gobo_camera_perspective(gobo_camera_block *camera, float fov,
     camera->far_plane = 0;
 }
 
+/* Shifts the camera's picture by that much in UV. */
+static inline void gobo_camera_shift(gobo_camera_block *camera, float u, float v)
+{
+    for (float *column = camera->projection; column < camera->projection + 16; column += 4) {
+        column[0] += 2 * u * column[3];
+        column[1] += 2 * v * column[3];
+    }
+}
+
+/* A camera without its jitter, for what is drawn after anti-aliasing. */
+static inline gobo_camera_block gobo_camera_steady(const gobo_camera_block *view)
+{
+    gobo_camera_block camera = *view;
+    gobo_camera_shift(&camera, -view->jitter[0], -view->jitter[1]);
+    return camera;
+}
+
 /* Moves the camera to its image in a mirror, whose plane has a unit normal. Its picture has left
  * and right swapped, so that front faces stay front faces: a point of the mirror at (u, v) in the
  * first camera's picture is at (1 - u, v) in this one's. */

@@ -29,7 +29,13 @@ enum {
     GOBO_PART_FOG = 1 << 4,
     GOBO_PART_SKY_OCCLUSION = 1 << 5,
     GOBO_PART_TINTS = 1 << 6, /* the shadows of transparent surfaces */
+    GOBO_PART_WIDE_SUN = 1 << 12,
 };
+
+/* A global that nothing reads. It is there if a directional light can have a `spread`. */
+#define GOBO_WIDE_SUN "wide_sun"
+/* A global with the four numbers of a plane that has depth, but belongs to the background. */
+#define GOBO_GROUND_PLANE "ground_plane"
 
 /* [record] Call before adding a pass that shades. If the scene has many lights, it has them sorted
  * into clusters for `camera`, unless that has been done. Returns the GOBO_PART_* that are there. */
@@ -47,6 +53,7 @@ static inline uint32_t gobo_prepare_lighting(gobo_task *task, gobo_resource came
            (task->graph->find_global(task, "light_clusters") ? GOBO_PART_CLUSTERS : 0U) |
            (task->graph->find_global(task, "shadow_views") ? GOBO_PART_SHADOWS : 0U) |
            (task->graph->find_global(task, GOBO_SHADOW_TINTS) ? GOBO_PART_TINTS : 0U) |
+           (task->graph->find_global(task, GOBO_WIDE_SUN) ? GOBO_PART_WIDE_SUN : 0U) |
            (task->graph->find_global(task, "environment") ? GOBO_PART_ENVIRONMENT : 0U) |
            (task->graph->find_global(task, "sky_occlusion") ? GOBO_PART_SKY_OCCLUSION : 0U) |
            (task->graph->find_global(task, "fog") ? GOBO_PART_FOG : 0U);

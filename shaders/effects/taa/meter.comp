@@ -12,7 +12,7 @@ layout(set = 0, binding = 8, std430) writeonly buffer Meter {
 };
 
 const int GRID = int(gl_WorkGroupSize.x);
-const float BLACK = 1e-6;
+const float BLACK = 1e-6, LEAST_COVERAGE = 0.5; // a faint layer says nothing of the exposure
 const vec2 HEADROOM = vec2(4.0, 2.0); // over the typical light of surfaces, and of everything
 
 // The sums of log2 light, for surfaces and for everything, and then how many points each has.
@@ -26,7 +26,7 @@ void main()
         vec4 color = gobo_harmless(source_load(ivec2(uv * vec2(source_size()))));
         float light = max(color.r, max(color.g, color.b));
         vec2 counts = vec2(depth_load(ivec2(uv * vec2(depth_size()))).x > 0.0, 1.0);
-        if (light > BLACK)
+        if (light > BLACK && color.a >= LEAST_COVERAGE)
             sum += vec4(counts * log2(light), counts);
     }
     columns[gl_LocalInvocationIndex] = sum;

@@ -1,6 +1,7 @@
 #version 450
 // Counts the brightness of a fixed grid of points, whatever the picture's size.
 #include <gobo/bindings.glsl>
+#include <gobo/blocks.glsl>
 #include <gobo/filter.glsl>
 
 #include "settings.glsl"
@@ -14,11 +15,27 @@ layout(set = 0, binding = 3, std430) buffer Histogram {
     uint histogram[2 * BINS];
 };
 
+layout(set = 0, binding = 40, std430) readonly buffer Ground {
+    vec4 ground; // a plane, or zeros
+};
+
 // A point's vote is split between two bins, so that exposure follows light without steps.
 const float VOTE = 256.0;
 const float LEAST_COVERAGE = 0.25;
 
 shared uint counts[2 * BINS];
+
+// A ground that only catches shadows belongs to the background.
+bool is_subject(vec2 uv)
+{
+    const float NEARNESS = 1e-3;
+    ivec2 texel = ivec2(uv * vec2(depth_size()));
+    float found = depth_load(texel).x;
+    if (found == 0.0 || ground == vec4(0.0))
+        return found > 0.0;
+    vec3 position = gobo_world_position((vec2(texel) + 0.5) / vec2(depth_size()), found);
+    return abs(dot(ground, vec4(position, 1.0))) > NEARNESS * distance(position, gobo_camera.position.xyz);
+}
 
 void count(vec2 uv)
 {
@@ -31,7 +48,7 @@ void count(vec2 uv)
     if (brightness <= exp2(LOWEST_STOP))
         return;
 
-    bool subject = HAS_DEPTH && depth_load(ivec2(uv * vec2(depth_size()))).x > 0.0;
+    bool subject = HAS_DEPTH && is_subject(uv);
     float place = clamp((log2(brightness) - LOWEST_STOP) / STOPS_PER_BIN, 0.0, BINS - 1.001);
     int bin = (subject ? SUBJECT : BACKGROUND) + int(place);
     uint upper = uint(fract(place) * VOTE);

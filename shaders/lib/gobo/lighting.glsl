@@ -16,6 +16,7 @@
 #include <gobo/environment.glsl>
 #include <gobo/shadow.glsl>
 #include <gobo/sky_occlusion.glsl>
+#include <gobo/soft_shadow.glsl>
 #include <gobo/surface.glsl>
 #include <gobo/thin_film.glsl>
 
@@ -26,6 +27,7 @@ const uint GOBO_PART_ENVIRONMENT = 1u << 3;
 const uint GOBO_PART_FOG = 1u << 4;
 const uint GOBO_PART_SKY_OCCLUSION = 1u << 5;
 const uint GOBO_PART_TINTS = 1u << 6;
+const uint GOBO_PART_WIDE_SUN = 1u << 12;
 
 // For a quicker shader, define this as a constant that holds what gobo_prepare_lighting returned.
 #ifndef GOBO_LIGHTING_PARTS
@@ -199,6 +201,28 @@ vec3 gobo_response(gobo_surface s, gobo_lobes b, vec3 toward)
     return response;
 }
 
+// The share of a light that gets past the objects to a surface.
+vec3 gobo_light_visibility(uint light, vec3 position, vec3 normal)
+{
+    if (!gobo_has_part(GOBO_PART_SHADOWS))
+        return vec3(1.0);
+    if (gobo_has_part(GOBO_PART_WIDE_SUN) && gobo_lights.items[light].spread > 0.0)
+        return gobo_soft_shadow(light, position, normal, gobo_has_part(GOBO_PART_TINTS));
+    return gobo_tinted_shadow_on_surface(light, position, normal, gobo_has_part(GOBO_PART_TINTS));
+}
+
+// A wide light's highlight is about that of a point on a rougher surface. The halfway vector turns
+// by half as much as the light does.
+gobo_surface gobo_under_wide_light(gobo_surface s, float spread)
+{
+    vec2 alphas = vec2(s.roughness, s.clearcoat_roughness);
+    alphas *= alphas;
+    vec2 widened = sqrt(sqrt(min(alphas * alphas + 0.125 * spread * spread, 1.0)));
+    s.roughness = widened.x;
+    s.clearcoat_roughness = widened.y;
+    return s;
+}
+
 vec3 gobo_direct_light(gobo_surface s, gobo_lobes b)
 {
     bool clustered = gobo_has_part(GOBO_PART_CLUSTERS);
@@ -215,9 +239,9 @@ vec3 gobo_direct_light(gobo_surface s, gobo_lobes b)
             continue;
         vec3 toward;
         vec3 lit = gobo_light_at(light, s.position, toward) * gobo_frame.pre_exposure;
-        lit *= gobo_response(s, b, toward);
+        lit *= gobo_response(gobo_has_part(GOBO_PART_WIDE_SUN) ? gobo_under_wide_light(s, light.spread) : s, b, toward);
         if (gobo_has_part(GOBO_PART_SHADOWS) && lit != vec3(0.0))
-            lit *= gobo_tinted_shadow_on_surface(index, s.position, s.mesh_normal, gobo_has_part(GOBO_PART_TINTS));
+            lit *= gobo_light_visibility(index, s.position, s.mesh_normal);
         sum += lit;
     }
     return sum;

@@ -16,7 +16,7 @@ struct gobo_light {
     float reach; // for culling: its range or, if unlimited, where it falls to next to nothing
     float cone_scale, cone_offset;
     float outer_angle;
-    uint reserved;
+    float spread; // of a directional light: the tangent of its angular radius
 };
 
 layout(set = 0, binding = 35, std430) readonly buffer gobo_light_block {
@@ -27,7 +27,8 @@ layout(set = 0, binding = 35, std430) readonly buffer gobo_light_block {
     vec4 sun_direction; // xyz: in which it shines, or would
     // In nits. If above 0, `sun` stands for the light by which scene_environment exceeds this.
     float environment_ceiling;
-    float reserved[7];
+    float environment_turn; // in whole turns, which gobo_equirectangular applies
+    float reserved[6];
     gobo_light items[];
 } gobo_lights;
 

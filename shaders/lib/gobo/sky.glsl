@@ -30,10 +30,10 @@ vec3 gobo_sky_direction(vec2 uv)
     return vec3(cos(height) * cos(bearing), sin(height), cos(height) * sin(bearing));
 }
 
-// A texel of scene_environment, which needs a repeating sampler.
+// What scene_environment shows in a direction of the world. It needs a repeating sampler.
 vec3 gobo_equirectangular(sampler2D image, vec3 direction, float mip)
 {
-    vec2 uv = vec2(0.5 + atan(direction.z, direction.x + 1e-12) / (2.0 * GOBO_PI),
+    vec2 uv = vec2(0.5 + atan(direction.z, direction.x + 1e-12) / (2.0 * GOBO_PI) + gobo_lights.environment_turn,
                    acos(clamp(direction.y, -1.0, 1.0)) / GOBO_PI);
     float pole = min(0.5 * exp2(ceil(mip)) / float(textureSize(image, 0).y), 0.5);
     return textureLod(image, vec2(uv.x, clamp(uv.y, pole, 1.0 - pole)), mip).rgb;

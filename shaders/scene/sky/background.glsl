@@ -17,15 +17,19 @@ layout(push_constant) uniform Push {
     float blur;
 };
 
-// Larger and far dimmer than the real one, which would drown the picture in bloom.
+// Unless it is given a size, it is larger than the real one. It is far dimmer than that,
+// which would drown the picture in bloom.
 vec3 sun_disc(vec3 ray, float pixel_angle)
 {
     const float RADIUS = radians(0.6), RADIANCE_PER_LUX = 24.0, HORIZON = 0.01;
     if (gobo_lights.sun == GOBO_NO_LIGHT)
         return vec3(0.0);
-    float edge = max(pixel_angle, 0.15 * RADIUS);
-    float inside = 1.0 - smoothstep(RADIUS - edge, RADIUS + edge, distance(ray, gobo_to_sun()));
-    return gobo_lights.items[gobo_lights.sun].color * RADIANCE_PER_LUX * inside *
+    float spread = gobo_lights.items[gobo_lights.sun].spread;
+    float radius = spread > 0.0 ? 2.0 * sin(0.5 * atan(spread)) : RADIUS;
+    float radiance = min(RADIANCE_PER_LUX, 1.0 / (GOBO_PI * radius * radius));
+    float edge = max(pixel_angle, 0.15 * min(radius, RADIUS));
+    float inside = 1.0 - smoothstep(radius - edge, radius + edge, distance(ray, gobo_to_sun()));
+    return gobo_lights.items[gobo_lights.sun].color * radiance * inside *
            smoothstep(-HORIZON, HORIZON, ray.y);
 }
 

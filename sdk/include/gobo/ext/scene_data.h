@@ -107,7 +107,7 @@ typedef struct gobo_light {
     float reach;    /* its range or, if that is unlimited, where it falls to next to nothing */
     float cone_scale, cone_offset; /* glTF's; 0 and 1 unless it is a spot */
     float outer_angle;
-    uint32_t reserved;
+    float spread; /* of a directional light: the tangent of its angular radius */
 } gobo_light;
 
 /* Kinds of environment. */
@@ -163,7 +163,26 @@ typedef struct gobo_scene_state {
     /* The furthest that a material moves a vertex out of its object's bounds, which culling must
      * allow for. The host knows of no materials, so only <gobo/ext/scene.h>'s `state` gives it. */
     float displacement;
+    float rest_min[3], rest_max[3]; /* like min and max, as they were before any animation */
 } gobo_scene_state;
+
+/* Flags of daylight. */
+enum {
+    GOBO_DAYLIGHT_NEEDS_SUN = 1 << 0, /* a scene with no directional light is lent one */
+};
+
+/* Changes to the sun and the environment. Angles are radians, and a turn takes +Z towards +X. */
+typedef struct gobo_daylight {
+    uint32_t size;
+    uint32_t flags;
+    float environment_turn; /* it takes along a sun that is lent, unless that has `to_sun` */
+    float to_sun[3];        /* of any length; zero: as the scene has it */
+    float sun_turn;
+    float sun_color[3], sun_lux; /* each is as the scene has it if zero */
+    float sun_gain;              /* starts as 1 */
+    float sun_size;              /* its angular diameter */
+    uint32_t reserved;
+} gobo_daylight;
 
 typedef struct gobo_object_info {
     uint32_t size;
@@ -283,6 +302,11 @@ typedef struct gobo_scene_data_api {
      * GOBO_READ, with those uses' samplers. A texture of 0 is white. */
     void (*bind_own_material)(gobo_cmd *cmd, const gobo_material_values *values,
                               const gobo_resource *maps);
+
+    /* [record] While the task is enabled, `adjust` is called before each frame, on the render
+     * thread, with what earlier tasks have asked for. It may read only parameters and `build`. */
+    void (*adjust_daylight)(gobo_task *task,
+                            void (*adjust)(gobo_task *task, gobo_daylight *daylight));
 } gobo_scene_data_api;
 
 /* It looks the table up by name, so keep the result in `build` for use in frames. */
