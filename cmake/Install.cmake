@@ -16,7 +16,7 @@ endif()
 
 install(DIRECTORY sdk/include/ host/include/ DESTINATION include)
 install(DIRECTORY shaders/lib/ DESTINATION share/gobo/shaders)
-install(DIRECTORY sdk/template sdk/examples sdk/embedding DESTINATION share/gobo
+install(DIRECTORY sdk/template sdk/rust sdk/examples sdk/embedding DESTINATION share/gobo
     PATTERN build EXCLUDE)
 install(DIRECTORY host/graph/shipped/ DESTINATION share/gobo/graphs)
 install(DIRECTORY docs/images DESTINATION share/doc/gobo OPTIONAL)
@@ -38,15 +38,26 @@ add_custom_target(api_reference DEPENDS ${reference})
 add_dependencies(gobo_cli api_reference)
 install(FILES ${reference} DESTINATION share/doc/gobo)
 
+# ---- The Rust crate's declarations ----
+
+set(bindings ${PROJECT_BINARY_DIR}/share/gobo/rust/src/sys.rs)
+add_custom_command(OUTPUT ${bindings} DEPENDS cmake/rust_bindings.py ${public_headers}
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/cmake/rust_bindings.py
+        ${PROJECT_SOURCE_DIR}/sdk/include/gobo ${bindings} VERBATIM)
+add_custom_target(rust_bindings DEPENDS ${bindings})
+add_dependencies(gobo_cli rust_bindings)
+install(FILES ${bindings} DESTINATION share/gobo/rust/src)
+
 # ---- The CMake package and `gobo new`, which also work from the build tree ----
 
 set(package lib/cmake/Gobo)
 set(staged ${PROJECT_BINARY_DIR}/install)
 write_basic_package_version_file(${package}/GoboConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-foreach(file GoboPlugin.cmake plugin.map)
+foreach(file GoboPlugin.cmake GoboImageFormats.cmake plugin.map)
     configure_file(sdk/cmake/${file} ${package}/${file} COPYONLY)
 endforeach()
-file(GLOB template_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/sdk sdk/template/*)
+file(GLOB_RECURSE template_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/sdk
+    sdk/template/* sdk/rust/*)
 foreach(file IN LISTS template_files)
     configure_file(sdk/${file} share/gobo/${file} COPYONLY)
 endforeach()
@@ -59,7 +70,8 @@ set(shader_library ../../../share/gobo/shaders)
 configure_file(sdk/cmake/GoboConfig.cmake.in ${staged}/GoboConfig.cmake @ONLY)
 install(EXPORT GoboTargets NAMESPACE Gobo:: DESTINATION ${package})
 install(FILES ${staged}/GoboConfig.cmake ${PROJECT_BINARY_DIR}/${package}/GoboConfigVersion.cmake
-    sdk/cmake/GoboPlugin.cmake sdk/cmake/plugin.map DESTINATION ${package})
+    sdk/cmake/GoboPlugin.cmake sdk/cmake/GoboImageFormats.cmake sdk/cmake/plugin.map
+    DESTINATION ${package})
 
 foreach(name gobo gobo-sdk)
     configure_file(sdk/cmake/${name}.pc.in ${staged}/${name}.pc @ONLY)

@@ -7,12 +7,13 @@ target_compile_definitions(test_support PRIVATE GOBO_BUILD_FOLDER="${PROJECT_BIN
 target_link_libraries(test_support PUBLIC gobo_static PkgConfig::CUNIT)
 
 # gobo_register_test(NAME COMMAND...): runs in an empty folder of its own, with GOBO_BUILD and
-# GOBO_SOURCE naming the two trees. Exit status 77 means skipped.
+# GOBO_SOURCE naming the two trees, and with a user's plugin folder in there. Exit status 77 means
+# skipped.
 function(gobo_register_test name)
     set(scratch ${PROJECT_BINARY_DIR}/scratch/${name})
     add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/in_scratch.sh ${scratch} ${ARGN})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT
-        "GOBO_BUILD=${PROJECT_BINARY_DIR};GOBO_SOURCE=${PROJECT_SOURCE_DIR};GOBO_PLUGIN_PATH=")
+        "GOBO_BUILD=${PROJECT_BINARY_DIR};GOBO_SOURCE=${PROJECT_SOURCE_DIR};GOBO_PLUGIN_PATH=;XDG_DATA_HOME=${scratch}/.data;GOBO_PROGRESS=0")
 endfunction()
 
 # gobo_add_tests([LIBRARY...]): a test for each test_*.c (a CUnit program, linked with the

@@ -8,10 +8,11 @@
 /* These return text in `arena`, or NULL. */
 /* Absolute, and with every link resolved. NULL if that cannot be done, as for a missing file. */
 const char *gobo_path_resolve(gobo_arena *arena, const char *path);
-/* Absolute, and with links resolved if the path exists. */
-const char *gobo_path_absolute(gobo_arena *arena, const char *path);
 /* An environment variable; NULL if it is unset or empty. */
 const char *gobo_environment(gobo_arena *arena, const char *name);
+
+/* Where the platform keeps a user's data for programs. */
+const char *gobo_data_home(gobo_arena *arena);
 
 /* A private temporary folder from which libraries can be loaded. Making one also removes those
  * that dead processes left behind. */

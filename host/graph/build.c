@@ -1,6 +1,8 @@
 /* From a document to recorded tasks. */
 #include "graph/internal.h"
 
+#include "graph/missing.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -95,13 +97,9 @@ static const gobo_entry *find_stage(gobo_node *node, const gobo_names *stages)
 
 static void add_entry(gobo_build *build, const gobo_entry *entry, const gobo_names *stages)
 {
-    gobo_error error;
-    const gobo_type *type = gobo_catalog_find(build->catalog, entry->type, &error);
-    if (!type) {
-        gobo_node_fail_code(build->host, gobo_error_code(&error), "task '%s': %s", entry->name,
-                            error.message);
+    const gobo_type *type = gobo_build_type_for(build, entry);
+    if (!type)
         return;
-    }
     const char *key = gobo_arena_print(&build->arena, "#%u", entry->id);
     gobo_node *node = gobo_node_create(build, NULL, type, entry->name, key);
     if (!node || !GOBO_NODE_PUSH(node, build->tasks, node))
@@ -222,8 +220,12 @@ static void enter_stage(gobo_build *build, const gobo_entry *stage)
 static void record_in_place(gobo_node *node)
 {
     gobo_build *build = node->build;
-    gobo_node_record(node,
-                     node->stage ? gobo_names_find(&build->sources, node->stage->name) : NULL);
+    gobo_res *color = node->stage ? gobo_names_find(&build->sources, node->stage->name) : NULL;
+    if (node->type->stands_in) {
+        gobo_stand_in_record(node, color);
+        return;
+    }
+    gobo_node_record(node, color);
     uint32_t output = node->stage && !build->failed
                           ? gobo_port_index(&node->rows, "output", true, NULL)
                           : UINT32_MAX;

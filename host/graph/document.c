@@ -102,6 +102,9 @@ static void entry_free(gobo_entry *entry)
     free(entry->name);
     free(entry->type);
     free(entry->stage);
+    free(entry->plugin);
+    free(entry->version);
+    free(entry->url);
     settings_free(&entry->inputs);
     settings_free(&entry->params);
     settings_free(&entry->keys);
@@ -115,7 +118,9 @@ gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const 
                        .disabled = entry->disabled};
     if (!gobo_text_assign(&copy.name, entry->name) || !gobo_text_assign(&copy.type, entry->type) ||
         !gobo_text_assign(&copy.stage, entry->stage) ||
-        !settings_copy(&copy.inputs, &entry->inputs) ||
+        !gobo_text_assign(&copy.plugin, entry->plugin) ||
+        !gobo_text_assign(&copy.version, entry->version) ||
+        !gobo_text_assign(&copy.url, entry->url) || !settings_copy(&copy.inputs, &entry->inputs) ||
         !settings_copy(&copy.params, &entry->params) || !settings_copy(&copy.keys, &entry->keys) ||
         !GOBO_RESERVE(document->entries, (size_t)document->entries.count + 1)) {
         entry_free(&copy);

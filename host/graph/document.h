@@ -43,6 +43,9 @@ typedef struct gobo_entry {
     int32_t priority;
     bool disabled;
     gobo_settings inputs, params, keys;
+    /* The plugin that had its type when the file was saved, unless that came with Gobo. Each may be
+     * NULL. They serve only to tell the user what is missing. */
+    char *plugin, *version, *url;
 } gobo_entry;
 
 typedef struct gobo_graph_texture {
@@ -108,10 +111,12 @@ bool gobo_document_inherit(gobo_document *document, const gobo_document *old);
 bool gobo_document_set_path(gobo_document *document, const char *path);
 
 /* These two return `path` or text in `arena`, or NULL if memory ran out. */
-/* A path of the document's, as seen from the working folder. */
+/* A path of the document's, as seen from the working folder. If it leads nowhere but is the name of
+ * an installed effect, that effect's path. */
 const char *gobo_document_resolve(const gobo_document *document, const char *path,
                                   gobo_arena *arena);
-/* `path`, which is relative to the folder `from`, as seen from `to`. NULL is the working folder. */
+/* `path`, which is relative to the folder `from`, as seen from `to`. NULL is the working folder.
+ * The name of an installed effect stays as it is. */
 const char *gobo_path_rebase(gobo_arena *arena, const char *path, const char *from, const char *to);
 
 /* Replaces a string on the heap with a copy of `text`, or NULL. False if memory ran out. */

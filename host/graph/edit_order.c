@@ -115,6 +115,18 @@ static void name_after(const gobo_document *document, const char *path, gobo_are
         snprintf(name + length, GOBO_LONGEST_NAME + 1 - length, "_%u", copy);
 }
 
+/* The shortest end of an installed effect's path that still leads to it, so that a saved graph
+ * finds it on another machine. */
+static const char *shortest_name(const gobo_document *document, const char *path, gobo_arena *arena)
+{
+    for (const char *end = path + strlen(path) - 1; end > path; end--) {
+        const char *found = end[-1] == '/' ? gobo_document_resolve(document, end, arena) : NULL;
+        if (found && strcmp(found, path) == 0)
+            return end;
+    }
+    return path;
+}
+
 gobo_entry *gobo_edit_insert_file(const gobo_editor *editor, const char *path, const char *stage)
 {
     gobo_document *document = editor->document;
@@ -123,12 +135,15 @@ gobo_entry *gobo_edit_insert_file(const gobo_editor *editor, const char *path, c
         return NULL;
     gobo_arena arena = {0};
     char name[GOBO_LONGEST_NAME + 1];
+    bool installed = *opening.installed.message;
+    path = installed ? opening.installed.message : path;
     name_after(document, path, &arena, name);
     stage = stage ? stage : *opening.stage ? opening.stage : NULL;
     gobo_entry *entry = gobo_edit_insert_task(editor, name, opening.type->vtable.id, stage)
                             ? gobo_document_find(document, name)
                             : NULL;
-    path = gobo_path_rebase(&arena, path, NULL, document->folder);
+    path = installed ? shortest_name(document, path, &arena)
+                     : gobo_path_rebase(&arena, path, NULL, document->folder);
     if (entry && !(path && gobo_settings_put(&entry->params, opening.param, path))) {
         gobo_error_memory(editor->error);
         gobo_document_remove(document, entry);

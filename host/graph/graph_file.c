@@ -283,11 +283,22 @@ static bool read_priority(json_t *object, gobo_entry *entry, gobo_error *error)
     return entry->stage || gobo_error_as(error, MALFORMED, "a priority needs a \"stage\"");
 }
 
+static bool read_plugin(json_t *object, gobo_entry *entry, gobo_error *error)
+{
+    return !object ||
+           (check_keys(object, GOBO_NAMES("name", "version", "url"), error) &&
+            copy_text(object, "name", &entry->plugin, error) &&
+            copy_text(object, "version", &entry->version, error) &&
+            copy_text(object, "url", &entry->url, error) &&
+            (entry->plugin || gobo_error_as(error, MALFORMED, "it needs a \"name\""))) ||
+           gobo_error_prefix(error, "plugin: ");
+}
+
 static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
 {
     if (!check_keys(object,
                     GOBO_NAMES("name", "type", "stage", "priority", "inputs", "params", "keys",
-                               "unused", "disabled"),
+                               "unused", "plugin", "disabled"),
                     error) ||
         !copy_text(object, "type", &entry->type, error))
         return false;
@@ -296,6 +307,7 @@ static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
     return copy_text(object, member(object, "name") ? "name" : "type", &entry->name, error) &&
            copy_text(object, "stage", &entry->stage, error) &&
            read_priority(object, entry, error) &&
+           read_plugin(member(object, "plugin"), entry, error) &&
            get_bool(object, "disabled", &entry->disabled, error) &&
            (read_settings(member(object, "inputs"), true, &entry->inputs, error) ||
             gobo_error_prefix(error, "inputs: ")) &&

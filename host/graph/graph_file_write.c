@@ -218,6 +218,18 @@ static void put_unused(writer *out, const gobo_entry *entry)
     put(out, any ? "]" : "");
 }
 
+static void put_plugin(writer *out, const gobo_entry *entry)
+{
+    if (!entry->plugin)
+        return;
+    put_key(out, " ", "plugin");
+    open_bracket(out, "{");
+    put_text(out, " ", "name", entry->plugin);
+    put_text(out, " ", "version", entry->version);
+    put_text(out, " ", "url", entry->url);
+    put(out, " }");
+}
+
 static void put_entry(writer *out, const gobo_entry *entry)
 {
     put_item(out, "\n    ");
@@ -232,6 +244,7 @@ static void put_entry(writer *out, const gobo_entry *entry)
         put_keys(out, " ", "keys", &entry->keys);
         put_unused(out, entry);
         put_flag(out, " ", "disabled", entry->disabled);
+        put_plugin(out, entry);
     } else {
         put_text(out, " ", "stage", entry->name);
         put_text(out, " ", "input", gobo_settings_find(&entry->inputs, "input"));

@@ -54,7 +54,7 @@ static void create_instance(gobo_node *node, uint64_t identity)
     node->lasting = &instance->arena;
     if (!note_file_params(node))
         return;
-    instance->created = !vtable->create || vtable->create(&node->task) == GOBO_OK;
+    instance->created = !vtable->create || gobo_try(vtable->create, &node->task) == GOBO_OK;
     if (!instance->created)
         gobo_node_fail_as(node, PLUGIN_FAILED, "`create` failed, and gave no reason");
     gobo_node_call(node, GOBO_PHASE_SETUP, vtable->init, "init");
@@ -117,7 +117,7 @@ void gobo_node_end(gobo_node *node)
     gobo_call call = gobo_node_call_of(node, "destroy");
     gobo_call_enter(&node->runtime->calls->build, &call);
     if (instance->created && node->type->vtable.destroy)
-        node->type->vtable.destroy(&node->task);
+        gobo_try_void(node->type->vtable.destroy, &node->task);
     gobo_owned_release(node->runtime, &instance->owned);
     node->instance = NULL;
     gobo_context_release(node, instance->context);

@@ -66,6 +66,7 @@ void gobo_node_declare(gobo_node *node);
 void gobo_node_record(gobo_node *node, gobo_res *source);
 
 /* ports.c */
+bool gobo_port_accepts(const gobo_port *port, const gobo_res *resource);
 bool gobo_node_wire(gobo_node *node, gobo_res *source);
 void gobo_node_check_outputs(gobo_node *node, uint32_t first_pass);
 /* The source that an input will be wired to by name, or NULL. */

@@ -15,7 +15,7 @@ enum {
 
 void gobo_node_declare(gobo_node *node)
 {
-    if (node->declared || !gobo_node_start(node))
+    if (node->declared || !gobo_node_start(node) || node->type->stands_in)
         return;
     node->declared = true;
     gobo_node_require_port_outputs(node);
@@ -70,7 +70,7 @@ static gobo_node *find_pending(gobo_build *build, uint32_t *next)
         gobo_call call = gobo_node_call_of(node, "is_ready");
         gobo_call_enter(&build->runtime->calls->build, &call);
         gobo_status status = node->recorded && node->type->vtable.is_ready
-                                 ? node->type->vtable.is_ready(&node->task)
+                                 ? gobo_try(node->type->vtable.is_ready, &node->task)
                                  : GOBO_OK;
         gobo_call_leave(&build->runtime->calls->build);
         if (status == GOBO_PENDING)
@@ -114,9 +114,9 @@ static void carry_state(gobo_node *node)
     gobo_call saving = gobo_node_call_of(node->predecessor, "save");
     gobo_call_enter(caller, &saving);
     bool saves = state_of(node->predecessor, &old) && old.save;
-    uint64_t bytes = saves ? old.save(before, NULL, 0) : 0;
+    uint64_t bytes = saves ? gobo_try_save(&old, before, NULL, 0) : 0;
     void *data = saves && bytes <= MOST_STATE_BYTES ? malloc((size_t)bytes + 1) : NULL;
-    bool carried = data && old.save(before, data, bytes) == bytes;
+    bool carried = data && gobo_try_save(&old, before, data, bytes) == bytes;
     gobo_call_leave(caller);
     if (!saves)
         return;
@@ -124,7 +124,7 @@ static void carry_state(gobo_node *node)
     gobo_call loading = gobo_node_call_of(node, "load");
     gobo_call_enter(caller, &loading);
     carried = carried && state_of(node, &new) &&
-              new.load &&new.load(&node->task, old.version, data, bytes) == GOBO_OK &&
+              new.load &&gobo_try_load(&new, &node->task, old.version, data, bytes) == GOBO_OK &&
               !*node->failed;
     gobo_call_leave(caller);
     free(data);

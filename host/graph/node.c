@@ -118,7 +118,7 @@ bool gobo_node_call(gobo_node *node, gobo_phase phase, gobo_status (*function)(g
     node->phase = phase;
     gobo_call call = gobo_node_call_of(node, name);
     gobo_call_enter(&node->runtime->calls->build, &call);
-    if (function && !*node->failed && function(&node->task) != GOBO_OK)
+    if (function && !*node->failed && gobo_try(function, &node->task) != GOBO_OK)
         gobo_node_fail_as(node, PLUGIN_FAILED, "`%s` failed, and gave no reason", name);
     gobo_call_leave(&node->runtime->calls->build);
     return !*node->failed;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/text.h"
+#include "plugin/user_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,7 +80,7 @@ static bool explain_unknown(const gobo_catalog *catalog, const char *path, gobo_
     return gobo_error_as(error, WRONG_KIND, "%s: no task type opens it%s", path, list.message);
 }
 
-bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const char *path,
+static bool find_type(const gobo_catalog *catalog, gobo_caller *caller, const char *path,
                       gobo_opening *opening, gobo_error *error)
 {
     uint64_t kind = gobo_stamp_of(path).kind;
@@ -98,7 +99,7 @@ bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const ch
         gobo_candidate tested = candidate;
         gobo_call call = {catalog->types[i]->library, .during = GOBO_EXT_OPENER};
         gobo_call_enter(caller, &call);
-        uint32_t match = opener.test ? opener.test(&tested) : GOBO_MATCH_EXTENSION;
+        uint32_t match = opener.test ? gobo_try_opener(&opener, &tested) : GOBO_MATCH_EXTENSION;
         gobo_call_leave(caller);
         if (match <= best) {
             gobo_error_format(&declined, "%s%s%s", declined.message,
@@ -116,4 +117,35 @@ bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const ch
                              "%s: no task type opens it; it does not hold what %s reads", path,
                              declined.message);
     return best || explain_unknown(catalog, path, error);
+}
+
+typedef struct search {
+    const gobo_catalog *catalog;
+    gobo_caller *caller;
+} search;
+
+static bool is_effect(void *user, const char *path)
+{
+    const search *state = user;
+    return find_type(state->catalog, state->caller, path, &(gobo_opening){0}, NULL);
+}
+
+bool gobo_opener_find(const gobo_catalog *catalog, gobo_caller *caller, const char *path,
+                      gobo_opening *opening, gobo_error *error)
+{
+    if (find_type(catalog, caller, path, opening, error))
+        return true;
+    if (gobo_stamp_of(path).kind == GOBO_STAMP_FILE)
+        return false;
+    gobo_arena arena = {0};
+    gobo_error why;
+    const char *installed =
+        gobo_installed_find(path, is_effect, &(search){catalog, caller}, &arena, &why);
+    bool ok = installed && find_type(catalog, caller, installed, opening, error);
+    if (ok)
+        gobo_error_format(&opening->installed, "%s", installed);
+    else if (!installed && gobo_error_code(&why) != GOBO_ERROR_NOT_FOUND)
+        gobo_error_copy(error, &why);
+    gobo_arena_free(&arena);
+    return ok;
 }

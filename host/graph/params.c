@@ -112,7 +112,7 @@ bool gobo_node_read_params(gobo_node *node, bool all_known)
         if (!gobo_value_parse(&node->rows.params[i], NULL, &node->values[i], &error))
             gobo_node_fail_code(node, gobo_error_code(&error), "the default of %s", error.message);
     }
-    if (node->entry)
+    if (node->entry && !node->type->stands_in)
         read_entry(node, all_known);
     for (const gobo_assignment *setting = node->settings; setting; setting = setting->next)
         if (!assign(node, setting, all_known, &error) && !setting->is_early)
@@ -161,6 +161,8 @@ static bool refresh(gobo_node *node, uint32_t index, const char *text, gobo_erro
 void gobo_node_accept(gobo_node *node, gobo_entry *entry)
 {
     node->disabled = entry->disabled;
+    if (node->type->stands_in)
+        return;
     for (uint32_t i = 0; i < node->rows.param_count; i++)
         refresh(node, i, NULL, NULL);
     bool is_new = node->instance->serial > node->build->serial;

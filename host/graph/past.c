@@ -46,7 +46,7 @@ static gobo_past past_of_task(gobo_node *node, bool keeps_state)
                      node->type->vtable.extension ? node->type->vtable.extension(GOBO_EXT_PAST)
                                                   : NULL);
     if (api.get && !node->top->disabled && !node->is_off)
-        api.get(&node->task, &past);
+        gobo_try_past(&api, &node->task, &past);
     else if (keeps_state)
         past = (gobo_past){sizeof past, GOBO_PAST_ALL, UNSTATED_FRAMES};
     gobo_call_leave(&node->runtime->calls->frame);

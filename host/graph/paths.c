@@ -3,6 +3,7 @@
 
 #include "base/folder.h"
 #include "base/path.h"
+#include "plugin/user_folder.h"
 
 #include <string.h>
 
@@ -11,9 +12,18 @@ static bool is_absolute(const char *path)
     return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }
 
+/* The installed effect that a relative path names, if it leads nowhere from that folder. */
+static const char *find_installed(gobo_arena *arena, const char *path, const char *folder)
+{
+    const char *near = gobo_arena_print(arena, "%s/%s", folder ? folder : ".", path);
+    return near && gobo_stamp_of(near).kind == GOBO_STAMP_MISSING
+               ? gobo_installed_find(path, NULL, NULL, arena, NULL)
+               : NULL;
+}
+
 const char *gobo_path_rebase(gobo_arena *arena, const char *path, const char *from, const char *to)
 {
-    if (!*path || is_absolute(path))
+    if (!*path || is_absolute(path) || find_installed(arena, path, from))
         return path;
     const char *source = gobo_path_absolute(arena, from ? from : ".");
     const char *start = gobo_path_absolute(arena, to ? to : ".");
@@ -49,7 +59,10 @@ bool gobo_document_set_path(gobo_document *document, const char *path)
 const char *gobo_document_resolve(const gobo_document *document, const char *path,
                                   gobo_arena *arena)
 {
-    return document->folder && *path && !is_absolute(path)
-               ? gobo_arena_print(arena, "%s/%s", document->folder, path)
-               : path;
+    if (!*path || is_absolute(path))
+        return path;
+    const char *installed = find_installed(arena, path, document->folder);
+    return installed          ? installed
+           : document->folder ? gobo_arena_print(arena, "%s/%s", document->folder, path)
+                              : path;
 }

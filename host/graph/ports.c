@@ -1,6 +1,8 @@
 /* Wiring a node's inputs, and resolving and checking its outputs. */
 #include "graph/internal.h"
 
+#include "graph/missing.h"
+
 #include <string.h>
 
 static bool is_output(const gobo_port *port)
@@ -45,6 +47,25 @@ static void describe_families(uint32_t families, gobo_error *text)
                               names[i]);
 }
 
+static bool meaning_fits(const gobo_port *port, const gobo_res *resource)
+{
+    return is_output(port) || !port->meaning || !*port->meaning || !*resource->meaning ||
+           gobo_meaning_refines(resource->meaning, port->meaning) ||
+           gobo_meaning_refines(port->meaning, resource->meaning);
+}
+
+static bool format_fits(const gobo_port *port, const gobo_res *resource)
+{
+    return !port->formats || port->formats & gobo_formats[resource->format].family;
+}
+
+bool gobo_port_accepts(const gobo_port *port, const gobo_res *resource)
+{
+    return resource->kind == port->kind &&
+           (port->kind != GOBO_TEXTURE ||
+            (format_fits(port, resource) && meaning_fits(port, resource)));
+}
+
 static bool check_fit(gobo_node *node, const gobo_port *port, const gobo_res *resource)
 {
     const char *side = is_output(port) ? "output" : "input";
@@ -54,15 +75,13 @@ static bool check_fit(gobo_node *node, const gobo_port *port, const gobo_res *re
                           gobo_kind_name(resource->kind));
     } else if (port->kind != GOBO_TEXTURE) {
         return true;
-    } else if (port->formats && !(port->formats & gobo_formats[resource->format].family)) {
+    } else if (!format_fits(port, resource)) {
         gobo_error families;
         describe_families(port->formats, &families);
         gobo_node_fail_as(node, WRONG_KIND, "%s '%s' expects a %s format, but '%s' is %s", side,
                           port->name, families.message, resource->name,
                           gobo_formats[resource->format].name);
-    } else if (!is_output(port) && port->meaning && *port->meaning && *resource->meaning &&
-               !gobo_meaning_refines(resource->meaning, port->meaning) &&
-               !gobo_meaning_refines(port->meaning, resource->meaning)) {
+    } else if (!meaning_fits(port, resource)) {
         gobo_node_fail_as(node, WRONG_KIND, "input '%s' expects %s, but '%s' holds %s", port->name,
                           port->meaning, resource->name, resource->meaning);
     }
@@ -98,8 +117,11 @@ static void wire_by_name(gobo_node *node, const gobo_assignment *wire)
 {
     gobo_error error;
     uint32_t port = gobo_port_index(&node->rows, wire->name, false, &error);
+    const gobo_node *stand_in = wire->text ? gobo_build_stand_in(node->build, wire->text) : NULL;
     if (port == UINT32_MAX)
         gobo_node_fail_with(node, &error);
+    else if (stand_in)
+        node->ports[port] = gobo_stand_in_for(stand_in, wire->text, &node->rows.ports[port]);
     else if (wire->resource)
         node->ports[port] = gobo_node_resource(node, wire->resource, wire->name);
     else if (wire->text && !find_source(node, wire->text, &node->ports[port], &error))

@@ -53,9 +53,9 @@ static gobo_status call_library(gobo_node *node, gobo_context *context, bool clo
     gobo_call call = {context->library, task.name, .during = closing ? "close" : "open",
                       .is_setup = !closing};
     gobo_call_enter(&node->runtime->calls->build, &call);
-    gobo_status status = !closing && plugin->open ? plugin->open(&node->task) : GOBO_OK;
+    gobo_status status = !closing && plugin->open ? gobo_try(plugin->open, &node->task) : GOBO_OK;
     if (closing && plugin->close)
-        plugin->close(&node->task);
+        gobo_try_void(plugin->close, &node->task);
     gobo_call_leave(&node->runtime->calls->build);
     node->task = task;
     node->phase = phase;
@@ -120,6 +120,12 @@ static bool meet_requirements(gobo_node *node, gobo_context *context)
         gobo_catalog_explain_missing(node->build->catalog, *id, &why);
         gobo_node_fail_as(node, MISSING, "%s needs the extension '%s', which %s", library->path,
                           *id, why.message);
+    }
+    for (const char *const *name = library->plugin.required_plugins; name && *name; name++) {
+        gobo_error why;
+        if (!gobo_catalog_meets(node->build->catalog, *name, &why))
+            gobo_node_fail_as(node, MISSING, "%s needs the plugin '%s', which %s", library->path,
+                              *name, why.message);
     }
     for (const char *const *name = library->plugin.required_features; name && *name; name++)
         if (!runtime->has_feature || !runtime->has_feature(runtime, *name))

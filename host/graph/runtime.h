@@ -60,6 +60,7 @@ typedef struct gobo_runtime {
     uint64_t most_buffer_bytes;
     bool no_alias, no_cull, no_fuse;
     bool fixed_resolution; /* `resolution` is always a build's maximum */
+    bool passes_missing;   /* see missing.h */
     bool expects_swaps;    /* so fused passes have their own pipelines ready too */
 
     /* Each may be NULL. */

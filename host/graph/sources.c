@@ -1,10 +1,16 @@
 /* What a name stands for: a task's port, a texture, a stage, or a built-in handle. */
 #include "graph/internal.h"
 
+#include "graph/missing.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #define SCENE_PREFIX "scene_"
+
+enum {
+    TASK_BYTES = 512
+};
 
 static const char *const built_in[] = {
     "default_color", "default_depth", "scene_color", "scene_depth",
@@ -75,6 +81,10 @@ gobo_resource gobo_api_find(gobo_task *task, const char *name)
 
 gobo_res *gobo_node_port_named(const gobo_node *node, const char *name, gobo_error *error)
 {
+    if (node->type->stands_in && node->recorded) {
+        gobo_res *passed = gobo_stand_in_port(node, name);
+        return passed ? passed : gobo_build_source(node->build, "default_color", error);
+    }
     uint32_t port = gobo_port_index(&node->rows, name, true, error);
     if (port == UINT32_MAX && node->recorded)
         port = gobo_port_index(&node->rows, name, false, NULL);
@@ -122,16 +132,31 @@ static void explain_unknown(gobo_build *build, const char *source, const char *t
                       source, gobo_suggestion_hint(&suggestion));
 }
 
+/* `task` gets what comes before the last dot. */
+static const gobo_node *find_task(const gobo_build *build, const char *source,
+                                  char task[TASK_BYTES])
+{
+    const char *dot = strrchr(source, '.');
+    if (!dot)
+        return NULL;
+    snprintf(task, TASK_BYTES, "%.*s", (int)(dot - source), source);
+    return gobo_names_find(&build->by_name, task);
+}
+
+const gobo_node *gobo_build_stand_in(const gobo_build *build, const char *source)
+{
+    char task[TASK_BYTES];
+    const gobo_node *node = find_task(build, source, task);
+    return node && node->type->stands_in && node->recorded ? node : NULL;
+}
+
 gobo_res *gobo_build_source(gobo_build *build, const char *source, gobo_error *error)
 {
-    char task[512];
+    char task[TASK_BYTES];
     const char *dot = strrchr(source, '.');
-    if (dot) {
-        snprintf(task, sizeof task, "%.*s", (int)(dot - source), source);
-        const gobo_node *node = gobo_names_find(&build->by_name, task);
-        if (node)
-            return gobo_node_port_named(node, dot + 1, error);
-    }
+    const gobo_node *node = find_task(build, source, task);
+    if (dot && node)
+        return gobo_node_port_named(node, dot + 1, error);
     gobo_res *found = gobo_build_find(build, source);
     if (!found && error)
         explain_unknown(build, source, dot ? task : NULL, error);

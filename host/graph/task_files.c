@@ -88,6 +88,21 @@ const char *const *gobo_api_list_folder(gobo_task *task, const char *path)
     return list;
 }
 
+/* A watching host runs a copy of the library, but `path` is the original's. */
+const char *gobo_api_beside(gobo_task *task, const char *name)
+{
+    gobo_node *node = gobo_node_of(task);
+    if (!is_setting_up(node, "beside"))
+        return "";
+    const char *library = node->type->library->path;
+    const char *path =
+        gobo_arena_print(&node->instance->arena, "%.*s%s",
+                         (int)(gobo_file_name_of(library) - library), library, name ? name : "");
+    if (!path)
+        gobo_node_fail_memory(node);
+    return path ? path : "";
+}
+
 /* ---- The cache ---- */
 
 /* Where an entry lies, or NULL if the user has no cache folder. */

@@ -1,1 +1,1 @@
-gobo_host_part(plugin)
+gobo_host_part(plugin exceptions.cpp)

@@ -4,6 +4,7 @@
 
 #include "base/thread.h"
 #include "plugin/catalog.h"
+#include "plugin/exceptions.h"
 
 #include <stdatomic.h>
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ADD_A_FOLDER "; --plugins or GOBO_PLUGIN_PATH adds a folder"
+#define ADD_A_FOLDER "; 'gobo install' adds a plugin, and --plugins or GOBO_PLUGIN_PATH a folder"
 
 /* Whether the file is named after the type, as "blend.so" is. */
 static bool is_named_after(const char *path, const char *id)
@@ -87,6 +87,33 @@ const gobo_offer *gobo_catalog_offer(const gobo_catalog *catalog, const char *id
             if (strcmp(catalog->modules[i]->offers[j].extension.id, id) == 0)
                 return &catalog->modules[i]->offers[j];
     return NULL;
+}
+
+bool gobo_catalog_meets(const gobo_catalog *catalog, const char *requirement, gobo_error *why)
+{
+    const char *least = strstr(requirement, ">=");
+    size_t length = least ? (size_t)(least - requirement) : strlen(requirement);
+    while (length && requirement[length - 1] == ' ')
+        length--;
+    for (uint32_t i = 0; i < catalog->module_count; i++) {
+        const gobo_library *library = &catalog->modules[i]->library;
+        if (strncmp(library->plugin.name, requirement, length) != 0 || library->plugin.name[length])
+            continue;
+        return !least ||
+               gobo_version_compare(library->plugin.version, least + strspn(least, ">= ")) >= 0 ||
+               gobo_error_as(why, MISSING, "%s has only as version '%s'", library->path,
+                             library->plugin.version);
+    }
+    return gobo_error_as(why, MISSING, "is not installed" ADD_A_FOLDER);
+}
+
+bool gobo_catalog_is_bundled(const gobo_catalog *catalog, const gobo_library *library)
+{
+    const gobo_module *module = gobo_catalog_module(catalog, library->path);
+    const char *folder = catalog->owner->bundled;
+    return !module || module->file.rank == GOBO_RANK_LINKED ||
+           (strncmp(library->path, folder, strlen(folder)) == 0 &&
+            library->path[strlen(folder)] == '/');
 }
 
 const gobo_module *gobo_catalog_module(const gobo_catalog *catalog, const char *path)

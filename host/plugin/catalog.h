@@ -25,6 +25,7 @@ typedef struct gobo_type {
     gobo_task_type vtable; /* full-sized, with its strings copied; use `rows`, not `tables` */
     gobo_interface rows;
     const gobo_library *library;
+    bool stands_in; /* it is a build's own, for a type that is missing: see graph/missing.h */
 } gobo_type;
 
 /* An extension that a library offers. */
@@ -50,6 +51,12 @@ void gobo_catalog_explain_missing(const gobo_catalog *catalog, const char *id, g
 /* The message suggests the nearest id, and names any library of that name that was refused. */
 const gobo_type *gobo_catalog_find(const gobo_catalog *catalog, const char *id, gobo_error *error);
 
+/* Whether the catalog has the plugin of a requirement, "NAME" or "NAME >= VERSION". If not, `why`
+ * has words that can follow "which". */
+bool gobo_catalog_meets(const gobo_catalog *catalog, const char *requirement, gobo_error *why);
+/* Whether a library comes with the program: from the install's own folder, or linked in. */
+bool gobo_catalog_is_bundled(const gobo_catalog *catalog, const gobo_library *library);
+
 /* Appends checked copies of a plugin's rows, made in `arena`, to those that `rows` has. */
 bool gobo_interface_extend(gobo_interface *rows, const gobo_tables *tables, gobo_arena *arena,
                            gobo_error *error);
@@ -59,9 +66,9 @@ bool gobo_interface_extend(gobo_interface *rows, const gobo_tables *tables, gobo
 typedef struct gobo_modules gobo_modules;
 
 /* Loads every plugin of `folders`, which ends with NULL or is NULL, then unless `only_those`, of
- * GOBO_PLUGIN_PATH and the install's folder. A bad library is a warning. Needs no device: builds
- * check a plugin's required extensions and features. `watching` loads private copies, so that the
- * files can be overwritten. */
+ * GOBO_PLUGIN_PATH, the user's folder and the install's. A bad library is a warning. Needs no
+ * device: builds check a plugin's required extensions and features. `watching` loads private
+ * copies, so that the files can be overwritten. */
 gobo_modules *gobo_modules_create(const char *const *folders, bool only_those, bool watching,
                                   const gobo_logger *logger, gobo_error *error);
 void gobo_modules_destroy(gobo_modules *modules); /* accepts NULL */

@@ -132,7 +132,10 @@ bool gobo_check_plugin(const gobo_check_desc *theirs, gobo_error *error)
     if (!(desc.path = gobo_path_absolute(&arena, name)))
         ok = gobo_error_memory(error);
     else if (whole && facts.lacks_entry)
-        ok = gobo_error_as(error, PLUGIN_REFUSED, "%s: " GOBO_NO_ENTRY_MESSAGE, name);
+        ok = gobo_error_as(error, PLUGIN_REFUSED,
+                           "%s: " GOBO_NO_ENTRY_MESSAGE
+                           "; if it is a helper, check the plugin that uses it",
+                           name);
     else
         ok = run_checks(&desc, whole ? &facts : NULL, &damage) ||
              gobo_error_as(error, UNKNOWN_NAME, "no check's name contains %s", desc.only);

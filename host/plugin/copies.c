@@ -60,7 +60,7 @@ bool gobo_module_fetch(gobo_modules *modules, const char *path, uint32_t rank,
     bool ok = bytes && gobo_library_inspect(bytes, size, &facts, error);
     file->lacks_entry = ok && facts.lacks_entry;
     if (file->lacks_entry)
-        ok = gobo_error_as(error, PLUGIN_REFUSED, GOBO_NO_ENTRY_MESSAGE);
+        ok = gobo_error_as(error, PLUGIN_REFUSED, GOBO_NO_ENTRY_MESSAGE GOBO_NO_ENTRY_HINT);
     if (ok && modules->watching) {
         file->hash = gobo_hash(GOBO_HASH_SEED, bytes, size);
         ok = make_copy(modules, file, bytes, size, &facts, error);

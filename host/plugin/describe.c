@@ -316,7 +316,9 @@ static bool describe_plugin(gobo_module *module, const gobo_plugin *theirs, gobo
            keep(arena, &plugin->name,
                 module->type_count ? module->types[0].vtable.id : module->offers[0].extension.id,
                 error) &&
-           keep(arena, &plugin->version, "", error) &&
+           keep(arena, &plugin->version, "", error) && keep(arena, &plugin->author, "", error) &&
+           keep(arena, &plugin->license, "", error) && keep(arena, &plugin->url, "", error) &&
+           keep_list(arena, &plugin->required_plugins, error) &&
            keep_list(arena, &plugin->required_extensions, error) &&
            keep_list(arena, &plugin->required_features, error) &&
            keep_list(arena, &plugin->optional_features, error);

@@ -8,6 +8,9 @@
 
 #define GOBO_LARGEST_LIBRARY ((size_t)1 << 30)
 #define GOBO_NO_ENTRY_MESSAGE "not a plugin: the library does not export " GOBO_ENTRY_NAME
+#define GOBO_NO_ENTRY_HINT                                                                         \
+    ". If it is meant as one, describe it with GOBO_PLUGIN. If it is a helper that no plugin "     \
+    "here has loaded, move it into a subfolder, or link the plugin to it"
 
 enum {
     GOBO_RANK_LINKED,
@@ -48,7 +51,9 @@ typedef struct gobo_found_file {
 struct gobo_modules {
     /* Constant once created. */
     gobo_logger logger;
-    gobo_paths places; /* folders or single files, absolute, by rank */
+    gobo_paths places;      /* folders or single files, absolute, by rank */
+    const char *bundled;    /* the install's folder */
+    const char *user_place; /* the one of `places` that is searched with its subfolders, or NULL */
     GOBO_ARRAY(gobo_found_file) found;
     gobo_catalog empty;
     bool watching;
@@ -72,9 +77,11 @@ bool gobo_modules_load_folders(gobo_modules *modules, const char *const *folders
                                gobo_error *error);
 /* A copy that lasts as the modules do. NULL if memory ran out, as a NULL `text` also means. */
 const char *gobo_modules_keep(gobo_modules *modules, const char *text, gobo_error *error);
-/* Appends the paths of the libraries now in a place. They live in `arena`. */
-bool gobo_modules_search(const char *place, gobo_arena *arena, gobo_paths *paths,
+/* Appends the paths of the libraries now in a place, and if `deep` in its subfolders. They live in
+ * `arena`. */
+bool gobo_modules_search(const char *place, bool deep, gobo_arena *arena, gobo_paths *paths,
                          gobo_error *error);
+bool gobo_modules_is_user_place(const gobo_modules *modules, uint32_t rank);
 /* Reads and checks a file and, if watching, copies it. `file` lasts as the modules do. */
 bool gobo_module_fetch(gobo_modules *modules, const char *path, uint32_t rank,
                        gobo_module_file *file, gobo_error *error);

@@ -2,7 +2,9 @@
 #include <gobo/testing.h>
 
 #include "base/process.h"
+#include "base/text.h"
 #include "plugin/module.h"
+#include "plugin/user_folder.h"
 
 #include <string.h>
 
@@ -64,15 +66,29 @@ bool gobo_plugins_library(const gobo_plugins *plugins, uint32_t index, gobo_libr
     const gobo_module *module = catalog->modules[index];
     const gobo_plugin *plugin = &module->library.plugin;
     gobo_library_info all = {
+        .required_abi = plugin->required_abi,
         .name = plugin->name,
         .version = plugin->version,
         .file = module->library.path,
         .offers = module->offer_ids,
         .required_extensions = plugin->required_extensions ? plugin->required_extensions : none,
         .required_features = plugin->required_features ? plugin->required_features : none,
-        .optional_features = plugin->optional_features ? plugin->optional_features : none};
+        .optional_features = plugin->optional_features ? plugin->optional_features : none,
+        .author = plugin->author,
+        .license = plugin->license,
+        .url = plugin->url,
+        .required_plugins = plugin->required_plugins ? plugin->required_plugins : none};
     gobo_struct_write(info, &all, sizeof all);
     return true;
+}
+
+char *gobo_plugins_user_folder(void)
+{
+    gobo_arena arena = {0};
+    const char *folder = gobo_installed_folder(&arena);
+    char *copy = folder ? gobo_text_copy(folder) : NULL;
+    gobo_arena_free(&arena);
+    return copy;
 }
 
 uint32_t gobo_plugins_refused(const gobo_plugins *plugins)

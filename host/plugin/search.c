@@ -1,6 +1,7 @@
 /* The first search for plugins. */
 #include "base/text.h"
 #include "plugin/probe.h"
+#include "plugin/user_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,12 +15,15 @@ static bool is_library_name(const char *name)
     return name[0] != '.' && suffix && gobo_text_equal(suffix, GOBO_LIBRARY_SUFFIX);
 }
 
-bool gobo_modules_search(const char *place, gobo_arena *arena, gobo_paths *paths, gobo_error *error)
+bool gobo_modules_search(const char *place, bool deep, gobo_arena *arena, gobo_paths *paths,
+                         gobo_error *error)
 {
     if (gobo_stamp_of(place).kind == GOBO_STAMP_FILE)
         return GOBO_PUSH(*paths, place) || gobo_error_memory(error);
+    gobo_arena work = {0};
     gobo_paths names = {0};
-    bool ok = gobo_folder_list(place, arena, &names, error);
+    bool ok = deep ? gobo_folder_walk(place, NULL, &work, &names, error)
+                   : gobo_folder_list(place, &work, &names, error);
     for (uint32_t i = 0; ok && i < names.count; i++) {
         if (!is_library_name(names.items[i]))
             continue;
@@ -28,6 +32,7 @@ bool gobo_modules_search(const char *place, gobo_arena *arena, gobo_paths *paths
             ok = gobo_error_memory(error);
     }
     free(names.items);
+    gobo_arena_free(&work);
     return ok;
 }
 
@@ -73,6 +78,22 @@ static bool add_environment_places(gobo_modules *modules, gobo_error *error)
     return true;
 }
 
+static bool add_user_place(gobo_modules *modules, gobo_error *error)
+{
+    const char *folder = gobo_installed_folder(&modules->arena);
+    if (!folder)
+        return true;
+    modules->user_place = gobo_path_absolute(&modules->arena, folder);
+    return add_place(modules, modules->user_place, error);
+}
+
+bool gobo_modules_is_user_place(const gobo_modules *modules, uint32_t rank)
+{
+    return modules->user_place && rank >= GOBO_RANK_FIRST_PLACE &&
+           rank - GOBO_RANK_FIRST_PLACE < modules->places.count &&
+           strcmp(modules->places.items[rank - GOBO_RANK_FIRST_PLACE], modules->user_place) == 0;
+}
+
 /* Loads the library in a child first, so that one whose constructor crashes or hangs is skipped
  * like any other bad one. The child serves for the next library too. */
 static bool loads_harmlessly(gobo_probe_child *child, const gobo_module_file *file, gobo_error *why)
@@ -102,7 +123,7 @@ static bool try_library(gobo_modules *modules, const char *path, uint32_t rank,
     return GOBO_PUSH(modules->found, found);
 }
 
-static bool load_places(gobo_modules *modules, const char *bundled, gobo_error *error)
+static bool load_places(gobo_modules *modules, gobo_error *error)
 {
     bool ok = true;
     gobo_probe_child child = {0};
@@ -110,13 +131,14 @@ static bool load_places(gobo_modules *modules, const char *bundled, gobo_error *
     for (uint32_t place = 0; ok && place < modules->places.count; place++) {
         const char *folder = modules->places.items[place];
         gobo_error why;
+        bool deep = gobo_modules_is_user_place(modules, GOBO_RANK_FIRST_PLACE + place);
         paths.count = 0;
         if (gobo_stamp_of(folder).kind != GOBO_STAMP_MISSING &&
-            !gobo_modules_search(folder, &modules->arena, &paths, &why))
+            !gobo_modules_search(folder, deep, &modules->arena, &paths, &why))
             gobo_logger_say(&modules->logger, GOBO_LOG_WARNING, "%s", why.message);
         for (uint32_t i = 0; ok && i < paths.count; i++)
             ok = try_library(modules, paths.items[i], GOBO_RANK_FIRST_PLACE + place,
-                             strcmp(folder, bundled) == 0 ? NULL : &child) ||
+                             strcmp(folder, modules->bundled) == 0 ? NULL : &child) ||
                  gobo_error_memory(error);
     }
     gobo_probe_stop(&child);
@@ -124,12 +146,15 @@ static bool load_places(gobo_modules *modules, const char *bundled, gobo_error *
     return ok;
 }
 
-/* A library that is no plugin may be there for one to link, which shows once all are loaded. */
+/* A library that is no plugin may be there for one to link, which shows once all are loaded. In
+ * the user's folder, subfolders are searched too, so a helper there has nowhere else to go. */
 static void report_refusals(gobo_modules *modules)
 {
     for (uint32_t i = 0; i < modules->found.count; i++) {
         gobo_found_file *file = &modules->found.items[i];
-        file->is_dependency = file->is_dependency && gobo_library_is_loaded(file->path);
+        file->is_dependency =
+            file->is_dependency &&
+            (gobo_modules_is_user_place(modules, file->rank) || gobo_library_is_loaded(file->path));
         if (file->refusal && !file->is_dependency)
             gobo_logger_say(&modules->logger, GOBO_LOG_WARNING, "skipped %s: %s", file->path,
                             file->refusal);
@@ -140,13 +165,14 @@ bool gobo_modules_load_folders(gobo_modules *modules, const char *const *folders
                                gobo_error *error)
 {
     const char *bundled = gobo_path_installed(&modules->arena, BUNDLED_FOLDER);
-    if (!bundled || !(bundled = gobo_path_absolute(&modules->arena, bundled)))
+    if (!bundled || !(modules->bundled = gobo_path_absolute(&modules->arena, bundled)))
         return gobo_error_as(error, NOT_FOUND,
                              "cannot find where Gobo is installed, or out of memory");
-    bool ok = add_named_places(modules, folders, error) &&
-              (only_those ||
-               (add_environment_places(modules, error) && add_place(modules, bundled, error))) &&
-              load_places(modules, bundled, error);
+    bool ok =
+        add_named_places(modules, folders, error) &&
+        (only_those || (add_environment_places(modules, error) && add_user_place(modules, error) &&
+                        add_place(modules, bundled, error))) &&
+        load_places(modules, error);
     if (ok)
         report_refusals(modules);
     return ok;

@@ -17,6 +17,8 @@ enum {
     OPEN_UNFINISHED_MS = 10000,
     /* A folder's date is too coarse to tell apart two changes this close. */
     COARSE_DATE_MS = 2000,
+    /* Nor does it show what happens in subfolders. */
+    DEEP_SEARCH_MS = 2000,
 };
 
 static bool same_stamp(const gobo_stamp *a, const gobo_stamp *b)
@@ -72,7 +74,9 @@ bool gobo_watcher_open(gobo_watcher *watcher, const gobo_modules *modules)
     for (uint32_t i = 0; ok && i < modules->places.count; i++)
         ok = insert(watcher, (gobo_watch){.path = modules->places.items[i],
                                           .kind = GOBO_WATCH_PLACE,
-                                          .rank = GOBO_RANK_FIRST_PLACE + i});
+                                          .rank = GOBO_RANK_FIRST_PLACE + i,
+                                          .deep = gobo_modules_is_user_place(
+                                              modules, GOBO_RANK_FIRST_PLACE + i)});
     for (uint32_t i = 0; ok && i < modules->found.count; i++) {
         const gobo_found_file *file = &modules->found.items[i];
         ok = insert(watcher, (gobo_watch){.path = file->path,
@@ -143,12 +147,15 @@ static void apply_request(gobo_watcher *watcher, const gobo_watch *wanted)
 static void look_for_libraries(gobo_watcher *watcher, gobo_watch *place)
 {
     gobo_stamp now = gobo_stamp_of(place->path);
-    if (same_stamp(&now, &place->stamp) && gobo_stamp_age_ms(&now) > COARSE_DATE_MS)
+    if (same_stamp(&now, &place->stamp) &&
+        (place->deep ? gobo_clock_ms() - place->changed_at < DEEP_SEARCH_MS
+                     : gobo_stamp_age_ms(&now) > COARSE_DATE_MS))
         return;
+    place->changed_at = gobo_clock_ms();
     place->stamp = now;
     gobo_arena arena = {0};
     gobo_paths paths = {0};
-    gobo_modules_search(place->path, &arena, &paths, NULL);
+    gobo_modules_search(place->path, place->deep, &arena, &paths, NULL);
     for (uint32_t i = 0; i < paths.count; i++)
         if (!find(watcher, paths.items[i], GOBO_WATCH_LIBRARY))
             insert(watcher, (gobo_watch){paths.items[i], GOBO_WATCH_LIBRARY, place->rank});

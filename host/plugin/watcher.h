@@ -28,7 +28,8 @@ typedef struct gobo_watch {
     bool unfinished;                /* it has been tried as it is, and did not look complete */
     bool deferred;     /* refused for a reason that a change to another file could mend */
     bool retried;      /* since the latest change that was taken */
-    double changed_at; /* by gobo_clock_ms */
+    double changed_at; /* by gobo_clock_ms; of a place, when it was last searched */
+    bool deep;         /* of a place: its subfolders count */
 } gobo_watch;
 
 /* One thread uses it, but any can call gobo_watcher_add and gobo_watcher_drop. */

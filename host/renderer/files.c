@@ -5,6 +5,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "graph/graph_file.h"
+#include "graph/missing.h"
 
 #include <gobo/edit.h>
 
@@ -21,6 +22,20 @@ static bool rebase(char **path, const char *from, const char *to)
     return ok;
 }
 
+/* Nothing says which parameters of a missing type are paths, so those that name a file count. */
+static bool is_path(const gobo_renderer *renderer, const gobo_entry *entry, const char *param,
+                    const char *text)
+{
+    const gobo_catalog *catalog = gobo_modules_catalog(renderer->modules);
+    if (gobo_catalog_find(catalog, entry->type, NULL))
+        return gobo_param_is_path(renderer->builder.live, catalog, entry, param);
+    gobo_arena arena = {0};
+    const char *path = gobo_document_resolve(renderer->draft.document, text, &arena);
+    bool is_file = path && gobo_stamp_of(path).kind == GOBO_STAMP_FILE;
+    gobo_arena_free(&arena);
+    return is_file;
+}
+
 static char *text_for_folder(const gobo_renderer *renderer, const char *folder, gobo_error *error)
 {
     const gobo_catalog *catalog = gobo_modules_catalog(renderer->modules);
@@ -30,16 +45,17 @@ static char *text_for_folder(const gobo_renderer *renderer, const char *folder, 
         ok = !copy->textures.items[i].file ||
              rebase(&copy->textures.items[i].file, copy->folder, folder);
     for (uint32_t i = 0; ok && i < copy->entries.count; i++) {
-        const gobo_entry *entry = &copy->entries.items[i];
+        gobo_entry *entry = &copy->entries.items[i];
+        ok = gobo_entry_note_plugin(entry, catalog);
         for (uint32_t j = 0; ok && j < entry->params.count; j++) {
             gobo_setting *param = &entry->params.items[j];
-            ok = !gobo_param_is_path(renderer->builder.live, catalog, entry, param->name) ||
+            ok = !is_path(renderer, entry, param->name, param->text) ||
                  rebase(&param->text, copy->folder, folder);
         }
         for (uint32_t j = 0; ok && j < entry->keys.count; j++) {
             gobo_setting *key = &entry->keys.items[j];
             gobo_key_name name = gobo_key_name_of(key);
-            ok = !gobo_param_is_path(renderer->builder.live, catalog, entry, name.param) ||
+            ok = !is_path(renderer, entry, name.param, key->text) ||
                  rebase(&key->text, copy->folder, folder);
         }
     }

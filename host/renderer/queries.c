@@ -124,6 +124,15 @@ void gobo_graph_list_files(const gobo_renderer *renderer,
     }
 }
 
+const char *gobo_graph_missing(const gobo_renderer *renderer, uint32_t index)
+{
+    const gobo_build *build = renderer->builder.live;
+    for (uint32_t i = 0; build && i < build->tasks.count; i++)
+        if (build->tasks.items[i]->type->stands_in && !index--)
+            return build->tasks.items[i]->type->vtable.doc;
+    return NULL;
+}
+
 const char *gobo_graph_file_type(const gobo_renderer *renderer, const char *path, gobo_error *error)
 {
     gobo_opening opening;

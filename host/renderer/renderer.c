@@ -73,6 +73,7 @@ gobo_renderer *gobo_renderer_open(const gobo_renderer_desc *desc, gobo_modules *
     engine->runtime.no_cull = desc->flags & GOBO_RENDERER_NO_CULL;
     engine->runtime.no_fuse = desc->flags & GOBO_RENDERER_NO_FUSE;
     engine->runtime.fixed_resolution = desc->flags & GOBO_RENDERER_FIXED_RESOLUTION;
+    engine->runtime.passes_missing = desc->flags & GOBO_RENDERER_PASS_MISSING;
     engine->runtime.expects_swaps = desc->flags & GOBO_RENDERER_WATCH;
     engine->runtime.extension = find_extension;
     engine->runtime.find = gobo_world_find;

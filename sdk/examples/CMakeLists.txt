@@ -26,6 +26,11 @@ gobo_add_plugin_test(planar_mirror)
 gobo_add_plugin(size_cull SOURCES size_cull/size_cull.c SHADERS size_cull/size_cull.comp)
 gobo_add_plugin_test(size_cull)
 
+add_subdirectory(paper)
+
+gobo_add_plugin(fringe SOURCES fringe/fringe.c SHADERS fringe/fringe.comp.hlsl)
+gobo_add_plugin_test(fringe)
+
 find_path(VULKAN_HEADERS vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include)
 if(VULKAN_HEADERS)
     gobo_add_plugin(mirror SOURCES mirror/mirror.c)
@@ -35,20 +40,10 @@ else()
     message(NOTICE "Skipping the raw Vulkan example: Vulkan's headers were not found")
 endif()
 
-find_program(RUSTC rustc)
-if(RUSTC)
-    set(folder ${CMAKE_CURRENT_SOURCE_DIR}/posterize)
-    set(spirv ${CMAKE_CURRENT_BINARY_DIR}/posterize.spv)
-    set(library ${CMAKE_CURRENT_BINARY_DIR}/posterize${CMAKE_SHARED_MODULE_SUFFIX})
-    add_custom_command(OUTPUT ${library}
-        COMMAND ${GOBO_GLSLC} --target-env=vulkan1.2 -O -I ${GOBO_SHADER_LIBRARY} -o ${spirv}
-                ${folder}/posterize.comp
-        COMMAND ${CMAKE_COMMAND} -E env POSTERIZE_SPIRV=${spirv}
-                ${RUSTC} --edition 2021 --crate-type cdylib -O -C panic=abort -C strip=debuginfo
-                -o ${library} ${folder}/posterize.rs
-        DEPENDS ${folder}/posterize.rs ${folder}/gobo.rs ${folder}/posterize.comp VERBATIM)
-    add_custom_target(posterize ALL DEPENDS ${library})
-    add_test(NAME check_posterize COMMAND Gobo::cli check ${library})
+find_program(GOBO_CARGO cargo)
+if(GOBO_CARGO)
+    gobo_add_plugin(posterize CARGO posterize/Cargo.toml SHADERS posterize/posterize.comp)
+    gobo_add_plugin_test(posterize)
 else()
-    message(NOTICE "Skipping the Rust example: rustc was not found")
+    message(NOTICE "Skipping the Rust example: cargo was not found")
 endif()

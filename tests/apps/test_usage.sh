@@ -4,7 +4,7 @@ needs jq
 
 [[ $("$gobo" --version) =~ ^gobo\ [0-9]+\.[0-9]+\.[0-9]+$ ]] || fail "--version"
 "$gobo" --help >help.txt
-equal "$(sed -n 's/^  \([a-z]*\)  *[[A-Z].*/\1/p' help.txt | xargs)" "render view run graph list new check"
+equal "$(sed -n 's/^  \([a-z]*\)  *[[A-Z].*/\1/p' help.txt | xargs)" "render view run graph list new dev check install uninstall"
 
 refused 2 "did you mean 'render'?" "$gobo" rendre
 refused 2 "-o picture.png" "$gobo" render
@@ -40,7 +40,7 @@ jq -e '.[] | select(.id == "inspector") | .required_extensions | any(startswith(
 refused 1 "did you mean 'blend'?" "$gobo" list blnd
 refused 1 "No space left" sh -c '"$0" list >/dev/full' "$gobo"
 
-for command in render view run graph list check; do
+for command in render view run graph list new check install; do
     for option in $("$gobo" $command --help | grep -o -- '--[a-z-]*'); do
         grep -qF -- "${option//-/\\-}" "$GOBO_SOURCE/host/apps/command/share/gobo.1" ||
             fail "the man page lacks $option"

@@ -54,8 +54,8 @@ gobo_add_tests(swap_support)
 add_dependencies(test_watched_files plugins)
 
 gobo_add_plugin(fixture_template OUTPUT_NAME my_effect DIRECTORY ${built}
-    SOURCES ${PROJECT_SOURCE_DIR}/sdk/template/my_effect.c
-    SHADERS ${PROJECT_SOURCE_DIR}/sdk/template/effect.comp)
+    SOURCES ${PROJECT_SOURCE_DIR}/sdk/template/effect/my_effect.c
+    SHADERS ${PROJECT_SOURCE_DIR}/sdk/template/effect/effect.comp)
 add_executable(bench_swap bench_swap.c)
 target_link_libraries(bench_swap PRIVATE swap_support)
 add_dependencies(bench_swap fixture_template plugins)

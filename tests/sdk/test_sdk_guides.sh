@@ -3,14 +3,14 @@
 . "$GOBO_SOURCE/tests/support/common.sh"
 
 blocks=0
-for guide in writing-plugins.md shaders.md; do
+for guide in writing-plugins.md shaders.md languages.md; do
     file="" inside=false
     while IFS= read -r line; do
         if [[ $line =~ ^\<!--\ (.*)\ --\>$ ]]; then
             file=${BASH_REMATCH[1]}
         elif [[ $line == '```'* ]] && ! $inside; then
             inside=true code=""
-            [[ -n $file || ! $line =~ (c|glsl|cmake)$ ]] || fail "$guide has code from no file"
+            [[ -n $file || ! $line =~ (c|glsl|hlsl|rust|cmake)$ ]] || fail "$guide has code from no file"
         elif [[ $line == '```' ]]; then
             [[ -z $file || "$(cat "$GOBO_SOURCE/$file")"$'\n' == *"$code"* ]] ||
                 fail "$guide has code that $file lacks:"$'\n'"$code"

@@ -53,6 +53,8 @@ paints() {
 }
 # In sRGB, 0.1 is 89, and its mean with 0.6 is 160.
 paints "0 89 0 255 255 0 0 255" --add mirror
+# Red is read further in, and blue further out: half way between the pixels, and beyond them.
+paints "188 0 0 255 188 89 0 255" --add fringe --set fringe.amount=1
 printf '// First.\n#pragma stage nowhere\nvoid main() {}\n' >staged.glsl
 "$prefix/bin/gobo" graph --graph white.json --add staged.glsl 2>log && fail "a stage was ignored"
 says log "no stage 'nowhere'"

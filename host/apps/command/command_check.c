@@ -1,30 +1,23 @@
 /* gobo check: the conformance suite on a plugin, or a trial of each plugin and effect below a
  * folder. */
 #include "command/commands.h"
-#include "command/effect_bench.h"
 #include "command/messages.h"
-
-#include <gobo/check.h>
+#include "command/progress.h"
+#include "command/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    DEEPEST_FOLDER = 64,
     /* The second frame reads what the first has kept. */
     EFFECT_FRAMES = 2,
 };
 
 #define FRAME_SECONDS (1.0 / 30)
 
-typedef struct tally {
-    unsigned counts[GOBO_CHECK_SKIPPED + 1];
-    gobo_error first_failure;
-} tally;
-
 static void count(void *user, const char *title, uint32_t verdict, const gobo_error *why)
 {
-    tally *sum = user;
+    gobo_tally *sum = user;
     if (!sum->counts[verdict]++ && verdict == GOBO_CHECK_FAILED) {
         sum->first_failure = *why;
         gobo_error_prefix(&sum->first_failure, "%s: ", title);
@@ -38,6 +31,9 @@ static void print_verdict(void *sum, const char *title, uint32_t verdict, const 
     count(sum, title, verdict, why);
     gobo_error line;
     gobo_error_format(&line, "%s%s%s", title, *why->message ? ": " : "", why->message);
+    const char *unspoken = ((const gobo_tally *)sum)->unspoken;
+    for (char *at; unspoken && (at = strstr(line.message, unspoken));)
+        memmove(at, at + strlen(unspoken), strlen(at + strlen(unspoken)) + 1);
     for (char *c = line.message; *c; c++)
         if ((unsigned char)*c < ' ')
             *c = ' ';
@@ -46,7 +42,7 @@ static void print_verdict(void *sum, const char *title, uint32_t verdict, const 
     fflush(stdout);
 }
 
-static gobo_check_desc plugin_check(const gobo_options *options, const char *path, tally *sum)
+static gobo_check_desc plugin_check(const gobo_options *options, const char *path, gobo_tally *sum)
 {
     return (gobo_check_desc){.size = sizeof(gobo_check_desc),
                              .path = path,
@@ -58,17 +54,20 @@ static gobo_check_desc plugin_check(const gobo_options *options, const char *pat
                              .user = sum};
 }
 
-static bool is_library(const char *path)
+bool gobo_name_is_library(const char *path)
 {
     return gobo_text_equal(gobo_extension_of(path), GOBO_LIBRARY_SUFFIX);
 }
 
 static int check_one_plugin(const gobo_options *options)
 {
-    tally sum = {0};
+    gobo_tally sum = {0};
     gobo_error error;
     gobo_check_desc desc = plugin_check(options, options->subject, &sum);
-    if (!gobo_check_plugin(&desc, &error)) {
+    gobo_progress_say("checking %s", gobo_file_name_of(options->subject));
+    bool ran = gobo_check_plugin(&desc, &error);
+    gobo_progress_rest();
+    if (!ran) {
         gobo_report_failure(&error);
         return gobo_error_code(&error) == GOBO_ERROR_UNKNOWN_NAME ? GOBO_EXIT_USAGE
                                                                   : GOBO_EXIT_FAILURE;
@@ -82,22 +81,13 @@ static int check_one_plugin(const gobo_options *options)
 
 /* ---- Everything below a folder ---- */
 
-typedef struct survey {
-    const gobo_options *options;
-    gobo_effect_bench bench;
-    gobo_arena arena;
-    gobo_paths found;
-    const char *above[DEEPEST_FOLDER]; /* the keys of the folders that are being listed */
-    tally sum;
-} survey;
+static bool find(gobo_survey *state, const char *path, uint32_t depth, gobo_error *error);
 
-static bool find(survey *state, const char *path, uint32_t depth, gobo_error *error);
-
-static bool find_below(survey *state, const char *folder, uint32_t depth, gobo_error *error)
+static bool find_below(gobo_survey *state, const char *folder, uint32_t depth, gobo_error *error)
 {
-    if (depth == DEEPEST_FOLDER)
+    if (depth == GOBO_DEEPEST_FOLDER)
         return gobo_error_as(error, LIMIT, "%s lies more than %d folders deep", folder,
-                             DEEPEST_FOLDER);
+                             GOBO_DEEPEST_FOLDER);
     const char *prefix =
         gobo_arena_print(&state->arena, "%s%s", folder, *gobo_file_name_of(folder) ? "/" : "");
     const char *self = prefix ? gobo_arena_print(&state->arena, "%s.", prefix) : NULL;
@@ -119,12 +109,12 @@ static bool find_below(survey *state, const char *folder, uint32_t depth, gobo_e
 }
 
 /* A folder that a task type opens is one effect, and is not searched. */
-static bool find(survey *state, const char *path, uint32_t depth, gobo_error *error)
+static bool find(gobo_survey *state, const char *path, uint32_t depth, gobo_error *error)
 {
     uint64_t kind = gobo_stamp_of(path).kind;
     if (depth && kind != GOBO_STAMP_FILE && kind != GOBO_STAMP_FOLDER)
         return true;
-    if (kind == GOBO_STAMP_FILE && is_library(path))
+    if (kind == GOBO_STAMP_FILE && gobo_name_is_library(path))
         return GOBO_PUSH(state->found, path) || gobo_error_memory(error);
     gobo_error why;
     bool opens = gobo_graph_file_type(state->bench.session.renderer, path, &why) != NULL;
@@ -139,13 +129,13 @@ static bool find(survey *state, const char *path, uint32_t depth, gobo_error *er
 }
 
 /* The plugins of one folder can use each other's types. */
-static uint32_t try_plugin(survey *state, const char *path, gobo_error *why)
+static uint32_t try_plugin(gobo_survey *state, const char *path, gobo_error *why)
 {
     const gobo_words *given = &state->options->plugins;
     const char **folders = calloc((size_t)given->count + 2, sizeof *folders);
     const char *own =
         gobo_arena_print(&state->arena, "%.*s.", (int)(gobo_file_name_of(path) - path), path);
-    tally checks = {0};
+    gobo_tally checks = {0};
     gobo_check_desc desc = plugin_check(state->options, path, &checks);
     desc.report = count;
     desc.plugin_folders = folders;
@@ -164,7 +154,8 @@ static uint32_t try_plugin(survey *state, const char *path, gobo_error *why)
 }
 
 /* The picture is named after the effect's path below the folder, with - for each /. */
-static bool save_picture(survey *state, uint32_t index, const gobo_image *picture, gobo_error *why)
+static bool save_picture(gobo_survey *state, uint32_t index, const gobo_image *picture,
+                         gobo_error *why)
 {
     const char *folder = state->options->picture_folder, *path = state->found.items[index];
     const char *below = path + strlen(state->options->subject);
@@ -181,7 +172,7 @@ static bool save_picture(survey *state, uint32_t index, const gobo_image *pictur
            gobo_image_save(name, picture, why);
 }
 
-static uint32_t try_effect(survey *state, uint32_t index, gobo_error *why)
+static uint32_t try_effect(gobo_survey *state, uint32_t index, gobo_error *why)
 {
     gobo_image picture = {0};
     bool ok = gobo_effect_bench_load(&state->bench, state->found.items[index], why) != NULL;
@@ -198,7 +189,7 @@ static uint32_t try_effect(survey *state, uint32_t index, gobo_error *why)
     return ok ? GOBO_CHECK_PASSED : GOBO_CHECK_FAILED;
 }
 
-static bool try_all(survey *state, gobo_error *error)
+bool gobo_survey_run(gobo_survey *state, gobo_error *error)
 {
     const gobo_options *options = state->options;
     const char *pictures = options->picture_folder;
@@ -209,17 +200,18 @@ static bool try_all(survey *state, gobo_error *error)
         return false;
     for (uint32_t i = 0; i < state->found.count && !gobo_console_interrupted(); i++) {
         const char *path = state->found.items[i];
-        if (!options->quiet)
-            gobo_print_status("%u/%u   %s", i + 1, state->found.count, gobo_file_name_of(path));
+        gobo_progress_say("checking %u/%u   %s", i + 1, state->found.count,
+                          gobo_file_name_of(path));
         gobo_error why = {""};
         uint32_t verdict =
-            is_library(path) ? try_plugin(state, path, &why) : try_effect(state, i, &why);
+            gobo_name_is_library(path) ? try_plugin(state, path, &why) : try_effect(state, i, &why);
         (options->quiet && verdict != GOBO_CHECK_FAILED ? count : print_verdict)(&state->sum, path,
                                                                                  verdict, &why);
     }
+    gobo_progress_rest();
     unsigned passed = state->sum.counts[GOBO_CHECK_PASSED];
     unsigned failed = state->sum.counts[GOBO_CHECK_FAILED];
-    if (passed + failed)
+    if (passed + failed && (options->command == GOBO_COMMAND_CHECK || passed + failed > 1))
         printf("%u passed, %u failed\n", passed, failed);
     if (gobo_console_interrupted())
         return gobo_error_as(error, OTHER, "interrupted");
@@ -228,17 +220,24 @@ static bool try_all(survey *state, gobo_error *error)
                          options->subject);
 }
 
+void gobo_survey_close(gobo_survey *state)
+{
+    gobo_session_close(&state->bench.session);
+    gobo_arena_free(&state->arena);
+    free(state->found.items);
+}
+
 static int check(const gobo_options *options)
 {
-    if (is_library(options->subject) && gobo_stamp_of(options->subject).kind != GOBO_STAMP_FOLDER)
+    gobo_progress_open(options);
+    if (gobo_name_is_library(options->subject) &&
+        gobo_stamp_of(options->subject).kind != GOBO_STAMP_FOLDER)
         return check_one_plugin(options);
-    survey state = {.options = options};
+    gobo_survey state = {.options = options};
     gobo_error error;
     gobo_console_catch_interrupts();
-    bool ok = try_all(&state, &error);
-    gobo_session_close(&state.bench.session);
-    gobo_arena_free(&state.arena);
-    free(state.found.items);
+    bool ok = gobo_survey_run(&state, &error);
+    gobo_survey_close(&state);
     int status = gobo_finish_output();
     if (!ok)
         return gobo_report_failure(&error);

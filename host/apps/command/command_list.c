@@ -3,11 +3,13 @@
 #include "command/effect_bench.h"
 #include "command/json.h"
 #include "command/messages.h"
+#include "command/progress.h"
 
 #include <gobo/plugins.h>
 #include <gobo/sdk.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char *const kinds[] = {"texture", "buffer",   "objects", "camera",
                                     "light",   "material", "value"};
@@ -40,10 +42,23 @@ static gobo_library_info library_of(const gobo_plugins *plugins, const gobo_type
     for (uint32_t i = 0; gobo_plugins_library(plugins, i, &library); i++)
         if (strcmp(library.file, type->file) == 0)
             return library;
-    return (gobo_library_info){.offers = none,
+    return (gobo_library_info){.author = "",
+                               .license = "",
+                               .url = "",
+                               .required_plugins = none,
+                               .offers = none,
                                .required_extensions = none,
                                .required_features = none,
                                .optional_features = none};
+}
+
+/* Empty for 0. */
+static gobo_error abi_text(uint32_t abi)
+{
+    gobo_error text = {""};
+    if (abi)
+        gobo_error_format(&text, "%u.%u", abi >> 16, abi & UINT16_MAX);
+    return text;
 }
 
 /* ---- Text ---- */
@@ -56,8 +71,16 @@ static void print_names(const char *title, const char *const *names)
 
 static void print_needs(const gobo_library_info *library)
 {
+    const char *const facts[][2] = {
+        {"Author", library->author}, {"Licence", library->license}, {"Address", library->url}};
+    for (uint32_t i = 0; i < GOBO_COUNT(facts); i++)
+        if (*facts[i][1])
+            printf("  %s %s\n", facts[i][0], facts[i][1]);
     print_names("  Offers ", library->offers);
+    if (library->required_abi)
+        printf("  Requires ABI %s\n", abi_text(library->required_abi).message);
     print_names("  Requires ", library->required_extensions);
+    print_names("  Requires the plugins ", library->required_plugins);
     print_names("  Requires of the device ", library->required_features);
     print_names("  Can use of the device ", library->optional_features);
 }
@@ -148,6 +171,26 @@ static void print_providers(const gobo_plugins *plugins)
     }
 }
 
+/* The names that `gobo uninstall` takes. */
+static void print_installed(void)
+{
+    char *folder = gobo_plugins_user_folder();
+    gobo_arena arena = {0};
+    gobo_paths names = {0};
+    if (folder)
+        gobo_folder_list(folder, &arena, &names, NULL);
+    for (uint32_t i = 0, shown = 0; i < names.count; i++) {
+        if (*names.items[i] == '.')
+            continue;
+        if (!shown++)
+            printf("\nInstalled in %s\n", folder);
+        printf("  %s\n", names.items[i]);
+    }
+    free(names.items);
+    gobo_arena_free(&arena);
+    gobo_free(folder);
+}
+
 /* ---- JSON ---- */
 
 static json_t *names_json(const char *const *names)
@@ -209,7 +252,7 @@ static json_t *type_json(const gobo_plugins *plugins, const gobo_type_info *type
     for (uint32_t i = 0; i < type->tables.param_count; i++)
         gobo_json_append(&params, param_json(param_at(&type->tables, i)));
     /* clang-format off */
-    return json_pack("{so so so si so so so so so so so so so}",
+    return json_pack("{so so so si so so so so so so so so so so so so so so}",
         "id", gobo_json_text(type->id),
         "doc", gobo_json_text(type->doc),
         "stage", gobo_json_text(type->stage),
@@ -217,6 +260,11 @@ static json_t *type_json(const gobo_plugins *plugins, const gobo_type_info *type
         "plugin", gobo_json_text(type->plugin),
         "version", gobo_json_text(type->version),
         "file", gobo_json_text(type->file),
+        "author", gobo_json_text(library.author),
+        "license", gobo_json_text(library.license),
+        "url", gobo_json_text(library.url),
+        "required_abi", gobo_json_text(abi_text(library.required_abi).message),
+        "required_plugins", names_json(library.required_plugins),
         "offers", names_json(library.offers),
         "required_extensions", names_json(library.required_extensions),
         "required_features", names_json(library.required_features),
@@ -240,6 +288,7 @@ static bool list_effect(const gobo_options *options, gobo_error *error)
     gobo_type_info type = {.size = sizeof type};
     bool ok =
         task && gobo_plugins_find(plugins, gobo_graph_task_type(renderer, task), &type, error);
+    gobo_progress_rest();
     if (ok) {
         type.tables.size = sizeof type.tables;
         gobo_graph_task_tables(renderer, task, &type.tables);
@@ -257,13 +306,27 @@ static bool list_effect(const gobo_options *options, gobo_error *error)
     return ok;
 }
 
+/* Without one, no name can be an installed effect's, and no device need be made to find out. */
+static bool has_user_folder(void)
+{
+    char *folder = gobo_plugins_user_folder();
+    bool exists = folder && gobo_stamp_of(folder).kind == GOBO_STAMP_FOLDER;
+    gobo_free(folder);
+    return exists;
+}
+
 static bool list_one(const gobo_plugins *plugins, const gobo_options *options, gobo_error *error)
 {
     gobo_type_info type = {.size = sizeof type};
     const char *name = options->subject;
     if (!gobo_plugins_find(plugins, name, &type, error)) {
+        gobo_error unknown = *error;
         if (gobo_stamp_of(name).kind != GOBO_STAMP_MISSING)
             return list_effect(options, error);
+        if (has_user_folder() && list_effect(options, error))
+            return true;
+        if (gobo_error_code(error) != GOBO_ERROR_DUPLICATE)
+            *error = unknown;
         return *gobo_extension_of(name) && gobo_error_prefix(error, "there is no file %s; ", name);
     }
     if (options->json)
@@ -284,8 +347,10 @@ static bool list_all(const gobo_plugins *plugins, const gobo_options *options, g
             print_type(plugins, &type);
         }
     }
-    if (!options->json)
+    if (!options->json) {
         print_providers(plugins);
+        print_installed();
+    }
     return !options->json || gobo_json_write(NULL, types, error);
 }
 

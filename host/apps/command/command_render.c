@@ -154,8 +154,7 @@ static bool render_wanted(sequence *run, gobo_error *error)
                 return false;
             int32_t last = likely_last(run);
             progress.total = last < GOBO_LAST_FRAME ? (uint64_t)GOBO_MAX(last - skipped + 1, 1) : 0;
-            if (!run->options->quiet)
-                gobo_progress_step(&progress, next < wanted ? "warm-up frame" : "frame", next);
+            gobo_progress_step(&progress, next < wanted ? "warm-up frame" : "frame", next);
         }
     }
     return check_range(run, error);
@@ -195,8 +194,7 @@ static bool render_pictures(sequence *run, const char *graph, gobo_error *error)
                     return false;
         }
         progress.total = progress.done + folder->files.count - (uint32_t)folder->number;
-        if (!run->options->quiet)
-            gobo_progress_step(&progress, "picture", folder->number + 1);
+        gobo_progress_step(&progress, "picture", folder->number + 1);
         if (!gobo_source_seek(folder, folder->number + 1, error))
             return false;
     }
@@ -230,14 +228,14 @@ static bool render_all(sequence *run, gobo_error *error)
 {
     gobo_session *session = &run->session;
     bool folder = gobo_session_has_folder(session);
+    gobo_progress_say("rendering the first frame");
     bool ok = gobo_renderer_build(session->renderer, error) &&
               gobo_session_note_reads(session, error) && claim_ahead(run, error) &&
               gobo_outputs_begin(&run->outputs, run->first, error) &&
               (folder ? render_folder : render_wanted)(run, error) &&
               gobo_renderer_finish(session->renderer, error) &&
               gobo_outputs_finish(&run->outputs, error) && gobo_stats_write(session, error);
-    if (!run->options->quiet)
-        gobo_print_status("%s", "");
+    gobo_progress_rest();
     return ok && (!folder || !session->lead->failures ||
                   gobo_error_as(error, MALFORMED, "%u of %u pictures failed; the rest are done",
                                 session->lead->failures, session->lead->files.count));
@@ -263,7 +261,12 @@ static bool watch(sequence *run, gobo_error *error)
         gobo_print_log(NULL, GOBO_LOG_INFO, "watching for changes; Ctrl-C ends");
     while (!gobo_console_interrupted()) {
         uint32_t found = gobo_renderer_poll(run->session.renderer);
-        if (found & GOBO_POLL_CHANGED) {
+        uint32_t news = gobo_workshop_poll(run->session.workshop, run->session.renderer, found);
+        if (found & GOBO_POLL_BUSY || news & GOBO_WORKSHOP_BUILDING)
+            gobo_progress_say(found & GOBO_POLL_BUSY ? "trying a change" : "building the project");
+        else
+            gobo_progress_rest();
+        if (found & GOBO_POLL_CHANGED || news & GOBO_WORKSHOP_ADDED) {
             if (gobo_session_pose_scene(&run->session, error) && render_all(run, error))
                 continue;
             gobo_stats stats = {.size = sizeof stats};

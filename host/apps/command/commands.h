@@ -14,6 +14,9 @@ int gobo_command_graph(int argc, char **argv);
 int gobo_command_list(int argc, char **argv);
 int gobo_command_run(int argc, char **argv);
 int gobo_command_new(int argc, char **argv);
+int gobo_command_dev(int argc, char **argv);
+int gobo_command_install(int argc, char **argv);
+int gobo_command_uninstall(int argc, char **argv);
 int gobo_command_check(int argc, char **argv);
 
 #endif

@@ -68,7 +68,9 @@ static bool add(gobo_renderer *renderer, const gobo_words *adds, uint32_t index,
                              "folder",
                              what);
     bool is_word = gobo_file_name_of(what) == what;
-    if (is_word && !gobo_graph_file_type(renderer, what, NULL) &&
+    gobo_error why;
+    if (is_word && !gobo_graph_file_type(renderer, what, &why) &&
+        gobo_error_code(&why) != GOBO_ERROR_DUPLICATE &&
         gobo_stamp_of(what).kind != GOBO_STAMP_FILE) {
         if (*gobo_extension_of(what))
             gobo_error_prefix(&unknown, "there is no file %s; ", what);

@@ -14,8 +14,12 @@ static const struct command {
     {"graph", "[SCENE]", "Print the compiled frame graph", gobo_command_graph},
     {"list", "[TYPE|FILE]", "Describe task types or an effect file", gobo_command_list},
     {"new", "NAME", "Start a plugin project in ./NAME", gobo_command_new},
+    {"dev", "[FOLDER]", "Build a project on each save, and show the result", gobo_command_dev},
     {"check", "FILE|FOLDER", "Try a plugin, or each plugin and effect in a folder",
      gobo_command_check},
+    {"install", "FILE|FOLDER", "Check a plugin or an effect, and add it to your own",
+     gobo_command_install},
+    {"uninstall", "NAME", "Remove one of those", gobo_command_uninstall},
 };
 
 static void print_help(FILE *stream)
@@ -24,7 +28,7 @@ static void print_help(FILE *stream)
           "runs.\n\nUsage: gobo COMMAND [OPTION]...\n\n",
           stream);
     for (uint32_t i = 0; i < GOBO_COUNT(commands); i++)
-        fprintf(stream, "  %-6s %-16s  %s\n", commands[i].name, commands[i].arguments,
+        fprintf(stream, "  %-9s %-15s  %s\n", commands[i].name, commands[i].arguments,
                 commands[i].doc);
     fputs("\nSCENE is a .gltf or .glb file; without one, the built-in demo is shown.\n"
           "'gobo COMMAND --help' lists a command's options, and 'gobo --version' the version.\n\n"

@@ -18,8 +18,9 @@ enum {
     LIST = GOBO_COMMAND_LIST,
     CHECK = GOBO_COMMAND_CHECK,
     RUN = GOBO_COMMAND_RUN,
+    INSTALL = GOBO_COMMAND_INSTALL,
     DRAW = RENDER | VIEW | GRAPH,
-    ALL = DRAW | LIST | CHECK,
+    ALL = DRAW | LIST | CHECK | INSTALL,
 };
 
 #define FARTHEST 1e30
@@ -272,11 +273,12 @@ static const option table[] = {
     {RENDER, "--pixel-format", "NAME", "One of FFmpeg's (default: the nearest to the input's)",
      AT(pixel_format), parse_text},
 
-    {CHECK, NULL, NULL, "Checks"},
+    {CHECK | INSTALL, NULL, NULL, "Checks"},
+    {INSTALL, "--force", NULL, "Install it even if a check fails", AT(force)},
     {CHECK, "--only", "TEXT", "Just the checks and effect files whose names hold this", AT(only),
      parse_text},
-    {CHECK, "--graph", "NAME|FILE", "A graph that wires a plugin's tasks, if they need one",
-     AT(graph), parse_text},
+    {CHECK | INSTALL, "--graph", "NAME|FILE",
+     "A graph that wires a plugin's tasks, if they need one", AT(graph), parse_text},
     {CHECK, "--input", "IMAGE", "What effects work on (default: a test pattern)", AT(inputs),
      parse_word},
     {CHECK, "--time", "SECONDS", "The time that effects start at", AT(time), parse_numbers, 1, REAL,
@@ -289,6 +291,8 @@ static const option table[] = {
      parse_text},
     {RENDER | VIEW, "--watch", NULL, "Draw again when a file that the run reads changes",
      AT(watch)},
+    {RENDER | VIEW, "--project", "DIR", "Build this plugin project on each save, and add its tasks",
+     AT(project), parse_text},
     {DRAW | CHECK, "--validate", NULL, "Vulkan validation; any message fails the run",
      AT(validate)},
     {RUN, "--validate", NULL, "Vulkan validation of the program and its effects", AT(validate)},
@@ -315,10 +319,10 @@ static int print_help(gobo_command command, const char *word)
         puts("Usage: gobo run [OPTION]... [--] PROGRAM [ARGUMENT]...");
     else
         printf("Usage: gobo %s %s [OPTION]...\n", word,
-               command == GOBO_COMMAND_LIST     ? "[TYPE|FILE]"
-               : command == GOBO_COMMAND_CHECK  ? "FILE|FOLDER"
-               : command == GOBO_COMMAND_RENDER ? "[SCENE] -o FILE"
-                                                : "[SCENE]");
+               command == GOBO_COMMAND_LIST            ? "[TYPE|FILE]"
+               : (uint32_t)command & (CHECK | INSTALL) ? "FILE|FOLDER"
+               : command == GOBO_COMMAND_RENDER        ? "[SCENE] -o FILE"
+                                                       : "[SCENE]");
     for (const option *row = table; row < table + GOBO_COUNT(table); row++) {
         if (!(row->commands & command))
             continue;
@@ -570,8 +574,10 @@ bool gobo_options_parse(gobo_options *options, char **argv, gobo_error *error)
     if (options->turntable && !options->frames.given && !options->turntable_frames.given)
         return gobo_error_as(error, MISSING, "--turntable needs frames, as in --frames 0:119");
     options->turntable |= options->turntable_frames.given;
-    if (options->command == GOBO_COMMAND_CHECK && !options->subject)
-        return gobo_error_as(error, MISSING, "check needs a plugin's file, an effect or a folder");
+    if ((uint32_t)options->command & (CHECK | INSTALL) && !options->subject)
+        return gobo_error_as(error, MISSING, "%s needs a plugin's file, an effect or a folder",
+                             options->command == GOBO_COMMAND_CHECK ? "check" : "install");
+    options->watch |= options->project != NULL;
     return check_inputs(options, error) &&
            (options->command != GOBO_COMMAND_RENDER || check_outputs(options, error));
 }

@@ -1,5 +1,5 @@
-/* The options of render, view, run, graph, list and check. Text points into argv, and zero is "not
- * given". */
+/* The options of render, view, run, graph, list, check and install. Text points into argv, and zero
+ * is "not given". */
 #ifndef GOBO_APPS_COMMAND_OPTIONS_H
 #define GOBO_APPS_COMMAND_OPTIONS_H
 
@@ -14,6 +14,7 @@ typedef enum gobo_command {
     GOBO_COMMAND_LIST = 1 << 3,
     GOBO_COMMAND_CHECK = 1 << 4,
     GOBO_COMMAND_RUN = 1 << 5,
+    GOBO_COMMAND_INSTALL = 1 << 6,
 } gobo_command;
 
 /* A NULL follows the last, unless there are none. */
@@ -39,6 +40,9 @@ typedef struct gobo_options {
     uint32_t depth;  /* bits in a channel of a PNG */
     bool ground, turntable, transparent, watch, validate, no_alias, no_cull, no_fuse, resume,
         no_vsync, json, quiet, help;
+
+    const char *project; /* a plugin's, to build on each save */
+    bool force;
 
     /* Of run. */
     char **program; /* and its arguments; ends with NULL */

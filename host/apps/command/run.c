@@ -47,7 +47,7 @@ static void add_flag(line *it, const char *name, bool given)
 /* The path is what follows the first `skip` bytes. */
 static void add_path(line *it, const char *name, const char *value, size_t skip)
 {
-    const char *path = gobo_path_from_root(&it->arena, value + skip);
+    const char *path = gobo_path_absolute(&it->arena, value + skip);
     value = path ? gobo_arena_print(&it->arena, "%.*s%s", (int)skip, value, path) : NULL;
     it->text = value ? it->text : NULL;
     add_option(it, name, value);

@@ -5,6 +5,7 @@
 #include "command/inputs.h"
 #include "command/listing.h"
 #include "command/messages.h"
+#include "command/progress.h"
 
 #include <gobo/crash.h>
 #include <gobo/plugins.h>
@@ -33,12 +34,11 @@ static void *quiet_of(const gobo_options *options)
     return options->quiet ? (void *)options : NULL;
 }
 
-static void show_progress(void *quiet, const char *what, uint32_t done, uint32_t total)
+static void show_progress(void *unused, const char *what, uint32_t done, uint32_t total)
 {
-    if (!quiet && done < total)
-        gobo_print_status("%s %u/%u", what, done, total);
-    else if (!quiet)
-        gobo_print_status("%s", "");
+    (void)unused;
+    if (done < total)
+        gobo_progress_say("%s %u/%u", what, done, total);
 }
 
 gobo_scene_options gobo_session_scene_options(const gobo_options *options)
@@ -193,9 +193,10 @@ static bool may_stream(const gobo_options *options)
     return many;
 }
 
-static gobo_renderer *make_renderer(const gobo_options *options,
+static gobo_renderer *make_renderer(const gobo_session *session,
                                     const struct gobo_vulkan_desc *vulkan, gobo_error *error)
 {
+    const gobo_options *options = session->options;
     bool viewing = options->command == GOBO_COMMAND_VIEW;
     gobo_renderer_desc desc = {
         .size = sizeof desc,
@@ -204,11 +205,12 @@ static gobo_renderer *make_renderer(const gobo_options *options,
                  (options->no_cull ? GOBO_RENDERER_NO_CULL : 0u) |
                  (options->no_fuse ? GOBO_RENDERER_NO_FUSE : 0u) |
                  (may_stream(options) ? GOBO_RENDERER_COPY_QUEUES : 0u) |
-                 (viewing ? 0u : GOBO_RENDERER_FIXED_RESOLUTION) |
+                 (viewing ? GOBO_RENDERER_PASS_MISSING : GOBO_RENDERER_FIXED_RESOLUTION) |
                  (options->watch || viewing ? GOBO_RENDERER_WATCH : 0u) |
                  (options->stats || options->trace || viewing ? GOBO_RENDERER_TIMINGS : 0u),
         .device = options->device,
-        .plugin_folders = options->plugins.items,
+        .plugin_folders =
+            session->workshop ? gobo_workshop_folders(session->workshop) : options->plugins.items,
         .log = gobo_print_log,
         .log_user = quiet_of(options),
         .vulkan = vulkan,
@@ -225,6 +227,7 @@ static bool configure(gobo_session *session, gobo_error *error)
     return gobo_graph_load(renderer, session->graph, error) && gobo_inputs_start(session, error) &&
            (session->scene_withheld || (gobo_session_pose_scene(session, error) &&
                                         gobo_renderer_set_view(renderer, &view, error))) &&
+           (!session->workshop || gobo_workshop_draft(session->workshop, renderer, error)) &&
            gobo_edits_apply(renderer, options, error) &&
            gobo_renderer_set_size(renderer, session->width, session->height, error) &&
            (!options->resolution.given ||
@@ -235,9 +238,10 @@ static bool configure(gobo_session *session, gobo_error *error)
 /* Whether the options name an effect file, and nothing for it to work on. */
 static bool may_generate(const gobo_options *options)
 {
-    bool names_source = options->subject || options->graph || options->inputs.count ||
-                        options->env || options->camera || options->eye.given ||
-                        options->target.given || options->fov.given || options->sun.given;
+    bool names_source = options->subject || options->project || options->graph ||
+                        options->inputs.count || options->env || options->camera ||
+                        options->eye.given || options->target.given || options->fov.given ||
+                        options->sun.given;
     return !names_source && options->add.count &&
            gobo_stamp_of(options->add.items[0]).kind != GOBO_STAMP_MISSING;
 }
@@ -280,6 +284,11 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
         .sized_by_input = !options->subject && !options->size.given,
     };
 
+    gobo_progress_open(options);
+    if (options->project && !(session->workshop = gobo_workshop_open(options, error)))
+        return false;
+    gobo_progress_say("loading the plugins, the device and the scene");
+
     /* Reading the scene and the inputs and opening the device each take a while, so they overlap.
      */
     scene_job job = {.session = session};
@@ -291,7 +300,7 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
     gobo_thread *reader = options->inputs.count ? gobo_thread_start(open_inputs, &inputs) : NULL;
     if (!reader)
         open_inputs(&inputs);
-    session->renderer = make_renderer(options, vulkan, error);
+    session->renderer = make_renderer(session, vulkan, error);
     gobo_thread_join(reader);
     gobo_thread_join(thread);
     if (options->subject)
@@ -311,7 +320,11 @@ bool gobo_session_build(gobo_session *session, gobo_error *error)
         return gobo_error_as(error, MISSING,
                              "the graph '" GOBO_IMAGE_GRAPH "' works on a picture; give it one "
                              "with --input source=FILE");
-    if (!gobo_renderer_build(session->renderer, error))
+    gobo_progress_say("building the graph, and compiling its shaders");
+    bool built = gobo_renderer_build(session->renderer, error) ||
+                 (gobo_workshop_retreat(session->workshop, session->renderer, error) &&
+                  gobo_renderer_build(session->renderer, error));
+    if (!built)
         return false;
     for (uint32_t i = works_on_picture(session); i < session->inputs.count; i++) {
         const char *name = session->inputs.items[i].name;
@@ -337,6 +350,8 @@ uint32_t gobo_session_settling_frames(const gobo_session *session)
 
 void gobo_session_close(gobo_session *session)
 {
+    gobo_progress_rest();
+    gobo_workshop_close(session->workshop);
     if (session->renderer)
         gobo_renderer_destroy(session->renderer);
     gobo_scene_release(session->posed);

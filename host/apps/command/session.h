@@ -5,6 +5,7 @@
 #include "command/options.h"
 #include "command/run_files.h"
 #include "command/source.h"
+#include "command/workshop.h"
 
 #include <gobo/edit.h>
 
@@ -40,6 +41,7 @@ typedef struct gobo_session {
     bool sequence;     /* time runs: --frames is given, or the outputs take all the lead's frames */
     const char *env;   /* the environment's file, or NULL */
     gobo_run_files files;
+    gobo_workshop *workshop; /* of --project, or NULL */
 } gobo_session;
 
 static inline bool gobo_session_has_folder(const gobo_session *session)

@@ -26,7 +26,8 @@ static bool load(gobo_effect *effect, const char *what, gobo_error *error)
     if (!is_type && gobo_text_equal(extension, ".json") &&
         !gobo_graph_file_type(renderer, what, NULL))
         return gobo_graph_load(renderer, what, error);
-    if (!is_type && !*extension && !strchr(what, '/') && effect->file.kind == GOBO_STAMP_MISSING)
+    if (!is_type && !*extension && !strchr(what, '/') && effect->file.kind == GOBO_STAMP_MISSING &&
+        !gobo_graph_file_type(renderer, what, NULL))
         return gobo_error_copy(error, &unknown);
     if (!gobo_graph_load(renderer, "image", error) ||
         !(is_type ? gobo_graph_insert_task(renderer, task, what, NULL, error)

@@ -83,7 +83,7 @@ uint32_t gobo_trial_swap(gobo_trial *trial, const char *job, gobo_error *why)
         return GOBO_PROBE_PASSED;
 
     /* The host first runs the new passes alone, and fuses them afterwards. */
-    uint32_t flags = GOBO_RENDERER_BACKGROUND | GOBO_RENDERER_NO_FUSE |
+    uint32_t flags = GOBO_RENDERER_BACKGROUND | GOBO_RENDERER_NO_FUSE | GOBO_RENDERER_PASS_MISSING |
                      (gobo_trial_field(trial, "validate", 0) ? GOBO_RENDERER_VALIDATE : 0);
     if (!trial->renderer && !gobo_trial_open(trial, flags, why))
         return GOBO_PROBE_FATAL;

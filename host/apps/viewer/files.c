@@ -2,6 +2,7 @@
 #include "viewer/viewer.h"
 
 #include "command/messages.h"
+#include "command/progress.h"
 
 #include <gobo/plugins.h>
 
@@ -182,7 +183,8 @@ static bool open_plugin(gobo_viewer *viewer, const char *path, gobo_error *error
 
 static void report_opening(gobo_viewer *viewer, const char *path, bool ok, const gobo_error *error)
 {
-    if (gobo_viewer_check(viewer, ok, error) && viewer->question == GOBO_QUESTION_NONE)
+    if (gobo_viewer_check(viewer, ok, error) && viewer->question == GOBO_QUESTION_NONE &&
+        !*viewer->missing.message)
         gobo_viewer_say(viewer, GOBO_LOG_INFO, "Opened %s", path);
 }
 
@@ -205,6 +207,7 @@ void gobo_viewer_open(gobo_viewer *viewer, const char *path)
         if (gobo_text_equal(gobo_extension_of(path), kinds[i].extension))
             open = kinds[i].open;
     gobo_error error;
+    gobo_progress_say("opening %s", gobo_file_name_of(path));
     report_opening(viewer, path, open(viewer, path, &error), &error);
 }
 

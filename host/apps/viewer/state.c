@@ -63,8 +63,27 @@ static void note_reads(gobo_viewer *viewer)
         gobo_viewer_check(viewer, gobo_session_note_reads(&viewer->session, &error), &error);
 }
 
+/* The notice stays until it is dismissed, or the plugins have come. */
+static void note_missing(gobo_viewer *viewer)
+{
+    gobo_error all = {""};
+    const char *one;
+    for (uint32_t i = 0; (one = gobo_graph_missing(viewer->session.renderer, i)); i++)
+        gobo_error_format(&all, "%s%s%s", all.message, i ? "\n" : "", one);
+    if (strcmp(all.message, viewer->missing.message) == 0)
+        return;
+    if (*all.message) {
+        gobo_viewer_say(viewer, GOBO_LOG_WARNING, "%s", all.message);
+        viewer->notice_end = INFINITY;
+    } else if (strcmp(viewer->notice.message, viewer->missing.message) == 0) {
+        *viewer->notice.message = 0;
+    }
+    viewer->missing = all;
+}
+
 void gobo_viewer_note_graph(gobo_viewer *viewer, bool saved)
 {
+    note_missing(viewer);
     note_reads(viewer);
     char *text = gobo_graph_text(viewer->session.renderer, NULL);
     viewer->modified =
@@ -74,6 +93,28 @@ void gobo_viewer_note_graph(gobo_viewer *viewer, bool saved)
         viewer->saved_text = text;
     show_title(viewer);
     gobo_viewer_redraw(viewer);
+}
+
+/* The compiler's errors stay over the picture until they are dismissed or mended. The terminal has
+ * had them already. */
+void gobo_viewer_follow_project(gobo_viewer *viewer, uint32_t found)
+{
+    gobo_workshop *shop = viewer->session.workshop;
+    uint32_t news = gobo_workshop_poll(shop, viewer->session.renderer, found);
+    bool building = news & GOBO_WORKSHOP_BUILDING;
+    if (news & GOBO_WORKSHOP_ADDED)
+        gobo_viewer_note_graph(viewer, !viewer->modified);
+    if (!(news & GOBO_WORKSHOP_NEWS) && building == viewer->shows_building)
+        return;
+    viewer->shows_building = building;
+    const char *errors = gobo_workshop_errors(shop);
+    gobo_error_format(&viewer->notice, "%s",
+                      building ? "Building the project..."
+                      : errors ? errors
+                               : viewer->missing.message);
+    viewer->notice_level = errors && !building ? GOBO_LOG_ERROR : GOBO_LOG_INFO;
+    viewer->notice_end = INFINITY;
+    gobo_viewer_redraw_panels(viewer);
 }
 
 /* ---- The camera ---- */

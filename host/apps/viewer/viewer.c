@@ -3,6 +3,7 @@
 
 #include "command/commands.h"
 #include "command/messages.h"
+#include "command/progress.h"
 
 #include <gobo/interop.h>
 
@@ -184,12 +185,18 @@ static bool follow_files(gobo_viewer *viewer)
     }
     if (found & GOBO_POLL_REFUSED)
         gobo_viewer_redraw_panels(viewer);
+    gobo_viewer_follow_project(viewer, found);
+    if (found & GOBO_POLL_BUSY || !viewer->frame)
+        gobo_progress_say(viewer->frame ? "trying a change" : "rendering the first frame");
+    else
+        gobo_progress_rest();
     return found & GOBO_POLL_BUSY;
 }
 
 static void apply_edits(gobo_viewer *viewer)
 {
     gobo_error error;
+    gobo_progress_say("building the graph");
     uint32_t done = gobo_overlay_update(viewer->session.renderer, &error);
     if (done & GOBO_OVERLAY_EDITED)
         gobo_viewer_note_graph(viewer, false);

@@ -87,7 +87,9 @@ typedef struct gobo_viewer {
 
     gobo_error notice; /* empty: none */
     uint32_t notice_level;
-    double notice_end; /* on GLFW's clock */
+    double notice_end;   /* on GLFW's clock */
+    gobo_error missing;  /* what the graph lacks, as it was last said */
+    bool shows_building; /* the project of --project */
     gobo_question question;
     gobo_error question_text;
 } gobo_viewer;
@@ -104,6 +106,8 @@ void gobo_viewer_say(gobo_viewer *viewer, uint32_t level, const char *format, ..
 bool gobo_viewer_check(gobo_viewer *viewer, bool ok, const gobo_error *error);
 /* Call after the graph changed. With `saved`, it is now as on disk. */
 void gobo_viewer_note_graph(gobo_viewer *viewer, bool saved);
+/* Call after gobo_renderer_poll, with what that found. */
+void gobo_viewer_follow_project(gobo_viewer *viewer, uint32_t found);
 /* Call after the renderer may have got a scene. Unless `fresh`, it is the old one read again. */
 void gobo_viewer_note_scene(gobo_viewer *viewer, bool fresh);
 

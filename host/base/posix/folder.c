@@ -101,6 +101,12 @@ bool gobo_folder_make(const char *path, gobo_error *error)
            gobo_error_errno(error, errno, "cannot make the folder %s", path);
 }
 
+bool gobo_path_rename(const char *from, const char *to, gobo_error *error)
+{
+    return rename(from, to) == 0 ||
+           gobo_error_errno(error, errno, "cannot move %s to %s", from, to);
+}
+
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)status, (void)kind, (void)place;
@@ -150,6 +156,17 @@ const char *gobo_path_installed(gobo_arena *arena, const char *relative)
             *slash = 0;
     }
     return gobo_arena_print(arena, "%s/%s", root, relative);
+}
+
+const char *gobo_data_home(gobo_arena *arena)
+{
+#ifdef __APPLE__
+    const char *below = "Library/Application Support";
+#else
+    const char *below = ".local/share";
+#endif
+    const char *home = gobo_environment(arena, "HOME");
+    return home ? gobo_arena_print(arena, "%s/%s", home, below) : NULL;
 }
 
 const char *gobo_environment(gobo_arena *arena, const char *name)

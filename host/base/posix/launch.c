@@ -25,11 +25,6 @@ void gobo_process_replace(char *const *arguments, gobo_error *error)
     gobo_error_write_errno(error, errno, "cannot run %s", arguments[0]);
 }
 
-const char *gobo_path_from_root(gobo_arena *arena, const char *path)
-{
-    return gobo_path_absolute(arena, path);
-}
-
 char **gobo_words_split(gobo_arena *arena, const char *text, gobo_error *error)
 {
     wordexp_t split = {0};

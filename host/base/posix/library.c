@@ -58,9 +58,24 @@ const char *gobo_library_copy(const char *original, const void *bytes, size_t si
     return gobo_file_write(copy, bytes, size, error) ? copy : NULL;
 }
 
+/* The loader's message starts with the name of a library that it has not found. */
+static void hint_at_helper(const char *original, gobo_error *error)
+{
+    int length = error ? (int)strcspn(error->message, ":/") : 0;
+    if (!length || !strstr(error->message, "cannot open shared object"))
+        return;
+    gobo_error beside;
+    gobo_error_format(&beside, "%.*s%.*s", (int)(gobo_file_name_of(original) - original), original,
+                      length, error->message);
+    gobo_error_as(error, PLUGIN_REFUSED, "%s. %s -Wl,-rpath,'$ORIGIN'", error->message,
+                  gobo_stamp_of(beside.message).kind == GOBO_STAMP_FILE
+                      ? "That helper lies beside the plugin, which looks there only if it is "
+                        "linked with"
+                      : "Install that library, or put it beside a plugin that is linked with");
+}
+
 gobo_plugin_entry_fn gobo_library_load(const char *path, const char *original, gobo_error *error)
 {
-    (void)original;
     /* A library linked with -ffast-math makes the thread that loads it flush denormals. */
     fenv_t arithmetic;
     fegetenv(&arithmetic);
@@ -72,6 +87,7 @@ gobo_plugin_entry_fn gobo_library_load(const char *path, const char *original, g
         if (strncmp(why, path, length) == 0 && why[length] == ':')
             why += length + strlen(": ");
         gobo_error_as(error, PLUGIN_REFUSED, "%s", why);
+        hint_at_helper(original, error);
         return NULL;
     }
     void *symbol = dlsym(library, GOBO_ENTRY_NAME);

@@ -166,6 +166,20 @@ void gobo_process_end(gobo_process *process, gobo_error *how, gobo_error *output
     free(process);
 }
 
+bool gobo_process_has_ended(const gobo_process *process, bool *succeeded)
+{
+    siginfo_t info = {0};
+    bool known = waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+    *succeeded = info.si_pid && info.si_code == CLD_EXITED && info.si_status == 0;
+    return !known || info.si_pid;
+}
+
+size_t gobo_process_printed(const gobo_process *process, char *text, size_t capacity)
+{
+    ssize_t length = pread(process->output, text, capacity, 0);
+    return (size_t)GOBO_MAX(length, 0);
+}
+
 static bool send_all(gobo_process *process, const char *bytes, size_t size)
 {
     while (size) {

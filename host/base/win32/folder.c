@@ -104,6 +104,17 @@ bool gobo_folder_make(const char *path, gobo_error *error)
     return ok;
 }
 
+bool gobo_path_rename(const char *from, const char *to, gobo_error *error)
+{
+    gobo_arena arena = {0};
+    const wchar_t *source = gobo_win32_wide_path(&arena, from);
+    const wchar_t *target = source ? gobo_win32_wide_path(&arena, to) : NULL;
+    bool ok = (target && MoveFileExW(source, target, 0)) ||
+              gobo_win32_fail(error, GetLastError(), "cannot move %s to %s", from, to);
+    gobo_arena_free(&arena);
+    return ok;
+}
+
 void gobo_path_remove(const char *path)
 {
     gobo_arena arena = {0};
@@ -173,6 +184,11 @@ const char *gobo_path_installed(gobo_arena *arena, const char *relative)
     const char *path = root ? gobo_arena_print(arena, "%s/%s", root, relative) : NULL;
     gobo_arena_free(&work);
     return path;
+}
+
+const char *gobo_data_home(gobo_arena *arena)
+{
+    return gobo_environment(arena, "APPDATA");
 }
 
 const char *gobo_environment(gobo_arena *arena, const char *name)

@@ -195,6 +195,22 @@ void gobo_process_end(gobo_process *process, gobo_error *how, gobo_error *output
     free(process);
 }
 
+bool gobo_process_has_ended(const gobo_process *process, bool *succeeded)
+{
+    DWORD status = EXIT_FAILURE;
+    bool ended = WaitForSingleObject(process->child, 0) != WAIT_TIMEOUT;
+    *succeeded = ended && GetExitCodeProcess(process->child, &status) && status == 0;
+    return ended;
+}
+
+size_t gobo_process_printed(const gobo_process *process, char *text, size_t capacity)
+{
+    DWORD length = 0;
+    if (SetFilePointerEx(process->output, (LARGE_INTEGER){.QuadPart = 0}, NULL, FILE_BEGIN))
+        ReadFile(process->output, text, (DWORD)capacity, &length, NULL);
+    return length;
+}
+
 /* Sees through a read or write that has just been asked for, and closes its event. Returns 0 or the
  * cause, which is ERROR_OPERATION_ABORTED if the time ran out. */
 static DWORD complete(HANDLE pipe, BOOL done, OVERLAPPED *transfer, DWORD timeout_ms, DWORD *bytes)

@@ -44,7 +44,8 @@ GOBO_API bool gobo_graph_insert_task(gobo_renderer *renderer, const char *name, 
                                      const char *stage, gobo_error *error);
 /* Inserts a task of the type that opens a file or folder (gobo/ext/opener.h). A NULL stage is the
  * one that the file names, or else the type's usual one. The task is named after the file, with a
- * number if that name is taken. Returns the name, which lasts until the next edit. */
+ * number if that name is taken. Returns the name, which lasts until the next edit. A path that
+ * leads to no effect can be the name of one in the user's plugin folder. */
 GOBO_API const char *gobo_graph_insert_file(gobo_renderer *renderer, const char *path,
                                             const char *stage, gobo_error *error);
 /* The id of the type that would open it. NULL, with GOBO_ERROR_WRONG_KIND, if none does. */
@@ -89,6 +90,9 @@ GOBO_API bool gobo_graph_set_enabled(gobo_renderer *renderer, const char *task, 
                                      gobo_error *error);
 /* The type of the draft's task by that name, or NULL. It lasts until the next edit. */
 GOBO_API const char *gobo_graph_task_type(const gobo_renderer *renderer, const char *task);
+/* With GOBO_RENDERER_PASS_MISSING: says of the index-th task that is passed through what it lacks.
+ * NULL past the last. The text lasts until the next build. */
+GOBO_API const char *gobo_graph_missing(const gobo_renderer *renderer, uint32_t index);
 /* Whether any pass of the running graph can use the texture by that name, such as an input. */
 GOBO_API bool gobo_graph_uses_texture(const gobo_renderer *renderer, const char *name);
 /* Whether an enabled task of the running graph reads earlier frames, and so needs a warm-up. */

@@ -14,8 +14,6 @@ extern "C" {
 GOBO_API bool gobo_environment_set(const char *name, const char *value);
 /* Turns this process into a program, which is looked for on PATH. Returns only if that fails. */
 GOBO_API void gobo_process_replace(char *const *arguments, gobo_error *error);
-/* `path` as it can be found from any working directory. */
-GOBO_API const char *gobo_path_from_root(gobo_arena *arena, const char *path);
 
 /* The words of `text` as a shell would make them, but running no command. A NULL follows the last.
  */

@@ -27,11 +27,13 @@ typedef struct gobo_type_info {
 /* Its pointers last likewise. None is NULL, and each list ends with NULL. */
 typedef struct gobo_library_info {
     uint32_t size;
-    uint32_t reserved;
+    uint32_t required_abi;
     const char *name, *version, *file;
     const char *const *offers; /* ids of the extensions that it has for other plugins */
     const char *const *required_extensions; /* of the host, or of other plugins */
     const char *const *required_features, *const *optional_features; /* of the device */
+    const char *author, *license, *url;
+    const char *const *required_plugins;
 } gobo_library_info;
 
 /* Uses plugin_folders, log and GOBO_RENDERER_OWN_PLUGINS of `desc`, which may be NULL. A library
@@ -48,6 +50,10 @@ GOBO_API bool gobo_plugins_find(const gobo_plugins *plugins, const char *id, gob
  * past the last. The caller sets info->size. */
 GOBO_API bool gobo_plugins_library(const gobo_plugins *plugins, uint32_t index,
                                    gobo_library_info *info);
+/* The user's own plugin folder, which need not exist: below XDG_DATA_HOME if that is set, else
+ * where the platform keeps such things. It is searched with its subfolders, after GOBO_PLUGIN_PATH
+ * and before the install's folder. NULL if the user has no home. Free it with gobo_free. */
+GOBO_API char *gobo_plugins_user_folder(void);
 /* How many libraries were refused. */
 GOBO_API uint32_t gobo_plugins_refused(const gobo_plugins *plugins);
 

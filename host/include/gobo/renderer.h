@@ -27,7 +27,8 @@ enum {
     GOBO_RENDERER_NO_CULL = 1 << 2,  /* every enabled pass runs */
     GOBO_RENDERER_TIMINGS = 1 << 3,  /* measure each pass, which costs a little */
     GOBO_RENDERER_WATCH = 1 << 4,    /* gobo_renderer_poll reloads files that change */
-    /* Look for plugins only in plugin_folders, not in GOBO_PLUGIN_PATH or the install. */
+    /* Look for plugins only in plugin_folders, not in GOBO_PLUGIN_PATH, the user's folder or the
+     * install. */
     GOBO_RENDERER_OWN_PLUGINS = 1 << 5,
     /* Other programs come first on the GPU, if the driver has priorities and the device is ours. */
     GOBO_RENDERER_BACKGROUND = 1 << 6,
@@ -38,6 +39,9 @@ enum {
     /* For a stream of pictures. On a discrete GPU, the renderer's own device also gets queues on
      * which uploads and readbacks overlap other frames. A driver takes time to make them. */
     GOBO_RENDERER_COPY_QUEUES = 1 << 9,
+    /* A task of a graph file whose type no plugin provides fails no build. It passes its input on,
+     * keeps all its settings, and starts to work once a plugin brings the type. */
+    GOBO_RENDERER_PASS_MISSING = 1 << 10,
 };
 
 typedef struct gobo_renderer_desc {

@@ -121,6 +121,8 @@ GOBO_API const char *gobo_file_name_of(const char *path);
 GOBO_API const char *gobo_extension_of(const char *path);
 /* `relative` below the install that this code runs from: the parent of its bin or lib folder. */
 GOBO_API const char *gobo_path_installed(gobo_arena *arena, const char *relative);
+/* Absolute, and with links resolved if the path exists. */
+GOBO_API const char *gobo_path_absolute(gobo_arena *arena, const char *path);
 /* Text that is equal for two paths if writing to them would write one file, whether or not that
  * exists yet. */
 GOBO_API const char *gobo_path_key(gobo_arena *arena, const char *path);
@@ -153,8 +155,17 @@ typedef GOBO_ARRAY(const char *) gobo_paths;
 /* Appends the names in a folder, in byte order, without "." and "..". They live in `arena`. */
 GOBO_API bool gobo_folder_list(const char *path, gobo_arena *arena, gobo_paths *names,
                                gobo_error *error);
+/* Appends the paths of the files in and below a folder, relative to it. It leaves out hidden names,
+ * links that lead back up, subfolders that cannot be read, and those for which `skips`, which may
+ * be NULL, is true. */
+GOBO_API bool gobo_folder_walk(const char *path, bool (*skips)(const char *folder),
+                               gobo_arena *arena, gobo_paths *files, gobo_error *error);
 /* Fails if it exists. */
 GOBO_API bool gobo_folder_make(const char *path, gobo_error *error);
+/* Makes the folders that the file `path` would lie in, as far as they are missing. */
+GOBO_API bool gobo_folder_make_for(const char *path, gobo_error *error);
+/* Gives a file or a folder a name that is not taken, on the same file system. */
+GOBO_API bool gobo_path_rename(const char *from, const char *to, gobo_error *error);
 /* Removes a file, or a folder and all in it, as far as it can. It follows no link. */
 GOBO_API void gobo_path_remove(const char *path);
 
@@ -192,6 +203,13 @@ GOBO_API gobo_process *gobo_process_start(const char *const *arguments, gobo_err
  * how it ended, such as "crashed (Aborted)"; `output` the end of what it printed since the last
  * message to it. Accepts NULL. */
 GOBO_API void gobo_process_end(gobo_process *process, gobo_error *how, gobo_error *output);
+
+/* Runs a program that is on PATH to its end, unless `cancelled`, which may be NULL, comes to be
+ * true first. It fails unless the status is 0. Either way, `printed` gets the first 64 KiB of what
+ * the program printed. */
+GOBO_API bool gobo_program_run(const char *const *arguments, bool (*cancelled)(void *user),
+                               void *user, gobo_arena *arena, const char **printed,
+                               gobo_error *error);
 
 /* False if the other end has gone. */
 GOBO_API bool gobo_process_send(gobo_process *process, const void *bytes, size_t size);

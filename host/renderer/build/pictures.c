@@ -154,22 +154,29 @@ typedef struct parallel_jobs {
     gobo_caller *caller;
     void (*job)(void *user, uint32_t index);
     void *user;
+    atomic_bool thrown; /* then the first job that did has written `exception` */
+    gobo_error exception;
 } parallel_jobs;
 
 static void run_job(void *user, uint32_t index)
 {
-    const parallel_jobs *jobs = user;
-    jobs->job(jobs->user, index);
+    parallel_jobs *jobs = user;
+    gobo_error why;
+    if (!gobo_try_job(jobs->job, jobs->user, index, &why) && !atomic_exchange(&jobs->thrown, true))
+        jobs->exception = why;
     gobo_call_progress(jobs->caller);
 }
 
 static void parallel_for(gobo_task *task, uint32_t count, void (*job)(void *user, uint32_t index),
                          void *user)
 {
-    if (gobo_node_may(gobo_node_of(task), GOBO_PHASE_SETUP | GOBO_PHASE_DECLARE | GOBO_PHASE_RECORD,
+    gobo_node *node = gobo_node_of(task);
+    parallel_jobs jobs = {&node->runtime->calls->build, job, user};
+    if (gobo_node_may(node, GOBO_PHASE_SETUP | GOBO_PHASE_DECLARE | GOBO_PHASE_RECORD,
                       "parallel_for"))
-        gobo_parallel_for(count, run_job,
-                          &(parallel_jobs){&gobo_node_of(task)->runtime->calls->build, job, user});
+        gobo_parallel_for(count, run_job, &jobs);
+    if (jobs.thrown)
+        gobo_node_fail_with(node, &jobs.exception);
 }
 
 const gobo_files_api gobo_files_table = {
@@ -180,6 +187,7 @@ const gobo_files_api gobo_files_table = {
     .read_cache = gobo_api_read_cache,
     .write_cache = gobo_api_write_cache,
     .parallel_for = parallel_for,
+    .beside = gobo_api_beside,
 };
 
 /* ---- A document's pictures. Each is loaded by a task of the host's, and so it is watched, and

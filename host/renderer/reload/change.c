@@ -18,8 +18,11 @@ static gobo_outcome read_library(gobo_change *change, const gobo_watch *watch,
 {
     gobo_module_file file;
     if (!gobo_module_fetch(change->reload->modules, watch->path, watch->rank, &file, &change->why))
-        return file.lacks_entry && gobo_library_is_loaded(watch->path) ? GOBO_CHANGE_NEEDLESS
-                                                                       : GOBO_CHANGE_UNFINISHED;
+        return file.lacks_entry &&
+                       (gobo_library_is_loaded(watch->path) ||
+                        gobo_modules_is_user_place(change->reload->modules, watch->rank))
+                   ? GOBO_CHANGE_NEEDLESS
+                   : GOBO_CHANGE_UNFINISHED;
     const gobo_module *running = gobo_catalog_module(host->catalog, watch->path);
     bool same = watch->touched_only && running && running->file.hash == file.hash;
     if (!same && GOBO_PUSH(change->libraries, file))

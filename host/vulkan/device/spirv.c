@@ -162,6 +162,9 @@ static bool describe(const module *m, const spvc_reflected_resource *variable,
     case SPVC_RESOURCE_TYPE_STORAGE_BUFFER:
         binding->type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
         return true;
+    case SPVC_RESOURCE_TYPE_SEPARATE_SAMPLERS:
+        binding->type = VK_DESCRIPTOR_TYPE_SAMPLER;
+        return true;
     case SPVC_RESOURCE_TYPE_SAMPLED_IMAGE:
         binding->type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
         break;
@@ -172,12 +175,36 @@ static bool describe(const module *m, const spvc_reflected_resource *variable,
     return describe_image(m, type, binding);
 }
 
+static bool is_texture(const gobo_binding *binding)
+{
+    return binding->type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
+           binding->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
+/* Vulkan lets a texture and a sampler that have the same binding read one combined descriptor. */
+static bool combine(gobo_binding *known, const gobo_binding *added)
+{
+    const gobo_binding *texture = is_texture(known) ? known : added;
+    const gobo_binding *other = texture == known ? added : known;
+    if (known->type == added->type || !is_texture(texture) ||
+        (other->type != VK_DESCRIPTOR_TYPE_SAMPLER &&
+         !(is_texture(other) && other->view_type == texture->view_type)))
+        return false;
+    gobo_binding both = *texture;
+    both.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    both.stages |= other->stages;
+    *known = both;
+    return true;
+}
+
 static bool insert_binding(gobo_reflection *reflection, gobo_binding binding, gobo_error *error)
 {
     gobo_binding *at = reflection->bindings, *end = at + reflection->binding_count;
     while (at < end && at->number < binding.number)
         at++;
     if (at < end && at->number == binding.number) {
+        if (combine(at, &binding))
+            return true;
         if (at->stages & binding.stages && binding.type == at->type &&
             binding.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
             return gobo_error_as(error, DUPLICATE, "two of its variables share binding %u",
@@ -212,7 +239,8 @@ static bool add_binding(const module *m, const spvc_reflected_resource *variable
     if (!describe(m, variable, kind, &binding))
         return gobo_error_as(
             error, WRONG_KIND,
-            "binding %u must be one buffer, or one 2D, 3D or cube texture or image", number);
+            "binding %u must be one buffer, one sampler, or one 2D, 3D or cube texture or image",
+            number);
     if (number >= GOBO_BINDING_FRAME && number <= GOBO_BINDING_LIGHTS &&
         binding.type != (number == GOBO_BINDING_LIGHTS ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
                                                        : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER))
@@ -371,7 +399,8 @@ bool gobo_reflection_fits(const gobo_reflection *pipeline, uint32_t maps,
         const char *name;
         uint32_t types, most;
     } kinds[] = {
-        {"samplers", sampler, limits->maxPerStageDescriptorSamplers},
+        {"samplers", sampler | 1u << VK_DESCRIPTOR_TYPE_SAMPLER,
+         limits->maxPerStageDescriptorSamplers},
         {"textures", sampler | 1u << VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
          limits->maxPerStageDescriptorSampledImages},
         {"storage images", 1u << VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,

@@ -44,9 +44,9 @@ static void bind(gobo_cmd *cmd, uint32_t index, const gobo_region *region, gobo_
         return;
     }
     bool uploaded = region && gobo_handle_tag(region->resource) == GOBO_TAG_UPLOAD;
-    if (!uploaded && !(slot.use = gobo_exec_use(exec, region, BOUND, "bind")))
+    if (region && !uploaded && !(slot.use = gobo_exec_use(exec, region, BOUND, "bind")))
         return;
-    if (uploaded || slot.use->resource->kind != GOBO_TEXTURE) {
+    if (uploaded || (slot.use && slot.use->resource->kind != GOBO_TEXTURE)) {
         uint64_t alignment = GOBO_MAX(limits->minUniformBufferOffsetAlignment,
                                       limits->minStorageBufferOffsetAlignment);
         if (!gobo_exec_buffer(exec, region, BOUND, "bind", &slot.buffer) ||

@@ -90,8 +90,9 @@ static bool explain_unbound(const gobo_exec *exec, gobo_error *why)
     for (uint32_t i = 0; i < GOBO_SLOTS; i++)
         if (exec->filled >> i & 1)
             gobo_error_format(&list, "%s%s%u '%s'", list.message, *list.message ? ", " : "", i,
-                              exec->slots[i].use ? exec->slots[i].use->resource->name
-                                                 : "an upload");
+                              exec->slots[i].use             ? exec->slots[i].use->resource->name
+                              : exec->slots[i].buffer.buffer ? "an upload"
+                                                             : "a sampler");
     return gobo_error_as(why, PLUGIN_MISUSE,
                          "the shader uses it, but nothing is bound there. The pass binds %s; "
                          "gobo_read and gobo_write add more",
@@ -102,7 +103,13 @@ static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, go
                           gobo_error *why)
 {
     const gobo_slot *slot = &exec->slots[binding->number];
-    if (!(exec->filled >> binding->number & 1))
+    bool filled = exec->filled >> binding->number & 1;
+    if (binding->type == VK_DESCRIPTOR_TYPE_SAMPLER) {
+        out->image = (VkDescriptorImageInfo){
+            gobo_device_sampler(exec->engine->device, filled ? slot->sampler : 0)};
+        return out->image.sampler || gobo_error_as(why, MEMORY, "there is no memory for a sampler");
+    }
+    if (!filled || (!slot->use && !slot->buffer.buffer))
         return explain_unbound(exec, why);
     if (slot->use && !gobo_use_suits(slot->use, binding, why))
         return false;
@@ -181,7 +188,7 @@ bool gobo_describe_binding(gobo_exec *exec, uint32_t index, gobo_descriptor *out
         out->image = known->info;
     else if (!describe(exec, binding, out))
         return false;
-    else if (slot && gobo_res_is_transient(slot->use->resource))
+    else if (slot && slot->use && gobo_res_is_transient(slot->use->resource))
         *known = (gobo_known_image){slot->use, slot->sampler, out->image};
     return true;
 }

@@ -93,9 +93,9 @@ static void deliver(gobo_engine *engine, gobo_flight *flight)
         const gobo_readback *readback = &flight->readbacks.items[i];
         gobo_node *node = readback->node;
         gobo_engine_enter(engine, node, NULL);
-        node->type->vtable.event(&node->task, readback->id,
-                                 &(gobo_event){sizeof(gobo_event), GOBO_EVENT_READBACK,
-                                               readback->slice.mapped, readback->slice.bytes});
+        gobo_try_event(&node->type->vtable, &node->task, readback->id,
+                       &(gobo_event){sizeof(gobo_event), GOBO_EVENT_READBACK,
+                                     readback->slice.mapped, readback->slice.bytes});
         gobo_engine_leave(engine, node);
     }
     if (engine->frame_done)

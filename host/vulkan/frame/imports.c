@@ -29,7 +29,7 @@ static bool check_match(const gobo_res *import, const gobo_res *given)
 static void fetch_from_task(gobo_res *import)
 {
     gobo_node *node = import->node;
-    gobo_resource handle = node->type->vtable.get_import(&node->task, import->import_id);
+    gobo_resource handle = gobo_try_get_import(&node->type->vtable, &node->task, import->import_id);
     gobo_res given = {0};
     if (gobo_own_describe(node, handle, &given, "get_import") && check_match(import, &given)) {
         import->object = given.object;

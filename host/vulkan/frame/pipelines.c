@@ -127,7 +127,8 @@ static bool bind_global(gobo_node *node, gobo_build_pipeline *pipeline, const go
         return gobo_error_as(why, PLUGIN_MISUSE,
                              "its shaders use binding %u, but its `globals` name only %u",
                              binding->number, pipeline->global_count);
-    if (binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE)
+    if (binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
+        binding->type == VK_DESCRIPTOR_TYPE_SAMPLER)
         return gobo_error_as(why, PLUGIN_MISUSE, "global binding '%s' can only be sampled",
                              names[index]);
     const gobo_shared *global = gobo_shared_find(&node->build->globals, names[index]);

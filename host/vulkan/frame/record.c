@@ -38,8 +38,8 @@ static void tell_tasks(gobo_engine *engine, gobo_build *build, uint32_t events)
         if (!(events >> subscription->event & 1) || node->top->broken)
             continue;
         gobo_engine_enter(engine, node, NULL);
-        node->type->vtable.event(&node->task, subscription->id,
-                                 &(gobo_event){sizeof(gobo_event), subscription->event});
+        gobo_try_event(&node->type->vtable, &node->task, subscription->id,
+                       &(gobo_event){sizeof(gobo_event), subscription->event});
         gobo_engine_leave(engine, node);
     }
 }
@@ -52,9 +52,10 @@ static bool is_enabled(gobo_engine *engine, const gobo_build_pass *pass)
     if (!(pass->flags & GOBO_PASS_CONDITIONAL))
         return true;
     gobo_engine_enter(engine, node, pass->name);
-    bool enabled = !node->top->broken &&
-                   (pass->condition ? pass->condition(&node->task, pass->user)
-                                    : node->type->vtable.condition(&node->task, pass->id));
+    bool enabled =
+        !node->top->broken &&
+        (pass->condition ? gobo_try_pass_condition(pass->condition, &node->task, pass->user)
+                         : gobo_try_condition(&node->type->vtable, &node->task, pass->id));
     gobo_engine_leave(engine, node);
     return enabled;
 }
@@ -149,7 +150,7 @@ void gobo_engine_unload(gobo_engine *engine, gobo_build *build)
         if (!node->instance || !node->type->vtable.unload)
             continue;
         gobo_engine_enter(engine, node, NULL);
-        node->type->vtable.unload(&node->task);
+        gobo_try_void(node->type->vtable.unload, &node->task);
         gobo_engine_leave(engine, node);
     }
 }

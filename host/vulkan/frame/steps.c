@@ -34,12 +34,12 @@ static void execute(gobo_exec *exec)
     gobo_build_pass *pass = exec->pass;
     const gobo_task_type *vtable = &pass->node->type->vtable;
     if (pass->execute)
-        pass->execute(&exec->cmd, pass->user);
+        gobo_try_pass_execute(pass->execute, &exec->cmd, pass->user);
     else if (pass->is_copy)
         gobo_cmd_copy(&exec->cmd, &(gobo_region){gobo_res_handle(pass->uses->resource)},
                       &(gobo_region){gobo_res_handle(pass->uses->next->resource)});
     else if (vtable->execute)
-        vtable->execute(&pass->node->task, &exec->cmd, pass->id);
+        gobo_try_execute(vtable, &pass->node->task, &exec->cmd, pass->id);
 }
 
 /* A pass that promises to overwrite a transient and dispatches nothing fails, since its readers

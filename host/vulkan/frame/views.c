@@ -123,7 +123,8 @@ static void prepare_use(const gobo_build_pass *pass, const gobo_pass_use *use)
         const gobo_reflection *reflection = &pipeline->program->reflection;
         for (uint32_t i = 0; i < reflection->binding_count; i++) {
             const gobo_binding *binding = &reflection->bindings[i];
-            if (types >> binding->view_type & 1 || !gobo_use_suits(use, binding, NULL))
+            if (binding->type == VK_DESCRIPTOR_TYPE_SAMPLER || types >> binding->view_type & 1 ||
+                !gobo_use_suits(use, binding, NULL))
                 continue;
             types |= 1u << binding->view_type;
             prepare_view(pass->node, use, use->resource, binding->view_type);

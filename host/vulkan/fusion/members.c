@@ -50,7 +50,8 @@ static bool has_plain_bindings(const gobo_fused_pass *it)
     for (uint32_t i = 0; i < it->reflection.binding_count; i++) {
         const gobo_binding *binding = &it->reflection.bindings[i];
         bool image = binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-        if (image != (binding->number == it->result_slot) ||
+        if (binding->type == VK_DESCRIPTOR_TYPE_SAMPLER ||
+            image != (binding->number == it->result_slot) ||
             (image &&
              (binding->view_type != VK_IMAGE_VIEW_TYPE_2D ||
               !(it->pass->is_copy || gobo_use_suits(it->slots[it->result_slot], binding, NULL)))))

@@ -1,5 +1,6 @@
-/* Helpers for effects of several compute passes, each of which fills one texture. C only.
- * Keep a gobo_chain in the task's `build` block. Its passes take the ids 0, 1, 2 and so on. */
+/* Helpers for effects of several compute passes, each of which fills one texture.
+ * C or C++20. Keep a gobo_chain in the task's `build` block. Its passes take the ids 0, 1, 2 and so
+ * on. */
 #ifndef GOBO_CHAIN_H
 #define GOBO_CHAIN_H
 

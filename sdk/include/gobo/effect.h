@@ -1,4 +1,4 @@
-/* Helpers for effects: tasks that read the colour "source" and give a new "output". C only.
+/* Helpers for effects: tasks that read the colour "source" and give a new "output". C or C++20.
  * Their shaders include <gobo/effect.glsl>. */
 #ifndef GOBO_EFFECT_H
 #define GOBO_EFFECT_H
@@ -44,9 +44,10 @@ static inline gobo_resource gobo_effect_output(gobo_task *task)
 {
     gobo_resource source = gobo_input(task, GOBO_EFFECT_SOURCE);
     gobo_resource_info info = gobo_info(task, source);
-    gobo_format format = info.format == GOBO_FORMAT_RGBA32F ? info.format : GOBO_FORMAT_RGBA16F;
-    gobo_resource output = gobo_add_texture(task, .name = "output", .like = source,
-                                            .format = format, .meaning = info.meaning);
+    gobo_format format =
+        info.format == GOBO_FORMAT_RGBA32F ? GOBO_FORMAT_RGBA32F : GOBO_FORMAT_RGBA16F;
+    gobo_resource output = gobo_add_texture(task, .format = format, .name = "output",
+                                            .meaning = info.meaning, .like = source);
     gobo_resolve(task, GOBO_EFFECT_OUTPUT, output);
     gobo_pass_through(task, source, output);
     return output;

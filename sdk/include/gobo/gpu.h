@@ -4,6 +4,8 @@
  *   bindings 0 to 23   the task's slots
  *   bindings 32 to 39  blocks that the host fills: <gobo/blocks.glsl> and <gobo/bindings.glsl>
  *   bindings 40 to 55  global bindings, in the order of the pipeline's `globals`
+ * A texture and a sampler can be one variable, or two with the same binding, as in HLSL. A sampler
+ * can also have a slot to itself.
  * One pipeline uses at most 32 of them, and 128 bytes of push constants. Sets 1 to 3 and the vertex
  * attributes are the scene's, in <gobo/ext/scene_data.h>; other vertices come from a buffer. */
 #ifndef GOBO_GPU_H
@@ -271,6 +273,7 @@ typedef struct gobo_cmd_api {
     uint32_t size;
     uint32_t reserved;
     void (*bind_pipeline)(gobo_cmd *cmd, gobo_pipeline pipeline);
+    /* With no region, the slot holds only the sampler. Until then, such a slot has sampler 0. */
     void (*bind)(gobo_cmd *cmd, uint32_t slot, const gobo_region *region, gobo_sampler sampler);
     /* What the camera block holds; at first, the view's. */
     void (*bind_camera)(gobo_cmd *cmd, gobo_resource camera);

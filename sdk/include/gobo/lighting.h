@@ -1,5 +1,5 @@
-/* The C side of <gobo/lighting.glsl>, and what tasks that draw the scene have in common. C only.
- * Nothing here is ABI but the names. */
+/* The C side of <gobo/lighting.glsl>, and what tasks that draw the scene have in common.
+ * C or C++20. Nothing here is ABI but the names. */
 #ifndef GOBO_LIGHTING_H
 #define GOBO_LIGHTING_H
 
@@ -49,14 +49,14 @@ static inline uint32_t gobo_prepare_lighting(gobo_task *task, gobo_resource came
         gobo_connect(task, clusters, "camera", camera);
         gobo_record_subtask(task, clusters);
     }
-    return (local || lights[GOBO_LIGHT_DIRECTIONAL] ? GOBO_PART_LIGHTS : 0U) |
-           (task->graph->find_global(task, "light_clusters") ? GOBO_PART_CLUSTERS : 0U) |
-           (task->graph->find_global(task, "shadow_views") ? GOBO_PART_SHADOWS : 0U) |
-           (task->graph->find_global(task, GOBO_SHADOW_TINTS) ? GOBO_PART_TINTS : 0U) |
-           (task->graph->find_global(task, GOBO_WIDE_SUN) ? GOBO_PART_WIDE_SUN : 0U) |
-           (task->graph->find_global(task, "environment") ? GOBO_PART_ENVIRONMENT : 0U) |
-           (task->graph->find_global(task, "sky_occlusion") ? GOBO_PART_SKY_OCCLUSION : 0U) |
-           (task->graph->find_global(task, "fog") ? GOBO_PART_FOG : 0U);
+    return (local || lights[GOBO_LIGHT_DIRECTIONAL] ? GOBO_PART_LIGHTS : 0) |
+           (task->graph->find_global(task, "light_clusters") ? GOBO_PART_CLUSTERS : 0) |
+           (task->graph->find_global(task, "shadow_views") ? GOBO_PART_SHADOWS : 0) |
+           (task->graph->find_global(task, GOBO_SHADOW_TINTS) ? GOBO_PART_TINTS : 0) |
+           (task->graph->find_global(task, GOBO_WIDE_SUN) ? GOBO_PART_WIDE_SUN : 0) |
+           (task->graph->find_global(task, "environment") ? GOBO_PART_ENVIRONMENT : 0) |
+           (task->graph->find_global(task, "sky_occlusion") ? GOBO_PART_SKY_OCCLUSION : 0) |
+           (task->graph->find_global(task, "fog") ? GOBO_PART_FOG : 0);
 }
 
 /* [record] Makes and provides a scene output, with the size and the samples of `like`. */
@@ -64,8 +64,8 @@ static inline gobo_resource gobo_make_scene_output(gobo_task *task, const gobo_s
                                                    gobo_resource like)
 {
     gobo_texture_desc desc = {.size = sizeof desc,
-                              .name = output->name,
                               .format = output->format,
+                              .name = output->name,
                               .meaning = output->meaning,
                               .like = like,
                               .samples = gobo_info(task, like).samples};

@@ -10,6 +10,7 @@
  *   Whoever allocates frees. Text is UTF-8. Lists of names end with NULL.
  * - A call that fails notes why and returns zero. That fails the current phase, whatever the task
  *   returns, and later calls accept the zero quietly. So a task need not check each call.
+ * - A C++ exception that leaves a task's function fails the current phase, with its what().
  * - [Brackets] give the phases in which a call is allowed. Call only from the thread that the
  *   phase runs on, with the gobo_task that it was given:
  *     [setup]    open, create, init         on the build thread
@@ -286,6 +287,11 @@ typedef struct gobo_plugin {
     /* Features that the plugin can do without. They are enabled where the device has them, and
      * has_feature tells whether one is. */
     const char *const *optional_features;
+    /* For people, and each optional: who wrote it, its licence, best as an SPDX expression such as
+     * "MIT", and the address where it can be had. */
+    const char *author, *license, *url;
+    /* Other plugins whose task types it uses, each as "NAME" or "NAME >= VERSION". */
+    const char *const *required_plugins;
 } gobo_plugin;
 
 /* The one export. Returns a description that stays constant, or NULL if the host will not do. */

@@ -1,8 +1,8 @@
 /* Short calls over the ABI's tables. Nothing here is ABI: it all compiles into the plugin.
  *
  * A macro that takes `...` takes designated initialisers for the struct that its table entry
- * takes, and fills in the size. Those need C; from C++, pass gobo_make<gobo_pass_desc>() and the
- * like to the tables. */
+ * takes, and fills in the size. In C++ that needs C++20, and the members in the order of their
+ * declaration. From older C++, pass gobo_make<gobo_pass_desc>() and the like to the tables. */
 #ifndef GOBO_SDK_H
 #define GOBO_SDK_H
 
@@ -16,20 +16,19 @@
 
 #define GOBO_COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
-#ifdef __cplusplus
-template <typename T> inline T gobo_make()
-{
-    T value{};
-    value.size = sizeof value;
-    return value;
-}
+/* ---- Describing a plugin ---- */
+
+/* The version of the CMake project, where gobo_add_package() has defined it. */
+#ifndef GOBO_PROJECT_VERSION
+#define GOBO_PROJECT_VERSION ""
 #endif
 
+#ifdef __cplusplus
+#include <gobo/cxx.h>
+#else
 /* A pointer to a struct that has its size set, and a list of names that ends with NULL. */
 #define GOBO_DESC(type, ...) (&(type){.size = sizeof(type), __VA_ARGS__})
 #define GOBO_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-/* ---- Describing a plugin ---- */
 
 #define GOBO_PORTS(array)                                                                          \
     .ports = (array), .port_count = GOBO_COUNT(array), .port_stride = sizeof(gobo_port)
@@ -40,6 +39,13 @@ template <typename T> inline T gobo_make()
 #define GOBO_TASK_TYPE(...) GOBO_DESC(gobo_task_type, __VA_ARGS__)
 #define GOBO_TYPES(...) ((const gobo_task_type *const[]){__VA_ARGS__, NULL})
 #define GOBO_EXTENSIONS(...) ((const gobo_extension *const[]){__VA_ARGS__, NULL})
+
+/* A pointer to a region, and to a use that is bound to a slot. */
+#define GOBO_REGION(...) (&(gobo_region){.resource = __VA_ARGS__})
+#define GOBO_BOUND_USE(how, extra, at, ...)                                                        \
+    GOBO_DESC(gobo_use_desc, .access = (how), .flags = GOBO_USE_BIND | (extra), .slot = (at),      \
+              .resource = __VA_ARGS__)
+#endif
 
 /* Defines the library's export: GOBO_PLUGIN(.name = "glow", .types = GOBO_TYPES(&glow)) */
 #define GOBO_PLUGIN(...)                                                                           \
@@ -208,14 +214,11 @@ static inline float gobo_exposure_of(gobo_task *task, gobo_resource texture)
 
 /* The three usual uses, each bound to a slot: read; write part; write all of the content. */
 #define gobo_read(task, pass, at, ...)                                                             \
-    gobo_use(task, pass, .access = GOBO_READ, .flags = GOBO_USE_BIND, .slot = (at),                \
-             .resource = __VA_ARGS__)
+    (task)->graph->use(task, pass, GOBO_BOUND_USE(GOBO_READ, 0, at, __VA_ARGS__))
 #define gobo_write(task, pass, at, ...)                                                            \
-    gobo_use(task, pass, .access = GOBO_WRITE, .flags = GOBO_USE_BIND, .slot = (at),               \
-             .resource = __VA_ARGS__)
+    (task)->graph->use(task, pass, GOBO_BOUND_USE(GOBO_WRITE, 0, at, __VA_ARGS__))
 #define gobo_overwrite(task, pass, at, ...)                                                        \
-    gobo_use(task, pass, .access = GOBO_WRITE, .flags = GOBO_USE_BIND | GOBO_USE_OVERWRITE,        \
-             .slot = (at), .resource = __VA_ARGS__)
+    (task)->graph->use(task, pass, GOBO_BOUND_USE(GOBO_WRITE, GOBO_USE_OVERWRITE, at, __VA_ARGS__))
 
 /* A raster pass's next colour target, and its depth. */
 #define gobo_color_target(task, pass, ...)                                                         \
@@ -263,7 +266,6 @@ static inline gobo_resource gobo_record_subtask(gobo_task *task, gobo_task *sub)
 
 /* ---- Commands ---- */
 
-#define GOBO_REGION(...) (&(gobo_region){.resource = __VA_ARGS__})
 #define gobo_push(cmd, pointer) (cmd)->api->push(cmd, pointer, sizeof *(pointer))
 
 /* Binds a copy of some bytes to a slot, for this pass. */

@@ -49,5 +49,7 @@ for header in $(cd today && find gobo -name '*.h'); do
         first=(-include vulkan/vulkan_core.h)
     echo "#include <$header>" >alone.c
     quietly cc -std=c99 -Wpadded "${strict[@]}" "${first[@]}" alone.c
-    grep -q 'C only' "today/$header" || quietly c++ -std=c++11 "${strict[@]}" "${first[@]}" -x c++ alone.c
+    standard=c++11
+    ! grep -q 'C or C++20' "today/$header" || standard=c++20
+    quietly c++ -std=$standard "${strict[@]}" "${first[@]}" -x c++ alone.c
 done

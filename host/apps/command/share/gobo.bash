@@ -11,18 +11,19 @@ _gobo_types() {
 
 _gobo() {
     local gobo=$1 word=$2 previous=$3 command=${COMP_WORDS[1]} words= files=
+    [[ $command == dev ]] && command=view
     [[ $previous == -o ]] && previous=--output
     local value=
     [[ $previous =~ ^--[a-z-]+$ ]] && value=$(_gobo_value_of "$gobo" "$command" "$previous")
 
     if ((COMP_CWORD == 1)); then
-        words='render view run graph list new check --help --version'
+        words='render view run graph list new dev check install uninstall --help --version'
     elif [[ $value ]]; then
         case $previous in
         --graph) words='default volumetric studio demo minimal image' files=-f ;;
         --add) words=$(_gobo_types "$gobo") files=-f ;;
         --env) words=none files=-f ;;
-        --format | --depth) words=${value//|/ } ;;
+        --format | --depth | --lang | --kind) words=${value//|/ } ;;
         *) case $value in DIR) files=-d ;; *FILE* | *IMAGE | *PATH) files=-f ;; esac ;;
         esac
     elif [[ $word == -* ]]; then
@@ -30,6 +31,8 @@ _gobo() {
             sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     elif [[ $command == list ]]; then
         words=$(_gobo_types "$gobo") files=-f
+    elif [[ $command == uninstall ]]; then
+        words=$("$gobo" list 2>/dev/null | sed -n '/^Installed in /,$s/^  //p')
     elif [[ $command != new ]]; then
         files=-f
     fi

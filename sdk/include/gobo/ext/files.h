@@ -1,4 +1,4 @@
-/* Pictures, folders and a cache on disk, for tasks that load effects. Calls are [setup], but
+/* Pictures, folders, the files that ship with a plugin, and a cache on disk. Calls are [setup], but
  * not for `open`. As with read_file, a change to a path that a task has loaded, tested or listed
  * makes a new instance where the host watches, and results last until `destroy`. */
 #ifndef GOBO_EXT_FILES_H
@@ -55,7 +55,16 @@ typedef struct gobo_files_api {
      * compile many shaders, and returns when all are done. A job must not call the host. */
     void (*parallel_for)(gobo_task *task, uint32_t count, void (*job)(void *user, uint32_t index),
                          void *user);
+    /* The path of a file that ships with the task's plugin, from its path relative to the folder of
+     * the library. Give it to read_file or load_picture. Never NULL. */
+    const char *(*beside)(gobo_task *task, const char *name);
 } gobo_files_api;
+
+/* List GOBO_EXT_FILES in the plugin's required_extensions. */
+static inline const gobo_files_api *gobo_files_of(gobo_task *task)
+{
+    return (const gobo_files_api *)task->host->extension(task, GOBO_EXT_FILES);
+}
 
 #ifdef __cplusplus
 }

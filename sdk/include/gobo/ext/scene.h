@@ -200,10 +200,7 @@ static inline const gobo_scene_api *gobo_scene_of(gobo_task *task)
 #define gobo_add_drawing(task, pass, ...)                                                          \
     gobo_scene_of(task)->add_drawing(task, pass, GOBO_DESC(gobo_drawing_desc, __VA_ARGS__))
 #define gobo_material_read(task, material, at, ...)                                                \
-    gobo_scene_of(task)->material_use(task, material,                                              \
-                                      GOBO_DESC(gobo_use_desc, .access = GOBO_READ,                \
-                                                .flags = GOBO_USE_BIND, .slot = (at),              \
-                                                .resource = __VA_ARGS__))
+    gobo_scene_of(task)->material_use(task, material, GOBO_BOUND_USE(GOBO_READ, 0, at, __VA_ARGS__))
 
 #ifdef __cplusplus
 }

@@ -3,19 +3,17 @@
 
 #include "effect.comp.h" /* made by the build; defines effect_comp */
 
+static const gobo_port ports[] = {GOBO_EFFECT_PORTS};
+
+/* The parameters' places in their table. */
 enum {
     TINT,
     STRENGTH
 };
 
-static const gobo_port ports[] = {GOBO_EFFECT_PORTS};
-
 static const gobo_param params[] = {
-    [TINT] = {.name = "tint",
-              .doc = "What white becomes",
-              .type = GOBO_PARAM_COLOR,
-              .initial = "1,0.7,0.4"},
-    [STRENGTH] = {.name = "strength", .doc = "How much to tint", .initial = "0.8", .max = 1},
+    {.name = "tint", .doc = "What white becomes", .initial = "1,0.7,0.4", .type = GOBO_PARAM_COLOR},
+    {.name = "strength", .doc = "How much to tint", .initial = "0.8", .max = 1},
 };
 
 /* At every build: says what the pass reads and writes. */
@@ -37,9 +35,10 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t pass)
     gobo_effect_dispatch(task, cmd);
 }
 
-GOBO_PLUGIN(.name = "my_effect", .version = "0.1",
+GOBO_PLUGIN(.name = "my_effect", .version = GOBO_PROJECT_VERSION,
             .types = GOBO_TYPES(GOBO_TASK_TYPE(.id = "my_effect", .doc = "Tints the picture",
                                                .stage = GOBO_STAGE_AFTER_TONEMAP,
                                                .tables = GOBO_TABLES(GOBO_PORTS(ports),
                                                                      GOBO_PARAMS(params)),
-                                               .record = record, .execute = execute)))
+                                               .record = record, .execute = execute)),
+            .author = "Your name", .license = "Your licence", .url = "https://example.com")

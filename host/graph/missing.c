@@ -1,0 +1,134 @@
+#include "graph/missing.h"
+
+#include "graph/internal.h"
+#include "plugin/version.h"
+
+#include <string.h>
+
+#define OUTPUT_PREFIX "output_"
+
+static const gobo_library no_library = {{.name = "(missing)", .version = ""}, "(missing)"};
+
+static bool is_older(const gobo_plugin *plugin, const gobo_entry *entry)
+{
+    return entry->plugin && entry->version && strcmp(entry->plugin, plugin->name) == 0 &&
+           gobo_version_compare(plugin->version, entry->version) < 0;
+}
+
+/* A graph that was made with a newer version goes on asking for that one. */
+bool gobo_entry_note_plugin(gobo_entry *entry, const gobo_catalog *catalog)
+{
+    const gobo_type *type = entry->type ? gobo_catalog_find(catalog, entry->type, NULL) : NULL;
+    if (!type || gobo_catalog_is_bundled(catalog, type->library) ||
+        is_older(&type->library->plugin, entry))
+        return true;
+    const gobo_plugin *plugin = &type->library->plugin;
+    return gobo_text_assign(&entry->plugin, plugin->name) &&
+           gobo_text_assign(&entry->version, *plugin->version ? plugin->version : NULL) &&
+           gobo_text_assign(&entry->url, *plugin->url ? plugin->url : NULL);
+}
+
+/* "the plugin 'NAME', version V or later (URL)" */
+static gobo_error describe_need(const gobo_entry *entry)
+{
+    gobo_error need;
+    gobo_error_format(&need, "the plugin '%s'", entry->plugin);
+    if (entry->version)
+        gobo_error_format(&need, "%s, version %s or later", need.message, entry->version);
+    if (entry->url)
+        gobo_error_format(&need, "%s (%s)", need.message, entry->url);
+    return need;
+}
+
+/* Its ports are the entry's wires, and then "output". */
+static const gobo_type *make_stand_in(gobo_build *build, const gobo_entry *entry, const char *why)
+{
+    uint32_t inputs = entry->inputs.count;
+    gobo_type *type = gobo_node_alloc(build->host, 1, sizeof *type);
+    gobo_port *ports = gobo_node_alloc(build->host, inputs + 1, sizeof *ports);
+    if (!type || !ports)
+        return NULL;
+    for (uint32_t i = 0; i < inputs; i++)
+        ports[i] = (gobo_port){entry->inputs.items[i].name, "", .flags = GOBO_PORT_OPTIONAL};
+    ports[inputs] = (gobo_port){"output", "", .flags = GOBO_PORT_OUTPUT | GOBO_PORT_OPTIONAL};
+    *type = (gobo_type){.vtable = {.id = entry->type, .doc = gobo_node_copy_text(build->host, why)},
+                        .rows = {.ports = ports, .port_count = inputs + 1},
+                        .library = &no_library,
+                        .stands_in = true};
+    /* Its usual stage is unknown, and any will do. */
+    const gobo_document *document = build->document;
+    for (uint32_t i = 0; !type->vtable.stage && i < document->entries.count; i++)
+        if (!document->entries.items[i].type)
+            type->vtable.stage = document->entries.items[i].name;
+    return type;
+}
+
+const gobo_type *gobo_build_type_for(gobo_build *build, const gobo_entry *entry)
+{
+    const gobo_node *before = gobo_build_task_of(build->previous, entry);
+    gobo_error why;
+    const gobo_type *type = gobo_catalog_find(build->catalog, entry->type, &why);
+    if (type && is_older(&type->library->plugin, entry) && !(before && before->type == type))
+        gobo_logger_say(&build->runtime->logger, GOBO_LOG_WARNING,
+                        "task '%s' was made with %s, but %s is version '%s'", entry->name,
+                        describe_need(entry).message, type->library->path,
+                        type->library->plugin.version);
+    if (type)
+        return type;
+    if (entry->plugin)
+        gobo_error_prepend(&why, "it needs %s; ", describe_need(entry).message);
+    /* A swap that would take away the type of a task that works is still refused. */
+    if (build->runtime->passes_missing && (!before || before->type->stands_in)) {
+        gobo_error_prepend(&why, "task '%s' is passed through: ", entry->name);
+        return make_stand_in(build, entry, why.message);
+    }
+    gobo_node_fail_code(build->host, gobo_error_code(&why), "task '%s': %s", entry->name,
+                        why.message);
+    return NULL;
+}
+
+static gobo_res *input_named(const gobo_node *node, const char *name)
+{
+    uint32_t port = gobo_port_index(&node->rows, name, false, NULL);
+    return port == UINT32_MAX ? NULL : node->ports[port];
+}
+
+void gobo_stand_in_record(gobo_node *node, gobo_res *source)
+{
+    uint32_t inputs = node->entry->inputs.count;
+    gobo_port *ports = (gobo_port *)node->type->rows.ports; /* which make_stand_in allocated */
+    gobo_res *first = NULL;
+    for (uint32_t i = inputs; i-- > 0;) {
+        node->ports[i] = gobo_build_source(node->build, node->entry->inputs.items[i].text, NULL);
+        ports[i].kind = node->ports[i] ? node->ports[i]->kind : GOBO_TEXTURE;
+        first = node->ports[i] ? node->ports[i] : first;
+    }
+    /* A task that has a target draws on it, and gives it out. */
+    gobo_res *const choices[] = {input_named(node, "target"), input_named(node, "source"), source,
+                                 first};
+    for (size_t i = 0; !node->ports[inputs] && i < sizeof choices / sizeof(gobo_res *); i++)
+        node->ports[inputs] = choices[i];
+    ports[inputs].kind = node->ports[inputs] ? node->ports[inputs]->kind : GOBO_TEXTURE;
+    node->first_pass = node->build->passes.count;
+    node->recorded = true;
+}
+
+gobo_res *gobo_stand_in_port(const gobo_node *node, const char *port)
+{
+    if (gobo_text_equal(port, "output"))
+        return node->ports[node->entry->inputs.count];
+    bool is_output = strncmp(port, OUTPUT_PREFIX, strlen(OUTPUT_PREFIX)) == 0;
+    return input_named(node, is_output ? port + strlen(OUTPUT_PREFIX) : port);
+}
+
+gobo_res *gobo_stand_in_for(const gobo_node *node, const char *source, const gobo_port *input)
+{
+    gobo_res *passed = gobo_stand_in_port(node, strrchr(source, '.') + 1);
+    if (passed && gobo_port_accepts(input, passed))
+        return passed;
+    if (input->kind != GOBO_TEXTURE || input->flags & GOBO_PORT_OPTIONAL ||
+        (input->fallback && *input->fallback))
+        return NULL;
+    return gobo_build_find(node->build, input->formats == GOBO_FORMATS_DEPTH ? "default_depth"
+                                                                             : "default_color");
+}
