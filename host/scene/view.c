@@ -8,6 +8,9 @@
 /* The near plane, as a share of the distance to the subject. Reversed floating-point depth loses no
  * precision by its being small. */
 #define NEAR_FRACTION 0.005
+/* Orthographic depth is linear, so a far plane much beyond the scene leaves too few depths for the
+ * scene itself. It is drawn in to about this many times the distance to the scene's far side. */
+#define ORTHOGRAPHIC_REACHES 16
 
 /* What is looked at, in absolute coordinates. */
 typedef struct subject {
@@ -210,6 +213,8 @@ static void choose_planes(const gobo_view *view, const subject *seen, gobo_view_
     reach = fmax(reach * 1.001, near_plane * 2);
     if (far_plane == 0)
         far_plane = view->half_height > 0 ? reach : INFINITY;
+    else if (view->half_height > 0 && far_plane > 2 * ORTHOGRAPHIC_REACHES * reach)
+        far_plane = exp2(ceil(log2(ORTHOGRAPHIC_REACHES * reach)));
     out->near_plane = (float)near_plane;
     out->far_plane = (float)far_plane;
     out->reach = (float)reach;

@@ -1,5 +1,8 @@
 #include "atlas.h"
 
+#include <float.h>
+#include <math.h>
+
 enum {
     CUBE_FACES = 6,
     LEAST_TILE = 32
@@ -112,6 +115,11 @@ void atlas_assign(shadow_atlas *atlas, fit_subject subject)
         subject.scene->object_count ? lesser(subject.scene->light_count, atlas->light_capacity) : 0;
     memset(atlas->lenses, 0, atlas->view_count * sizeof *atlas->lenses);
     memset(atlas->lights, 0, atlas->light_count * sizeof *atlas->lights);
+    atlas->rounding = 0;
+    for (int i = 0; i < 3; i++)
+        atlas->rounding =
+            fmaxf(atlas->rounding,
+                  2 * FLT_EPSILON * fmaxf(-subject.scene->min[i], subject.scene->max[i]));
     assign_suns(atlas, subject);
     if (atlas->view_count > atlas->whole_layers)
         assign_lamps(atlas, subject);
@@ -129,5 +137,11 @@ gobo_shadow_view atlas_describe(const shadow_atlas *atlas, uint32_t view)
         .limit = 1 - (FIT_MARGIN - 1) / half,
     };
     lens_matrix(&atlas->lenses[view], described.matrix);
+    /* On a huge ground that can be many texels, and it would shadow itself, the more under a low
+     * sun. */
+    const shadow_lens *lens = &atlas->lenses[view];
+    if (lens->orthographic)
+        described.matrix[14] +=
+            atlas->rounding / (fmaxf(fabsf(lens->view[6]), 0.25f) * lens->far_plane);
     return described;
 }

@@ -27,6 +27,7 @@ typedef struct shadow_atlas {
     shadow_lens lenses[GOBO_SHADOW_VIEWS];
     gobo_shadow_light *lights;
     uint32_t light_count;
+    float rounding; /* how far floats can misplace a surface of the scene */
 } shadow_atlas;
 
 typedef struct shadow_tile {

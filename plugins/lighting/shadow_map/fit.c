@@ -5,7 +5,9 @@
 /* A cascade at least this wide, as a part of the whole scene, gives way to one that covers it. */
 static const float nearly_all = 0.6f;
 /* Each cascade reaches this many times as far as the one before. */
-static const float least_ratio = 2.5f, most_ratio = 8;
+static const float least_ratio = 2.5f, usual_ratio = 8, most_ratio = 32;
+/* An object or a figure is small if the scene is this many times as large. */
+static const float small = 8;
 /* The most texels from a cascade's front to its back: 16 bits then tell a quarter of one. */
 static const float cascade_depth = 16384;
 static const float widest_spot = 1.4f; /* radians from the axis; it is lit beyond */
@@ -119,7 +121,7 @@ static float sphere_around(const gobo_camera_block *camera, span depths, float c
     return hypotf(depths.high - at, camera->orthographic ? corner : corner * depths.high);
 }
 
-uint32_t fit_cascades(const fit_subject *subject, uint32_t most, shadow_lens *lenses)
+static uint32_t along_the_view(const fit_subject *subject, uint32_t most, shadow_lens *lenses)
 {
     const gobo_camera_block *camera = subject->camera;
     light_space space = space_of(subject);
@@ -132,10 +134,11 @@ uint32_t fit_cascades(const fit_subject *subject, uint32_t most, shadow_lens *le
     nearest = fminf(nearest, furthest);
 
     /* Over a wide landscape, the eye's height tells how near the nearest detail is. */
-    float first =
-        steady(fmaxf(4 * fabsf(camera->position[1] - subject->scene->min[1]), furthest / 1024));
+    float first = steady(fmaxf(4 * fabsf(camera->position[1] - subject->scene->min[1]),
+                               fminf(furthest / 512, 256 * camera->near_plane)));
+    float widest = glm_clamp(cbrtf(furthest / first), usual_ratio, most_ratio);
     float ratio =
-        glm_clamp(powf(furthest / first, 1 / fmaxf(1, (float)most - 1)), least_ratio, most_ratio);
+        glm_clamp(powf(furthest / first, 1 / fmaxf(1, (float)most - 1)), least_ratio, widest);
     span slice = {nearest, nearest};
     for (uint32_t i = 0; i < most; i++) {
         float centre[3];
@@ -149,6 +152,84 @@ uint32_t fit_cascades(const fit_subject *subject, uint32_t most, shadow_lens *le
             return i + 1;
     }
     return most;
+}
+
+static float longest_side(const float min[3], const float max[3])
+{
+    return fmaxf(fmaxf(max[0] - min[0], max[1] - min[1]), max[2] - min[2]);
+}
+
+void fit_find_figure(const gobo_scene_state *scene, fit_figure *figure)
+{
+    if (figure->version == scene->objects_version)
+        return;
+    *figure = (fit_figure){
+        scene->objects_version, false, {FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+    float most = longest_side(scene->min, scene->max) / small;
+    for (uint32_t i = 0; i < scene->object_count; i++) {
+        const gobo_object_row *object = &scene->objects[i];
+        if (object->flags & GOBO_OBJECT_HIDDEN || longest_side(object->min, object->max) > most)
+            continue;
+        for (int axis = 0; axis < 3; axis++) {
+            figure->min[axis] = glm_min(figure->min[axis], object->min[axis] - scene->displacement);
+            figure->max[axis] = glm_max(figure->max[axis], object->max[axis] + scene->displacement);
+        }
+        figure->found = longest_side(figure->min, figure->max) < most;
+        if (!figure->found)
+            return;
+    }
+}
+
+/* Covers the figure with room for a cascade's rim, and as much of its shadow as depths allow. */
+static shadow_lens around_figure(const fit_subject *subject, const float centre[3])
+{
+    const fit_figure *figure = subject->figure;
+    float radius = 0.6f * glm_vec3_distance((float *)figure->min, (float *)figure->max);
+    light_space space = space_of(subject);
+    for (int i = 0; i < 3; i++) {
+        float middle = dot3(centre, space.axes[i]);
+        space.scene[i] = (span){middle - (i < 2 ? radius : 15 * radius), middle + radius};
+    }
+    return orthographic(&space, centre, INFINITY, subject->texels, cascade_depth);
+}
+
+static bool covers(const shadow_lens *lens, const float point[3])
+{
+    mat4 matrix;
+    vec3 clip;
+    lens_matrix(lens, (float *)matrix);
+    glm_mat4_mulv3(matrix, (float *)point, 1, clip);
+    return fmaxf(fabsf(clip[0]), fabsf(clip[1])) < 1;
+}
+
+/* Cascades that follow the view are as coarse as the ground is wide. Where that would show on the
+ * figure, it gets one of its own, if need be in place of the last but one. */
+uint32_t fit_cascades(const fit_subject *subject, uint32_t most, shadow_lens *lenses)
+{
+    const float texels_in_view = 512; /* over the picture's height, which is sharp enough */
+    const gobo_camera_block *camera = subject->camera;
+    uint32_t count = along_the_view(subject, most, lenses), holder = 0;
+    if (!subject->figure->found || most == 1)
+        return count;
+    vec3 centre;
+    glm_vec3_center((float *)subject->figure->min, (float *)subject->figure->max, centre);
+    while (holder + 1 < count && !covers(&lenses[holder], centre))
+        holder++;
+    shadow_lens own = around_figure(subject, centre);
+    float away = glm_vec3_distance(centre, (float *)camera->position);
+    float height = 2 / fabsf(camera->projection[5]) * (camera->orthographic ? 1 : away);
+    if (lenses[holder].texel < fmaxf(2 * own.texel, height / texels_in_view) ||
+        (subject->distance > 0 && away > subject->distance))
+        return count;
+    if (count == most) {
+        lenses[count - 2] = lenses[count - 1];
+        count--;
+    }
+    uint32_t at = count;
+    for (; at > 0 && lenses[at - 1].texel > own.texel; at--)
+        lenses[at] = lenses[at - 1];
+    lenses[at] = own;
+    return count + 1;
 }
 
 shadow_lens fit_surroundings(const fit_subject *subject)

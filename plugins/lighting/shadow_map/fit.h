@@ -14,14 +14,24 @@ typedef struct shadow_lens {
     uint32_t orthographic;
 } shadow_lens;
 
+/* What stands on a ground that is far larger than itself. */
+typedef struct fit_figure {
+    uint64_t version; /* of the objects that it was looked for among */
+    bool found;
+    float min[3], max[3];
+} fit_figure;
+
 typedef struct fit_subject {
     const gobo_scene_state *scene;
     const gobo_camera_block *camera;
     const gobo_light *light;
-    uint32_t texels; /* along a side of each view */
-    float distance;  /* from the camera, up to which shadows matter; 0: any */
+    uint32_t texels;          /* along a side of each view */
+    float distance;           /* from the camera, up to which shadows matter; 0: any */
+    const fit_figure *figure; /* for cascades */
 } fit_subject;
 
+/* Looks again if the objects have changed. */
+void fit_find_figure(const gobo_scene_state *scene, fit_figure *figure);
 /* Returns how many it made: fewer than `most` where more would be no sharper. */
 uint32_t fit_cascades(const fit_subject *subject, uint32_t most, shadow_lens *lenses);
 /* One view of a directional light, for every direction around the camera. */

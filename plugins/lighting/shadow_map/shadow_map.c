@@ -150,6 +150,7 @@ typedef struct shadow_state {
     uint32_t layout[4];             /* and whether backs were drawn */
     uint64_t versions[MOST_LAYERS]; /* of the objects in each layer; 0: not the scene's */
     shadow_lens lenses[GOBO_SHADOW_VIEWS];
+    fit_figure figure;
 } shadow_state;
 
 /* ---- Recording ---- */
@@ -350,9 +351,12 @@ static void event(gobo_task *task, uint32_t id, const gobo_event *what)
 {
     (void)id, (void)what;
     shadow_build *self = task->build;
-    atlas_assign(&self->atlas, (fit_subject){self->scene->state(task), task->camera,
-                                             .distance = gobo_float(task, DISTANCE)});
     shadow_state *drawn = task->state;
+    if (self->atlas.whole_layers)
+        fit_find_figure(self->scene->state(task), &drawn->figure);
+    atlas_assign(&self->atlas,
+                 (fit_subject){self->scene->state(task), task->camera,
+                               .distance = gobo_float(task, DISTANCE), .figure = &drawn->figure});
     const uint32_t layout[4] = {self->atlas.whole_layers, self->atlas.grid, self->atlas.view_count,
                                 (uint32_t)gobo_int(task, TWO_SIDED)};
     bool lost =

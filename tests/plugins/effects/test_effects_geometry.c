@@ -55,6 +55,25 @@ static void a_corner_is_near_its_analytic_value(void)
     }
 }
 
+/* The crease of a_corner_is_near_its_analytic_value, along parallel rays. */
+static void a_distant_far_plane_changes_no_occlusion(void)
+{
+    stage_scene("ambient_occlusion", SIZE, SIZE);
+    add_floor(matte);
+    stage_card(0, -0.4f, -3, 40, 0.6f, 0);
+    for (int distant = 0; distant < 2; distant++) {
+        RIG_OK(gobo_renderer_set_view(stage_renderer(),
+                                      GOBO_DESC(gobo_view, .eye = {0, 2, 0}, .target = {0, -1, -3},
+                                                .half_height = 1, .far_plane = distant ? 1e6f : 10),
+                                      RIG_ERROR));
+        show_occlusion();
+        if (!distant)
+            picture_grab(&plain, SIZE, SIZE);
+    }
+    CU_ASSERT(rig_pixel(SIZE / 2, SIZE / 2 + 1)[0] < 0.8);
+    CHECK_NEAR(picture_mean_difference(&plain), 0, 0.001);
+}
+
 static void occlusion_spares_direct_light(void)
 {
     stage_scene("ambient_occlusion", SIZE, SIZE);
@@ -173,7 +192,8 @@ static void outlines_follow_silhouettes_and_creases(void)
 }
 
 TEST_MAIN(TEST(a_plane_is_open), TEST(a_corner_is_near_its_analytic_value),
-          TEST(occlusion_spares_direct_light), TEST(a_mirror_floor_reflects_to_the_right_pixel),
+          TEST(a_distant_far_plane_changes_no_occlusion), TEST(occlusion_spares_direct_light),
+          TEST(a_mirror_floor_reflects_to_the_right_pixel),
           TEST(a_glossy_reflection_takes_no_colour_from_the_background),
           TEST(circles_of_confusion_follow_the_thin_lens),
           TEST(automatic_focus_keeps_the_subject_crisp),

@@ -201,6 +201,26 @@ static void cascades_are_sharp_near_and_far(void)
     check_shadows(&it);
 }
 
+/* The ground is 100,000 times as wide as what stands on it, and so thick that the eye's height
+ * above its foot tells nothing. */
+static void a_small_thing_on_a_huge_ground(void)
+{
+    yard it = start_yard(1e5);
+    it.boxes[0].centre.at[1] = -500;
+    it.boxes[0].half.at[1] = 500;
+    stage_move(it.on, it.nodes[0], transform_of(it.boxes[0]));
+    add_light(&it, GOBO_SCENE_DIRECTIONAL, (vector){{2, 3, -2}});
+    check_shadows(&it);
+}
+
+static void small_things_far_apart_on_a_huge_ground(void)
+{
+    yard it = start_yard(5e4);
+    add_box(&it, (box){{{3e4, 1, 3e4}}, {{1, 1, 1}}});
+    add_light(&it, GOBO_SCENE_DIRECTIONAL, (vector){{2, 3, -2}});
+    check_shadows(&it);
+}
+
 /* The cloud is far in front of the near cascades, and the pit far behind them. */
 static void cascades_reach_all_depths(void)
 {
@@ -352,7 +372,8 @@ static void edges_stay_put_as_the_view_moves(void)
 }
 
 TEST_MAIN(TEST(the_sun), TEST(a_low_sun_and_one_overhead), TEST(cascades_are_sharp_near_and_far),
-          TEST(cascades_reach_all_depths), TEST(a_spot), TEST(a_point_light_in_all_six_directions),
-          TEST(all_kinds_at_once_among_many_objects), TEST(maps_are_kept_until_something_changes),
-          TEST(masks_cut_holes_in_shadows), TEST(backs_stop_sunlight_if_two_sided),
-          TEST(edges_stay_put_as_the_view_moves))
+          TEST(cascades_reach_all_depths), TEST(a_small_thing_on_a_huge_ground),
+          TEST(small_things_far_apart_on_a_huge_ground), TEST(a_spot),
+          TEST(a_point_light_in_all_six_directions), TEST(all_kinds_at_once_among_many_objects),
+          TEST(maps_are_kept_until_something_changes), TEST(masks_cut_holes_in_shadows),
+          TEST(backs_stop_sunlight_if_two_sided), TEST(edges_stay_put_as_the_view_moves))
