@@ -81,9 +81,9 @@ typedef struct air_build {
     const gobo_scene_api *scene;
     air_settings settings;
     air_grid grid;
-    gobo_resource screen;  /* what the froxels' last pass writes */
-    gobo_resource history; /* last frame's froxels, or 0 */
-    gobo_value map_size;   /* for the sub-tasks */
+    gobo_resource screen;       /* what the froxels' last pass writes */
+    gobo_resource history;      /* last frame's froxels, or 0 */
+    gobo_value map_size, reach; /* for the sub-tasks */
 } air_build;
 
 /* [record] Gives a compute pass its pipeline, and the depth at slot 0. */

@@ -42,7 +42,7 @@ static void add_map(gobo_task *task, sun *it)
     snprintf(name, sizeof name, "directional:%u", (unsigned)it->index);
     gobo_connect(task, map, "light", gobo_find(task, name));
     gobo_set(task, map, "globals", "false");
-    gobo_forward(task, MAX_DISTANCE, map, "map_distance");
+    task->graph->forward(task, map, "map_distance", &self->reach);
     task->graph->forward(task, map, "map_size", &self->map_size);
     task->graph->record_subtask(task, map, 0);
     it->map = task->graph->subtask_output(task, map, "output_depth");

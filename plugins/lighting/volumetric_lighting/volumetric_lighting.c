@@ -29,14 +29,18 @@ static const gobo_param params[] = {
                  .initial = "medium",
                  .flags = GOBO_PARAM_REBUILD},
     [SCATTERING] = {.name = "scattering",
-                    .doc = "The share of light that a metre of air scatters",
+                    .doc = "The share of light that a metre of air scatters. -1: to suit the "
+                           "scene's size, or 0.02 if `extinction` is set",
                     .type = GOBO_PARAM_COLOR,
-                    .initial = "0.02,0.02,0.02",
+                    .initial = "-1,-1,-1",
+                    .min = -1,
                     .max = 1000},
     [EXTINCTION] = {.name = "extinction",
-                    .doc = "The share of light that a metre of air takes out of the view",
+                    .doc = "The share of light that a metre of air takes out of the view. -1: to "
+                           "suit the scene's size, or 0.02 if `scattering` is set",
                     .type = GOBO_PARAM_COLOR,
-                    .initial = "0.02,0.02,0.02",
+                    .initial = "-1,-1,-1",
+                    .min = -1,
                     .max = 1000},
     [ANISOTROPY] = {.name = "anisotropy",
                     .doc = "Above 0, air glows most when you look towards the light",
@@ -44,9 +48,9 @@ static const gobo_param params[] = {
                     .min = -0.99,
                     .max = 0.99},
     [MAX_DISTANCE] = {.name = "max_distance",
-                      .doc = "How far from the camera the air ends",
-                      .initial = "40",
-                      .min = 0.001,
+                      .doc = "How far from the camera the air ends. 0: to suit the scene's size, "
+                             "or 40 if `scattering` or `extinction` is set",
+                      .initial = "0",
                       .max = 100000},
     [AMBIENT] = {.name = "ambient",
                  .doc = "Light from all sides that casts no shadow, in nits",
@@ -145,19 +149,57 @@ static gobo_status record(gobo_task *task)
     return GOBO_OK;
 }
 
+static float extent_of(const gobo_scene_state *scene)
+{
+    return hypotf(hypotf(scene->max[0] - scene->min[0], scene->max[1] - scene->min[1]),
+                  scene->max[2] - scene->min[2]);
+}
+
 /* Slices are finest over the scene's own extent. The knee is a power of two, so that it stays put
  * while objects move. */
 static air_slices choose_slices(const gobo_scene_state *scene, uint32_t count, float reach)
 {
-    float extent = hypotf(hypotf(scene->max[0] - scene->min[0], scene->max[1] - scene->min[1]),
-                          scene->max[2] - scene->min[2]);
+    float extent = extent_of(scene);
     extent = extent > 0 ? fminf(fmaxf(extent, reach / 512), reach) : reach;
     float knee = exp2f(roundf(log2f(extent / 4)));
     return (air_slices){(float)count, reach, knee,
                         count ? log2f(1 + reach / knee) / (float)count : 0};
 }
 
-static void read_params(gobo_task *task, air_settings *air)
+static bool is_set(gobo_task *task, uint32_t coefficient)
+{
+    const float *color = gobo_vector(task, coefficient);
+    return color[0] >= 0 || color[1] >= 0 || color[2] >= 0;
+}
+
+typedef struct default_air {
+    float density, reach;
+} default_air;
+
+/* Air that suits the scene reaches across it, and is thicker for an eye inside: shafts need that in
+ * a room, but it would veil a model. The reach goes in steps, so that history outlasts motion. */
+static default_air choose_air(gobo_task *task, const gobo_scene_state *scene)
+{
+    const float depth_inside = 0.5f, depth_outside = 0.08f; /* optical, over the reach */
+    const default_air in_metres = {0.02f, 40};
+    float extent = extent_of(scene), outside = 0;
+    if (is_set(task, SCATTERING) || is_set(task, EXTINCTION) || !(extent > 0))
+        return in_metres;
+    for (int i = 0; i < 3; i++) {
+        float eye = task->camera->position[i];
+        outside = hypotf(outside, eye - fminf(fmaxf(eye, scene->min[i]), scene->max[i]));
+    }
+    float reach = exp2f(ceilf(4 * log2f(extent + outside)) / 4);
+    float inside = fmaxf(1 - 8 * outside / extent, 0);
+    return (default_air){(depth_outside + inside * (depth_inside - depth_outside)) / reach, reach};
+}
+
+static float or_default(float value, float otherwise)
+{
+    return value < 0 ? otherwise : value;
+}
+
+static void read_params(gobo_task *task, air_settings *air, float density)
 {
     air->anisotropy = gobo_float(task, ANISOTROPY);
     air->sky_light = gobo_float(task, SKY_LIGHT);
@@ -166,8 +208,8 @@ static void read_params(gobo_task *task, air_settings *air)
     air->noise = gobo_float(task, NOISE);
     air->noise_frequency = 1 / (gobo_float(task, NOISE_SIZE) * NOISE_CELLS);
     for (int i = 0; i < 3; i++) {
-        air->scattering[i] = gobo_vector(task, SCATTERING)[i];
-        air->extinction[i] = gobo_vector(task, EXTINCTION)[i];
+        air->scattering[i] = or_default(gobo_vector(task, SCATTERING)[i], density);
+        air->extinction[i] = or_default(gobo_vector(task, EXTINCTION)[i], density);
         air->ambient[i] = gobo_vector(task, AMBIENT)[i];
         air->drift[i] =
             fmodf(gobo_vector(task, WIND)[i] * task->frame->time * air->noise_frequency, 1);
@@ -181,8 +223,11 @@ static void event(gobo_task *task, uint32_t id, const gobo_event *frame)
     state *last = task->state;
     air_settings *air = &self->settings;
     const gobo_scene_state *scene = self->scene->state(task);
-    read_params(task, air);
-    air->slices = choose_slices(scene, self->grid.slices, gobo_float(task, MAX_DISTANCE));
+    default_air usual = choose_air(task, scene);
+    read_params(task, air, usual.density);
+    self->reach.v[0] =
+        gobo_float(task, MAX_DISTANCE) > 0 ? gobo_float(task, MAX_DISTANCE) : usual.reach;
+    air->slices = choose_slices(scene, self->grid.slices, self->reach.v[0]);
     memcpy(air->previous_eye, last->eye, sizeof last->eye);
     bool related = !(task->frame->flags & GOBO_FRAME_CUT) &&
                    air->slices.knee == last->slices.knee && air->slices.reach == last->slices.reach;

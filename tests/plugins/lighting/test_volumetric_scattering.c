@@ -216,6 +216,24 @@ static void noise_drifts_and_keeps_the_mean_density(void)
     CU_ASSERT(change > 0.05 * even);
 }
 
+/* In ambient light of 1, the background shows 1 - exp(-depth) of the air's optical depth. */
+static void the_default_air_suits_the_scene(void)
+{
+    air_case setup = air_facing_a_wall();
+    setup.lights[0].intensity = 0;
+    setup.ambient = 1;
+    setup.scattering = setup.extinction[0] = setup.extinction[1] = setup.extinction[2] = -1;
+    setup.max_distance = 0;
+    for (int method = 0; method < 2; method++) {
+        double size = method ? 0.01 : 1000;
+        setup.boxes[0] = (air_box){{size, size, size}, {2 * size, 2 * size, 2 * size}};
+        CHECK_NEAR((air_start(&setup, methods[method]), rig_render(1, 0)[0]), 1 - exp(-0.08), 1e-3);
+        /* With one coefficient given, the rest is 0.02 a metre over 40 metres. */
+        rig_set("air.scattering=0.01");
+        CHECK_NEAR(rig_render(1, 0)[0], 0.5 * (1 - exp(-0.8)), 2e-3);
+    }
+}
+
 static void tiny_and_odd_sizes_work(void)
 {
     air_case setup = air_facing_a_wall();
@@ -233,4 +251,5 @@ TEST_MAIN(TEST(open_air_follows_the_closed_form), TEST(glass_is_fogged_at_its_ow
           TEST(two_suns_add_up_for_parallel_rays_too), TEST(no_light_gets_through_a_thin_roof),
           TEST(shafts_are_right_along_the_light), TEST(lamps_cast_shadows_in_the_air),
           TEST(many_lamps_all_shine), TEST(ambient_light_fills_height_fog),
-          TEST(noise_drifts_and_keeps_the_mean_density), TEST(tiny_and_odd_sizes_work))
+          TEST(noise_drifts_and_keeps_the_mean_density), TEST(the_default_air_suits_the_scene),
+          TEST(tiny_and_odd_sizes_work))
