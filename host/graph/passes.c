@@ -211,6 +211,22 @@ static bool attach(gobo_build_pass *pass, gobo_pass_use *use, gobo_error *why)
     return true;
 }
 
+static uint32_t samples_in(const gobo_build_pass *pass, const gobo_res *texture)
+{
+    return texture->twin && pass->index < texture->single_from ? texture->twin->samples : 1;
+}
+
+static bool read_samples(gobo_build_pass *pass, gobo_pass_use *use, gobo_error *why)
+{
+    if (use->access != GOBO_READ || samples_in(pass, use->resource) <= 1)
+        return gobo_error_as(
+            why, PLUGIN_MISUSE,
+            "GOBO_USE_SAMPLES is for a GOBO_READ of a texture with several samples");
+    use->attached = use->resource->twin;
+    pass->flags &= ~(uint32_t)(GOBO_PASS_PER_PIXEL | GOBO_PASS_ONE_DISPATCH);
+    return true;
+}
+
 static void make_single(const gobo_build_pass *pass, gobo_res *texture)
 {
     if (!pass->dropped)
@@ -236,6 +252,7 @@ gobo_pass_use *gobo_pass_add_use(gobo_node *node, gobo_build_pass *pass, const g
         (writes && !pass->dropped && !check_writer(node, resource, &why)) ||
         (texture &&
          (!check_format(node, desc->access, resource, &why) || !check_overlap(pass, use, &why))) ||
+        (desc->flags & GOBO_USE_SAMPLES && !read_samples(pass, use, &why)) ||
         (is_target(desc->access) && !attach(pass, use, &why))) {
         gobo_node_fail_code(node, gobo_error_code(&why), "pass '%s' cannot use '%s': %s",
                             pass->name, resource->name, why.message);
@@ -258,11 +275,6 @@ void gobo_api_use(gobo_task *task, gobo_pass handle, const gobo_use_desc *theirs
         gobo_node_may(node, GOBO_PHASE_RECORD, "use") ? gobo_node_pass(node, handle, "use") : NULL;
     if (pass)
         gobo_pass_add_use(node, pass, &desc);
-}
-
-static uint32_t samples_in(const gobo_build_pass *pass, const gobo_res *texture)
-{
-    return texture->twin && pass->index < texture->single_from ? texture->twin->samples : 1;
 }
 
 static uint32_t extent(uint32_t size, const gobo_pass_use *use)

@@ -172,6 +172,7 @@ static void add_light(gobo_build *build)
         return;
     conversion->pass->before = mapper; /* it may work in place, and so change the meaning */
     conversion->exposed |= mapper != NULL;
+    conversion->flags &= ~(uint32_t)GOBO_CONVERT_DISPLAY;
     if (mapper && *later.message)
         gobo_logger_say(&build->runtime->logger, GOBO_LOG_WARNING,
                         "the scene's light is taken before '%s', so it lacks %s; to get the "

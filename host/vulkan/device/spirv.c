@@ -131,7 +131,7 @@ static bool describe_image(const module *m, spvc_type type, gobo_binding *bindin
 {
     SpvDim dim = spvc_type_get_image_dimension(type);
     bool arrayed = spvc_type_get_image_arrayed(type);
-    if (spvc_type_get_image_multisampled(type) || dim < SpvDim2D || dim > SpvDimCube)
+    if (dim < SpvDim2D || dim > SpvDimCube)
         return false;
     if (dim == SpvDim3D)
         binding->view_type = VK_IMAGE_VIEW_TYPE_3D;
@@ -143,6 +143,7 @@ static bool describe_image(const module *m, spvc_type type, gobo_binding *bindin
         spvc_compiler_get_type_handle(m->compiler, spvc_type_get_image_sampled_type(type)));
     binding->integer = texel >= SPVC_BASETYPE_INT8 && texel <= SPVC_BASETYPE_UINT64;
     binding->is_signed = texel == SPVC_BASETYPE_INT32;
+    binding->multisampled = spvc_type_get_image_multisampled(type);
     binding->shadow = spvc_type_get_image_is_depth(type);
     binding->format = storage_format(spvc_type_get_image_storage_format(type));
     return true;

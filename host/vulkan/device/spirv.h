@@ -21,7 +21,7 @@ typedef struct gobo_binding {
     uint8_t view_type; /* VkImageViewType */
     uint8_t stages;    /* VkShaderStageFlags */
     uint8_t format;    /* gobo_format that a storage image names; 0: none */
-    bool integer, is_signed, shadow;
+    bool integer, is_signed, shadow, multisampled;
 } gobo_binding;
 
 typedef struct gobo_reflection {

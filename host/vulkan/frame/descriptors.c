@@ -120,7 +120,7 @@ static bool describe_slot(const gobo_exec *exec, const gobo_binding *binding, go
     if (!slot->use)
         return gobo_error_as(why, WRONG_KIND,
                              "the shader expects a texture, but an upload is bound");
-    return describe_image(slot->use->resource->object, slot->use, binding, slot->sampler,
+    return describe_image(slot->use->attached->object, slot->use, binding, slot->sampler,
                           &out->image, why);
 }
 

@@ -110,7 +110,7 @@ static const gobo_pass_use *read_global(gobo_node *node, gobo_build_pass *pass,
     const gobo_res *resource = global->resource;
     uint32_t layers = resource->shape == GOBO_SHAPE_3D ? 1 : resource->layers;
     for (const gobo_pass_use *use = pass->uses; use; use = use->next)
-        if (use->resource == resource && use->access == GOBO_READ &&
+        if (use->attached == resource && use->access == GOBO_READ &&
             use->sampler == global->sampler && use->mips == resource->mips && use->layers == layers)
             return use;
     return gobo_pass_add_use(node, pass,
@@ -128,8 +128,9 @@ static bool bind_global(gobo_node *node, gobo_build_pipeline *pipeline, const go
                              "its shaders use binding %u, but its `globals` name only %u",
                              binding->number, pipeline->global_count);
     if (binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
-        binding->type == VK_DESCRIPTOR_TYPE_SAMPLER)
-        return gobo_error_as(why, PLUGIN_MISUSE, "global binding '%s' can only be sampled",
+        binding->type == VK_DESCRIPTOR_TYPE_SAMPLER || binding->multisampled)
+        return gobo_error_as(why, PLUGIN_MISUSE,
+                             "global binding '%s' can only be sampled, with one sample",
                              names[index]);
     const gobo_shared *global = gobo_shared_find(&node->build->globals, names[index]);
     if (!global)

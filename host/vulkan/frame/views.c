@@ -75,6 +75,11 @@ bool gobo_use_suits(const gobo_pass_use *use, const gobo_binding *binding, gobo_
                              storage
                                  ? "an image, so declare it with GOBO_WRITE or GOBO_READ_STORAGE"
                                  : "a sampler, so declare it with GOBO_READ");
+    if (binding->multisampled != (use->access == GOBO_READ && use->attached != resource))
+        return gobo_error_as(
+            why, PLUGIN_MISUSE,
+            "a sampler2DMS and GOBO_USE_SAMPLES go together, but '%s' has only one",
+            resource->name);
     if ((binding->view_type == VK_IMAGE_VIEW_TYPE_3D) != (resource->shape == GOBO_SHAPE_3D) ||
         (cube && (resource->shape != GOBO_SHAPE_CUBE || use->layers % 6)))
         return gobo_error_as(why, WRONG_KIND, "the shader expects a %s texture, which '%s' is not",
@@ -127,7 +132,7 @@ static void prepare_use(const gobo_build_pass *pass, const gobo_pass_use *use)
                 !gobo_use_suits(use, binding, NULL))
                 continue;
             types |= 1u << binding->view_type;
-            prepare_view(pass->node, use, use->resource, binding->view_type);
+            prepare_view(pass->node, use, use->attached, binding->view_type);
         }
     }
 }

@@ -8,7 +8,8 @@ enum {
     OUTPUT
 };
 enum {
-    FILTER
+    FILTER,
+    LAYER
 };
 enum {
     FILTER_AVERAGE,
@@ -32,11 +33,19 @@ static const gobo_param params[] = {
                 .choices = GOBO_NAMES("average", "min", "max"),
                 .initial = "average",
                 .flags = GOBO_PARAM_REBUILD},
+    [LAYER] = {.name = "layer",
+               .doc = "The only layer of an array to reduce; -1: all",
+               .type = GOBO_PARAM_INT,
+               .initial = "-1",
+               .min = -1,
+               .max = 2047,
+               .flags = GOBO_PARAM_REBUILD},
 };
 
 /* A pass's id is the mip that it writes. */
 typedef struct build {
     gobo_resource target, chain;
+    uint32_t layer, layers; /* as in a use */
     bool by_compute;
 } build;
 
@@ -52,15 +61,17 @@ static void add_mip(gobo_task *task, gobo_resource from, uint32_t from_mip, uint
     if (self->by_compute) {
         uint32_t filter = (uint32_t)gobo_int(task, FILTER);
         gobo_read(task, pass, GOBO_EFFECT_SOURCE, from, .mip = from_mip, .mips = 1,
-                  .sampler = GOBO_SAMPLER_NEAREST);
-        gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, self->chain, .mip = mip);
+                  .layer = self->layer, .layers = self->layers, .sampler = GOBO_SAMPLER_NEAREST);
+        gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, self->chain, .mip = mip,
+                       .layer = self->layer, .layers = self->layers);
         gobo_add_pipeline(task, pass, .compute = &reduce_comp, .constants = &filter,
                           .constant_count = 1);
     } else {
         gobo_use(task, pass, .access = GOBO_COPY_SOURCE, .resource = from, .mip = from_mip,
-                 .mips = 1);
+                 .mips = 1, .layer = self->layer, .layers = self->layers);
         gobo_use(task, pass, .access = GOBO_COPY_TARGET, .resource = self->chain, .mip = mip,
-                 .mips = 1, .flags = GOBO_USE_OVERWRITE);
+                 .mips = 1, .layer = self->layer, .layers = self->layers,
+                 .flags = GOBO_USE_OVERWRITE);
     }
 }
 
@@ -70,7 +81,9 @@ static gobo_status record(gobo_task *task)
     self->target = self->chain = gobo_input(task, TARGET);
     gobo_resource_info info = gobo_info(task, self->target);
     bool is_depth = info.family == GOBO_FORMATS_DEPTH;
-    bool is_flat = info.shape == GOBO_SHAPE_2D && info.layers == 1;
+    self->layers = gobo_int(task, LAYER) >= 0;
+    self->layer = self->layers ? (uint32_t)gobo_int(task, LAYER) : 0;
+    bool is_flat = info.shape == GOBO_SHAPE_2D && (info.layers == 1 || self->layers);
     if (is_depth && !is_flat)
         return gobo_fail(task, "input \"target\": expected depth with one layer, found %u",
                          (unsigned)info.layers);
@@ -99,13 +112,14 @@ static gobo_status record(gobo_task *task)
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t mip)
 {
     const build *self = task->build;
+    gobo_region from = {mip ? self->chain : self->target, .mip = mip ? mip - 1 : 0,
+                        .layer = self->layer, .layers = self->layers};
     if (self->by_compute)
         cmd->api->dispatch_over(cmd, self->chain, mip);
-    else if (mip == 0)
-        cmd->api->copy(cmd, GOBO_REGION(self->target), GOBO_REGION(self->chain));
     else
-        cmd->api->copy(cmd, GOBO_REGION(self->chain, .mip = mip - 1),
-                       GOBO_REGION(self->chain, .mip = mip));
+        cmd->api->copy(
+            cmd, &from,
+            GOBO_REGION(self->chain, .mip = mip, .layer = self->layer, .layers = self->layers));
 }
 
 GOBO_PLUGIN(.name = "mipmaps", .version = "1.0",

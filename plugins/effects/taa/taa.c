@@ -129,7 +129,7 @@ static gobo_status record(gobo_task *task)
     gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, output);
     gobo_overwrite(task, pass, SLOT_COLOR, b->history);
     gobo_overwrite(task, pass, SLOT_TRUST, trust);
-    gobo_add_pipeline(task, pass, .compute = &taa_comp);
+    gobo_add_pipeline(task, pass, .compute = &taa_comp, .globals = GOBO_NAMES("mixed_motion"));
     return GOBO_OK;
 }
 

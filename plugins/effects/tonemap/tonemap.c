@@ -10,6 +10,7 @@
 
 #include "adapt.comp.h"
 #include "histogram.comp.h"
+#include "samples.comp.h"
 #include "tonemap.comp.h"
 
 enum {
@@ -78,6 +79,7 @@ static const gobo_param params[] = {
 /* These match shaders/effects/tonemap/settings.glsl. */
 enum {
     SLOT_DEPTH = 2,
+    SLOT_SAMPLES = 2,
     SLOT_HISTOGRAM,
     SLOT_ADAPTED
 };
@@ -136,12 +138,18 @@ static gobo_status record(gobo_task *task)
 
     gobo_resource output = gobo_effect_output(task);
     task->graph->set_meaning(task, output, GOBO_MEANING_DISPLAY_COLOR);
+    uint32_t samples = gobo_info(task, source).samples;
     gobo_pass pass = gobo_add_pass(task, .id = PASS_CURVE, .flags = GOBO_PASS_PER_PIXEL);
-    gobo_read(task, pass, GOBO_EFFECT_SOURCE, source);
+    if (samples > 1)
+        gobo_use(task, pass, .resource = source, .flags = GOBO_USE_BIND | GOBO_USE_SAMPLES,
+                 .slot = SLOT_SAMPLES);
+    else
+        gobo_read(task, pass, GOBO_EFFECT_SOURCE, source);
     gobo_overwrite(task, pass, GOBO_EFFECT_OUTPUT, output);
     if (b->adapted)
         gobo_read(task, pass, SLOT_ADAPTED, b->adapted);
-    gobo_add_pipeline(task, pass, .compute = &tonemap_comp);
+    gobo_add_pipeline(task, pass, .compute = samples > 1 ? &samples_comp : &tonemap_comp,
+                      .constants = &samples, .constant_count = samples > 1);
     return GOBO_OK;
 }
 

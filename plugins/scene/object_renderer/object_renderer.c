@@ -2,11 +2,10 @@
  *
  * Where it can, it leaves plain opaque objects to two sub-tasks: a thin raster pass and lighting in
  * compute. The rest are shaded as they are drawn, with the same GLSL. */
-#include <gobo/lighting.h>
+#include "object_renderer.h"
 
 #include "coverage.frag.h"
 #include "solid.frag.h"
-#include "transparent.frag.h"
 
 enum {
     TARGET,
@@ -21,7 +20,9 @@ enum {
     DRAW,
     METHOD,
     SCENE_OUTPUTS,
-    GEOMETRY
+    GEOMETRY,
+    LAYERS,
+    DEPTH_ALPHA
 };
 enum {
     DRAW_ALL,
@@ -32,14 +33,6 @@ enum {
     METHOD_AUTO,
     METHOD_FORWARD,
     METHOD_DEFERRED
-};
-
-/* The ids of the passes. */
-enum {
-    PASS_SOLID,
-    PASS_TRANSMISSIVE,
-    PASS_BLENDED,
-    PASS_COUNT
 };
 
 enum {
@@ -97,17 +90,23 @@ static const gobo_param params[] = {
                   .choices = GOBO_NAMES("auto", "raster", "compute"),
                   .initial = "auto",
                   .flags = GOBO_PARAM_REBUILD},
+    [LAYERS] = {.name = "layers",
+                .doc = "How many of a pixel's nearest transparent surfaces are put in order; any "
+                       "behind them are sorted by object",
+                .type = GOBO_PARAM_INT,
+                .initial = "4",
+                .max = MOST_LAYERS,
+                .flags = GOBO_PARAM_REBUILD},
+    [DEPTH_ALPHA] = {.name = "depth_alpha",
+                     .doc =
+                         "From this alpha on, a blended surface leaves its depth and velocity for "
+                         "later tasks; above 1, none does",
+                     .initial = "0.5",
+                     .min = 0.001,
+                     .max = 2},
 };
 
-typedef struct build {
-    const gobo_scene_api *scene;
-    gobo_resource target, depth, objects, camera, material;
-    bool is_scene_pass;
-    uint32_t samples;
-    gobo_drawing drawings[PASS_COUNT][2]; /* the second, or both, may be zero */
-} build;
-
-static bool holds(gobo_task *task, gobo_filter filter)
+bool holds(gobo_task *task, gobo_filter filter)
 {
     const build *self = task->build;
     return self->scene->can_hold(task, self->objects, &filter);
@@ -126,15 +125,14 @@ static bool is_scene_pass(gobo_task *task)
 
 /* ---- Forward ---- */
 
-static gobo_pass add_pass(gobo_task *task, uint32_t id, const char *name)
+gobo_pass add_pass(gobo_task *task, uint32_t id, const char *name, bool solid)
 {
     const build *self = task->build;
     gobo_pass pass = gobo_add_pass(task, .kind = GOBO_PASS_RASTER, .id = id, .name = name);
     gobo_color_target(task, pass, self->target);
-    if (self->is_scene_pass && id != PASS_BLENDED) {
+    if (self->is_scene_pass && solid) {
         gobo_target_scene_outputs(task, pass, gobo_find(task, "scene_emissive"));
     } else if (self->is_scene_pass) {
-        /* The other outputs go with the depth, which is still that of what lies behind. */
         gobo_resource ids = gobo_find(task, "scene_id");
         if (ids)
             gobo_color_target(task, pass, ids);
@@ -145,23 +143,23 @@ static gobo_pass add_pass(gobo_task *task, uint32_t id, const char *name)
     return pass;
 }
 
-static gobo_drawing add_drawing(gobo_task *task, gobo_pass pass, gobo_filter filter,
-                                const gobo_shader *shader, uint32_t parts)
+gobo_drawing add_drawing(gobo_task *task, gobo_pass pass, gobo_filter filter,
+                         const gobo_shader *shader, uint32_t parts)
 {
     const build *self = task->build;
     gobo_resource material = self->material;
     if (!material) {
         uint32_t constants[] = {parts, self->samples};
-        const char *globals[] = {GOBO_LIGHTING_GLOBALS, GOBO_TRANSPARENCY_GLOBALS, NULL};
-        /* Under a name that nothing provides, the opaque colour's copy is never made. */
-        if (!holds(task, (gobo_filter){.kinds = filter.kinds, .with = GOBO_FEATURE_TRANSMISSION}))
-            globals[GOBO_COUNT(globals) - 2] = "no_opaque_color";
+        const char *const *outputs = filter.kinds == GOBO_KIND_BLENDED
+                                         ? GOBO_NAMES("color", "id")
+                                         : GOBO_NAMES(GOBO_SCENE_OUTPUTS);
         material = gobo_add_material(
             task, .name = "glTF",
             .pipeline =
                 GOBO_DESC(gobo_pipeline_desc, .fragment = shader, .constants = constants,
-                          .constant_count = GOBO_COUNT(constants), .globals = globals,
-                          .outputs = GOBO_NAMES(GOBO_SCENE_OUTPUTS),
+                          .constant_count = GOBO_COUNT(constants),
+                          .globals = GOBO_NAMES(GOBO_LIGHTING_GLOBALS, GOBO_TRANSPARENCY_GLOBALS),
+                          .outputs = outputs,
                           .flags = shader == &coverage_frag ? GOBO_RASTER_ALPHA_TO_COVERAGE : 0));
     }
     return gobo_add_drawing(task, pass, .objects = self->objects, .material = material,
@@ -173,7 +171,7 @@ static void add_solid_pass(gobo_task *task, uint32_t with)
 {
     build *self = task->build;
     uint32_t parts = gobo_prepare_lighting(task, self->camera);
-    gobo_pass pass = add_pass(task, PASS_SOLID, "opaque");
+    gobo_pass pass = add_pass(task, PASS_SOLID, "opaque", true);
     gobo_filter plain = {.kinds = GOBO_KIND_SOLID, .with = with};
     if (self->samples > 1 && !self->material) {
         gobo_filter masked = {.kinds = GOBO_KIND_MASKED, .with = with};
@@ -181,37 +179,6 @@ static void add_solid_pass(gobo_task *task, uint32_t with)
         plain.kinds = GOBO_KIND_OPAQUE;
     }
     self->drawings[PASS_SOLID][0] = add_drawing(task, pass, plain, &solid_frag, parts);
-}
-
-/* What has been drawn so far, for materials to look through. Unread, it costs nothing. */
-static void provide_opaque_globals(gobo_task *task)
-{
-    const build *self = task->build;
-    gobo_resource color =
-        gobo_add_texture(task, .name = "opaque color", .like = self->target,
-                         .format = GOBO_FORMAT_RGBA16F, .mips = GOBO_ALL_MIPS, .samples = 1);
-    gobo_pass_desc copy = {.size = sizeof copy, .kind = GOBO_PASS_TRANSFER, .name = "opaque color"};
-    task->graph->add_copy(task, &copy, self->target, color);
-    gobo_task *mipmaps = gobo_subtask(task, "opaque color", "mipmaps");
-    gobo_connect(task, mipmaps, "target", color);
-    gobo_provide_global(task, "opaque_color", gobo_record_subtask(task, mipmaps), 0);
-
-    gobo_resource depth =
-        gobo_add_texture(task, .name = "opaque depth", .like = self->depth, .samples = 1);
-    copy.name = "opaque depth";
-    task->graph->add_copy(task, &copy, self->depth, depth);
-    gobo_provide_global(task, "opaque_depth", depth, GOBO_SAMPLER_NEAREST);
-}
-
-static void add_transparent_pass(gobo_task *task, uint32_t id, uint32_t kind, const char *name)
-{
-    build *self = task->build;
-    gobo_filter filter = {.kinds = kind};
-    if (!holds(task, filter))
-        return;
-    uint32_t parts = gobo_prepare_lighting(task, self->camera);
-    self->drawings[id][0] =
-        add_drawing(task, add_pass(task, id, name), filter, &transparent_frag, parts);
 }
 
 static void add_transparent(gobo_task *task)
@@ -223,8 +190,13 @@ static void add_transparent(gobo_task *task)
          holds(task, (gobo_filter){.kinds = GOBO_KIND_TRANSPARENT,
                                    .with = self->material ? 0 : GOBO_FEATURE_TRANSMISSION})))
         provide_opaque_globals(task);
-    add_transparent_pass(task, PASS_TRANSMISSIVE, GOBO_KIND_TRANSMISSIVE, "transmissive");
-    add_transparent_pass(task, PASS_BLENDED, GOBO_KIND_BLENDED, "blended");
+    provide_mixed_motion(task);
+    if (self->material) {
+        add_sorted(task);
+    } else {
+        add_layered(task, (uint32_t)gobo_int(task, LAYERS));
+        add_blended_depth(task, gobo_vector(task, DEPTH_ALPHA));
+    }
 }
 
 /* ---- Deferred ---- */
@@ -326,8 +298,9 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 {
     const build *self = task->build;
     cmd->api->bind_camera(cmd, self->camera);
-    for (uint32_t i = 0; i < GOBO_COUNT(self->drawings[id]) && self->drawings[id][i]; i++)
-        self->scene->draw(cmd, self->drawings[id][i]);
+    for (uint32_t i = 0; i < GOBO_COUNT(self->drawings[id]); i++)
+        if (self->drawings[id][i])
+            self->scene->draw(cmd, self->drawings[id][i]);
 }
 
 GOBO_PLUGIN(.name = "object_renderer", .version = "1.0",

@@ -69,8 +69,9 @@ typedef struct gobo_texture_desc {
     uint32_t layers; /* or a 3D texture's depth; a cube has 6 or a multiple. 0: the least */
     uint32_t mips;   /* 0: 1 */
     /* Graph textures. Above 1, raster passes draw with that many samples, or the most that the
-     * device has, and every other use sees the resolved texture. Once something else has written
-     * it, or a pass pairs it with a target that has one sample, it has one sample too. */
+     * device has, and every other use but GOBO_USE_SAMPLES sees the resolved texture. Once
+     * something else has written it, or a pass pairs it with a target that has one sample, it has
+     * one sample too. */
     uint32_t samples;
     uint32_t shape;
     uint32_t keep; /* graph textures: GOBO_KEEP_* */

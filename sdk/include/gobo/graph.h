@@ -80,6 +80,9 @@ enum {
     GOBO_USE_BIND = 1 << 0,      /* the pass starts with it bound to `slot` */
     GOBO_USE_OVERWRITE = 1 << 1, /* a write of all the content that needs none of the old */
     GOBO_USE_CLEAR = 1 << 2,     /* a target that the pass starts by clearing to `clear` */
+    /* A GOBO_READ, through a sampler2DMS, of the samples of a texture that still has several. The
+     * pass is not fused. */
+    GOBO_USE_SAMPLES = 1 << 3,
 };
 
 typedef struct gobo_use_desc {

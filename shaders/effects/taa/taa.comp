@@ -13,6 +13,7 @@ GOBO_TEXTURE(5, old_trust)
 GOBO_IMAGE(6, new_color)
 // x: the weight gathered so far; y: the contrast seen lately, if at rest; zw: `surface`.
 GOBO_IMAGE(7, new_trust)
+GOBO_TEXTURE(40, mixed_motion) // the share of a pixel that its velocity is wrong for
 layout(set = 0, binding = 8, std430) readonly buffer Meter {
     float white;
 };
@@ -32,6 +33,7 @@ const float AT_REST = 0.01, MOVING = 0.5; // pixels per frame
 const float CONTRAST_DECAY = 0.9;
 const float SUPERSAMPLED = 1.5; // texels across a pixel, from which one frame is smooth enough
 const float OTHER_DEPTH = 0.04; // in log2
+const float MIXED = 0.2; // a share of other motion from which little history is kept
 const float FIRST_WEIGHT = 0.5; // of the guess that stands in for missing history
 
 // The scene's exposure is not known yet, so edges are judged against the local light.
@@ -198,6 +200,8 @@ void main()
     // Resampling blurs, so moving history is kept for a shorter time; so is any that was wrong.
     float per_frame = 6.2832 * sigma * sigma * max(density.x * density.y, 0.4);
     float most = per_frame * (still ? STILL_FRAMES : frames * (1.0 - 0.6 * moving));
+    if (gobo_is_provided(40))
+        most = mix(most, min(most, 0.25 * per_frame), sqrt(min(mixed_motion_at(uv + gobo_camera.jitter.xy).x / MIXED, 1.0)));
     float wrong = abs(kept.x - old.x) / max(max(kept.x, old.x), 1e-9);
     float weight = max(min(trust.x, most) * (1.0 - min(2.0 * wrong, 0.9)), 1e-3);
 

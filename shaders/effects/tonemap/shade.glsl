@@ -1,5 +1,4 @@
-#version 450
-#include <gobo/pixel.glsl>
+// From light to display colour.
 #include <gobo/filter.glsl>
 #include <gobo/noise.glsl>
 
@@ -26,21 +25,31 @@ vec3 dithered(vec3 color)
     return mix(color, clamp(color + noise * DITHER * slope, 0.0, 1.0), inside);
 }
 
-vec4 shade(vec4 color)
+// Over a transparent background, a glow or a highlight on glass is far brighter than its pixel's
+// alpha allows for. Light above this, for each unit of alpha, is taken to cover nothing.
+const float BRIGHTEST_SURFACE = 2.0;
+
+// The curve applies to a surface's own colour, before its coverage. Light with no coverage stays
+// additive.
+vec4 mapped(vec4 color)
 {
     float gain = exposure * to_light;
     if (automatic)
         gain *= exp2(stops) * (curve == ACES ? ACES_GAIN : 1.0);
 
-    // The curve applies to a surface's own colour, before its coverage. Light with no coverage,
-    // such as a glow over a transparent background, stays additive.
     color = gobo_premultiplied(color, straight);
     float alpha = clamp(gobo_finite(color).a, 0.0, 1.0);
     float coverage = alpha > 0.0 ? alpha : 1.0;
     vec3 light = max(gobo_finite(color * (gain / coverage)).rgb, 0.0);
 
-    vec3 display = apply_curve(curve, light);
-    if (dither)
-        display = dithered(display);
-    return vec4(display * coverage, alpha);
+    vec3 display = apply_curve(curve, light) * coverage;
+    if ((gobo_frame.flags & GOBO_FRAME_TRANSPARENT) != 0u && curve != NONE && coverage < 1.0)
+        display += apply_curve(curve, max(light - BRIGHTEST_SURFACE, 0.0) * alpha) * (1.0 - alpha);
+    return vec4(display, alpha);
+}
+
+vec4 finished(vec4 display)
+{
+    float coverage = display.a > 0.0 ? display.a : 1.0;
+    return dither ? vec4(dithered(display.rgb / coverage) * coverage, display.a) : display;
 }

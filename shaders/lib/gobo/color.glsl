@@ -34,6 +34,18 @@ vec4 gobo_straightened(vec4 color, bool straight)
     return straight && color.a > 0.0 ? vec4(color.rgb / color.a, color.a) : color;
 }
 
+// Straight alpha cannot hold light that covers nothing, such as a glow. This gives premultiplied
+// display colour enough alpha to look the same over black, where encoded values are blended, as
+// browsers and most editors do it.
+vec4 gobo_with_glow_covered(vec4 color)
+{
+    float peak = max(color.r, max(color.g, color.b));
+    if (peak <= color.a || color.a >= 1.0)
+        return color;
+    float alpha = mix(color.a, 1.0, gobo_to_srgb(vec3(min((peak - color.a) / (1.0 - color.a), 1.0))).r);
+    return vec4(color.rgb / min(peak, 1.0), 1.0) * alpha;
+}
+
 // NaN becomes 0, and the rest is held to what half floats store. It tests bits, because a driver
 // may assume that floats are numbers.
 vec4 gobo_finite(vec4 value)

@@ -4,6 +4,7 @@
 #define GOBO_SCENE_OUTPUTS_GLSL
 
 #include <gobo/gltf_surface.glsl>
+#include <gobo/velocity.glsl>
 
 #ifndef GOBO_OWN_POINT
 layout(location = 0) out vec4 gobo_out_color;
@@ -14,15 +15,6 @@ layout(location = 4) out vec4 gobo_out_albedo;
 layout(location = 5) out vec4 gobo_out_material; // a: 1 if lit
 layout(location = 6) out vec4 gobo_out_ambient;
 #endif
-
-vec2 gobo_velocity()
-{
-    const float LEAST_W = 1e-6, FASTEST = 4.0;
-    vec4 now = gobo_camera.steady_view_projection * vec4(gobo_position, 1.0);
-    vec4 before = gobo_camera.previous_view_projection * vec4(gobo_previous_position, 1.0);
-    vec2 moved = now.xy / max(now.w, LEAST_W) - before.xy / max(before.w, LEAST_W);
-    return clamp(moved * 0.5, -FASTEST, FASTEST);
-}
 
 // Writes all but the colour and its ambient part.
 void gobo_write_scene_outputs(gobo_surface s)

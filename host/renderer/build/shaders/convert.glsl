@@ -1,5 +1,6 @@
 // Turns any texture into a picture. The including file defines SAMPLER, and COORDINATE(texel).
 #include <gobo/bindings.glsl>
+#include <gobo/blocks.glsl>
 #include <gobo/color.glsl>
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -8,7 +9,7 @@ layout(set = 0, binding = 0) uniform SAMPLER source;
 GOBO_IMAGE(1, picture)
 
 // As in convert.h.
-const uint GREY = 1u, STRAIGHTEN = 2u, ENCODE = 4u, NEAREST = 8u;
+const uint GREY = 1u, STRAIGHTEN = 2u, ENCODE = 4u, NEAREST = 8u, DISPLAY = 16u;
 
 layout(push_constant) uniform Settings {
     float scale;
@@ -53,6 +54,8 @@ void main()
 
     if (!PLAIN_BYTES)
         color.rgb = scale * ((flags & GREY) != 0u ? color.rrr : color.rgb);
+    if ((flags & (STRAIGHTEN | DISPLAY)) == (STRAIGHTEN | DISPLAY) && (gobo_frame.flags & GOBO_FRAME_TRANSPARENT) != 0u)
+        color = gobo_with_glow_covered(color);
     if ((flags & STRAIGHTEN) != 0u && color.a > 0.0 && color.a < 1.0)
         color.rgb /= color.a;
     if (!PLAIN_BYTES && (flags & STRAIGHTEN) != 0u && color.a == 0.0)

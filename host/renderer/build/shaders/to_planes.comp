@@ -1,6 +1,8 @@
 #version 450
 // Turns a picture of linear light into a video frame's planes. An invocation makes four chroma
 // samples in a row, which fill whole words, and the other samples of their pixels.
+#include <gobo/blocks.glsl>
+
 #include "planes.glsl"
 
 layout(set = 0, binding = 0) uniform sampler2D picture;
@@ -27,6 +29,8 @@ vec4 samples_at(ivec2 pixel)
 {
     vec4 color = gobo_finite(texelFetch(picture, upright(pixel), 0));
     color.a = clamp(color.a, 0.0, 1.0);
+    if (HAS(ALPHA) && HAS(PREMULTIPLIED) && (gobo_frame.flags & GOBO_FRAME_TRANSPARENT) != 0u)
+        color = gobo_with_glow_covered(color);
     color = HAS(ALPHA) ? gobo_straightened(color, HAS(PREMULTIPLIED))
                        : gobo_premultiplied(color, !HAS(PREMULTIPLIED));
     vec3 signal = light_to_signal(HAS(OTHER_PRIMARIES) ? primaries * color.rgb : color.rgb);
