@@ -1,5 +1,6 @@
 /* usage: gobo list --json | task_reference DOCS_FOLDER > tasks.md
- * A task is shown with the picture images/TYPE.jpg if the folder has one. */
+ * A task is shown with the picture images/TYPE.jpg if the folder has one, and the page ends with
+ * the folder's generate/babylon.md. */
 #include <jansson.h>
 
 #include <stdbool.h>
@@ -15,7 +16,8 @@ static const char introduction[] =
     "take effect in\n"
     "the next frame. Pictures show the demo scene without the task on the left, and with it on "
     "the\n"
-    "right, often at more than its default strength.\n";
+    "right, often at more than its default strength. [A table at the end](#coming-from-babylonjs)\n"
+    "leads from Babylon.js's tasks to these.\n";
 
 static const char *text_of(const json_t *object, const char *key)
 {
@@ -128,6 +130,21 @@ static void print_summary(const json_t *type)
     end_row_with_doc(type);
 }
 
+static bool print_ending(const char *folder)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/generate/babylon.md", folder);
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        perror(path);
+        return false;
+    }
+    putchar('\n');
+    for (int byte; (byte = getc(file)) != EOF;)
+        putchar(byte);
+    return fclose(file) == 0;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 2) {
@@ -146,5 +163,5 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < json_array_size(types); i++)
         print_type(json_array_get(types, i), argv[1]);
     json_decref(types);
-    return fflush(stdout) != 0;
+    return !print_ending(argv[1]) || fflush(stdout) != 0;
 }

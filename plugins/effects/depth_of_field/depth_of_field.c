@@ -3,6 +3,7 @@
 #include <gobo/chain.h>
 #include <gobo/ext/past.h>
 
+#include "circles.comp.h"
 #include "combine.comp.h"
 #include "focus.comp.h"
 #include "gather.comp.h"
@@ -82,6 +83,7 @@ enum {
 typedef struct build {
     gobo_chain chain;
     gobo_resource focus;
+    bool only_circles;
 } build;
 
 static gobo_resource add_texture(gobo_task *task, const char *name, gobo_format format, float scale)
@@ -149,7 +151,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         .sensor_height = gobo_float(task, SENSOR_HEIGHT),
         .blur = gobo_float(task, BLUR),
         .max_blur = gobo_float(task, MAX_BLUR),
-        .samples = gobo_int(task, SAMPLES),
+        .samples = b->only_circles ? 0 : gobo_int(task, SAMPLES),
         .is_new = id == PASS_FOCUS && gobo_info(task, b->focus).is_new,
     };
     gobo_push(cmd, &s);
@@ -185,4 +187,47 @@ static const gobo_task_type depth_of_field = {
     .extension = extension,
 };
 
-GOBO_PLUGIN(.name = "depth_of_field", .version = "1.0", .types = GOBO_TYPES(&depth_of_field))
+/* ---- The circles alone. The ports keep their places, and the lens its parameters. ---- */
+
+static const gobo_port circle_ports[] = {
+    {.name = "output",
+     .doc = "Each circle's radius in pixels, which is negative in front of the focus",
+     .flags = GOBO_PORT_OUTPUT},
+    {.name = "output_focus",
+     .doc = "The distance in focus, as a float",
+     .kind = GOBO_BUFFER,
+     .flags = GOBO_PORT_OUTPUT},
+    [DEPTH] = GOBO_DEPTH_PORT,
+};
+
+static gobo_status record_circles(gobo_task *task)
+{
+    build *b = task->build;
+    gobo_resource depth = gobo_input(task, DEPTH);
+    gobo_resource circles = gobo_add_texture(task, .name = "output", .like = depth,
+                                             .format = GOBO_FORMAT_R32F, .samples = 1);
+    record_focus(task, b);
+    gobo_pass pass = gobo_chain_add(task, &b->chain, "circles", &circles_comp, depth, circles);
+    gobo_read(task, pass, DEPTH, depth);
+    gobo_read(task, pass, SLOT_FOCUS, b->focus);
+    gobo_resolve(task, 0, circles);
+    gobo_resolve(task, 1, b->focus);
+    b->only_circles = true;
+    return GOBO_OK;
+}
+
+static const gobo_task_type circle_of_confusion = {
+    .size = sizeof(gobo_task_type),
+    .id = "circle_of_confusion",
+    .doc = "How far the lens of depth_of_field would blur each pixel, for a blur of your own",
+    .stage = GOBO_STAGE_AFTER_TRANSPARENT,
+    .tables = GOBO_TABLES(GOBO_PORTS(circle_ports), .params = params, .param_count = SAMPLES,
+                          .param_stride = sizeof *params),
+    .build_size = sizeof(build),
+    .record = record_circles,
+    .execute = execute,
+    .extension = extension,
+};
+
+GOBO_PLUGIN(.name = "depth_of_field", .version = "1.0",
+            .types = GOBO_TYPES(&circle_of_confusion, &depth_of_field))

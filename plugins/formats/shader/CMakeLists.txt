@@ -1,2 +1,2 @@
 gobo_bundle_plugin(formats/shader)
-target_link_libraries(shader PRIVATE format_webgl PkgConfig::JANSSON)
+target_link_libraries(shader PRIVATE format_webgl format_reflection PkgConfig::JANSSON)

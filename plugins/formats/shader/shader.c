@@ -107,7 +107,7 @@ static gobo_status record(gobo_task *task)
     return GOBO_OK;
 }
 
-static uint32_t test_file(gobo_candidate *candidate)
+void shader_find_stage(gobo_candidate *candidate)
 {
     for (const char *line = candidate->text; *line; line += strspn(line, "\r\n")) {
         const char *rest = line;
@@ -119,6 +119,11 @@ static uint32_t test_file(gobo_candidate *candidate)
         }
         line += strcspn(line, "\r\n");
     }
+}
+
+static uint32_t test_file(gobo_candidate *candidate)
+{
+    shader_find_stage(candidate);
     if (web_has_function(candidate->text, "void", "mainImage"))
         return GOBO_MATCH_EXTENSION + 1;
     bool may_be = has_entry(candidate->text) || web_find_word(candidate->text, "mainImage") ||
@@ -140,4 +145,4 @@ static const gobo_task_type shader_type = {
     .extension = extension};
 
 GOBO_PLUGIN(.name = "shader", .version = "1.1", .required_extensions = WEB_REQUIRED_EXTENSIONS,
-            .types = GOBO_TYPES(&shader_type, &shadertoy_type))
+            .types = GOBO_TYPES(&compute_type, &shader_type, &shadertoy_type))

@@ -9,6 +9,9 @@
         WEB_INPUT_PORT("channel2", "A mainImage's iChannel2; black if unwired"),                   \
         WEB_INPUT_PORT("channel3", "A mainImage's iChannel3; black if unwired")
 
-extern const gobo_task_type shadertoy_type;
+extern const gobo_task_type compute_type, shadertoy_type;
+
+/* Fills in the candidate's stage from a line "#pragma stage NAME", if it has one. */
+void shader_find_stage(gobo_candidate *candidate);
 
 #endif

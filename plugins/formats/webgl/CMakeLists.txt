@@ -3,7 +3,8 @@
 # Users' shaders are compiled at run time, so the GLSL that goes around them is embedded as text.
 set(rows "")
 foreach(stem lib/gobo/bindings lib/gobo/blocks lib/gobo/color lib/gobo/effect lib/gobo/filter
-        lib/gobo/noise lib/gobo/pixel lib/gobo/screen formats/webgl/inputs formats/shader/shadertoy
+        lib/gobo/noise lib/gobo/pixel lib/gobo/screen lib/gobo/sprite
+        formats/webgl/inputs formats/shader/shadertoy
         formats/isf/inputs formats/isf/vertex formats/isf/fragment formats/transition/head)
     set(file ${PROJECT_SOURCE_DIR}/shaders/${stem}.glsl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})

@@ -1,0 +1,2 @@
+gobo_bundle_plugin(effects/filters)
+target_link_libraries(filters PRIVATE format_common)
