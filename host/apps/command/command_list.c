@@ -306,15 +306,6 @@ static bool list_effect(const gobo_options *options, gobo_error *error)
     return ok;
 }
 
-/* Without one, no name can be an installed effect's, and no device need be made to find out. */
-static bool has_user_folder(void)
-{
-    char *folder = gobo_plugins_user_folder();
-    bool exists = folder && gobo_stamp_of(folder).kind == GOBO_STAMP_FOLDER;
-    gobo_free(folder);
-    return exists;
-}
-
 static bool list_one(const gobo_plugins *plugins, const gobo_options *options, gobo_error *error)
 {
     gobo_type_info type = {.size = sizeof type};
@@ -323,7 +314,7 @@ static bool list_one(const gobo_plugins *plugins, const gobo_options *options, g
         gobo_error unknown = *error;
         if (gobo_stamp_of(name).kind != GOBO_STAMP_MISSING)
             return list_effect(options, error);
-        if (has_user_folder() && list_effect(options, error))
+        if (gobo_may_name_effect(name) && list_effect(options, error))
             return true;
         if (gobo_error_code(error) != GOBO_ERROR_DUPLICATE)
             *error = unknown;

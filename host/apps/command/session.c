@@ -235,21 +235,33 @@ static bool configure(gobo_session *session, gobo_error *error)
            (!options->env || gobo_session_set_env(session, options->env, error));
 }
 
-/* Whether the options name an effect file, and nothing for it to work on. */
+bool gobo_may_name_effect(const char *name)
+{
+    char *installed = gobo_plugins_user_folder();
+    bool may = gobo_stamp_of(name).kind != GOBO_STAMP_MISSING ||
+               (installed && gobo_stamp_of(installed).kind == GOBO_STAMP_FOLDER);
+    gobo_free(installed);
+    return may;
+}
+
+/* Whether the options may name an effect file, and nothing for it to work on. */
 static bool may_generate(const gobo_options *options)
 {
     bool names_source = options->subject || options->project || options->graph ||
                         options->inputs.count || options->env || options->camera ||
                         options->eye.given || options->target.given || options->fov.given ||
                         options->sun.given;
-    return !names_source && options->add.count &&
-           gobo_stamp_of(options->add.items[0]).kind != GOBO_STAMP_MISSING;
+    return !names_source && options->add.count && gobo_may_name_effect(options->add.items[0]);
 }
 
 /* Effects that make a picture from nothing run alone. Any others get the demo to work on. */
 static bool configure_generator(gobo_session *session, gobo_error *error)
 {
-    if (configure(session, error) && gobo_renderer_build(session->renderer, error))
+    const char *first = session->options->add.items[0];
+    gobo_type_info type = {.size = sizeof type};
+    if (!gobo_plugins_find(gobo_renderer_plugins(session->renderer), first, &type, NULL) &&
+        gobo_graph_file_type(session->renderer, first, NULL) && configure(session, error) &&
+        gobo_renderer_build(session->renderer, error))
         return true;
     session->graph = DEMO_GRAPH;
     scene_job job = {.session = session};

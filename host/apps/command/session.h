@@ -67,6 +67,9 @@ bool gobo_session_note_reads(gobo_session *session, gobo_error *error);
 bool gobo_session_claim(gobo_session *session, const char *option, const char *path,
                         gobo_error *error);
 
+/* Whether a name can be an effect's, as far as can be told without a renderer. */
+bool gobo_may_name_effect(const char *name);
+
 /* How many frames a picture in which time stands still takes to settle. */
 uint32_t gobo_session_settling_frames(const gobo_session *session);
 

@@ -1,6 +1,6 @@
 //! The task my_material: it shades chosen objects with a material of its own, lit like any other.
-//! It draws them again, over what the scene pass has drawn. To shade only once, wire
-//! "output_material" to the port "material" of an object_renderer, and disable this task.
+//! It draws them again, over what the scene pass has drawn. To shade only once, put it
+//! in a graph file with no target, and wire "output_material" to an object_renderer's "material".
 use gobo::sys::*;
 use gobo::*;
 
@@ -9,8 +9,12 @@ const OUTPUT: u32 = 1;
 const OUTPUT_MATERIAL: u32 = 2;
 
 const PORTS: [Port; 3] = [
-    Port { formats: GOBO_FORMATS_COLOR, ..Port::input("target", "The lit scene") },
-    Port::output("output", "The target"),
+    Port {
+        flags: GOBO_PORT_OPTIONAL,
+        formats: GOBO_FORMATS_COLOR,
+        ..Port::input("target", "The lit scene")
+    },
+    Port { flags: GOBO_PORT_OUTPUT | GOBO_PORT_OPTIONAL, ..Port::input("output", "The target") },
     Port { kind: GOBO_MATERIAL, ..Port::output("output_material", "The material alone") },
 ];
 
@@ -51,6 +55,9 @@ impl TaskType for Stripes {
             push: settings,
         });
         task.resolve(OUTPUT_MATERIAL, material);
+        if task.input(TARGET) == 0 {
+            return Ok(settings);
+        }
 
         let objects = task.add_list(List {
             name: "objects",

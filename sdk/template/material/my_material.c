@@ -1,6 +1,6 @@
 /* The task my_material: it shades chosen objects with a material of its own, lit like any other.
- * It draws them again, over what the scene pass has drawn. To shade only once, wire
- * "output_material" to the port "material" of an object_renderer, and disable this task. */
+ * It draws them again, over what the scene pass has drawn. To shade only once, put it
+ * in a graph file with no target, and wire "output_material" to an object_renderer's "material". */
 #include <gobo/lighting.h>
 
 #include "material.frag.h" /* made by the build; defines material_frag */
@@ -12,8 +12,11 @@ enum {
 };
 
 static const gobo_port ports[] = {
-    {.name = "target", .doc = "The lit scene", .formats = GOBO_FORMATS_COLOR},
-    {.name = "output", .doc = "The target", .flags = GOBO_PORT_OUTPUT},
+    {.name = "target",
+     .doc = "The lit scene",
+     .flags = GOBO_PORT_OPTIONAL,
+     .formats = GOBO_FORMATS_COLOR},
+    {.name = "output", .doc = "The target", .flags = GOBO_PORT_OUTPUT | GOBO_PORT_OPTIONAL},
     {.name = "output_material",
      .doc = "The material alone",
      .kind = GOBO_MATERIAL,
@@ -55,6 +58,8 @@ static gobo_status record(gobo_task *task)
                                                 .outputs = GOBO_NAMES(GOBO_SCENE_OUTPUTS)),
                           .push = task->build, .push_bytes = sizeof(settings));
     gobo_resolve(task, OUTPUT_MATERIAL, material);
+    if (!gobo_input(task, TARGET))
+        return GOBO_OK;
 
     gobo_resource view = gobo_find(task, "view");
     gobo_resource objects =

@@ -44,6 +44,13 @@ paints "255 0 0 255" --add warm
 jq '.tasks += [{type: "shader", stage: "after_tonemap", params: {file: "warm.glsl"}}]' "$here/flat.json" >named.json
 paints "255 0 0 255" --graph named.json
 
+# One that reads no picture runs alone, as its file would.
+mkdir "$home/plain"
+echo 'void main() { result_store(gobo_pixel(), vec4(1, 1, 0, 1)); }' >"$home/plain/plain.glsl"
+"$gobo" graph --add plain --size 1x1 >log
+! grep -q tonemap log || fail "a generator got the demo"
+quietly "$gobo" uninstall plain
+
 # Namesakes in collections need more of their paths.
 for set in a b; do
     mkdir "$home/$set"
