@@ -7,6 +7,7 @@ set(sdk ${PROJECT_SOURCE_DIR}/sdk)
 file(GLOB example_sources CONFIGURE_DEPENDS ${sdk}/*/*/*.c ${sdk}/*/*/*.cpp)
 file(GLOB example_shaders CONFIGURE_DEPENDS
     ${sdk}/*/*/*.comp ${sdk}/*/*/*.frag ${sdk}/*/*/*.vert ${sdk}/*/*/*.hlsl)
+list(FILTER example_shaders EXCLUDE REGEX /examples/shaders/) # effect files, which the host compiles
 add_library(sdk_examples OBJECT ${example_sources})
 set_target_properties(sdk_examples PROPERTIES CXX_STANDARD 20)
 gobo_add_shaders(sdk_examples ${example_shaders})
