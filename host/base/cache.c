@@ -15,11 +15,7 @@ enum {
 
 const char *gobo_cache_folder(gobo_arena *arena)
 {
-    const char *home = gobo_environment(arena, "XDG_CACHE_HOME"), *below = "";
-    home = home ? home : gobo_environment(arena, "LOCALAPPDATA");
-    if (!home && (home = gobo_environment(arena, "HOME")))
-        below = "/.cache";
-    return home ? gobo_arena_print(arena, "%s%s/gobo", home, below) : NULL;
+    return gobo_personal_folder(arena, "XDG_CACHE_HOME", ".cache");
 }
 
 void *gobo_cache_read(const char *path, size_t *size)
@@ -70,17 +66,6 @@ static void trim(const char *folder, uint64_t most_bytes)
     gobo_arena_free(&arena);
 }
 
-static void make_folder(const char *folder)
-{
-    if (gobo_stamp_of(folder).kind != GOBO_STAMP_MISSING)
-        return;
-    char *parent = gobo_folder_of(folder);
-    if (parent && strlen(parent) < strlen(folder))
-        make_folder(parent);
-    free(parent);
-    gobo_folder_make(folder, NULL);
-}
-
 void gobo_cache_write(const char *path, const void *bytes, size_t size, uint64_t most_bytes)
 {
     char *folder = gobo_folder_of(path);
@@ -90,7 +75,7 @@ void gobo_cache_write(const char *path, const void *bytes, size_t size, uint64_t
         if (size)
             memcpy(entry, bytes, size);
         memcpy(entry + size, &hash, sizeof hash);
-        make_folder(folder);
+        gobo_folder_make_for(path, NULL);
         gobo_file_write(path, entry, size + sizeof hash, NULL);
         /* Listing a full folder is slow, and no process knows what the others have written. So each
          * entry draws a lot, with a chance in proportion to the room that it takes. */

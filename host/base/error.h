@@ -4,6 +4,8 @@
 
 #include <gobo/system.h>
 
+#define GOBO_LOST_DEVICE_MESSAGE "the GPU was lost"
+
 /* As gobo_error_format. */
 void gobo_error_vformat(gobo_error *error, const char *format, va_list args) GOBO_PRINTF(2, 0);
 

@@ -4,6 +4,12 @@
 
 #include <gobo/system.h>
 
+enum {
+    GOBO_CRASH_STACK_BYTES = 64 << 10 /* on which a crash is reported when the stack has run out */
+};
+
+uintptr_t gobo_thread_self(void);
+
 /* Calls `run` while no other thread of the process is in such a call: for other libraries' globals.
  */
 void gobo_alone(void (*run)(void *user), void *user);

@@ -237,6 +237,7 @@ void gobo_document_destroy(gobo_document *document)
     free(document->entries.items);
     free(document->path);
     free(document->text);
+    free(document->packed);
     free(document->folder);
     free(document->output);
     free(document->scene_color);

@@ -64,6 +64,7 @@ typedef struct gobo_document {
     char *scene_color, *scene_depth; /* textures' names; NULL: the default ones */
     bool fallback_sun;               /* a scene with no light gets a sun */
     gobo_settings camera_keys;
+    char *packed; /* of a step to undo, which never changes: as a journal has it, or NULL */
 } gobo_document;
 
 gobo_document *gobo_document_create(void);                        /* NULL if memory ran out */

@@ -160,7 +160,7 @@ static bool refresh(gobo_node *node, uint32_t index, const char *text, gobo_erro
 
 void gobo_node_accept(gobo_node *node, gobo_entry *entry)
 {
-    node->disabled = entry->disabled;
+    node->disabled = entry->disabled || node->instance->halted;
     if (node->type->stands_in)
         return;
     for (uint32_t i = 0; i < node->rows.param_count; i++)

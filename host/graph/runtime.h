@@ -49,6 +49,7 @@ typedef struct gobo_instance {
     uint64_t identity;              /* a hash of its file parameters */
     uint32_t serial, references;
     bool created, described;
+    bool halted; /* it is off, whatever its entry says, since the last process failed in it */
 } gobo_instance;
 
 typedef struct gobo_runtime {

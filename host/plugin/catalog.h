@@ -71,6 +71,11 @@ typedef struct gobo_modules gobo_modules;
  * copies, so that the files can be overwritten. */
 gobo_modules *gobo_modules_create(const char *const *folders, bool only_those, bool watching,
                                   const gobo_logger *logger, gobo_error *error);
+/* Likewise with watching, and first loads the versions that `recovery` has kept, if any. */
+struct gobo_recovery;
+gobo_modules *gobo_modules_recover(const char *const *folders, bool only_those,
+                                   struct gobo_recovery *recovery, const gobo_logger *logger,
+                                   gobo_error *error);
 void gobo_modules_destroy(gobo_modules *modules); /* accepts NULL */
 
 /* Adds types that are linked in, ahead of any library's. */

@@ -45,6 +45,12 @@ static bool make_copy(gobo_modules *modules, gobo_module_file *file, const void 
 bool gobo_module_fetch(gobo_modules *modules, const char *path, uint32_t rank,
                        gobo_module_file *file, gobo_error *error)
 {
+    return gobo_module_fetch_from(modules, path, path, rank, file, error);
+}
+
+bool gobo_module_fetch_from(gobo_modules *modules, const char *path, const char *source,
+                            uint32_t rank, gobo_module_file *file, gobo_error *error)
+{
     path = gobo_modules_keep(modules, path, error);
     *file = (gobo_module_file){.path = path, .copy = path, .rank = rank};
     if (!path)
@@ -54,10 +60,11 @@ bool gobo_module_fetch(gobo_modules *modules, const char *path, uint32_t rank,
      * by the loader anyway, and only its tables are looked at here. */
     gobo_mapping mapped = modules->watching ? (gobo_mapping){0} : gobo_map_file(path);
     size_t size = mapped.size;
-    void *read = mapped.bytes ? NULL : gobo_file_read(path, GOBO_LARGEST_LIBRARY, &size, error);
+    void *read = mapped.bytes ? NULL : gobo_file_read(source, GOBO_LARGEST_LIBRARY, &size, error);
     const void *bytes = read ? read : mapped.bytes;
     gobo_library_facts facts;
     bool ok = bytes && gobo_library_inspect(bytes, size, &facts, error);
+    file->size = size;
     file->lacks_entry = ok && facts.lacks_entry;
     if (file->lacks_entry)
         ok = gobo_error_as(error, PLUGIN_REFUSED, GOBO_NO_ENTRY_MESSAGE GOBO_NO_ENTRY_HINT);

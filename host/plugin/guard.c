@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     TICK_MS = 20,
@@ -24,74 +23,7 @@ static struct {
     bool has_handlers;
 } guard;
 
-static _Thread_local bool is_render_thread, is_failing_thread;
-
-/* ---- Saying where. The printf family is not safe in a signal handler ---- */
-
-/* `parts` ends with NULL. */
-static void append(char *text, size_t capacity, const char *const *parts)
-{
-    size_t used = strlen(text);
-    for (; *parts; parts++)
-        for (const char *c = *parts; *c && used + 1 < capacity; c++)
-            text[used++] = *c;
-    text[used] = 0;
-}
-
-#define APPEND(...) append(text, capacity, (const char *const[]){__VA_ARGS__, NULL})
-
-static void append_call(const gobo_call *call, char *text, size_t capacity)
-{
-    const gobo_library *library = call->library;
-    if (!library)
-        APPEND("in the host");
-    else if (!library->plugin.name)
-        APPEND("in the plugin ", library->path);
-    else
-        APPEND("in the plugin '", library->plugin.name, "' (", library->path, ")");
-    if (call->task)
-        APPEND(", task '", call->task, "'");
-    if (call->pass)
-        APPEND(", pass '", call->pass, "'");
-    else if (call->during)
-        APPEND(", during `", call->during, "`");
-    else if (call->task)
-        APPEND(", during a frame");
-}
-
-static bool append_current_call(gobo_caller *caller, char *text, size_t capacity)
-{
-    caller->readers++;
-    const gobo_call *call = caller->call;
-    if (call)
-        append_call(call, text, capacity);
-    caller->readers--;
-    return call != NULL;
-}
-
-static void append_place(gobo_calls *calls, bool on_render_thread, char *text, size_t capacity)
-{
-    if (!(on_render_thread && append_current_call(&calls->frame, text, capacity)) &&
-        !append_current_call(&calls->build, text, capacity) &&
-        !append_current_call(&calls->load, text, capacity))
-        APPEND("outside any call to a plugin");
-}
-
-/* ---- Crashes ---- */
-
-static void report_crash(const void *calls, const char *cause, bool on_render_thread, char *text,
-                         size_t capacity)
-{
-    text[0] = 0;
-    APPEND("gobo: ", cause, " ");
-    append_place((gobo_calls *)calls, on_render_thread, text, capacity);
-    APPEND("\n");
-}
-
-void gobo_guard_crashes(gobo_calls *calls)
-{
-    gobo_crash_install(report_crash, calls);
-}
+static _Thread_local bool is_failing_thread;
 
 /* ---- Ending the process ---- */
 
@@ -109,32 +41,63 @@ static void begin_failing(void)
     is_failing_thread = true;
 }
 
-/* Further exit handlers would take the driver apart under its own threads. */
-static _Noreturn void fail(const gobo_error *why)
+static void pass_on(const gobo_calls *calls, const gobo_failure *failure)
 {
+    if (calls && calls->report)
+        gobo_appender_write(calls->report, failure, sizeof *failure);
+}
+
+/* Further exit handlers would take the driver apart under its own threads. */
+static _Noreturn void fail(const gobo_calls *calls, gobo_failure *failure, uint32_t code)
+{
+    gobo_error_write(&failure->why, code, "%s", failure->why.message);
+    pass_on(calls, failure);
     if (guard.desc.on_failure)
-        guard.desc.on_failure(guard.desc.user, why);
+        guard.desc.on_failure(guard.desc.user, &failure->why);
     else
-        fprintf(stderr, "gobo: %s\n", why->message);
+        fprintf(stderr, "gobo: %s\n", failure->why.message);
     fflush(stderr);
     _Exit(EXIT_FAILURE);
 }
+
+/* ---- Crashes ---- */
+
+static bool report_crash(const void *user, const char *cause, void *context, char *text,
+                         size_t capacity)
+{
+    gobo_calls *calls = (gobo_calls *)user;
+    bool may_end =
+        calls->report || (calls == guard.calls && guard.desc.flags & GOBO_GUARD_FAIL_ON_CRASH);
+    if (may_end && !is_failing_thread)
+        begin_failing();
+    gobo_failure failure = {GOBO_FAILURE_CRASH};
+    GOBO_APPEND(failure.why.message, cause);
+    gobo_failure_place(&failure, calls, gobo_thread_self(), context, NULL);
+    pass_on(calls, &failure);
+    text[0] = 0;
+    gobo_text_append(text, capacity,
+                     (const char *const[]){"gobo: ", failure.why.message, "\n", NULL});
+    return may_end && (*failure.called.path || *failure.code.path);
+}
+
+void gobo_guard_crashes(gobo_calls *calls)
+{
+    gobo_crash_install(report_crash, calls);
+}
+
+/* ---- Exits ---- */
 
 void gobo_report_exit(const char *call, const char *file)
 {
     if (is_failing_thread || (!guard.calls && !guard.failing))
         return;
     begin_failing();
-    char place[sizeof(gobo_error)] = "";
+    gobo_failure failure = {GOBO_FAILURE_EXIT};
+    GOBO_APPEND(failure.why.message, call, " was called");
     gobo_calls *calls = guard.calls;
     if (calls)
-        append_place(calls, is_render_thread, place, sizeof place);
-    gobo_error why;
-    gobo_error_write(&why, GOBO_ERROR_PLUGIN_MISUSE, "%s was called %s", call, place);
-    /* The call may come from a provider, or from a thread that a plugin has started. */
-    if (file && !strstr(place, gobo_file_name_of(file)))
-        gobo_error_write(&why, GOBO_ERROR_PLUGIN_MISUSE, "%s, by code in %s", why.message, file);
-    fail(&why);
+        gobo_failure_place(&failure, calls, gobo_thread_self(), NULL, file);
+    fail(calls, &failure, GOBO_ERROR_PLUGIN_MISUSE);
 }
 
 static void on_exit_call(void)
@@ -167,7 +130,7 @@ typedef struct timer {
 } timer;
 
 /* Time is counted in ticks, since the clock runs on while a debugger has stopped the process. */
-static void tick(timer *self)
+static void tick(gobo_calls *calls, timer *self)
 {
     gobo_caller *caller = self->caller;
     caller->readers++;
@@ -178,11 +141,10 @@ static void tick(timer *self)
     double seconds = (double)guard.desc.hang_seconds * (call && call->is_setup ? SETUP_FACTOR : 1);
     if (call && (double)self->ticks * TICK_MS > seconds * 1000) {
         begin_failing();
-        char place[sizeof(gobo_error)] = "";
-        append_call(call, place, sizeof place);
-        gobo_error why;
-        gobo_error_write(&why, GOBO_ERROR_TIMEOUT, "a call hung for %g s %s", seconds, place);
-        fail(&why);
+        gobo_failure failure = {GOBO_FAILURE_CRASH};
+        gobo_error_format(&failure.why, "a call hung for %g s", seconds);
+        gobo_failure_place(&failure, calls, call->thread, NULL, NULL);
+        fail(calls, &failure, GOBO_ERROR_TIMEOUT);
     }
     caller->readers--;
 }
@@ -201,7 +163,7 @@ static void look(void *user)
         *self = calls ? (watchdog){calls, {{&calls->frame}, {&calls->build}, {&calls->load}}}
                       : (watchdog){0};
     for (size_t i = 0; calls && i < sizeof self->timers / sizeof *self->timers; i++)
-        tick(&self->timers[i]);
+        tick(calls, &self->timers[i]);
 }
 
 static void watch(void *user)
@@ -252,7 +214,6 @@ bool gobo_plugins_guard(gobo_plugins *plugins, const gobo_guard_desc *theirs, go
 
     gobo_calls *calls = &((gobo_modules *)plugins)->calls;
     gobo_guard_crashes(calls);
-    is_render_thread = true;
     gobo_alone(hand_over, &(handover){calls, desc});
     if (!guard.watchdog)
         guard.watchdog = gobo_thread_start(watch, NULL);

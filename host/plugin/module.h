@@ -26,6 +26,8 @@ typedef struct gobo_module_file {
     uint64_t hash;           /* of the contents */
     uint32_t rank;           /* lower has precedence */
     bool lacks_entry;        /* it is a sound library, but no plugin */
+    bool is_bundled;         /* as in gobo_code */
+    uint64_t size;
 } gobo_module_file;
 
 typedef struct gobo_module {
@@ -57,6 +59,7 @@ struct gobo_modules {
     GOBO_ARRAY(gobo_found_file) found;
     gobo_catalog empty;
     bool watching;
+    struct gobo_recovery *recovery; /* or NULL */
 
     /* For the one thread that loads libraries: the watcher's if there is one. */
     gobo_scratch_folder *scratch; /* holds the copies; NULL until the first is made */
@@ -68,6 +71,7 @@ struct gobo_modules {
     gobo_arena arena;
     _Atomic(const gobo_catalog *) catalog;
     gobo_calls calls;
+    _Atomic(uint64_t) code_bytes; /* of the files of all that are in `calls` */
 };
 
 /* Messages leave out the library's path. */
@@ -85,6 +89,9 @@ bool gobo_modules_is_user_place(const gobo_modules *modules, uint32_t rank);
 /* Reads and checks a file and, if watching, copies it. `file` lasts as the modules do. */
 bool gobo_module_fetch(gobo_modules *modules, const char *path, uint32_t rank,
                        gobo_module_file *file, gobo_error *error);
+/* Likewise, with the contents of the file `source`. It needs watching. */
+bool gobo_module_fetch_from(gobo_modules *modules, const char *path, const char *source,
+                            uint32_t rank, gobo_module_file *file, gobo_error *error);
 /* Removes the copy, if any. Code that was loaded from it stays mapped. */
 void gobo_module_discard(const gobo_module_file *file);
 /* Makes again the catalog's copies that someone has deleted, and says whether there were any. Where

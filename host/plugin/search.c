@@ -1,6 +1,7 @@
 /* The first search for plugins. */
 #include "base/text.h"
 #include "plugin/probe.h"
+#include "plugin/recovery.h"
 #include "plugin/user_folder.h"
 
 #include <stdlib.h>
@@ -105,20 +106,38 @@ static bool loads_harmlessly(gobo_probe_child *child, const gobo_module_file *fi
     return gobo_probe_ask(child, "load", request, why) != GOBO_PROBE_FATAL;
 }
 
+/* A recovery has dealt with some already. It knows no rank for one that it never kept. */
+static bool is_found(const gobo_modules *modules, const char *path, uint32_t rank)
+{
+    for (uint32_t i = 0; modules->recovery && i < modules->found.count; i++) {
+        gobo_found_file *file = &modules->found.items[i];
+        if (strcmp(file->path, path) == 0) {
+            file->rank = file->rank ? file->rank : rank;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* `child` is NULL for a library that is trusted to load. False only if memory ran out. */
 static bool try_library(gobo_modules *modules, const char *path, uint32_t rank,
                         gobo_probe_child *child)
 {
+    if (is_found(modules, path, rank))
+        return true;
     gobo_found_file found = {.path = path, .stamp = gobo_stamp_of(path), .rank = rank};
     gobo_module_file file;
     gobo_error why;
-    if (!gobo_module_fetch(modules, path, rank, &file, &why) ||
-        (child && !loads_harmlessly(child, &file, &why)) ||
+    bool fetched = gobo_module_fetch(modules, path, rank, &file, &why);
+    file.is_bundled = !child;
+    if (!fetched || (child && !loads_harmlessly(child, &file, &why)) ||
         !gobo_modules_add(modules, gobo_module_load(modules, &file, &why), &why)) {
         gobo_module_discard(&file);
         found.is_dependency = file.lacks_entry;
         if (!(found.refusal = gobo_modules_keep(modules, why.message, NULL)))
             return false;
+    } else if (modules->recovery && child) { /* the install's are kept once they change */
+        gobo_lineages_start(&modules->recovery->lineages, &file);
     }
     return GOBO_PUSH(modules->found, found);
 }
@@ -172,7 +191,9 @@ bool gobo_modules_load_folders(gobo_modules *modules, const char *const *folders
         add_named_places(modules, folders, error) &&
         (only_those || (add_environment_places(modules, error) && add_user_place(modules, error) &&
                         add_place(modules, bundled, error))) &&
-        load_places(modules, error);
+(!modules->recovery || gobo_lineages_load(&modules->recovery->lineages, modules) ||
+ gobo_error_memory(error)) &&
+ load_places(modules, error);
     if (ok)
         report_refusals(modules);
     return ok;

@@ -105,11 +105,11 @@ static bool request(gobo_watcher *watcher, gobo_watch watch)
     return ok;
 }
 
-bool gobo_watcher_add(gobo_watcher *watcher, const char *path, gobo_watch_kind kind)
+static bool add(gobo_watcher *watcher, const char *path, gobo_watch_kind kind, bool changed)
 {
     char *copy = gobo_text_copy(path);
     gobo_watch watch = {.path = copy, .kind = kind, .rank = GOBO_RANK_ADDED};
-    if (kind != GOBO_WATCH_LIBRARY)
+    if (!changed)
         watch.stamp = gobo_stamp_of(path);
     if (watch.stamp.kind == GOBO_STAMP_FOLDER)
         watch.names_hash = hash_names(path);
@@ -117,6 +117,16 @@ bool gobo_watcher_add(gobo_watcher *watcher, const char *path, gobo_watch_kind k
         return true;
     free(copy);
     return false;
+}
+
+bool gobo_watcher_add(gobo_watcher *watcher, const char *path, gobo_watch_kind kind)
+{
+    return add(watcher, path, kind, kind == GOBO_WATCH_LIBRARY);
+}
+
+bool gobo_watcher_add_changed(gobo_watcher *watcher, const char *path, gobo_watch_kind kind)
+{
+    return add(watcher, path, kind, true);
 }
 
 void gobo_watcher_drop(gobo_watcher *watcher, gobo_watch_kind kind)

@@ -49,6 +49,8 @@ void gobo_watcher_close(gobo_watcher *watcher);
 /* Changes count from now, unless the file is being watched already. A library counts as changed.
  * False if memory ran out. */
 bool gobo_watcher_add(gobo_watcher *watcher, const char *path, gobo_watch_kind kind);
+/* Likewise, and the file counts as changed. */
+bool gobo_watcher_add_changed(gobo_watcher *watcher, const char *path, gobo_watch_kind kind);
 /* Stops watching all files of a kind. */
 void gobo_watcher_drop(gobo_watcher *watcher, gobo_watch_kind kind);
 

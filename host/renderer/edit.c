@@ -139,6 +139,8 @@ bool gobo_graph_set_enabled(gobo_renderer *renderer, const char *task, bool enab
         return false;
     entry->disabled = !enabled;
     gobo_node *node = gobo_build_task_of(renderer->builder.live, entry);
+    if (node && node->instance)
+        node->instance->halted = false;
     if (node && !renderer->draft.dirty)
         node->disabled = !enabled;
     return true;

@@ -20,6 +20,7 @@ void gobo_renderer_stats(const gobo_renderer *renderer, gobo_stats *theirs)
         .last_swap_ms = renderer->swaps.last_ms,
         .swaps_accepted = renderer->swaps.accepted,
         .swaps_refused = renderer->swaps.refused,
+        .recoveries = renderer->swaps.recoveries,
         .gpu_objects = engine->device->live_objects,
         .validation_messages = engine->device->validation_messages,
     };

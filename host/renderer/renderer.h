@@ -30,7 +30,7 @@ typedef struct gobo_renderer_tools {
 
 /* How changes that were made in the background have gone. */
 typedef struct gobo_swaps {
-    uint32_t accepted, refused;
+    uint32_t accepted, refused, recoveries;
     double last_ms;
     gobo_error last_refusal; /* empty: none */
 } gobo_swaps;

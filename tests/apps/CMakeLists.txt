@@ -6,6 +6,12 @@ foreach(version 1 2)
     target_compile_definitions(app_tint_${version} PRIVATE VERSION=${version})
 endforeach()
 
+gobo_add_plugin(app_fickle SOURCES fickle.c SHADERS tint.comp OUTPUT_NAME fickle
+    DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(app_fickle PRIVATE -g -fno-sanitize=all)
+target_compile_definitions(app_fickle PRIVATE _GNU_SOURCE)
+target_link_libraries(app_fickle PRIVATE Threads::Threads)
+
 gobo_add_tests()
 add_subdirectory(layer)
 

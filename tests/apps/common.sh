@@ -64,3 +64,21 @@ eventually() {
         sleep 0.1
     done
 }
+
+# fickle VERSION TRAIT: puts a build of fickle.c with that recipe in ./plugins.
+fickle() {
+    local old new
+    printf -v old 'recipe:00001:%-24s' sound
+    printf -v new 'recipe:%05d:%-24s' "$1" "$2"
+    mkdir -p plugins
+    LC_ALL=C sed "s/$old/$new/" "$GOBO_BUILD/tests/apps/fickle.so" >plugins/.next
+    mv plugins/.next plugins/fickle.so
+}
+
+# From here on, a file ./lose makes the device fail, as tests/vulkan/mock_driver.c describes.
+use_frail_device() {
+    cp "$GOBO_BUILD/tests/vulkan/libmock_driver.so" frail
+    echo '{"file_format_version": "1.0.1",
+           "ICD": {"library_path": "./frail", "api_version": "1.3.0"}}' >frail.json
+    export VK_DRIVER_FILES=$PWD/frail.json VK_ICD_FILENAMES=$PWD/frail.json
+}

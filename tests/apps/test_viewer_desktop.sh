@@ -51,7 +51,7 @@ desktop drop "$PWD/broken.gltf"
 says "broken.gltf"
 
 # This scene plays, and so is drawn without pause, but not while minimised or paused.
-cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$viewer/stat"; }
+cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$(pgrep -P "$viewer")/stat"; }
 rests() {
     local before
     before=$(cpu_ticks)

@@ -15,6 +15,7 @@ target_compile_definitions(gobo_bench PRIVATE _GNU_SOURCE)
 target_link_libraries(gobo_bench PRIVATE gobo PkgConfig::JANSSON m)
 add_dependencies(gobo_bench bench_play_gobo)
 add_subdirectory(fusion EXCLUDE_FROM_ALL)
+add_subdirectory(soak)
 
 # The programs of other folders, which may be added after this one.
 function(bench_depend_on_others)

@@ -3,7 +3,7 @@
 # the small pictures that the tests make, and our graph files.
 set -eu
 here=$(dirname "$0")
-mkdir -p fuzz_gltf fuzz_graph_file fuzz_picture
+mkdir -p fuzz_gltf fuzz_graph_file fuzz_journal fuzz_picture
 scratch=$(mktemp -d "$PWD/scratch.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 export GOBO_TEST_SEEDS=$PWD/fuzz_gltf
@@ -14,5 +14,6 @@ for name in exr tiff picture_tags; do
     (cd "$scratch" && "$1/bin/test_$name" > /dev/null)
 done
 find "$scratch" -size -8192c -regex '.*\.\(exr\|hdr\|jpg\|png\|tif\|webp\)' -exec cp -t fuzz_picture {} +
+printf 'name\0\4\0\0\0\0\0\0\0textgone\0\0\0\0\0\0\0\0\0' >fuzz_journal/two_values
 shopt -s nullglob
 cp "$here"/*.json "$here"/../../host/graph/shipped/*.json fuzz_graph_file

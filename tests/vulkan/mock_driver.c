@@ -1,6 +1,7 @@
 /* A Vulkan driver that is lavapipe, changed as the words in its file's name say:
  *   discrete, integrated   it claims to be such a GPU
  *   broken                 it creates no device
+ *   frail                  `gobo` loses it once there is a file ./lose, which goes if it is empty
  *   fussy                  it creates none with VK_EXT_provoking_vertex
  *   portable               it is a portability subset, with only the feature that Gobo needs
  *   least                  it has only the samplers that Vulkan guarantees, and blits only RGBA8 */
@@ -9,9 +10,11 @@
 #include <vulkan/vulkan_beta.h>
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define EXPORT __attribute__((visibility("default")))
 #define REAL(name) ((PFN_##name)real_lookup(instance, #name))
@@ -128,6 +131,25 @@ static VkResult CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
                : REAL(vkCreateDevice)(physical, &info, allocator, device);
 }
 
+static VkResult QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *work, VkFence fence)
+{
+    static bool is_lost;
+    struct stat file;
+    if (strcmp(program_invocation_short_name, "gobo") == 0 && stat("lose", &file) == 0) {
+        is_lost = true;
+        if (!file.st_size)
+            remove("lose");
+    }
+    return is_lost ? VK_ERROR_DEVICE_LOST : REAL(vkQueueSubmit)(queue, count, work, fence);
+}
+
+static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *function)
+{
+    return is("frail") && strcmp(function, "vkQueueSubmit") == 0
+               ? (PFN_vkVoidFunction)QueueSubmit
+               : REAL(vkGetDeviceProcAddr)(device, function);
+}
+
 EXPORT VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version)
 {
     Dl_info self;
@@ -156,5 +178,6 @@ EXPORT PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance asker, const char
     REPLACE(GetPhysicalDeviceFeatures2)
     REPLACE(EnumerateDeviceExtensionProperties)
     REPLACE(CreateDevice)
+    REPLACE(GetDeviceProcAddr)
     return real;
 }

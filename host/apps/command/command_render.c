@@ -254,14 +254,20 @@ static bool choose_range(sequence *run, gobo_error *error)
                          lead->first);
 }
 
-/* Only a picture that cannot be written ends the watch: anything else can still be mended. */
-static bool watch(sequence *run, gobo_error *error)
+/* Only a lost device, or a picture that cannot be written, ends this process's watch: anything else
+ * can still be mended. `found` stands for a first poll. */
+static bool watch(sequence *run, uint32_t found, gobo_error *error)
 {
     if (!run->options->quiet)
         gobo_print_log(NULL, GOBO_LOG_INFO, "watching for changes; Ctrl-C ends");
-    while (!gobo_console_interrupted()) {
-        uint32_t found = gobo_renderer_poll(run->session.renderer);
+    for (; !gobo_console_interrupted(); found = gobo_renderer_poll(run->session.renderer)) {
         uint32_t news = gobo_workshop_poll(run->session.workshop, run->session.renderer, found);
+        if (found & (GOBO_POLL_CHANGED | GOBO_POLL_REFUSED) || news & GOBO_WORKSHOP_ADDED)
+            gobo_session_checkpoint(&run->session);
+        if (found & GOBO_POLL_WORN) {
+            gobo_session_renew(&run->session);
+            break;
+        }
         if (found & GOBO_POLL_BUSY || news & GOBO_WORKSHOP_BUILDING)
             gobo_progress_say(found & GOBO_POLL_BUSY ? "trying a change" : "building the project");
         else
@@ -271,7 +277,8 @@ static bool watch(sequence *run, gobo_error *error)
                 continue;
             gobo_stats stats = {.size = sizeof stats};
             gobo_renderer_stats(run->session.renderer, &stats);
-            if (stats.validation_messages || !gobo_outputs_check(&run->outputs, true, error))
+            if (stats.validation_messages || gobo_error_is_lost_device(error) ||
+                !gobo_outputs_check(&run->outputs, true, error))
                 return false;
             if (!gobo_console_interrupted())
                 gobo_report_failure(error);
@@ -288,17 +295,27 @@ static int render(const gobo_options *options)
     sequence run = {.options = options};
     gobo_error error;
     gobo_console_catch_interrupts();
+    bool resumes = gobo_graph_is_kept(gobo_recovery_journal(options->recovery));
     bool ok = gobo_session_open(&run.session, options, NULL, &error) &&
               choose_range(&run, &error) && gobo_outputs_open(&run.outputs, &run.session, &error) &&
-              gobo_session_build(&run.session, &error) && render_all(&run, &error) &&
-              (!options->watch || watch(&run, &error));
+              gobo_session_build(&run.session, &error);
+    if (ok)
+        gobo_session_checkpoint(&run.session);
+    ok = ok && (resumes || render_all(&run, &error)) &&
+         (!options->watch || watch(&run, resumes ? GOBO_POLL_CHANGED : 0, &error));
+    gobo_recovery_end(options->recovery, ok ? NULL : &error);
     ok &= gobo_trace_finish(&run.trace, &run.session, ok ? &error : NULL);
     gobo_session_close(&run.session);
     gobo_outputs_close(&run.outputs);
     return ok ? GOBO_EXIT_SUCCESS : gobo_report_failure(&error);
 }
 
+static int render_and_recover(const gobo_options *options)
+{
+    return options->watch ? gobo_session_run(options, render) : render(options);
+}
+
 int gobo_command_render(int argc, char **argv)
 {
-    return gobo_options_run(GOBO_COMMAND_RENDER, argc, argv, render);
+    return gobo_options_run(GOBO_COMMAND_RENDER, argc, argv, render_and_recover);
 }

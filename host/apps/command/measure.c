@@ -29,7 +29,7 @@ bool gobo_stats_write(gobo_session *session, gobo_error *error)
     gobo_stats stats = {.size = sizeof stats};
     gobo_renderer_stats(session->renderer, &stats);
     /* clang-format off */
-    json_t *root = json_pack("{so si si sI sI sI sf sf sf si si sf so si si so}",
+    json_t *root = json_pack("{so si si sI sI sI sf sf sf si si sf so si si si so}",
         "device", gobo_json_text(stats.device),
         "width", (int)session->width,
         "height", (int)session->height,
@@ -43,6 +43,7 @@ bool gobo_stats_write(gobo_session *session, gobo_error *error)
         "swaps_refused", (int)stats.swaps_refused,
         "last_swap_ms", stats.last_swap_ms,
         "last_refusal", gobo_json_text(stats.last_refusal),
+        "recoveries", (int)stats.recoveries,
         "gpu_objects", (int)stats.gpu_objects,
         "validation_messages", (int)stats.validation_messages,
         "passes", passes);

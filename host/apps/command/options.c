@@ -293,6 +293,8 @@ static const option table[] = {
      AT(watch)},
     {RENDER | VIEW, "--project", "DIR", "Build this plugin project on each save, and add its tasks",
      AT(project), parse_text},
+    {RENDER | VIEW, "--no-recover", NULL, "Run in one process, which a plugin's crash ends",
+     AT(no_recover)},
     {DRAW | CHECK, "--validate", NULL, "Vulkan validation; any message fails the run",
      AT(validate)},
     {RUN, "--validate", NULL, "Vulkan validation of the program and its effects", AT(validate)},
@@ -585,7 +587,7 @@ bool gobo_options_parse(gobo_options *options, char **argv, gobo_error *error)
 int gobo_options_run(gobo_command command, int argc, char **argv,
                      int (*run)(const gobo_options *options))
 {
-    gobo_options options = {.command = command};
+    gobo_options options = {.command = command, .arguments = argv};
     gobo_error error;
     int status = GOBO_EXIT_USAGE;
     if (!gobo_options_parse(&options, argv + GOBO_MIN(argc, 1), &error))

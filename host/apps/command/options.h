@@ -44,6 +44,11 @@ typedef struct gobo_options {
     const char *project; /* a plugin's, to build on each save */
     bool force;
 
+    /* Of view and of render --watch. */
+    bool no_recover;
+    char **arguments;               /* all of them, from the command's name on */
+    struct gobo_recovery *recovery; /* or NULL */
+
     /* Of run. */
     char **program; /* and its arguments; ends with NULL */
     const char *effects_key, *inspector_key;

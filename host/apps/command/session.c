@@ -179,6 +179,7 @@ bool gobo_session_guard(gobo_session *session, gobo_encoder *encoder, gobo_error
         .hang_seconds = limit->given && limit->v[0] == 0 ? INFINITY : (float)limit->v[0],
         .on_failure = report_plugin_failure,
         .user = encoder,
+        .flags = GOBO_GUARD_FAIL_ON_CRASH,
     };
     return gobo_renderer_guard(session->renderer, &guard, error);
 }
@@ -214,8 +215,16 @@ static gobo_renderer *make_renderer(const gobo_session *session,
         .log = gobo_print_log,
         .log_user = quiet_of(options),
         .vulkan = vulkan,
+        .recovery = options->recovery,
     };
     return gobo_renderer_create(&desc, error);
+}
+
+/* NULL unless it has a graph, which then has the command line's edits. */
+static const gobo_journal *kept_by_last_process(const gobo_options *options)
+{
+    const gobo_journal *journal = gobo_recovery_journal(options->recovery);
+    return gobo_graph_is_kept(journal) ? journal : NULL;
 }
 
 static bool configure(gobo_session *session, gobo_error *error)
@@ -224,11 +233,15 @@ static bool configure(gobo_session *session, gobo_error *error)
     gobo_renderer *renderer = session->renderer;
     gobo_renderer_set_transparent(renderer, options->transparent);
     gobo_view view = gobo_options_view(options);
-    return gobo_graph_load(renderer, session->graph, error) && gobo_inputs_start(session, error) &&
+    const gobo_journal *kept = kept_by_last_process(options);
+    return (kept ? gobo_graph_recall(renderer, kept, error)
+                 : gobo_graph_load(renderer, session->graph, error)) &&
+           gobo_inputs_start(session, error) &&
            (session->scene_withheld || (gobo_session_pose_scene(session, error) &&
                                         gobo_renderer_set_view(renderer, &view, error))) &&
-           (!session->workshop || gobo_workshop_draft(session->workshop, renderer, error)) &&
-           gobo_edits_apply(renderer, options, error) &&
+(kept || !session->workshop || gobo_workshop_draft(session->workshop, renderer, error)) &&
+           (kept ? gobo_renderer_show(renderer, options->show, error)
+                 : gobo_edits_apply(renderer, options, error)) &&
            gobo_renderer_set_size(renderer, session->width, session->height, error) &&
            (!options->resolution.given ||
             gobo_renderer_set_resolution(renderer, (float)options->resolution.v[0], 0, error)) &&
@@ -284,7 +297,8 @@ static void open_inputs(void *user)
 bool gobo_session_open(gobo_session *session, const gobo_options *options,
                        const struct gobo_vulkan_desc *vulkan, gobo_error *error)
 {
-    bool generating = may_generate(options);
+    const gobo_journal *kept = kept_by_last_process(options);
+    bool generating = !kept && may_generate(options);
     *session = (gobo_session){
         .options = options,
         .graph = options->graph                        ? options->graph
@@ -296,6 +310,9 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
         .sized_by_input = !options->subject && !options->size.given,
     };
 
+    if (kept && !(session->graph = gobo_arena_print(
+                      &session->arena, "%s", (const char *)gobo_journal_get(kept, "graph", NULL))))
+        return gobo_error_memory(error);
     gobo_progress_open(options);
     if (options->project && !(session->workshop = gobo_workshop_open(options, error)))
         return false;
@@ -332,6 +349,7 @@ bool gobo_session_build(gobo_session *session, gobo_error *error)
         return gobo_error_as(error, MISSING,
                              "the graph '" GOBO_IMAGE_GRAPH "' works on a picture; give it one "
                              "with --input source=FILE");
+    gobo_session_checkpoint(session);
     gobo_progress_say("building the graph, and compiling its shaders");
     bool built = gobo_renderer_build(session->renderer, error) ||
                  (gobo_workshop_retreat(session->workshop, session->renderer, error) &&

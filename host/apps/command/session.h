@@ -8,6 +8,7 @@
 #include "command/workshop.h"
 
 #include <gobo/edit.h>
+#include <gobo/recovery.h>
 
 /* The shipped graph that works on a picture, and the texture that it reads. */
 #define GOBO_IMAGE_GRAPH "image"
@@ -49,6 +50,12 @@ static inline bool gobo_session_has_folder(const gobo_session *session)
     return session->lead && session->lead->kind == GOBO_SOURCE_FOLDER;
 }
 
+/* Calls `run`, which watches files, in one process after another until it ends by itself. */
+int gobo_session_run(const gobo_options *options, int (*run)(const gobo_options *options));
+/* As gobo_renderer_checkpoint and gobo_recovery_renew. */
+void gobo_session_checkpoint(const gobo_session *session);
+void gobo_session_renew(const gobo_session *session);
+
 /* The graph need not be built yet. `vulkan` may be NULL. Close the session even if this fails. */
 bool gobo_session_open(gobo_session *session, const gobo_options *options,
                        const struct gobo_vulkan_desc *vulkan, gobo_error *error);
@@ -56,8 +63,9 @@ bool gobo_session_open(gobo_session *session, const gobo_options *options,
 bool gobo_session_build(gobo_session *session, gobo_error *error);
 void gobo_session_close(gobo_session *session);
 
-/* A plugin that exits or hangs ends the run with a message and status 1. The session starts so.
- * Call this to let `encoder`, which must outlive the session, finish its pictures first. */
+/* A plugin that crashes, exits or hangs ends the run with a message and status 1. The session
+ * starts so. Call this to let `encoder`, which must outlive the session, finish its pictures first.
+ */
 struct gobo_encoder;
 bool gobo_session_guard(gobo_session *session, struct gobo_encoder *encoder, gobo_error *error);
 

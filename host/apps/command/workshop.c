@@ -7,6 +7,7 @@
 #include <gobo/edit.h>
 #include <gobo/overlay.h>
 #include <gobo/plugins.h>
+#include <gobo/recovery.h>
 #include <gobo/testing.h>
 
 #include <stdatomic.h>
@@ -198,10 +199,13 @@ gobo_workshop *gobo_workshop_open(const gobo_options *options, gobo_error *error
     gobo_workshop *shop = calloc(1, sizeof *shop);
     if (shop && (shop->lock = gobo_lock_create())) {
         shop->options = options;
-        shop->built_sources = stamp_sources(shop);
-        gobo_progress_say("building the project");
-        build(shop);
-        collect(shop);
+        /* After a crash the picture comes first, and the thread builds. */
+        if (!gobo_graph_is_kept(gobo_recovery_journal(options->recovery))) {
+            shop->built_sources = stamp_sources(shop);
+            gobo_progress_say("building the project");
+            build(shop);
+            collect(shop);
+        }
         if (list_folders(shop) && (shop->thread = gobo_thread_start(follow_sources, shop)))
             return shop;
     }

@@ -40,6 +40,8 @@ static bool draft_graph(gobo_trial *trial, gobo_error *why)
                                   gobo_trial_field(trial, "folder", 0), why);
     for (uint32_t i = 0; ok && (name = gobo_trial_field(trial, "input", i)); i++)
         ok = gobo_trial_import(trial, name, why);
+    for (uint32_t i = 0; ok && (name = gobo_trial_field(trial, "off", i)); i++)
+        gobo_graph_set_enabled(renderer, name, false, NULL);
     /* Only the host has the code of these tasks. Removing one mends the wires around it. */
     for (uint32_t i = 0; ok && (type = gobo_trial_field(trial, "linked", i)); i++)
         while (ok && (name = gobo_graph_find_task(renderer, type)))
@@ -91,7 +93,13 @@ uint32_t gobo_trial_swap(gobo_trial *trial, const char *job, gobo_error *why)
     if (!build_graph(trial, why))
         return gobo_error_code(why) == GOBO_ERROR_TIMEOUT ? GOBO_PROBE_FAULT : GOBO_PROBE_UNBUILT;
     /* Finishing also destroys the instances that were replaced. */
-    return (!renders || render_frames(trial, why)) && gobo_renderer_finish(trial->renderer, why)
-               ? GOBO_PROBE_PASSED
-               : GOBO_PROBE_FATAL;
+    if ((!renders || render_frames(trial, why)) && gobo_renderer_finish(trial->renderer, why))
+        return GOBO_PROBE_PASSED;
+    /* A task that only reports a failure does no harm, so the next build need not wait for a new
+     * probe. */
+    if (!renders || gobo_error_code(why) != GOBO_ERROR_PLUGIN_FAILED ||
+        !gobo_renderer_finish(trial->renderer, NULL))
+        return GOBO_PROBE_FATAL;
+    gobo_error_prepend(why, "in its first frames, ");
+    return GOBO_PROBE_FAULT;
 }

@@ -20,6 +20,7 @@ static const struct {
     [GOBO_QUESTION_PLUGIN] = {"Load this plugin?", {"Load", "Cancel"}},
     [GOBO_QUESTION_FOLDER] = {"Allow this folder?", {"Allow", "Cancel"}},
     [GOBO_QUESTION_QUIT] = {"Quit?", {"Save", "Discard", "Cancel"}},
+    [GOBO_QUESTION_RESTORE] = {"Restore unsaved edits?", {"Restore", "Discard", "Later"}},
 };
 
 void gobo_viewer_describe_question(const gobo_viewer *viewer, gobo_control *control)
@@ -77,6 +78,7 @@ static bool show_scene(gobo_viewer *viewer, gobo_scene *scene, bool is_first, go
         gobo_viewer_note_graph(viewer, true);
     }
     viewer->scene_path = viewer->asked_path;
+    gobo_viewer_keep_scene(viewer);
     bool ok = !is_first || gobo_session_pose_scene(session, error);
     gobo_viewer_note_scene(viewer, true);
     if (is_first)
@@ -294,6 +296,15 @@ void gobo_viewer_close(gobo_viewer *viewer)
     ask(viewer, GOBO_QUESTION_QUIT);
 }
 
+void gobo_viewer_offer(gobo_viewer *viewer)
+{
+    if (!viewer->offered || viewer->question != GOBO_QUESTION_NONE)
+        return;
+    gobo_error_format(&viewer->question_text,
+                      "When the viewer last ended, this graph had changes that were not saved.");
+    ask(viewer, GOBO_QUESTION_RESTORE);
+}
+
 void gobo_viewer_answer(gobo_viewer *viewer, uint32_t answer)
 {
     gobo_question question = viewer->question;
@@ -301,6 +312,8 @@ void gobo_viewer_answer(gobo_viewer *viewer, uint32_t answer)
     gobo_error error;
     if (question == GOBO_QUESTION_QUIT)
         viewer->quit = answer == 1 || (answer == 0 && gobo_viewer_save(viewer, NULL));
+    else if (question == GOBO_QUESTION_RESTORE)
+        gobo_viewer_answer_offer(viewer, answer);
     else if (question == GOBO_QUESTION_FOLDER && answer == 0)
         report_opening(viewer, viewer->asked_path, load_scene(viewer, &error), &error);
     else if (question == GOBO_QUESTION_PLUGIN && answer == 0)

@@ -88,9 +88,10 @@ void gobo_viewer_note_graph(gobo_viewer *viewer, bool saved)
     char *text = gobo_graph_text(viewer->session.renderer, NULL);
     viewer->modified =
         !saved && (!text || !viewer->saved_text || strcmp(text, viewer->saved_text) != 0);
-    gobo_free(saved ? viewer->saved_text : text);
+    gobo_free(saved ? viewer->own_saved_text : text);
     if (saved)
-        viewer->saved_text = text;
+        viewer->saved_text = viewer->own_saved_text = text;
+    gobo_viewer_keep_graph(viewer);
     show_title(viewer);
     gobo_viewer_redraw(viewer);
 }

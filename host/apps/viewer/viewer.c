@@ -29,7 +29,7 @@ static bool explain_glfw(const char *what, gobo_error *error)
                          what, reason ? reason : "no reason given");
 }
 
-static bool open_session(gobo_viewer *viewer, const gobo_options *options, gobo_error *error)
+static bool open_session(gobo_viewer *viewer, gobo_error *error)
 {
 #ifdef GLFW_PLATFORM
     /* Wayland cannot be reached without these, and its library prints an error when it is tried. */
@@ -56,7 +56,8 @@ static bool open_session(gobo_viewer *viewer, const gobo_options *options, gobo_
                                .instance_extensions = extensions,
                                .create_surface = create_surface,
                                .user = viewer->window};
-    return gobo_session_open(&viewer->session, options, &vulkan, error);
+    return gobo_viewer_resume_options(viewer, error) &&
+           gobo_session_open(&viewer->session, &viewer->options, &vulkan, error);
 }
 
 static float scale_of(const gobo_viewer *viewer)
@@ -125,6 +126,7 @@ static bool start(gobo_viewer *viewer, gobo_error *error)
     start_overlay(viewer);
     viewer->vsync = !options->no_vsync;
     gobo_renderer_set_vsync(session->renderer, viewer->vsync);
+    gobo_viewer_resume_size(viewer);
     if (!gobo_session_build(session, error) || !claim_save(session, error))
         return false;
     session->sized_by_input = false; /* from here on, the window gives the size */
@@ -144,6 +146,7 @@ static bool start(gobo_viewer *viewer, gobo_error *error)
     viewer->playing &= !options->inputs.count || options->add.count;
 
     size_window(viewer);
+    gobo_viewer_resume(viewer);
     gobo_viewer_listen(viewer);
     glfwShowWindow(viewer->window);
     return true;
@@ -175,22 +178,24 @@ static bool follow_window(gobo_viewer *viewer)
     return true;
 }
 
-/* Returns whether a change is on its way. */
-static bool follow_files(gobo_viewer *viewer)
+/* Returns GOBO_POLL_* bits. */
+static uint32_t follow_files(gobo_viewer *viewer)
 {
     uint32_t found = gobo_renderer_poll(viewer->session.renderer);
     if (found & GOBO_POLL_CHANGED) {
         gobo_viewer_note_scene(viewer, false);
         gobo_viewer_note_graph(viewer, !viewer->modified);
     }
-    if (found & GOBO_POLL_REFUSED)
+    if (found & GOBO_POLL_REFUSED) {
+        gobo_viewer_keep_graph(viewer);
         gobo_viewer_redraw_panels(viewer);
+    }
     gobo_viewer_follow_project(viewer, found);
     if (found & GOBO_POLL_BUSY || !viewer->frame)
         gobo_progress_say(viewer->frame ? "trying a change" : "rendering the first frame");
     else
         gobo_progress_rest();
-    return found & GOBO_POLL_BUSY;
+    return found;
 }
 
 static void apply_edits(gobo_viewer *viewer)
@@ -243,12 +248,12 @@ static bool draw(gobo_viewer *viewer, gobo_error *error)
 }
 
 /* A task that fails in a frame can be mended while the viewer runs. Nothing else can. */
-static bool survive(gobo_viewer *viewer, const gobo_error *error)
+static bool survive(gobo_viewer *viewer, gobo_error *error)
 {
     gobo_stats stats = {.size = sizeof stats};
     gobo_renderer_stats(viewer->session.renderer, &stats);
-    if (viewer->frame == 1 || stats.validation_messages ||
-        !gobo_renderer_finish(viewer->session.renderer, NULL))
+    if (viewer->frame == 1 || stats.validation_messages || gobo_error_is_lost_device(error) ||
+        !gobo_renderer_finish(viewer->session.renderer, error))
         return false;
     viewer->playing = false;
     if (strcmp(viewer->notice.message, error->message) != 0)
@@ -278,11 +283,17 @@ static bool loop(gobo_viewer *viewer, gobo_error *error)
             *viewer->notice.message = 0;
             gobo_viewer_redraw_panels(viewer);
         }
-        bool busy = follow_files(viewer);
+        uint32_t found = follow_files(viewer);
+        gobo_viewer_offer(viewer);
         gobo_viewer_take_input(viewer);
         gobo_viewer_fly(viewer, fmin(seconds, LONGEST_STEP));
+        gobo_viewer_keep_moment(viewer);
+        if (found & GOBO_POLL_WORN && viewer->drag == GOBO_DRAG_NONE && !viewer->quit) {
+            gobo_session_renew(&viewer->session);
+            break;
+        }
         if (!follow_window(viewer) || !is_due(viewer)) {
-            glfwWaitEventsTimeout(busy ? BUSY_SECONDS : IDLE_SECONDS);
+            glfwWaitEventsTimeout(found & GOBO_POLL_BUSY ? BUSY_SECONDS : IDLE_SECONDS);
             continue;
         }
         if (viewer->playing && viewer->frame)
@@ -303,7 +314,9 @@ static void destroy(gobo_viewer *viewer)
     gobo_session_close(&viewer->session);
     gobo_scene_release(viewer->scene);
     glfwTerminate();
-    gobo_free(viewer->saved_text);
+    gobo_free(viewer->own_saved_text);
+    gobo_arena_free(&viewer->arena);
+    free(viewer->resumed_scene.items);
     free(viewer->events.items);
     free(viewer->allowed.items);
     free(viewer);
@@ -316,14 +329,24 @@ static int view(const gobo_options *options)
     if (!viewer)
         return gobo_report_failure(&error);
     gobo_console_catch_interrupts();
-    bool ok =
-        open_session(viewer, options, &error) && start(viewer, &error) && loop(viewer, &error);
+    viewer->command_line = options;
+    viewer->options = *options;
+    bool ok = open_session(viewer, &error) && start(viewer, &error) && loop(viewer, &error);
+    gobo_journal_close(viewer->unsaved, viewer->quit);
+    gobo_journal_close(viewer->offered, false);
+    viewer->unsaved = viewer->offered = NULL;
+    gobo_recovery_end(options->recovery, ok || viewer->quit ? NULL : &error);
     ok &= gobo_trace_finish(&viewer->trace, &viewer->session, ok ? &error : NULL);
     destroy(viewer);
     return ok ? GOBO_EXIT_SUCCESS : gobo_report_failure(&error);
 }
 
+static int view_and_recover(const gobo_options *options)
+{
+    return gobo_session_run(options, view);
+}
+
 int gobo_command_view(int argc, char **argv)
 {
-    return gobo_options_run(GOBO_COMMAND_VIEW, argc, argv, view);
+    return gobo_options_run(GOBO_COMMAND_VIEW, argc, argv, view_and_recover);
 }

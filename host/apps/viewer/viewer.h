@@ -29,6 +29,7 @@ typedef enum gobo_question {
     GOBO_QUESTION_PLUGIN,
     GOBO_QUESTION_FOLDER,
     GOBO_QUESTION_QUIT,
+    GOBO_QUESTION_RESTORE,
 } gobo_question;
 
 typedef enum gobo_drag {
@@ -47,11 +48,15 @@ typedef struct gobo_viewer_event {
 } gobo_viewer_event;
 
 typedef struct gobo_viewer {
+    const gobo_options *command_line;
+    gobo_options options;     /* the session's: those, with what the last process had opened */
+    gobo_paths resumed_scene; /* its path and allowed folders, for `options` */
+    gobo_arena arena;
     gobo_session session;
     GLFWwindow *window;
     gobo_trace trace;
     const char *overlay; /* the task type that draws the panels, or NULL */
-    bool vsync, quit;
+    bool has_started, vsync, quit;
     float scale;
 
     int32_t frame;
@@ -78,11 +83,14 @@ typedef struct gobo_viewer {
     uint32_t drag_button;
     uint32_t held, tapped; /* a bit for each key that flies; `tapped` since the last frame */
 
-    /* Paths live in the session's arena. Each can be NULL. */
+    /* Paths live in an arena. Each can be NULL. */
     const char *scene_path, *graph_path;
     const char *asked_path; /* the plugin or the scene that the question is about */
     gobo_paths allowed;     /* for that scene: --allow, the user's answers, and the one asked for */
-    char *saved_text;
+    const char *saved_text;
+    char *own_saved_text; /* the same, unless that came from the last process */
+    gobo_journal *unsaved, *offered; /* this sitting's edits, and an earlier one's; or NULL */
+    bool unsaved_is_behind;          /* the latest edit could not be written there */
     bool modified;
 
     gobo_error notice; /* empty: none */
@@ -137,6 +145,29 @@ void gobo_viewer_close(gobo_viewer *viewer);
 void gobo_viewer_answer(gobo_viewer *viewer, uint32_t answer);
 /* Fills in the label, text and choices of the question. */
 void gobo_viewer_describe_question(const gobo_viewer *viewer, gobo_control *control);
+
+/* Asks about an earlier sitting's edits, if there are any and no other question is open. */
+void gobo_viewer_offer(gobo_viewer *viewer);
+
+/* ---- resume.c ---- */
+
+/* Call before each frame, after a scene was opened, and after the graph changed. */
+void gobo_viewer_keep_moment(const gobo_viewer *viewer);
+void gobo_viewer_keep_scene(const gobo_viewer *viewer);
+void gobo_viewer_keep_graph(gobo_viewer *viewer);
+/* These take up what the last process kept: before the session opens, before the first build, and
+ * before the first frame. */
+bool gobo_viewer_resume_options(gobo_viewer *viewer, gobo_error *error);
+void gobo_viewer_resume_size(gobo_viewer *viewer);
+void gobo_viewer_resume(gobo_viewer *viewer);
+
+/* ---- unsaved.c ---- */
+
+void gobo_viewer_keep_unsaved(gobo_viewer *viewer);
+/* Sets `unsaved` and `offered` at the start. */
+void gobo_viewer_find_unsaved(gobo_viewer *viewer);
+/* 0 restores the edits and 1 discards them. Any other answer leaves them for the next start. */
+void gobo_viewer_answer_offer(gobo_viewer *viewer, uint32_t answer);
 
 /* ---- controls.c ---- */
 

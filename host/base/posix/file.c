@@ -185,3 +185,28 @@ bool gobo_file_write(const char *path, const void *bytes, size_t size, gobo_erro
                             gobo_error_errno(error, errno, "cannot write %s", path));
     return gobo_new_file_close(file, written, error) && written;
 }
+
+struct gobo_appender {
+    int file;
+};
+
+gobo_appender *gobo_appender_open(const char *path)
+{
+    gobo_appender *appender = malloc(sizeof *appender);
+    if (appender && (appender->file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC)) >= 0)
+        return appender;
+    free(appender);
+    return NULL;
+}
+
+bool gobo_appender_write(gobo_appender *appender, const void *bytes, size_t size)
+{
+    return write(appender->file, bytes, size) == (ssize_t)size;
+}
+
+void gobo_appender_close(gobo_appender *appender)
+{
+    if (appender)
+        close(appender->file);
+    free(appender);
+}

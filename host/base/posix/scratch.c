@@ -118,11 +118,27 @@ const char *gobo_scratch_folder_path(const gobo_scratch_folder *scratch)
     return scratch->path;
 }
 
+gobo_scratch_folder *gobo_scratch_folder_claim(const char *path, gobo_error *error)
+{
+    gobo_scratch_folder *scratch = malloc(sizeof *scratch);
+    if (scratch && snprintf(scratch->path, sizeof scratch->path, "%s", path) < PATH_MAX &&
+        (scratch->lock = claim(path, true)) >= 0)
+        return scratch;
+    gobo_error_as(error, SYSTEM, "cannot lock the folder %s", path);
+    free(scratch);
+    return NULL;
+}
+
+void gobo_scratch_folder_release(gobo_scratch_folder *scratch)
+{
+    if (scratch)
+        close(scratch->lock);
+    free(scratch);
+}
+
 void gobo_scratch_folder_destroy(gobo_scratch_folder *scratch)
 {
-    if (scratch) {
+    if (scratch)
         gobo_path_remove(scratch->path);
-        close(scratch->lock);
-    }
-    free(scratch);
+    gobo_scratch_folder_release(scratch);
 }

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,8 +27,20 @@ struct gobo_lock {
 static void *enter(void *user)
 {
     gobo_thread *thread = user;
+    char crash_stack[GOBO_CRASH_STACK_BYTES];
+    stack_t before;
+    bool is_ours =
+        sigaltstack(NULL, &before) == 0 && before.ss_flags & SS_DISABLE &&
+        sigaltstack(&(stack_t){.ss_sp = crash_stack, .ss_size = sizeof crash_stack}, NULL) == 0;
     thread->run(thread->user);
+    if (is_ours)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE, .ss_size = sizeof crash_stack}, NULL);
     return NULL;
+}
+
+uintptr_t gobo_thread_self(void)
+{
+    return (uintptr_t)pthread_self();
 }
 
 gobo_thread *gobo_thread_start(void (*run)(void *user), void *user)

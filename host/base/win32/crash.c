@@ -1,20 +1,21 @@
 #include "base/crash.h"
 
+#include "base/thread.h"
 #include "base/win32/system.h"
 
 #include <signal.h>
 #include <string.h>
 
 enum {
-    STACK_BYTES = 64 << 10,
-    REPORT_BYTES = 2048
+    REPORT_BYTES = 2048,
+    MOST_FRAMES = 62,
+    PATH_UNITS = 1024,
 };
 
 /* Exception filters belong to the process, so this cannot belong to a renderer. */
 static struct {
     gobo_crash_fn report;
     void *volatile user;
-    DWORD thread;
     LPTOP_LEVEL_EXCEPTION_FILTER filter_before;
     void (*abort_before)(int);
 } installed;
@@ -32,9 +33,11 @@ static void report_once(const char *cause)
     if (!user)
         return;
     char text[REPORT_BYTES];
-    installed.report(user, cause, GetCurrentThreadId() == installed.thread, text, sizeof text);
+    bool ends = installed.report(user, cause, NULL, text, sizeof text);
     DWORD written;
     WriteFile(GetStdHandle(STD_ERROR_HANDLE), text, (DWORD)strlen(text), &written, NULL);
+    if (ends)
+        TerminateProcess(GetCurrentProcess(), 1);
 }
 
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception)
@@ -54,10 +57,8 @@ void gobo_crash_install(gobo_crash_fn report, const void *user)
 {
     gobo_crash_uninstall(installed.user);
     installed.report = report;
-    installed.thread = GetCurrentThreadId();
     installed.user = (void *)user;
-    SetThreadStackGuarantee(
-        &(ULONG){STACK_BYTES}); /* for when the crash is the stack running out */
+    SetThreadStackGuarantee(&(ULONG){GOBO_CRASH_STACK_BYTES});
     installed.filter_before = SetUnhandledExceptionFilter(on_exception);
     installed.abort_before = signal(SIGABRT, on_abort);
 }
@@ -66,4 +67,33 @@ void gobo_crash_uninstall(const void *user)
 {
     if (user && InterlockedCompareExchangePointer(&installed.user, NULL, (void *)user) == user)
         restore_handlers();
+}
+
+/* Inside an exception filter, the stack still has the frames that crashed. */
+void gobo_crash_locate(gobo_crash_site *site, void *context)
+{
+    (void)context;
+    void *frames[MOST_FRAMES];
+    WORD count = CaptureStackBackTrace(0, MOST_FRAMES, frames, NULL);
+    for (WORD i = 0; i < count && !site->owner; i++) {
+        HMODULE module;
+        wchar_t wide[PATH_UNITS];
+        char file[3 * PATH_UNITS];
+        if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                                    GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                                frames[i], &module) ||
+            !GetModuleFileNameW(module, wide, PATH_UNITS) ||
+            !WideCharToMultiByte(CP_UTF8, 0, wide, -1, file, sizeof file, NULL, NULL))
+            continue;
+        for (char *slash; (slash = strchr(file, '\\'));)
+            *slash = '/';
+        site->owner = site->find_owner(site->user, file);
+        site->offset = (uintptr_t)frames[i] - (uintptr_t)module;
+    }
+}
+
+/* A call that hangs is named without its place in the code. */
+void gobo_crash_locate_thread(gobo_crash_site *site, uintptr_t thread)
+{
+    (void)site, (void)thread;
 }

@@ -140,3 +140,20 @@ bool gobo_file_write(const char *path, const void *bytes, size_t size, gobo_erro
     gobo_arena_free(&arena);
     return !cause || gobo_win32_fail(error, cause, "cannot write %s", path);
 }
+
+gobo_appender *gobo_appender_open(const char *path)
+{
+    HANDLE file = gobo_win32_open(path, FILE_APPEND_DATA, GOBO_SHARE_ALL, OPEN_EXISTING, 0);
+    return file == INVALID_HANDLE_VALUE ? NULL : file;
+}
+
+bool gobo_appender_write(gobo_appender *appender, const void *bytes, size_t size)
+{
+    DWORD put = 0;
+    return WriteFile(appender, bytes, (DWORD)size, &put, NULL) && put == size;
+}
+
+void gobo_appender_close(gobo_appender *appender)
+{
+    gobo_win32_close(appender);
+}

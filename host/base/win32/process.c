@@ -2,6 +2,7 @@
  * ends the child and its own children, also when this process dies. */
 #include "base/process.h"
 
+#include "base/folder.h"
 #include "base/win32/system.h"
 
 #include <stdio.h>
@@ -11,6 +12,7 @@
 enum {
     READ_BYTES = 64 << 10,
     KEPT_OUTPUT = 1000,
+    LONGEST_PATH = 32768,
     EXIT_PATIENCE_MS = 2000,
 };
 
@@ -142,6 +144,17 @@ gobo_process *gobo_process_start(const char *const *arguments, gobo_error *error
     return NULL;
 }
 
+static void describe_status(DWORD status, gobo_error *how)
+{
+    const char *exception = gobo_win32_exception_name(status);
+    if (exception)
+        gobo_error_format(how, "crashed (%s)", exception);
+    else if (status >= FIRST_EXCEPTION_CODE)
+        gobo_error_format(how, "crashed (exception 0x%lx)", status);
+    else
+        gobo_error_format(how, "exited with status %lu", status);
+}
+
 static void reap(const gobo_process *process, gobo_error *how)
 {
     /* One that has hung up is on its way out, and ending it would hide its status. */
@@ -152,13 +165,7 @@ static void reap(const gobo_process *process, gobo_error *how)
     }
     DWORD status = 0;
     GetExitCodeProcess(process->child, &status);
-    const char *exception = gobo_win32_exception_name(status);
-    if (exception)
-        gobo_error_format(how, "crashed (%s)", exception);
-    else if (status >= FIRST_EXCEPTION_CODE)
-        gobo_error_format(how, "crashed (exception 0x%lx)", status);
-    else
-        gobo_error_format(how, "exited with status %lu", status);
+    describe_status(status, how);
 }
 
 static int64_t output_size(const gobo_process *process)
@@ -301,4 +308,70 @@ gobo_process *gobo_process_parent(void)
 size_t gobo_process_heap_bytes(void)
 {
     return 0;
+}
+
+/* ---- Running this program again ---- */
+
+bool gobo_process_is_debugged(void)
+{
+    return IsDebuggerPresent();
+}
+
+const char *gobo_process_take_note(gobo_arena *arena)
+{
+    const char *note = gobo_environment(arena, GOBO_NOTE_VARIABLE);
+    SetEnvironmentVariableA(GOBO_NOTE_VARIABLE, NULL);
+    if (note) /* a dialog would hold up the next process */
+        SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    return note;
+}
+
+static bool start_again(gobo_arena *arena, const char *const *arguments, const char *note,
+                        PROCESS_INFORMATION *child)
+{
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    const char **all = GOBO_NEW(arena, const char *, count + 2);
+    wchar_t *program = GOBO_NEW(arena, wchar_t, LONGEST_PATH);
+    const wchar_t *wide_note = gobo_win32_widen(arena, note);
+    if (!all || !program || !wide_note || !GetModuleFileNameW(NULL, program, LONGEST_PATH) ||
+        !(all[0] = gobo_win32_narrow(arena, program)))
+        return false;
+    memcpy(all + 1, arguments, count * sizeof *all);
+    wchar_t *line = command_line(arena, all);
+    STARTUPINFOW start = {.cb = sizeof start,
+                          .dwFlags = STARTF_USESTDHANDLES,
+                          .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
+                          .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
+                          .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+    bool ok = line && SetEnvironmentVariableW(L"" GOBO_NOTE_VARIABLE, wide_note) &&
+              CreateProcessW(program, line, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &start,
+                             child);
+    SetEnvironmentVariableA(GOBO_NOTE_VARIABLE, NULL);
+    return ok;
+}
+
+/* The child shares the console, and so gets Ctrl-C by itself. */
+bool gobo_process_run_again(const char *const *arguments, const char *note, gobo_ending *ending)
+{
+    gobo_arena arena = {0};
+    gobo_process process = {0};
+    PROCESS_INFORMATION child = {0};
+    bool ok = open_job(&process) && start_again(&arena, arguments, note, &child);
+    DWORD status = EXIT_FAILURE;
+    if (ok) {
+        gobo_console_catch_interrupts();
+        AssignProcessToJobObject(process.job, child.hProcess);
+        ResumeThread(child.hThread);
+        WaitForSingleObject(child.hProcess, INFINITE);
+        GetExitCodeProcess(child.hProcess, &status);
+    }
+    *ending = (gobo_ending){(int)status, gobo_console_interrupted()};
+    describe_status(status, &ending->how);
+    gobo_win32_close(child.hThread);
+    gobo_win32_close(child.hProcess);
+    gobo_win32_close(process.job);
+    gobo_arena_free(&arena);
+    return ok;
 }

@@ -92,10 +92,35 @@ const char *gobo_scratch_folder_path(const gobo_scratch_folder *scratch)
     return scratch->path;
 }
 
+gobo_scratch_folder *gobo_scratch_folder_claim(const char *path, gobo_error *error)
+{
+    gobo_arena arena = {0};
+    gobo_scratch_folder *scratch = GOBO_NEW(&arena, gobo_scratch_folder, 1);
+    if (scratch && (scratch->path = gobo_arena_print(&arena, "%s", path)) &&
+        (scratch->lock = claim(&arena, path)) != INVALID_HANDLE_VALUE) {
+        scratch->arena = arena;
+        return scratch;
+    }
+    gobo_win32_fail(error, GetLastError(), "cannot lock the folder %s", path);
+    gobo_arena_free(&arena);
+    return NULL;
+}
+
+/* The struct lives in its own arena, which is therefore freed through a copy. */
+void gobo_scratch_folder_release(gobo_scratch_folder *scratch)
+{
+    if (scratch) {
+        gobo_arena arena = scratch->arena;
+        CloseHandle(scratch->lock);
+        gobo_arena_free(&arena);
+    }
+}
+
 void gobo_scratch_folder_destroy(gobo_scratch_folder *scratch)
 {
     if (scratch) {
-        remove_claimed(&scratch->arena, scratch->path, scratch->lock);
-        gobo_arena_free(&scratch->arena);
+        gobo_arena arena = scratch->arena;
+        remove_claimed(&arena, scratch->path, scratch->lock);
+        gobo_arena_free(&arena);
     }
 }

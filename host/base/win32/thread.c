@@ -24,8 +24,14 @@ struct gobo_lock {
 static unsigned __stdcall enter(void *user)
 {
     gobo_thread *thread = user;
+    SetThreadStackGuarantee(&(ULONG){GOBO_CRASH_STACK_BYTES});
     thread->run(thread->user);
     return 0;
+}
+
+uintptr_t gobo_thread_self(void)
+{
+    return GetCurrentThreadId();
 }
 
 gobo_thread *gobo_thread_start(void (*run)(void *user), void *user)

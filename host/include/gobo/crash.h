@@ -10,8 +10,16 @@ extern "C" {
 #endif
 
 /* From now until the renderer is destroyed, a crash first names the plugin, task and pass on
- * standard error, and then takes its usual course. */
+ * standard error, and then takes its usual course. On Linux it runs addr2line for the source line.
+ */
 GOBO_API void gobo_renderer_report_crashes(gobo_renderer *renderer);
+
+/* Flags of a guard. */
+enum {
+    /* A plugin's crash ends the process with status 1 once it is reported, and with no call of
+     * `on_failure`. A debugger still stops at the crash. */
+    GOBO_GUARD_FAIL_ON_CRASH = 1 << 0,
+};
 
 typedef struct gobo_guard_desc {
     uint32_t size;
@@ -23,6 +31,8 @@ typedef struct gobo_guard_desc {
      * may be running or stuck, so it must not use the renderer. NULL: `why` goes to stderr. */
     void (*on_failure)(void *user, const gobo_error *why);
     void *user;
+    uint32_t flags;
+    uint32_t reserved;
 } gobo_guard_desc;
 
 /* Reports crashes as above. Also, until the renderer is destroyed, a call to exit or quick_exit, or

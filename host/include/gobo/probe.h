@@ -18,6 +18,7 @@ extern "C" {
  *   device, validate     how to make the renderer
  *   graph, folder        a graph file's text, and its folder; for a check, a graph's name or path
  *   linked*              types that only the host has
+ *   off*                 tasks that the host keeps off
  *   input*               names of imported pictures
  *   scene, allow*        the host's scene file, if the graph needs it, and where it may read
  *   plugins*             for a check, the folders to search
@@ -30,7 +31,7 @@ enum {
     /* The graph did not build, with no harm done. It may yet build for the host, since the probe
      * has neither the host's scene nor its linked-in tasks. */
     GOBO_PROBE_UNBUILT,
-    GOBO_PROBE_FAULT,   /* a check found a fault */
+    GOBO_PROBE_FAULT,   /* a check or a frame found a fault */
     GOBO_PROBE_SKIPPED, /* a check cannot be run here */
     GOBO_PROBE_FATAL,   /* the probe is of no further use */
 };

@@ -55,6 +55,7 @@ typedef struct gobo_renderer_desc {
     /* Device features and extensions to enable where they exist, besides those that the plugins in
      * the folders ask for: name those of plugins that come later. Ends with NULL. */
     const char *const *features;
+    struct gobo_recovery *recovery; /* recovery.h; it needs GOBO_RENDERER_WATCH */
 } gobo_renderer_desc;
 
 GOBO_API gobo_renderer *gobo_renderer_create(const gobo_renderer_desc *desc, gobo_error *error);
@@ -189,6 +190,8 @@ enum {
     GOBO_POLL_CHANGED = 1 << 0, /* a new build, scene or plugin is in place: draw again */
     GOBO_POLL_REFUSED = 1 << 1, /* a change was refused; the log and the statistics say why */
     GOBO_POLL_BUSY = 1 << 2,    /* a change is on its way: poll again soon */
+    /* With a recovery: old versions of plugins have piled up, and a new process should follow. */
+    GOBO_POLL_WORN = 1 << 3,
 };
 
 /* Call between frames; it never waits. Takes up builds that were made in the background: those
@@ -213,6 +216,8 @@ typedef struct gobo_stats {
     uint32_t swaps_accepted, swaps_refused;
     uint32_t gpu_objects; /* textures, buffers and pipelines alive */
     uint32_t validation_messages;
+    uint32_t recoveries; /* failures that this process and those before it have outlived */
+    uint32_t reserved;
 } gobo_stats;
 
 typedef struct gobo_pass_stats {

@@ -75,6 +75,11 @@ bool gobo_graph_undo(gobo_renderer *renderer, bool redo, gobo_error *error)
     if (!gobo_graph_can_undo(renderer, redo))
         return gobo_error_as(error, WRONG_PHASE, "nothing to %s", redo ? "redo" : "undo");
     gobo_inspect *inspect = renderer->inspect;
+    /* The edit may be what a task crashed on. */
+    const gobo_build *live = renderer->builder.live;
+    for (uint32_t i = 0; live && i < live->tasks.count; i++)
+        if (live->tasks.items[i]->instance)
+            live->tasks.items[i]->instance->halted = false;
     gobo_steps *from = redo ? &inspect->redo : &inspect->undo;
     gobo_document *before = transact(renderer, restore, from->documents[from->count - 1], error);
     if (!before)

@@ -1,9 +1,14 @@
 /* One attempt, on the worker, to take files that have changed. */
 #include "graph/graph_file.h"
+#include "plugin/recovery.h"
 #include "renderer/reload/reload.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MOST_TRIALS = 512 /* in one probe, which never unloads a library either */
+};
 
 /* ---- Reading the files. GOBO_CHANGE_ACCEPTED here means that it is worth going on ---- */
 
@@ -16,6 +21,10 @@ static gobo_outcome out_of_memory(gobo_change *change)
 static gobo_outcome read_library(gobo_change *change, const gobo_watch *watch,
                                  const gobo_snapshot *host)
 {
+    const gobo_module *running = gobo_catalog_module(host->catalog, watch->path);
+    gobo_recovery *recovery = change->reload->modules->recovery;
+    if (recovery && running)
+        gobo_lineages_start(&recovery->lineages, &running->file);
     gobo_module_file file;
     if (!gobo_module_fetch(change->reload->modules, watch->path, watch->rank, &file, &change->why))
         return file.lacks_entry &&
@@ -23,7 +32,6 @@ static gobo_outcome read_library(gobo_change *change, const gobo_watch *watch,
                         gobo_modules_is_user_place(change->reload->modules, watch->rank))
                    ? GOBO_CHANGE_NEEDLESS
                    : GOBO_CHANGE_UNFINISHED;
-    const gobo_module *running = gobo_catalog_module(host->catalog, watch->path);
     bool same = watch->touched_only && running && running->file.hash == file.hash;
     if (!same && GOBO_PUSH(change->libraries, file))
         return GOBO_CHANGE_ACCEPTED;
@@ -153,6 +161,8 @@ static bool copy_libraries_again(gobo_change *change)
 static uint32_t try_in_probe(gobo_change *change, const gobo_snapshot *host)
 {
     change->reload->probe_is_stale = true;
+    if (++change->reload->trials % MOST_TRIALS == 0)
+        gobo_probe_stop(&change->reload->probe);
     uint32_t answer = ask_probe(change, host, "render");
     if (answer == GOBO_PROBE_UNLOADED &&
         gobo_modules_restore_copies(change->reload->modules, host->catalog))
@@ -179,6 +189,18 @@ static bool load_libraries(gobo_change *change)
     return true;
 }
 
+static bool commit(gobo_change *change)
+{
+    gobo_recovery *recovery = change->reload->modules->recovery;
+    for (uint32_t i = 0; recovery && i < change->libraries.count; i++)
+        gobo_lineages_store(&recovery->lineages, &change->libraries.items[i]);
+    if (gobo_reload_commit(change))
+        return true;
+    for (uint32_t i = 0; recovery && i < change->libraries.count; i++)
+        gobo_lineages_settle(&recovery->lineages, &change->libraries.items[i], false);
+    return false;
+}
+
 static gobo_outcome carry_out(gobo_change *change, const gobo_snapshot *host)
 {
     if (!is_current(change))
@@ -203,7 +225,7 @@ static gobo_outcome carry_out(gobo_change *change, const gobo_snapshot *host)
         return answer == GOBO_PROBE_UNLOADED ? GOBO_CHANGE_UNFIT : GOBO_CHANGE_HARMFUL;
     if ((change->libraries.count || change->document) && !has_settled(change))
         return GOBO_CHANGE_SUPERSEDED;
-    if (load_libraries(change) && gobo_reload_commit(change))
+    if (load_libraries(change) && commit(change))
         return GOBO_CHANGE_ACCEPTED;
     if (change->watches.items[0]->kind == GOBO_WATCH_PROGRAM_FILE)
         return change->unwanted ? GOBO_CHANGE_NEEDLESS : GOBO_CHANGE_UNFINISHED;

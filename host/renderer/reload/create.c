@@ -51,9 +51,11 @@ gobo_renderer *gobo_renderer_create(const gobo_renderer_desc *theirs, gobo_error
     /* The device needs the plugins' wishes, but the drivers can load at the same time as they do.
      */
     gobo_thread *drivers = vulkan.device ? NULL : gobo_thread_start(gobo_device_load_drivers, NULL);
+    bool only_those = desc.flags & GOBO_RENDERER_OWN_PLUGINS;
+    gobo_logger logger = {desc.log, desc.log_user};
     gobo_modules *modules =
-        gobo_modules_create(desc.plugin_folders, desc.flags & GOBO_RENDERER_OWN_PLUGINS, watch,
-                            &(gobo_logger){desc.log, desc.log_user}, error);
+        watch ? gobo_modules_recover(desc.plugin_folders, only_those, desc.recovery, &logger, error)
+              : gobo_modules_create(desc.plugin_folders, only_those, false, &logger, error);
     gobo_thread_join(drivers);
     gobo_renderer *renderer =
         modules ? gobo_renderer_create_with(theirs, (gobo_plugins *)modules, error) : NULL;

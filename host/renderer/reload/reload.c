@@ -1,10 +1,14 @@
 /* The render thread's side of reloading. */
 #include "renderer/reload/reload.h"
 
+#include "graph/graph_file.h"
+#include "plugin/recovery.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define MOST_CODE_BYTES ((uint64_t)2 << 30)
 
 /* ---- Steps that the worker hands over ---- */
 
@@ -116,6 +120,9 @@ static void on_built(void *user, const gobo_error *refusal)
         change->why = *refusal;
     } else if (update_catalog(change)) {
         gobo_modules_adopt(reload->modules, change->catalog);
+        gobo_recovery *recovery = reload->modules->recovery;
+        for (uint32_t i = 0; recovery && i < change->libraries.count; i++)
+            gobo_lineages_settle(&recovery->lineages, &change->libraries.items[i], true);
         report_acceptance(change);
     }
     set_state(reload, GOBO_STEP_DONE);
@@ -228,15 +235,27 @@ static bool is_read_by_a_task(const gobo_build *build, const char *path)
     return false;
 }
 
+static bool is_outdated(const gobo_document *document)
+{
+    size_t size;
+    char *text = gobo_file_read(document->path, GOBO_GRAPH_MOST_BYTES, &size, NULL);
+    bool differs = text && strcmp(text, document->text) != 0;
+    free(text);
+    return differs;
+}
+
 static void follow_renderer(gobo_reload *reload)
 {
     const gobo_renderer *renderer = reload->renderer;
     const char *graph = renderer->draft.document->path;
-    if (is_new_path(&reload->graph_seen, graph)) {
+    if (is_new_path(&reload->graph_seen, graph) || reload->graph_is_recalled) {
         gobo_watcher_drop(&reload->watcher, GOBO_WATCH_GRAPH);
         forget_refusal(reload, GOBO_WATCH_GRAPH);
-        if (graph)
+        if (graph && reload->graph_is_recalled && is_outdated(renderer->draft.document))
+            gobo_watcher_add_changed(&reload->watcher, graph, GOBO_WATCH_GRAPH);
+        else if (graph)
             gobo_watcher_add(&reload->watcher, graph, GOBO_WATCH_GRAPH);
+        reload->graph_is_recalled = false;
     }
     if (is_new_path(&reload->scene_seen, gobo_scene_file(renderer->frames.scene, 0))) {
         gobo_watcher_drop(&reload->watcher, GOBO_WATCH_SCENE);
@@ -251,6 +270,16 @@ static void follow_renderer(gobo_reload *reload)
     }
 }
 
+/* Old code is never unloaded, so only a new process gets rid of it. */
+static bool is_worn(const gobo_reload *reload)
+{
+    const gobo_modules *modules = reload->modules;
+    const gobo_code *newest = modules->calls.newest_code;
+    return modules->recovery && newest &&
+           (newest->number + 1 - reload->first_code_count >= modules->recovery->most_versions ||
+            modules->code_bytes - reload->first_code_bytes > MOST_CODE_BYTES);
+}
+
 static uint32_t on_poll(void *user)
 {
     gobo_reload *reload = user;
@@ -260,7 +289,8 @@ static uint32_t on_poll(void *user)
     gobo_lock_give(reload->lock);
     if (waiting)
         set_state(reload, reload->step(reload, reload->argument));
-    uint32_t news = reload->news | (reload->busy ? GOBO_POLL_BUSY : 0);
+    uint32_t news =
+        reload->news | (reload->busy ? GOBO_POLL_BUSY : 0) | (is_worn(reload) ? GOBO_POLL_WORN : 0);
     reload->news = 0;
     return news;
 }
@@ -306,6 +336,14 @@ bool gobo_reload_start(gobo_renderer *renderer, gobo_error *error)
     renderer->watcher = (gobo_renderer_watcher){reload, on_poll, on_frame_done, on_file, on_close};
     reload->renderer = renderer;
     reload->modules = renderer->modules;
+    const gobo_code *newest = reload->modules->calls.newest_code;
+    reload->first_code_count = newest ? newest->number + 1 : 0;
+    reload->first_code_bytes = reload->modules->code_bytes;
+    if (reload->modules->recovery) {
+        const gobo_tally *tally = &reload->modules->recovery->tally;
+        renderer->swaps =
+            (gobo_swaps){tally->swaps_accepted, tally->swaps_refused, tally->recoveries};
+    }
     reload->probe.cancel = &reload->stop;
     reload->lock = gobo_lock_create();
     return (reload->lock && gobo_watcher_open(&reload->watcher, reload->modules) &&

@@ -57,6 +57,7 @@ struct gobo_reload {
 
     /* The worker's. */
     gobo_probe_child probe;
+    uint32_t trials;
 
     gobo_lock *lock; /* guards the step that the worker waits for */
     gobo_step_fn step;
@@ -68,9 +69,12 @@ struct gobo_reload {
     uint32_t news;                   /* GOBO_POLL_* bits to report */
     uint32_t build_seen;             /* the serial of the running build */
     uint64_t graph_seen, scene_seen; /* hashes of their paths */
+    bool graph_is_recalled;          /* its file may have changed unseen */
     const gobo_watch *refused;       /* what last_refusal is about */
     bool timing;                     /* a swap has yet to show in a picture */
     double swap_started_at;
+    uint64_t first_code_count,
+        first_code_bytes; /* of the libraries that were loaded at the start */
 };
 
 /* Sets renderer->watcher, whose `user` is then the gobo_reload. */

@@ -4,6 +4,7 @@
 #include "scene/scene.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool keep(gobo_snapshot *snapshot, gobo_paths *list, const char *text)
 {
@@ -22,6 +23,20 @@ static bool keep_task_files(gobo_snapshot *snapshot, const gobo_build *build)
             if (!file.path || !GOBO_PUSH(snapshot->task_files, file))
                 return false;
         }
+    }
+    return true;
+}
+
+static bool keep_halted(gobo_snapshot *snapshot, const gobo_build *build)
+{
+    for (uint32_t i = 0; build && i < build->tasks.count; i++) {
+        const gobo_node *node = build->tasks.items[i];
+        if (!node->instance || !node->instance->halted)
+            continue;
+        gobo_halted_task task = {gobo_arena_print(&snapshot->arena, "%s", node->task.name),
+                                 node->type->library->path};
+        if (!task.name || !GOBO_PUSH(snapshot->halted, task))
+            return false;
     }
     return true;
 }
@@ -51,7 +66,8 @@ bool gobo_snapshot_take(gobo_snapshot *snapshot, const gobo_renderer *renderer)
     bool ok = snapshot->document && keep_scene(snapshot, renderer->frames.scene);
     for (uint32_t i = 0; ok && i < renderer->draft.setup.import_count; i++)
         ok = keep(snapshot, &snapshot->inputs, renderer->draft.setup.imports[i].name);
-    return ok && keep_task_files(snapshot, renderer->builder.live);
+    return ok && keep_task_files(snapshot, renderer->builder.live) &&
+           keep_halted(snapshot, renderer->builder.live);
 }
 
 void gobo_snapshot_free(gobo_snapshot *snapshot)
@@ -59,6 +75,7 @@ void gobo_snapshot_free(gobo_snapshot *snapshot)
     gobo_document_destroy(snapshot->document);
     free(snapshot->inputs.items);
     free(snapshot->task_files.items);
+    free(snapshot->halted.items);
     free(snapshot->allowed_folders.items);
     gobo_arena_free(&snapshot->arena);
 }
@@ -74,6 +91,12 @@ gobo_request gobo_snapshot_request(const gobo_snapshot *snapshot, const gobo_doc
     gobo_request_put_catalog(&request, snapshot->catalog, libraries, library_count);
     for (uint32_t i = 0; i < snapshot->inputs.count; i++)
         gobo_request_put(&request, "input", snapshot->inputs.items[i]);
+    for (uint32_t i = 0; i < snapshot->halted.count; i++) {
+        bool is_new = false;
+        for (uint32_t j = 0; j < library_count; j++)
+            is_new |= strcmp(libraries[j].path, snapshot->halted.items[i].library) == 0;
+        gobo_request_put(&request, "off", is_new ? NULL : snapshot->halted.items[i].name);
+    }
     gobo_request_put(&request, "scene", snapshot->scene_path);
     for (uint32_t i = 0; i < snapshot->allowed_folders.count; i++)
         gobo_request_put(&request, "allow", snapshot->allowed_folders.items[i]);

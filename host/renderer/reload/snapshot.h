@@ -11,12 +11,18 @@ typedef struct gobo_task_file {
     uint32_t task; /* the position of the top-level task */
 } gobo_task_file;
 
+/* A task that is off since a failure, which would also end the probe. */
+typedef struct gobo_halted_task {
+    const char *name, *library;
+} gobo_halted_task;
+
 typedef struct gobo_snapshot {
     gobo_arena arena;
     const gobo_catalog *catalog;
     gobo_document *document;
     gobo_paths inputs; /* names of imported textures */
     GOBO_ARRAY(gobo_task_file) task_files;
+    GOBO_ARRAY(gobo_halted_task) halted;
     const char *scene_path; /* NULL unless the scene is a file's */
     gobo_scene_options scene_options;
     gobo_paths allowed_folders; /* the list in `scene_options` */

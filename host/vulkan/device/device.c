@@ -17,7 +17,8 @@ bool gobo_vk_check(VkResult result, const char *call, gobo_error *error)
         return gobo_error_as(error, MEMORY, "%s: out of memory", call);
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
         return gobo_error_as(error, MEMORY, "%s: out of GPU memory", call);
-    case VK_ERROR_DEVICE_LOST: return gobo_error_as(error, DEVICE, "%s: the GPU was lost", call);
+    case VK_ERROR_DEVICE_LOST:
+        return gobo_error_as(error, DEVICE, "%s: " GOBO_LOST_DEVICE_MESSAGE, call);
     default: return gobo_error_as(error, DEVICE, "%s failed with VkResult %d", call, (int)result);
     }
 }

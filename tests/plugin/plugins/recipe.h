@@ -23,7 +23,7 @@ static const volatile char recipe[] = "recipe:00001:sound                   ";
 static char trait[sizeof recipe], version_text[16];
 static int version;
 
-static bool is(const char *name)
+static inline bool is(const char *name)
 {
     return strcmp(trait, name) == 0;
 }

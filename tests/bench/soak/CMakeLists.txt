@@ -1,0 +1,6 @@
+gobo_add_plugin(soak_lane SOURCES lane.c OUTPUT_NAME lane DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(bench_soak soak.c footprint.c)
+target_compile_definitions(bench_soak PRIVATE _GNU_SOURCE)
+target_link_libraries(bench_soak PRIVATE gobo)
+add_dependencies(bench_soak soak_lane gobo_probe)
+gobo_register_test(test_recovery_soak $<TARGET_FILE:bench_soak> 100 50 24)
