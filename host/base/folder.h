@@ -14,6 +14,9 @@ const char *gobo_environment(gobo_arena *arena, const char *name);
  * local one, else one below the home folder. It need not exist. */
 const char *gobo_personal_folder(gobo_arena *arena, const char *variable, const char *below_home);
 
+/* Where the platform keeps a user's data for programs. */
+const char *gobo_data_home(gobo_arena *arena);
+
 /* A private temporary folder from which libraries can be loaded. Making one also removes those
  * that dead processes left behind. */
 typedef struct gobo_scratch_folder gobo_scratch_folder;

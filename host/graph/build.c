@@ -23,6 +23,7 @@ gobo_build *gobo_build_create(gobo_runtime *runtime, gobo_document *document,
     build->previous = basis->previous;
     build->changed_files = basis->changed_files;
     build->changed_file_count = basis->changed_file_count;
+    build->faults = basis->faults;
     build->lenient = basis->lenient;
     build->time = basis->time;
     build->hurried = basis->hurried;

@@ -205,6 +205,15 @@ typedef struct gobo_build_provider {
     struct gobo_build_provider *next;
 } gobo_build_provider;
 
+/* A task that failed a build, and gets a stand-in in the next attempt: see graph/missing.h. */
+typedef struct gobo_fault {
+    uint32_t id; /* of its entry */
+    uint32_t file_count;
+    const char **files; /* that it had read or looked for */
+    const char *why;
+    const struct gobo_fault *next;
+} gobo_fault;
+
 /* What a build starts from, beside its document. */
 typedef struct gobo_build_basis {
     const gobo_catalog *catalog;
@@ -214,6 +223,7 @@ typedef struct gobo_build_basis {
     bool lenient; /* every setting counts as accepted: see gobo_setting */
     bool hurried; /* it fuses only what needs no new pipeline */
     double time;  /* at which parameters with keys are read */
+    const gobo_fault *faults;
 } gobo_build_basis;
 
 struct gobo_build {
@@ -227,6 +237,8 @@ struct gobo_build {
     float max_resolution;
     const char *const *changed_files; /* while it is being made */
     uint32_t changed_file_count;
+    const gobo_fault *faults; /* likewise */
+    const gobo_node *culprit; /* the top-level task that failed it, or NULL */
     bool lenient, hurried;
     bool could_fuse_more; /* if it were not hurried */
     const void *thread;   /* stands for the thread that makes it */

@@ -41,7 +41,7 @@ static gobo_error describe_need(const gobo_entry *entry)
 }
 
 /* Its ports are the entry's wires, and then "output". */
-static const gobo_type *make_stand_in(gobo_build *build, const gobo_entry *entry, const char *why)
+static gobo_type *make_stand_in(gobo_build *build, const gobo_entry *entry, const char *why)
 {
     uint32_t inputs = entry->inputs.count;
     gobo_type *type = gobo_node_alloc(build->host, 1, sizeof *type);
@@ -63,8 +63,74 @@ static const gobo_type *make_stand_in(gobo_build *build, const gobo_entry *entry
     return type;
 }
 
+static const gobo_fault *fault_of(const gobo_build *build, const gobo_entry *entry)
+{
+    const gobo_fault *fault = build->faults;
+    while (fault && fault->id != entry->id)
+        fault = fault->next;
+    return fault;
+}
+
+gobo_fault *gobo_build_fault(const gobo_build *build, gobo_arena *arena)
+{
+    const gobo_node *task = build->culprit;
+    if (!task || !task->entry || task->type->stands_in)
+        return NULL;
+    const gobo_node *before = gobo_build_task_of(build->previous, task->entry);
+    if (build->previous ? !before || !before->type->is_for_fault : !build->runtime->is_resuming)
+        return NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < build->nodes.count; i++)
+        count += build->nodes.items[i]->instance ? build->nodes.items[i]->instance->files.count : 0;
+    gobo_fault *fault = GOBO_NEW(arena, gobo_fault, 1);
+    if (!fault || !(fault->files = GOBO_NEW(arena, const char *, count)) ||
+        !(fault->why = gobo_arena_print(arena, "task '%s' is passed through: %s", task->entry->name,
+                                        build->error.message)))
+        return NULL;
+    fault->id = task->entry->id;
+    fault->next = build->faults;
+    for (uint32_t i = 0; i < build->nodes.count; i++) {
+        const gobo_node *node = build->nodes.items[i];
+        for (uint32_t j = 0; node->top == task && node->instance && j < node->instance->files.count;
+             j++)
+            if (!(fault->files[fault->file_count++] =
+                      gobo_arena_print(arena, "%s", node->instance->files.items[j])))
+                return NULL;
+    }
+    return fault;
+}
+
+/* It keeps the task's place, and is made anew when one of the task's files changes. */
+static const gobo_type *stand_in_for_fault(gobo_build *build, const gobo_entry *entry,
+                                           const gobo_fault *fault)
+{
+    const gobo_type *real = gobo_catalog_find(build->catalog, entry->type, NULL);
+    gobo_type *type = make_stand_in(build, entry, fault->why);
+    if (type)
+        type->is_for_fault = true;
+    if (type && real && real->vtable.stage &&
+        gobo_document_find(build->document, real->vtable.stage)) {
+        type->vtable.stage = real->vtable.stage;
+        type->vtable.priority = real->vtable.priority;
+    }
+    return type;
+}
+
+static void take_over_files(gobo_node *node)
+{
+    const gobo_fault *fault = fault_of(node->build, node->entry);
+    for (uint32_t i = 0; fault && i < fault->file_count; i++) {
+        const char *path = gobo_arena_print(&node->instance->arena, "%s", fault->files[i]);
+        if (!path || !GOBO_PUSH(node->instance->files, path))
+            gobo_node_fail_memory(node);
+    }
+}
+
 const gobo_type *gobo_build_type_for(gobo_build *build, const gobo_entry *entry)
 {
+    const gobo_fault *fault = fault_of(build, entry);
+    if (fault)
+        return stand_in_for_fault(build, entry, fault);
     const gobo_node *before = gobo_build_task_of(build->previous, entry);
     gobo_error why;
     const gobo_type *type = gobo_catalog_find(build->catalog, entry->type, &why);
@@ -111,6 +177,7 @@ void gobo_stand_in_record(gobo_node *node, gobo_res *source)
     ports[inputs].kind = node->ports[inputs] ? node->ports[inputs]->kind : GOBO_TEXTURE;
     node->first_pass = node->build->passes.count;
     node->recorded = true;
+    take_over_files(node);
 }
 
 gobo_res *gobo_stand_in_port(const gobo_node *node, const char *port)

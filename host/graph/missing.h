@@ -1,6 +1,9 @@
 /* Graphs that lack a plugin. A saved task notes the plugin that it came from, so that an error can
  * name it. Where the runtime `passes_missing`, a stand-in takes the task's place: it has no passes,
- * gives out what it was given, and leaves its entry as it is. */
+ * gives out what it was given, and leaves its entry as it is.
+ *
+ * After a crash, a task that no longer builds gets one too, since the last good instance is gone.
+ * Each later build first tries the task itself. */
 #ifndef GOBO_GRAPH_MISSING_H
 #define GOBO_GRAPH_MISSING_H
 
@@ -11,6 +14,9 @@ bool gobo_entry_note_plugin(gobo_entry *entry, const gobo_catalog *catalog);
 
 /* The type that runs an entry, which can be a stand-in. NULL fails the build. */
 const gobo_type *gobo_build_type_for(gobo_build *build, const gobo_entry *entry);
+
+/* Why the build's culprit failed, in `arena`. NULL if a stand-in cannot mend that. */
+gobo_fault *gobo_build_fault(const gobo_build *build, gobo_arena *arena);
 
 /* In place of gobo_node_record. */
 void gobo_stand_in_record(gobo_node *node, gobo_res *source);

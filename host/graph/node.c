@@ -15,6 +15,8 @@ void gobo_node_fail_code(gobo_node *node, uint32_t code, const char *format, ...
     if (*node->failed)
         return;
     *node->failed = true;
+    if (node->failed == &node->build->failed)
+        node->build->culprit = node->top;
     va_list args;
     va_start(args, format);
     gobo_error_vwrite(node->error, code, format, args);

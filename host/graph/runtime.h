@@ -59,6 +59,7 @@ typedef struct gobo_runtime {
     uint32_t sample_counts; /* a bit for each, as in Vulkan */
     uint32_t most_size, most_3d_size, most_layers;
     uint64_t most_buffer_bytes;
+    bool is_resuming; /* its first graph is one that another process has kept */
     bool no_alias, no_cull, no_fuse;
     bool fixed_resolution; /* `resolution` is always a build's maximum */
     bool passes_missing;   /* see missing.h */

@@ -25,7 +25,8 @@ typedef struct gobo_type {
     gobo_task_type vtable; /* full-sized, with its strings copied; use `rows`, not `tables` */
     gobo_interface rows;
     const gobo_library *library;
-    bool stands_in; /* it is a build's own, for a type that is missing: see graph/missing.h */
+    bool stands_in;    /* it is a build's own, for a type that is missing: see graph/missing.h */
+    bool is_for_fault; /* or rather for a task that failed to build */
 } gobo_type;
 
 /* An extension that a library offers. */

@@ -158,7 +158,7 @@ void gobo_lineages_leave_out(gobo_lineages *lineages, const char *path)
     commit(lineages);
 }
 
-uint64_t gobo_lineage_choice(const gobo_lineage *lineage)
+static uint64_t choice_of(const gobo_lineage *lineage)
 {
     for (uint32_t i = 0; i < lineage->count; i++)
         if (!has_failed(lineage, i))
@@ -173,7 +173,7 @@ static bool holds_nothing_new(const gobo_lineage *lineage, const char *path)
     void *bytes = gobo_file_read(path, GOBO_LARGEST_LIBRARY, &size, NULL);
     uint64_t hash = bytes ? gobo_hash(GOBO_HASH_SEED, bytes, size) : 0;
     free(bytes);
-    return hash == gobo_lineage_choice(lineage) || hash == lineage->shunned ||
+    return hash == choice_of(lineage) || hash == lineage->shunned ||
            has_failed(lineage, index_of(lineage, hash));
 }
 
@@ -181,7 +181,7 @@ static bool load(const gobo_lineages *lineages, const gobo_lineage *lineage, gob
 {
     const char *path = gobo_modules_keep(
         modules, gobo_journal_get(lineages->journal, name_of(lineage, 0).text, NULL), NULL);
-    const char *source = file_of(lineages, lineage, gobo_lineage_choice(lineage), &modules->arena);
+    const char *source = file_of(lineages, lineage, choice_of(lineage), &modules->arena);
     if (!path || !source)
         return false;
     gobo_found_file found = {.path = path, .stamp = gobo_stamp_of(path), .rank = lineage->rank};

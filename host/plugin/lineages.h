@@ -39,11 +39,10 @@ void gobo_lineages_start(gobo_lineages *lineages, const gobo_module_file *file);
 /* Notes that a version has failed. Returns whether the library has another that has not. */
 bool gobo_lineages_blame(gobo_lineages *lineages, const char *path, uint64_t hash);
 void gobo_lineages_leave_out(gobo_lineages *lineages, const char *path);
-/* The version to load: the newest that has not failed, or else the newest. */
-uint64_t gobo_lineage_choice(const gobo_lineage *lineage);
 
-/* Loads that version of each library, and adds it to modules->found, so that any other build in its
- * file counts as a change. False if memory ran out. */
+/* Loads the newest version of each library that has not failed, or else the newest, and adds it to
+ * modules->found, so that any other build in its file counts as a change. False if memory ran out.
+ */
 bool gobo_lineages_load(const gobo_lineages *lineages, gobo_modules *modules);
 
 #endif

@@ -65,11 +65,10 @@ static bool supervise(const gobo_recovery_desc *desc, gobo_arena *arena, int *st
 #define SAY(recovery, format, ...)                                                                 \
     gobo_error_format(&(recovery)->news, "recovered " format, __VA_ARGS__)
 
-static bool go_back(gobo_recovery *recovery, gobo_blame *library)
+static bool go_back(gobo_recovery *recovery, const gobo_blame *library)
 {
     if (!*library->path || !gobo_lineages_blame(&recovery->lineages, library->path, library->hash))
         return false;
-    recovery->replaced = library;
     SAY(recovery, "with the last good version of %s, until its next build", library->path);
     return true;
 }
@@ -241,14 +240,8 @@ void gobo_recovery_end(gobo_recovery *recovery, const gobo_error *failure)
 {
     if (!recovery)
         return;
-    if (failure && gobo_error_is_lost_device(failure)) {
+    if (failure && gobo_error_is_lost_device(failure))
         report(recovery, &(gobo_failure){GOBO_FAILURE_CRASH, .why = *failure});
-    } else if (failure && recovery->replaced && !recovery->has_run) {
-        /* The graph may have changed along with the version that failed. */
-        gobo_blame *library = recovery->replaced;
-        library->hash = gobo_lineage_choice(gobo_lineages_find(&recovery->lineages, library->path));
-        report(recovery, &recovery->failure);
-    } else if (!gobo_stamp_of(recovery->marker).size) {
+    else if (!gobo_stamp_of(recovery->marker).size)
         gobo_path_remove(recovery->marker);
-    }
 }

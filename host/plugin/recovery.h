@@ -30,10 +30,9 @@ struct gobo_recovery {
     gobo_tally tally;
     gobo_failure failure; /* of the last process */
     gobo_error news;
-    gobo_blame *replaced; /* in `failure`: the library that an earlier version stands in for */
-    bool halts_task;      /* the failure's */
-    bool has_run;         /* there has been a checkpoint */
-    bool is_behind;       /* the latest could not be written */
+    bool halts_task; /* the failure's */
+    bool has_run;    /* there has been a checkpoint */
+    bool is_behind;  /* the latest could not be written */
 };
 
 #endif

@@ -191,9 +191,9 @@ bool gobo_modules_load_folders(gobo_modules *modules, const char *const *folders
         add_named_places(modules, folders, error) &&
         (only_those || (add_environment_places(modules, error) && add_user_place(modules, error) &&
                         add_place(modules, bundled, error))) &&
-(!modules->recovery || gobo_lineages_load(&modules->recovery->lineages, modules) ||
- gobo_error_memory(error)) &&
- load_places(modules, error);
+        (!modules->recovery || gobo_lineages_load(&modules->recovery->lineages, modules) ||
+         gobo_error_memory(error)) &&
+        load_places(modules, error);
     if (ok)
         report_refusals(modules);
     return ok;

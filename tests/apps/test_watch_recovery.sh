@@ -9,8 +9,9 @@ use_frail_device
 cp "$here/flat.json" graph.json
 run=("$gobo" render "$here/blocks.gltf" --graph graph.json --size 1x1 --plugins plugins --add fickle
     --frames 50 --warmup 0 --hang-limit 1 --watch --stats stats.json -o -)
-# Red is the version / 8, in sRGB. With the task off, the picture is blue.
-pixels=("0 0 255 255" "99 255 0 255" "137 255 0 255" "165 255 0 255")
+# Red is the version / 8, in sRGB. With the task off, the picture is blue. The last has red and
+# green exchanged.
+pixels=("0 0 255 255" "99 255 0 255" "137 255 0 255" "165 255 0 255" "255 165 0 255")
 
 is_after() {
     kill -0 "$host" 2>/dev/null || fail "the run has ended"
@@ -63,6 +64,24 @@ fickle 3 fault_late
 shows $((++recoveries)) 2
 fickle 3 sound
 shows $recoveries 3
+
+# So is a shader, which is passed through until it is mended.
+shader() { echo "void main() { result_store(gobo_pixel(), $1); }" >turn.glsl; }
+shader 'source_load(gobo_pixel()).grba'
+jq '.tasks += [{"name": "turn", "type": "shader", "stage": "after_tonemap", "priority": 9999,
+               "params": {"file": "turn.glsl"}}]' "$here/flat.json" >graph.json
+shows $recoveries 4
+shader nonsense
+eventually grep -q "refused.*turn.glsl" log.txt
+fickle 2 fault_late
+shows $((++recoveries)) 3
+grep -q "'turn' is passed through.*nonsense" log.txt || fail "no word of the shader"
+fickle 1 sound
+shows $recoveries 1
+fickle 3 sound
+shows $recoveries 3
+shader 'source_load(gobo_pixel()).grba'
+shows $recoveries 4
 kill -INT $host
 wait $host
 equal "$(ls temporary)" ""

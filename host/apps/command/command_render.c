@@ -273,6 +273,9 @@ static bool watch(sequence *run, uint32_t found, gobo_error *error)
         else
             gobo_progress_rest();
         if (found & GOBO_POLL_CHANGED || news & GOBO_WORKSHOP_ADDED) {
+            for (uint32_t i = 0; gobo_graph_missing(run->session.renderer, i); i++)
+                gobo_print_log(NULL, GOBO_LOG_WARNING,
+                               gobo_graph_missing(run->session.renderer, i));
             if (gobo_session_pose_scene(&run->session, error) && render_all(run, error))
                 continue;
             gobo_stats stats = {.size = sizeof stats};

@@ -239,7 +239,8 @@ static bool configure(gobo_session *session, gobo_error *error)
            gobo_inputs_start(session, error) &&
            (session->scene_withheld || (gobo_session_pose_scene(session, error) &&
                                         gobo_renderer_set_view(renderer, &view, error))) &&
-(kept || !session->workshop || gobo_workshop_draft(session->workshop, renderer, error)) &&
+           (kept || !session->workshop ||
+            gobo_workshop_draft(session->workshop, renderer, error)) &&
            (kept ? gobo_renderer_show(renderer, options->show, error)
                  : gobo_edits_apply(renderer, options, error)) &&
            gobo_renderer_set_size(renderer, session->width, session->height, error) &&

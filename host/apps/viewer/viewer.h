@@ -88,7 +88,7 @@ typedef struct gobo_viewer {
     const char *asked_path; /* the plugin or the scene that the question is about */
     gobo_paths allowed;     /* for that scene: --allow, the user's answers, and the one asked for */
     const char *saved_text;
-    char *own_saved_text; /* the same, unless that came from the last process */
+    char *own_saved_text;            /* the same, unless that came from the last process */
     gobo_journal *unsaved, *offered; /* this sitting's edits, and an earlier one's; or NULL */
     bool unsaved_is_behind;          /* the latest edit could not be written there */
     bool modified;

@@ -46,7 +46,7 @@ GOBO_API const char *gobo_recovery_news(const gobo_recovery *recovery);
 GOBO_API void gobo_renderer_checkpoint(gobo_renderer *renderer);
 
 /* Says how the work ended, before the renderer is destroyed. `failure` is NULL if it ended well.
- * Another process follows if the device was lost, or if an earlier version could not be started. */
+ * Another process follows if the device was lost. */
 GOBO_API void gobo_recovery_end(gobo_recovery *recovery, const gobo_error *failure);
 /* Has another process follow when this one ends. It is the answer to GOBO_POLL_WORN. */
 GOBO_API void gobo_recovery_renew(gobo_recovery *recovery);
@@ -59,8 +59,9 @@ GOBO_API bool gobo_error_is_lost_device(const gobo_error *error);
 GOBO_API bool gobo_graph_keep(const gobo_renderer *renderer, gobo_journal *journal,
                               gobo_error *error);
 GOBO_API bool gobo_graph_is_kept(const gobo_journal *journal); /* accepts NULL */
-/* Replaces both. If a graph runs already, the new one is built, and a failure changes nothing. What
- * has changed in the graph's file meanwhile comes with a later poll. */
+/* Replaces both. If a graph runs already, the new one is built, and a failure changes nothing.
+ * Otherwise, with a recovery, tasks that no longer build are passed through (gobo_graph_missing).
+ * What has changed in the graph's file meanwhile comes with a later poll. */
 GOBO_API bool gobo_graph_recall(gobo_renderer *renderer, const gobo_journal *journal,
                                 gobo_error *error);
 

@@ -2,6 +2,7 @@
  * builds are destroyed only here, between frames and while the build thread is idle. */
 #include "renderer/build/builder.h"
 
+#include "graph/missing.h"
 #include "renderer/build/assemble.h"
 
 #include <stdlib.h>
@@ -68,6 +69,7 @@ static bool prepare(gobo_builder *builder, const gobo_proposal *proposal, gobo_r
         .previous = builder->live,
         .changed_files = proposal->changed_files,
         .changed_file_count = proposal->changed_file_count,
+        .faults = builder->faults,
         .lenient = proposal->lenient,
         .time = draft->time,
         .hurried = proposal->catalog || proposal->document || proposal->changed_file_count,
@@ -113,10 +115,23 @@ static bool start_job(gobo_builder *builder, const gobo_proposal *proposal, gobo
     return false;
 }
 
-/* Waits for the job, and switches to its build. The proposal's document then becomes the draft. */
+static void forget_faults(gobo_builder *builder)
+{
+    builder->faults = NULL;
+    gobo_arena_free(&builder->fault_arena);
+}
+
+/* Waits for the job, and switches to its build. The proposal's document then becomes the draft. If
+ * it fails and leaves `faults`, another attempt is due. */
 static bool finish_job(gobo_builder *builder, gobo_proposal *proposal, gobo_error *error)
 {
     gobo_build *build = end_job(builder);
+    const gobo_fault *fault =
+        build && build->failed ? gobo_build_fault(build, &builder->fault_arena) : NULL;
+    if (fault)
+        builder->faults = fault;
+    else
+        forget_faults(builder);
     if (!build)
         return gobo_error_memory(error);
     if (build->failed) {
@@ -158,8 +173,14 @@ bool gobo_builder_update(gobo_builder *builder, bool retry, gobo_error *error)
         return true;
     cancel_job(builder);
     gobo_proposal as_it_is = {0};
-    if (start_job(builder, &as_it_is, error) && finish_job(builder, &as_it_is, error))
-        return true;
+    forget_faults(builder);
+    while (start_job(builder, &as_it_is, error)) {
+        if (finish_job(builder, &as_it_is, error))
+            return true;
+        if (!builder->faults)
+            break;
+    }
+    forget_faults(builder);
     /* If the running graph fails to build for a new scene, that is reported once. Later frames draw
      * the scene as well as the old build can. */
     if (!draft->dirty)
@@ -180,6 +201,7 @@ bool gobo_builder_propose(gobo_builder *builder, const gobo_proposal *proposal)
 void gobo_builder_withdraw(gobo_builder *builder)
 {
     cancel_job(builder);
+    forget_faults(builder);
     gobo_document_destroy(builder->proposal.document);
     builder->proposal = (gobo_proposal){0};
 }
@@ -196,6 +218,8 @@ uint32_t gobo_builder_poll(gobo_builder *builder)
     if (started && (!builder->job->finished || builder->job->edits != builder->draft->edits))
         return GOBO_POLL_BUSY;
     bool built = started && finish_job(builder, &builder->proposal, &error);
+    if (started && builder->faults)
+        return GOBO_POLL_BUSY;
     gobo_proposal proposal = builder->proposal;
     gobo_builder_withdraw(builder);
     proposal.done(proposal.user, built ? NULL : &error);

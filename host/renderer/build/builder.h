@@ -30,6 +30,8 @@ typedef struct gobo_builder {
     gobo_proposal proposal; /* none if it has no `done` */
     struct gobo_job *job;   /* the build that is on its way, or NULL */
     gobo_world_shape tried_shape;
+    const gobo_fault *faults; /* of the attempts at that build so far */
+    gobo_arena fault_arena;
 } gobo_builder;
 
 /* Waits until the draft is running, if it or the scene needs a build. Without `retry`, a scene that

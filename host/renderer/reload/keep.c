@@ -182,7 +182,7 @@ bool gobo_graph_recall(gobo_renderer *renderer, const gobo_journal *journal, gob
     const char *here = gobo_path_absolute(&arena, ".");
     from = from && here && strcmp(from, here) == 0 ? NULL : from;
     if (renderer->modules->recovery && !renderer->builder.live)
-        renderer->engine.runtime.passes_missing = true;
+        renderer->engine.runtime.passes_missing = renderer->engine.runtime.is_resuming = true;
     gobo_inspect *inspect = gobo_inspect_of(renderer, error);
     gobo_steps undo = {0}, redo = {0};
     gobo_document *document = NULL;
