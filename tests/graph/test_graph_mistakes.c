@@ -51,4 +51,29 @@ static void each_is_named_and_the_graph_goes_on(void)
     }
 }
 
-TEST_MAIN(TEST(each_is_named_and_the_graph_goes_on))
+static gobo_status read_samples(gobo_task *task)
+{
+    gobo_resource source =
+        gobo_add_texture(task, .name = "source", .samples = (uint32_t)gobo_int(task, LAB_STEPS));
+    gobo_resource result = gobo_add_texture(task, .name = "result");
+    gobo_pass pass = LAB_COMPUTE(task, .run = execute);
+    gobo_use(task, pass, .resource = source, .flags = GOBO_USE_BIND | GOBO_USE_SAMPLES);
+    gobo_overwrite(task, pass, 1, result);
+    gobo_add_pipeline(task, pass, .compute = &chain_link_comp);
+    gobo_resolve(task, LAB_OUTPUT, result);
+    return GOBO_OK;
+}
+
+static void samples_need_a_texture_and_a_shader_that_have_them(void)
+{
+    lab_start_one(read_samples);
+    rig_set("it.steps=1");
+    rig_refusal();
+    CHECK_ERROR(rig_error(), PLUGIN_MISUSE, "a texture with several samples");
+    lab_start_one(read_samples);
+    rig_set("it.steps=5");
+    CHECK_CONTAINS(lab_frame_failure(), "a sampler2DMS and GOBO_USE_SAMPLES go together");
+}
+
+TEST_MAIN(TEST(each_is_named_and_the_graph_goes_on),
+          TEST(samples_need_a_texture_and_a_shader_that_have_them))

@@ -39,7 +39,8 @@ enum {
     AUTO_EXPOSURE,
     AUTO_RANGE,
     AUTO_SPEED,
-    DITHER
+    DITHER,
+    DISPLAY
 };
 
 static const gobo_param params[] = {
@@ -74,6 +75,12 @@ static const gobo_param params[] = {
      .type = GOBO_PARAM_BOOL,
      .initial = "true",
      .doc = "Hides the bands of 8-bit pictures; float pictures are never dithered"},
+    {.name = "display",
+     .type = GOBO_PARAM_ENUM,
+     .initial = "srgb",
+     .choices = GOBO_NAMES("srgb", "gamma_2_2"),
+     .doc = "How the screen decodes sRGB values: by sRGB's curve, or by a plain power, which makes "
+            "darks darker unless they are lifted for it"},
 };
 
 /* These match shaders/effects/tonemap/settings.glsl. */
@@ -93,7 +100,7 @@ typedef struct settings {
     float auto_speed;
     float exposure, to_light;
     int32_t curve;
-    uint32_t automatic, is_new, dither, straight;
+    uint32_t automatic, is_new, dither, straight, for_power;
 } settings;
 
 enum {
@@ -166,6 +173,7 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         .automatic = b->adapted != 0,
         .is_new = b->adapted && gobo_info(task, b->adapted).is_new,
         .dither = gobo_int(task, DITHER),
+        .for_power = gobo_int(task, DISPLAY),
         .straight = gobo_is_straight(task, gobo_input(task, GOBO_EFFECT_SOURCE)),
     };
     gobo_push(cmd, &s);

@@ -10,6 +10,7 @@ layout(push_constant) uniform Settings {
     bool is_new;
     bool dither;
     bool straight;
+    bool for_power; // the screen decodes with a power of 2.2
 };
 
 // Two histograms of log2 brightness, as stored: of what has depth, and of the background.

@@ -44,12 +44,18 @@ vec4 mapped(vec4 color)
 
     vec3 display = apply_curve(curve, light) * coverage;
     if ((gobo_frame.flags & GOBO_FRAME_TRANSPARENT) != 0u && curve != NONE && coverage < 1.0)
-        display += apply_curve(curve, max(light - BRIGHTEST_SURFACE, 0.0) * alpha) * (1.0 - alpha);
+        display += apply_curve(curve, max(gobo_finite(color * gain).rgb - BRIGHTEST_SURFACE * alpha, 0.0)) * (1.0 - alpha);
     return vec4(display, alpha);
 }
 
 vec4 finished(vec4 display)
 {
-    float coverage = display.a > 0.0 ? display.a : 1.0;
-    return dither ? vec4(dithered(display.rgb / coverage) * coverage, display.a) : display;
+    float peak = min(max(display.r, max(display.g, display.b)), 1.0);
+    float coverage = display.a > 0.0 ? max(display.a, peak) : 1.0;
+    vec3 own = display.rgb / coverage;
+    if (for_power)
+        own = gobo_from_srgb(pow(own, vec3(1.0 / 2.2))); // the host encodes it again
+    if (dither)
+        own = dithered(own);
+    return vec4(own * coverage, display.a);
 }

@@ -5,10 +5,14 @@
 #include <gobo/blocks.glsl>
 #include <gobo/surface.glsl>
 
-// Jittered frames add up to a picture of the output's size, with several samples to a pixel.
+// A blend of two box-filtered mips is up to four pixels wide, so maps are read half a mip finer.
+// Jittered frames add up to a picture of the output's size, whatever the scene's. Without them, a
+// mask is read as the passes that draw only depth read it, so that they cut the same holes.
 #ifndef GOBO_MAP_BIAS
 #define GOBO_MAP_BIAS \
-    (gobo_camera.jitter != vec4(0.0) ? min(log2(gobo_frame.resolution), 0.0) - 0.5 : 0.0)
+    (gobo_camera.jitter != vec4(0.0)      ? min(log2(gobo_frame.resolution), 0.0) - 0.5 \
+     : GOBO_ALPHA_MODE == GOBO_ALPHA_MASK ? 0.0 \
+                                          : -0.5)
 #endif
 #include <gobo/material.glsl>
 

@@ -32,6 +32,7 @@ uvec4 gobo_out_id;
 // The scene outputs have no room for the other features.
 #define GOBO_FEATURES (parts.features & (GOBO_FEATURE_UNLIT | GOBO_FEATURE_EMISSIVE))
 #define GOBO_MAPS parts.maps
+#define GOBO_ALPHA_MODE parts.alpha_mode
 #define gobo_material gobo_material_at(parts.material)
 #define gobo_object_scale vec3(1.0)
 #define gobo_flat_normal() flat_normal

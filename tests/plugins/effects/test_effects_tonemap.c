@@ -143,6 +143,16 @@ static void dither_keeps_what_rounding_loses(void)
     CHECK_NEAR(mean_byte(255, "true"), 255, 0);
 }
 
+static void a_screen_with_a_plain_power_shows_the_same_light(void)
+{
+    picture_fill(&input, 1, 1, 0.01f);
+    stage_picture("tonemap", &input);
+    rig_set("fx.curve=none");
+    rig_set("fx.dither=false");
+    rig_set("fx.display=gamma_2_2");
+    CHECK_NEAR(pow(to_srgb(rig_render(1, 0)[0]), 2.2), 0.01, 5e-5);
+}
+
 static void use_metering(void)
 {
     rig_set("fx.curve=none");
@@ -221,6 +231,7 @@ static void exposure_eases_by_frame_time(void)
 
 TEST_MAIN(TEST(curves_match_their_formulas), TEST(the_curve_ignores_coverage),
           TEST(dither_keeps_what_rounding_loses),
+          TEST(a_screen_with_a_plain_power_shows_the_same_light),
           TEST(any_brightness_is_exposed_in_the_first_frame),
           TEST(highlights_count_most_in_a_harsh_picture), TEST(empty_backgrounds_are_not_metered),
           TEST(a_lone_model_outweighs_a_dim_sky), TEST(exposure_eases_by_frame_time))

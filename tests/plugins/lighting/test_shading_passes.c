@@ -139,6 +139,20 @@ static void distant_textures_keep_their_coverage_and_colour(void)
     }
 }
 
+/* A pixel spans four texels, and its centre lies on a white one of mip 1, while mip 2 is grey. */
+static void maps_are_read_half_a_mip_finer(void)
+{
+    uint8_t stripes[4 * SIZE][4];
+    for (uint32_t i = 0; i < GOBO_COUNT(stripes); i++)
+        memset(stripes[i], i & 2 ? 0 : 255, 4);
+    set s = set_start(SIZE, 1);
+    gobo_scene_material striped = unlit_material(1, 1, 1, 1);
+    striped.maps[GOBO_SCENE_MAP_BASE_COLOR].texture = set_add_texture(s, 4 * SIZE, 1, stripes[0]);
+    set_add_square(s, &striped, (vector){0.5 / SIZE, 0, 0}, 1);
+    rig_render(1, 0);
+    CHECK_NEAR(rig_pixel(MIDDLE, MIDDLE)[0], 0.75, 0.05);
+}
+
 static void geometry_writes_what_is_asked(void)
 {
     gobo_scene_material material = plain_material(0.25f, 1, 0.6f);
@@ -263,5 +277,6 @@ TEST_MAIN(TEST(blending_is_sorted_from_either_side), TEST(far_side_of_a_blended_
           TEST(transmission_and_volume), TEST(volume_refracts),
           TEST(several_samples_cover_edges_and_masks),
           TEST(distant_textures_keep_their_coverage_and_colour),
-          TEST(geometry_writes_what_is_asked), TEST(forward_and_deferred_agree),
-          TEST(geometry_and_lighting_as_two_tasks), TEST(image_graph_leaves_a_picture_alone))
+          TEST(maps_are_read_half_a_mip_finer), TEST(geometry_writes_what_is_asked),
+          TEST(forward_and_deferred_agree), TEST(geometry_and_lighting_as_two_tasks),
+          TEST(image_graph_leaves_a_picture_alone))
