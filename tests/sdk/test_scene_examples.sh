@@ -17,7 +17,7 @@ check
 # render NAME SCENE OPTION...: makes NAME.raw, with no jitter and no effect that depends on depth.
 render() {
     "$prefix/bin/gobo" render "$2.gltf" --plugins examples --size 160x90 --warmup 0 --validate \
-        --disable taa --disable ambient_occlusion --disable sky_occlusion --disable bloom \
+        --disable taa --disable ambient_occlusion --disable bounced_light --disable bloom \
         --set tonemap.auto_exposure=false --set tonemap.dither=false --set shadows.size=512 \
         "${@:3}" -o - >"$1.raw" 2>log || fail "$*: $(cat log)"
 }

@@ -46,7 +46,7 @@ static gobo_scene_id add_sun(demo_builder *builder)
 {
     gobo_scene_id light = DEMO_ADD(
         builder, gobo_scene_add_light,
-        DEMO_NEW(gobo_scene_light, .name = "sun", .color = {1, 0.64f, 0.32f}, .intensity = 60));
+        DEMO_NEW(gobo_scene_light, .name = "sun", .color = {1, 0.9f, 0.78f}, .intensity = 70));
     return DEMO_ADD(builder, gobo_scene_add_node,
                     DEMO_NEW(gobo_scene_node, .name = "sun", .light = light));
 }

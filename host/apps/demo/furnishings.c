@@ -17,18 +17,17 @@ typedef struct lamp {
     float candela;
 } lamp;
 
-/* Blended surfaces cast no shadow, so the light gets out of its globe. */
+/* The glass glows, and lets out the light of the lamp inside. */
 static void add_globe(demo_builder *builder, gobo_scene_id parent, const lamp *light, float radius)
 {
     const float nits = 4, range = 5;
     vec3s color = light->color, glow = glms_vec3_scale(color, nits);
     demo_shape shape = gobo_demo_shape(builder);
     gobo_demo_ball(&shape, radius, 32);
-    gobo_demo_paint(
-        &shape, DEMO_ADD(builder, gobo_scene_add_material,
-                         DEMO_NEW(gobo_scene_material, .name = light->name,
-                                  .alpha_mode = GOBO_SCENE_BLEND, .base_color = {0, 0, 0, 0.95f},
-                                  .roughness = 0.2f, .emissive = {glow.x, glow.y, glow.z})));
+    gobo_demo_paint(&shape,
+                    DEMO_ADD(builder, gobo_scene_add_material,
+                             DEMO_NEW(gobo_scene_material, .name = light->name, .transmission = 1,
+                                      .roughness = 0.2f, .emissive = {glow.x, glow.y, glow.z})));
     gobo_scene_id source =
         DEMO_ADD(builder, gobo_scene_add_light,
                  DEMO_NEW(gobo_scene_light, .name = light->name, .type = GOBO_SCENE_POINT,

@@ -282,7 +282,7 @@ void gobo_demo_add_hall(demo_builder *builder)
 {
     gobo_scene_id column = make_column(builder);
     gobo_scene_id nave = make_vault(builder, DEMO_NAVE), aisle = make_vault(builder, AISLE / 2);
-    gobo_scene_id sunny_wall = make_wall(builder, DEMO_BAY / 2, 1.15f, 2, DEMO_PIERCED_GLASS);
+    gobo_scene_id sunny_wall = make_wall(builder, DEMO_BAY / 2, 1.15f, 2, DEMO_SUNNY_GLASS);
     gobo_scene_id shady_wall = make_wall(builder, DEMO_BAY / 2, 1.15f, 2, DEMO_LANCET_GLASS);
     gobo_scene_id aisle_end = make_wall(builder, AISLE / 2, 0.8f, 2, DEMO_LANCET_GLASS);
     gobo_scene_id nave_end = make_wall(builder, DEMO_NAVE, 2.7f, 5, DEMO_LANCET_GLASS);

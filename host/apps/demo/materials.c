@@ -3,9 +3,6 @@
 
 #include <stdlib.h>
 
-/* How much of the sky's light the best lit surface indoors receives. */
-#define MOST_DAYLIGHT 1.0f
-
 /* ---- Noise that repeats, over UVs from 0 to 1 ---- */
 
 static float random_at(int x, int y, int seed)
@@ -45,7 +42,6 @@ typedef struct texel {
     vec3s color;  /* sRGB, from 0 to 1 */
     float height; /* in metres */
     float roughness;
-    bool hole;
 } texel;
 
 static texel limestone(float u, float v)
@@ -132,7 +128,7 @@ static shard shard_at(vec2s place)
     return found;
 }
 
-/* Two by two roundels on a blue ground. Every other one has a hole, to let in a beam. */
+/* Two by two roundels on a blue ground. */
 static texel lancet_glass(float u, float v)
 {
     static const vec3s ground[] = {{{0.13f, 0.27f, 0.72f}},
@@ -157,7 +153,7 @@ static texel lancet_glass(float u, float v)
                   : border < 0  ? gold
                                 : ground[(int)(pick * 4)];
     float glass = piece.glass * glm_smoothstep(0.004f, 0.016f, lead) * (0.8f + 0.2f * pick);
-    return (texel){.color = glms_vec3_scale(color, glass), .hole = open && foil < 0};
+    return (texel){.color = glms_vec3_scale(color, glass)};
 }
 
 /* Leaded pieces, mirrored twelve times round the centre. */
@@ -178,12 +174,6 @@ static texel rose_glass(float u, float v)
     int color = (piece.x + 1) * 5 / 6 + (random_at(piece.x, piece.y, 23) > 0.7f);
     float glass = piece.glass * (0.9f + 0.3f * noise(u, v, 32, 24));
     return (texel){.color = glms_vec3_scale(palette[color % DEMO_COUNT(palette)], glass)};
-}
-
-static texel daylight_ramp(float u, float v)
-{
-    (void)v;
-    return (texel){.color = glms_vec3_fill(MOST_DAYLIGHT * u)};
 }
 
 /* ---- From patterns to textures ---- */
@@ -224,7 +214,7 @@ static gobo_scene_map add_map(demo_builder *builder, const pattern *of, const te
             uint8_t *pixel = pixels + 4 * (y * of->size + x);
             for (int channel = 0; channel < 3; channel++)
                 pixel[channel] = (uint8_t)(glm_clamp_zo(value.raw[channel]) * 255.99f);
-            pixel[3] = texels[y * of->size + x].hole ? 0 : 255;
+            pixel[3] = 255;
         }
     }
     gobo_image picture = {
@@ -274,11 +264,9 @@ static gobo_scene_material stone(demo_builder *builder, const char *name, patter
 
 void gobo_demo_add_materials(demo_builder *builder)
 {
-    gobo_scene_map rose = {0}, lancet = {0}, daylight = {0};
+    gobo_scene_map rose = {0}, lancet = {0};
     add_maps(builder, (pattern){rose_glass, 256, 0}, 1, &rose);
     add_maps(builder, (pattern){lancet_glass, 256, 2}, 1, &lancet);
-    add_maps(builder, (pattern){daylight_ramp, 32, 0}, 1, &daylight);
-    daylight.uv_set = 1;
 
     gobo_scene_material materials[DEMO_MATERIALS] = {
         [DEMO_ROSE_GLASS] = {.name = "rose glass",
@@ -309,18 +297,20 @@ void gobo_demo_add_materials(demo_builder *builder)
                          .base_color = {0.4f, 0.015f, 0.03f, 1},
                          .roughness = 0.8f},
     };
-    gobo_scene_material *pierced = &materials[DEMO_PIERCED_GLASS];
-    *pierced = materials[DEMO_LANCET_GLASS];
-    pierced->name = "pierced glass";
-    pierced->alpha_mode = GOBO_SCENE_MASK;
-    pierced->maps[GOBO_SCENE_MAP_BASE_COLOR] = lancet;
+    gobo_scene_material *sunny = &materials[DEMO_SUNNY_GLASS];
+    *sunny = materials[DEMO_LANCET_GLASS];
+    sunny->name = "sunny glass";
+    sunny->transmission = 1;
+    sunny->roughness = 0;
+    glm_vec3_one(sunny->base_color);
+    glm_vec3_fill(sunny->emissive, 0.8f);
+    sunny->maps[GOBO_SCENE_MAP_BASE_COLOR] = lancet;
     materials[DEMO_ASHLAR] = stone(builder, "ashlar", (pattern){ashlar, 512, DEMO_BAY}, 0);
     materials[DEMO_LIMESTONE] = stone(builder, "limestone", (pattern){limestone, 256, 1.5f}, 0);
     materials[DEMO_PAVING] =
         stone(builder, "paving", (pattern){paving, 768, DEMO_BAY * GLM_SQRT2f * 0.75f}, GLM_PI_4f);
     for (int i = 0; i < DEMO_MATERIALS; i++) {
         materials[i].size = sizeof materials[i];
-        materials[i].maps[GOBO_SCENE_MAP_OCCLUSION] = daylight;
         builder->materials[i] = DEMO_ADD(builder, gobo_scene_add_material, &materials[i]);
     }
 }

@@ -31,7 +31,7 @@ void gobo_demo_paint(demo_shape *shape, gobo_scene_id material)
         .material = material,
         .positions = (const float *)shape->positions.items,
         .normals = (const float *)shape->normals.items,
-        .uvs = {(const float *)shape->uvs.items, (const float *)shape->daylight.items},
+        .uvs = {(const float *)shape->uvs.items},
         .indices = shape->indices.items,
     };
     if (shape->mesh)
@@ -39,7 +39,7 @@ void gobo_demo_paint(demo_shape *shape, gobo_scene_id material)
     else
         shape->mesh = DEMO_ADD(shape->builder, gobo_scene_add_mesh, &primitive);
     shape->positions.count = shape->normals.count = shape->indices.count = 0;
-    shape->uvs.count = shape->daylight.count = 0;
+    shape->uvs.count = 0;
 }
 
 gobo_scene_id gobo_demo_finish(demo_shape *shape)
@@ -47,7 +47,6 @@ gobo_scene_id gobo_demo_finish(demo_shape *shape)
     free(shape->positions.items);
     free(shape->normals.items);
     free(shape->uvs.items);
-    free(shape->daylight.items);
     free(shape->indices.items);
     return shape->mesh;
 }
@@ -78,15 +77,6 @@ static vec3s normal_at(const vec3s *grid, int columns, int rows, int column, int
     return glms_vec3_norm2(normal) > 1e-12f ? glms_vec3_normalize(normal) : demo_xyz(0, 1, 0);
 }
 
-/* The share of the sky's light that gets to a point indoors: most on what faces the windows, and
- * least up in the vault. The materials' occlusion map turns it into shade. */
-static vec2s daylight_at(vec3s point, vec3s normal)
-{
-    float height = glm_clamp_zo(point.y / (DEMO_SPRING + DEMO_RISE));
-    float facing = 0.45f + 0.45f * fabsf(normal.x) + 0.1f * normal.y;
-    return (vec2s){{facing * (1 - 0.5f * height), 0.5f}};
-}
-
 static void join(demo_shape *shape, uint32_t a, uint32_t b, uint32_t c)
 {
     const vec3s *points = shape->positions.items;
@@ -100,8 +90,7 @@ static void join(demo_shape *shape, uint32_t a, uint32_t b, uint32_t c)
 void gobo_demo_patch(demo_shape *shape, int columns)
 {
     uint32_t first = shape->normals.count, end = shape->positions.count;
-    require_memory(shape, GOBO_RESERVE(shape->normals, end) && GOBO_RESERVE(shape->uvs, end) &&
-                              GOBO_RESERVE(shape->daylight, end));
+    require_memory(shape, GOBO_RESERVE(shape->normals, end) && GOBO_RESERVE(shape->uvs, end));
     if (shape->builder->failed)
         return;
     const vec3s *points = shape->positions.items;
@@ -110,7 +99,6 @@ void gobo_demo_patch(demo_shape *shape, int columns)
     for (uint32_t i = first, above = (uint32_t)columns; i < end; i++) {
         int column = (int)(i - first) % columns, row = (int)(i - first) / columns;
         shape->normals.items[i] = normal_at(points + first, columns, rows, column, row);
-        shape->daylight.items[i] = daylight_at(points[i], shape->normals.items[i]);
         uvs[i].x = column ? uvs[i - 1].x + glms_vec3_distance(points[i], points[i - 1]) : 0;
         uvs[i].y = row ? uvs[i - above].y - glms_vec3_distance(points[i], points[i - above]) : 0;
         if (column && row) {
@@ -118,7 +106,7 @@ void gobo_demo_patch(demo_shape *shape, int columns)
             join(shape, i - above - 1, i, i - 1);
         }
     }
-    shape->normals.count = shape->uvs.count = shape->daylight.count = end;
+    shape->normals.count = shape->uvs.count = end;
 }
 
 void gobo_demo_panel(demo_shape *shape, int columns)

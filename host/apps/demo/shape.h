@@ -10,7 +10,7 @@ typedef struct demo_shape {
     mat4s transform; /* of the points that are added from now on; it must not mirror */
     gobo_scene_id mesh;
     GOBO_ARRAY(vec3s) positions, normals;
-    GOBO_ARRAY(vec2s) uvs, daylight;
+    GOBO_ARRAY(vec2s) uvs;
     GOBO_ARRAY(uint32_t) indices;
 } demo_shape;
 

@@ -9,9 +9,14 @@ _Static_assert(sizeof(gobo_material_values) <= GOBO_MATERIAL_STRIDE, "");
 
 static const float infinite_ior = 1e6f;
 
-static gobo_map_transform transform_of(const gobo_scene_map *map)
+static gobo_map_transform transform_of(const gobo_scene_data *data, const gobo_scene_map *map)
 {
     gobo_map_transform transform = {.offset = {map->offset[0], map->offset[1]}};
+    if (map->texture) {
+        const gobo_scene_texture *texture = &data->textures.items[gobo_scene_index(map->texture)];
+        transform.offset[2] = (float)texture->wrap_u;
+        transform.offset[3] = (float)texture->wrap_v;
+    }
     float cosine = cosf(map->rotation), sine = sinf(map->rotation);
     uint32_t at = map->uv_set ? 2 : 0;
     transform.u[at] = cosine * map->scale[0];
@@ -28,7 +33,8 @@ static float strength_of(const gobo_scene_material *material, uint32_t map)
                                                      : 0;
 }
 
-static void write_block(const gobo_scene_material *material, void *memory)
+static void write_block(const gobo_scene_data *data, const gobo_scene_material *material,
+                        void *memory)
 {
     gobo_material_values block = {
         .alpha_cutoff = material->alpha_cutoff,
@@ -65,7 +71,7 @@ static void write_block(const gobo_scene_material *material, void *memory)
     memcpy(block.diffuse_transmission_color, material->diffuse_transmission_color,
            sizeof block.diffuse_transmission_color);
     for (uint32_t map = 0; map < GOBO_SCENE_ALL_MAPS; map++)
-        block.maps[map] = transform_of(gobo_scene_map_of(material, map));
+        block.maps[map] = transform_of(data, gobo_scene_map_of(material, map));
     memcpy(memory, &block, sizeof block);
 }
 
@@ -100,7 +106,7 @@ static bool upload_run(gobo_world *world, uint32_t first, uint32_t count, bool o
         gobo_world_write(world, world->materials.blocks, (uint64_t)first * GOBO_MATERIAL_STRIDE,
                          (uint64_t)count * GOBO_MATERIAL_STRIDE, once, error);
     for (uint32_t i = 0; blocks && i < count; i++)
-        write_block(&world->data->materials.items[first + i].values,
+        write_block(world->data, &world->data->materials.items[first + i].values,
                     blocks + (size_t)i * GOBO_MATERIAL_STRIDE);
     return blocks != NULL;
 }

@@ -47,6 +47,7 @@ bool gobo_objects_arrange(gobo_world *world, gobo_error *error)
     const gobo_scene_data *data = world->data;
     gobo_objects *objects = &world->objects;
     objects->rows.count = world->state.object_count = 0;
+    objects->triangle_count = 0;
     if (!GOBO_RESERVE(objects->rows, data->instances.count))
         return gobo_error_memory(error);
     if (!gobo_variants_collect(world, error))
@@ -67,6 +68,7 @@ bool gobo_objects_arrange(gobo_world *world, gobo_error *error)
             .first_vertex = deformed == GOBO_NO_INDEX ? place->first_vertex : deformed,
         };
         gobo_objects_take(world, i);
+        objects->triangle_count += primitive->index_count / 3;
     }
     objects->rows.count = world->state.object_count = data->instances.count;
     objects->parts_stale = true;

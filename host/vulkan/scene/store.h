@@ -65,6 +65,7 @@ bool gobo_variants_collect(gobo_world *world, gobo_error *error);
 
 typedef struct gobo_objects {
     GOBO_ARRAY(gobo_object_row) rows;
+    uint64_t triangle_count;
     gobo_object *transforms, *parts;
     gobo_stale stale;
     bool all_stale, parts_stale;

@@ -14,7 +14,8 @@ _Static_assert((int)GOBO_SKY_NONE == (int)GOBO_ENVIRONMENT_NONE &&
 
 /* Small scenes share one shape, so that adding a node seldom needs a new build. */
 enum {
-    LEAST_CAPACITY = 512
+    LEAST_CAPACITY = 512,
+    LEAST_TRIANGLES = 1 << 14,
 };
 
 static const gobo_scene_data no_scene = {.structure = 1,
@@ -137,6 +138,7 @@ static bool take_all(gobo_world *world, bool renumbered, gobo_error *error)
     world->sets.stale |= renumbered;
     world->objects.all_stale |= renumbered;
     world->state.objects_version++;
+    world->state.materials_version++;
     return gobo_geometry_arrange(world, error) && gobo_objects_arrange(world, error) &&
            (!renumbered || gobo_world_publish_names(world, error));
 }
@@ -156,6 +158,7 @@ static bool take_changes(gobo_world *world, gobo_error *error)
         gobo_stale_add(&world->geometry.stale, changed->primitives.items[i]);
     world->materials.pictures_stale |= changed->images.count != 0;
     world->lights.unarranged |= changed->lights.count != 0;
+    world->state.materials_version += changed->materials.count || changed->images.count;
     world->state.objects_version += changed->instances.count || changed->materials.count ||
                                     changed->primitives.count || changed->images.count;
     return !regroup || gobo_objects_arrange(world, error);
@@ -189,6 +192,10 @@ static bool take_scene(gobo_world *world, gobo_error *error)
     shape->object_capacity = gobo_capacity_for(GOBO_MAX(count, LEAST_CAPACITY));
     shape->geometry_capacity =
         gobo_capacity_for(GOBO_MAX(GOBO_MIN(geometries, count), LEAST_CAPACITY));
+    uint64_t triangles = GOBO_MAX(world->objects.triangle_count, LEAST_TRIANGLES);
+    shape->triangle_capacity =
+        triangles > UINT32_MAX / 2 ? UINT32_MAX : gobo_capacity_for((uint32_t)triangles);
+    world->state.texture_count = world->materials.texture_count;
     shape->flags = gobo_sets_reach(world) |
                    ((uint64_t)count << bits <= UINT32_MAX ? GOBO_SHAPE_PACKS_TRIANGLES : 0);
     return true;

@@ -68,7 +68,7 @@ typedef struct state {
 /* As in <gobo/sky_occlusion.glsl>. */
 typedef struct settings {
     float corner[3], scale;
-    float cell, strength, reserved[2];
+    float cell, strength, reserved[14];
 } settings;
 
 static gobo_resource add_heights(gobo_task *task)

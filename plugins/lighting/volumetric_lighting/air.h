@@ -4,7 +4,7 @@
 
 #include <gobo/effect.h>
 #include <gobo/ext/scene.h>
-#include <gobo/shadow.h>
+#include <gobo/lighting.h>
 
 /* The ports. */
 enum {
@@ -44,7 +44,8 @@ enum {
     PASS_LIGHT,
     PASS_FILTER,
     PASS_SUM,
-    PASS_APPLY
+    PASS_APPLY,
+    PASS_SURROUNDINGS /* for both methods */
 };
 
 /* The noise repeats after this many of its cells. */
@@ -52,7 +53,9 @@ enum {
     NOISE_CELLS = 32
 };
 
-#define AIR_GLOBALS GOBO_NAMES(GOBO_SHADOW_GLOBALS, "environment")
+#define AIR_SURROUNDINGS "fog_surroundings"
+#define AIR_GLOBALS                                                                                \
+    GOBO_NAMES(GOBO_SHADOW_GLOBALS, "environment", GOBO_SKY_OCCLUSION_GLOBALS, AIR_SURROUNDINGS)
 
 /* As gobo_fog_slices in <gobo/fog_slices.glsl>. */
 typedef struct air_slices {
@@ -81,6 +84,7 @@ typedef struct air_build {
     const gobo_scene_api *scene;
     air_settings settings;
     air_grid grid;
+    gobo_resource surroundings; /* bounced light, or 0 */
     gobo_resource screen;       /* what the froxels' last pass writes */
     gobo_resource history;      /* last frame's froxels, or 0 */
     gobo_value map_size, reach; /* for the sub-tasks */

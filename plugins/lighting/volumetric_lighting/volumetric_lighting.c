@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include "surroundings.comp.h"
+
 enum {
     METHOD_AUTO,
     METHOD_VOLUME,
@@ -118,6 +120,17 @@ void air_prepare_pass(gobo_task *task, gobo_pass pass, const gobo_shader *shader
                       .constant_count = GOBO_COUNT(constants));
 }
 
+static void record_surroundings(gobo_task *task)
+{
+    air_build *self = task->build;
+    self->surroundings = gobo_add_texture(task, .name = "surroundings", .shape = GOBO_SHAPE_3D,
+                                          .width = 32, .height = 20, .layers = 16);
+    gobo_pass pass = gobo_add_pass(task, .name = "surroundings", .id = PASS_SURROUNDINGS);
+    air_prepare_pass(task, pass, &surroundings_comp);
+    gobo_overwrite(task, pass, 1, self->surroundings);
+    gobo_provide_global(task, AIR_SURROUNDINGS, self->surroundings, 0);
+}
+
 static gobo_status record(gobo_task *task)
 {
     air_build *self = task->build;
@@ -133,6 +146,8 @@ static gobo_status record(gobo_task *task)
     self->grid.tinted_views = task->graph->find_global(task, GOBO_SHADOW_TINTS) != 0;
     self->grid.tinted_map = self->scene->can_hold(task, gobo_find(task, "scene_objects"),
                                                   &(gobo_filter){.kinds = GOBO_KIND_TRANSPARENT});
+    if (task->graph->find_global(task, "bounced_light"))
+        record_surroundings(task);
 
     if (method == METHOD_FROXEL || (method == METHOD_AUTO && (has_lamps || uneven))) {
         self->grid.uneven = uneven;
@@ -252,8 +267,8 @@ static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
         last->frames++;
     }
     gobo_push(cmd, &self->settings);
-    if (id == PASS_APPLY)
-        gobo_dispatch_over(cmd, self->screen);
+    if (id == PASS_APPLY || id == PASS_SURROUNDINGS)
+        gobo_dispatch_over(cmd, id == PASS_APPLY ? self->screen : self->surroundings);
     else
         air_dispatch_froxels(&self->grid, cmd, id);
 }

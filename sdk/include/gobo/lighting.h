@@ -6,7 +6,7 @@
 #include <gobo/ext/scene.h>
 #include <gobo/shadow.h>
 
-/* For <gobo/sky_occlusion.glsl>. */
+/* For <gobo/sky_occlusion.glsl> and <gobo/bounced_light.glsl>. */
 #define GOBO_SKY_OCCLUSION_GLOBALS "sky_occlusion", "sky_occlusion_settings"
 /* For the start of a pipeline's list: .globals = GOBO_NAMES(GOBO_LIGHTING_GLOBALS, "mine") */
 #define GOBO_LIGHTING_GLOBALS                                                                      \
@@ -30,6 +30,7 @@ enum {
     GOBO_PART_SKY_OCCLUSION = 1 << 5,
     GOBO_PART_TINTS = 1 << 6, /* the shadows of transparent surfaces */
     GOBO_PART_WIDE_SUN = 1 << 12,
+    GOBO_PART_BOUNCED_LIGHT = 1 << 15,
 };
 
 /* A global that nothing reads. It is there if a directional light can have a `spread`. */
@@ -56,6 +57,7 @@ static inline uint32_t gobo_prepare_lighting(gobo_task *task, gobo_resource came
            (task->graph->find_global(task, GOBO_WIDE_SUN) ? GOBO_PART_WIDE_SUN : 0) |
            (task->graph->find_global(task, "environment") ? GOBO_PART_ENVIRONMENT : 0) |
            (task->graph->find_global(task, "sky_occlusion") ? GOBO_PART_SKY_OCCLUSION : 0) |
+           (task->graph->find_global(task, "bounced_light") ? GOBO_PART_BOUNCED_LIGHT : 0) |
            (task->graph->find_global(task, "fog") ? GOBO_PART_FOG : 0);
 }
 

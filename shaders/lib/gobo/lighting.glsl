@@ -6,16 +6,18 @@
 #ifndef GOBO_LIGHTING_GLSL
 #define GOBO_LIGHTING_GLSL
 
+#ifndef GOBO_ENVIRONMENT_BINDING
 #define GOBO_ENVIRONMENT_BINDING 42
+#endif
 #define GOBO_CLUSTER_BINDING 43
 #define GOBO_SKY_OCCLUSION_BINDING 44
 
+#include <gobo/bounced_light.glsl>
 #include <gobo/brdf.glsl>
 #include <gobo/clusters.glsl>
 #include <gobo/color.glsl>
 #include <gobo/environment.glsl>
 #include <gobo/shadow.glsl>
-#include <gobo/sky_occlusion.glsl>
 #include <gobo/soft_shadow.glsl>
 #include <gobo/surface.glsl>
 #include <gobo/thin_film.glsl>
@@ -28,6 +30,7 @@ const uint GOBO_PART_FOG = 1u << 4;
 const uint GOBO_PART_SKY_OCCLUSION = 1u << 5;
 const uint GOBO_PART_TINTS = 1u << 6;
 const uint GOBO_PART_WIDE_SUN = 1u << 12;
+const uint GOBO_PART_BOUNCED_LIGHT = 1u << 15;
 
 // For a quicker shader, define this as a constant that holds what gobo_prepare_lighting returned.
 #ifndef GOBO_LIGHTING_PARTS
@@ -53,7 +56,7 @@ struct gobo_lobes {
 // Light is times the pre-exposure, and not yet times alpha.
 struct gobo_shading {
     vec3 color;
-    vec3 ambient;     // the part of `color` that the environment gave
+    vec3 ambient;     // the part of `color` that the environment and bounced light gave
     vec3 transmitted; // the share of what lies behind that is still to be added
 };
 
@@ -84,10 +87,10 @@ vec3 gobo_under_film(gobo_surface s, vec3 f0, float n_dot_v)
     return mix(f0, clamp((film - grazing) / (1.0 - grazing), 0.0, 1.0), s.iridescence);
 }
 
-gobo_lobes gobo_lobes_of(gobo_surface s)
+gobo_lobes gobo_lobes_towards(gobo_surface s, vec3 to_eye)
 {
     gobo_lobes b;
-    b.to_eye = gobo_to_eye(s.position);
+    b.to_eye = to_eye;
     b.normal = gobo_face_eye(s.normal, b.to_eye);
     b.n_dot_v = clamp(dot(b.normal, b.to_eye), GOBO_LEAST_COSINE, 1.0);
 
@@ -130,6 +133,11 @@ gobo_lobes gobo_lobes_of(gobo_surface s)
     b.scattered_through = s.diffuse_transmission_color * s.attenuation * (scattering * s.diffuse_transmission);
     b.transmitted = s.base_color * s.attenuation * (body * s.transmission);
     return b;
+}
+
+gobo_lobes gobo_lobes_of(gobo_surface s)
+{
+    return gobo_lobes_towards(s, gobo_to_eye(s.position));
 }
 
 // GGX's distribution and masking, times the cosine, for a light in the direction `toward`.
@@ -249,16 +257,29 @@ vec3 gobo_direct_light(gobo_surface s, gobo_lobes b)
 
 vec3 gobo_ambient_light(gobo_surface s, gobo_lobes b)
 {
+    bool bounced = gobo_has_part(GOBO_PART_BOUNCED_LIGHT) && gobo_has_bounced_light();
+    gobo_surroundings around;
+    if (bounced)
+        around = gobo_surroundings_at(s.position, s.mesh_normal);
+#define gobo_arriving(surroundings, environment) \
+    gobo_surrounding_light(bounced ? (surroundings) : vec4(0.0, 0.0, 0.0, 1.0), environment)
+
     vec3 mirror = gobo_reflection(b.to_eye, gobo_reflecting_normal(s, b), s.roughness);
     vec3 scattered = b.diffuse + b.later_bounces + b.sheen * b.sheen_albedo;
-    vec3 sum = scattered * gobo_environment_diffuse(b.normal) +
-               b.first_bounce * gobo_environment_radiance(mirror, s.roughness);
-    if (s.diffuse_transmission > 0.0)
-        sum += b.scattered_through * gobo_environment_diffuse(-b.normal);
+    vec3 sum = scattered * gobo_arriving(gobo_surroundings_for(around, b.normal), gobo_environment_diffuse(b.normal)) +
+               b.first_bounce * gobo_arriving(gobo_surroundings_mirrored(around, b.normal, mirror),
+                                              gobo_environment_radiance(mirror, s.roughness));
     if (s.clearcoat > 0.0) {
         mirror = gobo_reflection(b.to_eye, b.coat_normal, s.clearcoat_roughness);
-        sum += b.coat_albedo * gobo_environment_radiance(mirror, s.clearcoat_roughness);
+        sum += b.coat_albedo * gobo_arriving(gobo_surroundings_mirrored(around, b.coat_normal, mirror),
+                                             gobo_environment_radiance(mirror, s.clearcoat_roughness));
     }
+    if (s.diffuse_transmission > 0.0) {
+        if (bounced)
+            around = gobo_surroundings_at(s.position, -s.mesh_normal);
+        sum += b.scattered_through * gobo_arriving(gobo_surroundings_for(around, -b.normal), gobo_environment_diffuse(-b.normal));
+    }
+#undef gobo_arriving
     if (gobo_has_part(GOBO_PART_SKY_OCCLUSION))
         sum *= gobo_sky_visibility(s.position, s.normal);
     return sum * s.occlusion;
@@ -269,7 +290,7 @@ gobo_shading gobo_shade(gobo_surface s)
     gobo_shading result = gobo_shading(s.emissive * gobo_frame.pre_exposure, vec3(0.0), vec3(0.0));
     if (s.lit) {
         gobo_lobes b = gobo_lobes_of(s);
-        if (gobo_has_part(GOBO_PART_ENVIRONMENT))
+        if (gobo_has_part(GOBO_PART_ENVIRONMENT | GOBO_PART_BOUNCED_LIGHT))
             result.ambient = gobo_finite(vec4(gobo_ambient_light(s, b), 0.0)).rgb;
         result.color = result.color * b.under_coat + result.ambient;
         if (gobo_has_part(GOBO_PART_LIGHTS))

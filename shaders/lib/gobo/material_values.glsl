@@ -42,7 +42,7 @@ const uint GOBO_MAP_COUNT = 19;
 
 struct gobo_map_transform {
     vec4 u, v;   // each is dotted with gobo_uvs
-    vec4 offset; // xy
+    vec4 offset; // xy. zw: how u and v wrap: 0 repeats, 1 clamps and 2 mirrors
 };
 
 struct gobo_material_values {

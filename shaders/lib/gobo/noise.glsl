@@ -42,4 +42,17 @@ vec2 gobo_tiled_noise(ivec2 pixel, int frame)
     return fract(lattice + vec2(shift >> 8u) / 16777216.0);
 }
 
+// A direction that is uniform over the sphere, from a point of the unit square.
+vec3 gobo_sphere_direction(vec2 random)
+{
+    float y = 1.0 - 2.0 * random.y, turn = 6.28318531 * random.x;
+    return vec3(sqrt(max(1.0 - y * y, 0.0)) * vec2(cos(turn), sin(turn)), y).xzy;
+}
+
+// One whose density is its cosine to `normal`, over pi.
+vec3 gobo_cosine_direction(vec3 normal, vec2 random)
+{
+    return normalize(normal + 0.9999 * gobo_sphere_direction(random));
+}
+
 #endif

@@ -8,11 +8,22 @@
 // it. y: the share that has something below it too.
 layout(set = 0, binding = GOBO_SKY_OCCLUSION_BINDING) uniform sampler3D gobo_cover;
 
-layout(set = 0, binding = GOBO_SKY_OCCLUSION_BINDING + 1, std430) readonly buffer GoboCoverSettings {
+#ifndef GOBO_COVER_ACCESS
+#define GOBO_COVER_ACCESS readonly
+#endif
+
+// The task bounced_light provides this buffer too, with a strength of 0, and fills the rest of it.
+layout(set = 0, binding = GOBO_SKY_OCCLUSION_BINDING + 1, std430) GOBO_COVER_ACCESS buffer GoboCoverSettings {
     vec3 corner;
     float scale; // from the world to the cube
     float cell;  // of the first mip, in the cube
     float strength;
+    uint table_bits; // 0: there are no probes for <gobo/bounced_light.glsl>
+    float least_spacing;
+    vec3 eye;
+    float spacing_slope;           // their spacing over the distance from the eye
+    uint first_light, first_plane; // in `rows`, which start with the table
+    uvec4 rows[];
 } gobo_cover_settings;
 
 // Traces one wide cone along the normal (Crassin et al., "Voxel Cone Tracing", 2011). The steps are

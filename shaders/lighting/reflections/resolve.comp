@@ -2,9 +2,10 @@
 // Exchanges the environment's reflection for what the rays found.
 #define GOBO_ENVIRONMENT_BINDING 40
 #define GOBO_SKY_OCCLUSION_BINDING 41
+#include <gobo/bounced_light.glsl>
 #include <gobo/brdf.glsl>
 #include <gobo/environment.glsl>
-#include <gobo/sky_occlusion.glsl>
+#include <gobo/surface.glsl>
 
 #include "settings.glsl"
 
@@ -24,8 +25,12 @@ vec3 exchange(vec3 color, ivec2 texel, vec4 surface)
     vec3 f0 = mix(DIELECTRIC_F0, albedo_load(texel).rgb, metalness);
     vec3 mirrored = gobo_specular_albedo(f0, dot(n, to_eye), roughness);
     vec3 position = gobo_world_position(result_uv(gobo_pixel()), depth_load(texel).x);
-    vec3 environment = gobo_environment_radiance(gobo_reflection(to_eye, n, roughness), roughness) *
-                       gobo_sky_visibility(position, n);
+    vec3 mirror = gobo_reflection(to_eye, n, roughness);
+    vec3 environment = gobo_environment_radiance(mirror, roughness) * gobo_sky_visibility(position, n);
+    if (found.a > 0.0 && gobo_has_bounced_light()) {
+        gobo_surroundings around = gobo_surroundings_at(position, gobo_unpack_mesh_normal(normal_load(texel)));
+        environment = gobo_surrounding_light(gobo_surroundings_mirrored(around, n, mirror), environment);
+    }
     return color + mirrored * found.rgb - found.a * min(occlusion * mirrored * environment, color);
 }
 

@@ -82,11 +82,27 @@ vec3 sunlight(uint light, vec3 ray)
     return sun.color * (gobo_frame.pre_exposure * phase(-dot(ray, sun.direction)));
 }
 
-// The same for light that casts no shadow. Two hemispheres stand in for the phase function.
-vec3 ambient_light(vec3 ray)
+// What surroundings.comp found. Its layers lie as the froxels' slices do.
+const int SURROUNDINGS_BINDING = 45;
+layout(set = 0, binding = SURROUNDINGS_BINDING) uniform sampler3D surroundings;
+
+float distance_at_depth(float share)
 {
-    vec3 light = air.ambient * gobo_frame.pre_exposure;
+    return air.slices.knee * (pow(1.0 + air.slices.reach / air.slices.knee, share) - 1.0);
+}
+
+vec4 surroundings_at(vec2 uv, float away)
+{
+    if (!gobo_is_provided(SURROUNDINGS_BINDING))
+        return vec4(0.0, 0.0, 0.0, 1.0);
+    return textureLod(surroundings, vec3(uv, log2(1.0 + away / air.slices.knee) / log2(1.0 + air.slices.reach / air.slices.knee)), 0.0);
+}
+
+// The light that comes from all around. Two hemispheres stand in for the phase function.
+vec3 ambient_light(vec3 ray, vec4 around)
+{
+    vec3 light = air.ambient * gobo_frame.pre_exposure + around.rgb;
     if (air.sky_light > 0.0)
-        light += air.sky_light * mix(gobo_environment_diffuse(-ray), gobo_environment_diffuse(ray), 0.5 + 0.5 * air.anisotropy);
+        light += air.sky_light * around.a * mix(gobo_environment_diffuse(-ray), gobo_environment_diffuse(ray), 0.5 + 0.5 * air.anisotropy);
     return light;
 }

@@ -142,7 +142,7 @@ mat4x3 lamplit(uint light, gobo_light lamp, run part)
 // A column for each froxel.
 mat4x3 light_in(ivec3 first, run part)
 {
-    mat4x3 sum = outerProduct(ambient_light(part.middle.direction), vec4(1.0));
+    mat4x3 sum = outerProduct(ambient_light(part.middle.direction, surroundings_at(column_uv(first.xy), part.starts.z)), vec4(1.0));
     for (uint light = 0; light < gobo_lights.directional_count; light++)
         sum += sunlit(light, sunlight(light, part.middle.direction), part);
     for (int word = 0; word < LAMP_WORDS; word++) {

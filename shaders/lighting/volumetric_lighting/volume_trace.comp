@@ -97,6 +97,22 @@ vec3 lit_length(view_ray ray, float away)
     return max(sum, 0.0);
 }
 
+// Over a ray, weighted by how much of each part's light gets to the eye.
+vec4 mean_surroundings(vec2 uv, float away)
+{
+    const int STEPS = 6;
+    if (!gobo_is_provided(SURROUNDINGS_BINDING))
+        return surroundings_at(uv, away);
+    vec4 sum = vec4(0.0);
+    float total = 0.0;
+    for (int i = 0; i < STEPS; i++) {
+        float at = away * (float(i) + 0.5) / float(STEPS), weight = exp(-air.extinction.g * at) + 1e-20;
+        sum += weight * surroundings_at(uv, at);
+        total += weight;
+    }
+    return sum / total;
+}
+
 void main()
 {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -107,7 +123,7 @@ void main()
     vec3 light = vec3(0.0);
     if (sun.index == 0) {
         color.rgb *= exp(-air.extinction * away);
-        light = ambient_light(ray.direction) * dimmed_length(air.extinction, away);
+        light = ambient_light(ray.direction, mean_surroundings(uv, away)) * dimmed_length(air.extinction, away);
     }
     if (sun.index < gobo_lights.directional_count && sun.levels > 0)
         light += sunlight(sun.index, ray.direction) * lit_length(ray, away);

@@ -32,6 +32,7 @@ static void keep_only_lighting(set s)
 {
     rig_set("shadows.size=256");
     RIG_OK(gobo_graph_remove_task(s.renderer, "taa", RIG_ERROR) &&
+           gobo_graph_remove_task(s.renderer, "bounced_light", RIG_ERROR) &&
            gobo_renderer_show(s.renderer, "sky.output", RIG_ERROR));
 }
 
@@ -130,7 +131,6 @@ static void a_pictures_sun_casts_shadows(void)
     matt.specular = 0;
     set s = set_start_with("default", SIZE);
     keep_only_lighting(s);
-    RIG_OK(gobo_graph_remove_task(s.renderer, "sky_occlusion", RIG_ERROR));
     set_environment(s, 256, sun_to_the_side);
     set_add_square(s, &matt, origin, 2);
     set_add_square(s, &matt, (vector){-1.5, 0.3, 1}, 0.25f);
@@ -153,6 +153,7 @@ static set start_under_uniform_sky(void)
 {
     set s = set_start_with("default", SIZE);
     keep_only_lighting(s);
+    RIG_OK(gobo_graph_insert_task(s.renderer, "sky_occlusion", "sky_occlusion", NULL, RIG_ERROR));
     set_environment(s, 16, uniform);
     set_add_light(s, (gobo_scene_light){.intensity = 1e-6f}, (vector){0, -1, 0.1}, origin);
     return s;

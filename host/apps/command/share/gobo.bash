@@ -20,7 +20,7 @@ _gobo() {
         words='render view run graph list new dev check install uninstall --help --version'
     elif [[ $value ]]; then
         case $previous in
-        --graph) words='default volumetric studio demo minimal image' files=-f ;;
+        --graph) words='default volumetric traced studio demo minimal image' files=-f ;;
         --add) words=$(_gobo_types "$gobo") files=-f ;;
         --env) words=none files=-f ;;
         --format | --depth | --lang | --kind) words=${value//|/ } ;;

@@ -135,7 +135,7 @@ typedef struct gobo_scene_shape {
     uint32_t geometry_capacity; /* at least the number of objects that differ in first_vertex */
     uint32_t variant_count;
     uint32_t flags;
-    uint32_t reserved;
+    uint32_t triangle_capacity; /* at least the sum over all objects, or else UINT32_MAX */
 } gobo_scene_shape;
 
 /* Each version changes whenever what it stands for does, and is never zero. */
@@ -164,6 +164,9 @@ typedef struct gobo_scene_state {
      * allow for. The host knows of no materials, so only <gobo/ext/scene.h>'s `state` gives it. */
     float displacement;
     float rest_min[3], rest_max[3]; /* like min and max, as they were before any animation */
+    uint64_t materials_version;     /* their values and their maps */
+    uint32_t texture_count;         /* the maps of all materials, as first_texture counts them */
+    uint32_t reserved;
 } gobo_scene_state;
 
 /* Flags of daylight. */

@@ -1,0 +1,2 @@
+gobo_bundle_plugin(lighting/ray_scene)
+target_link_libraries(ray_scene PRIVATE gobo_vulkan_headers)
