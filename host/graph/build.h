@@ -229,10 +229,10 @@ typedef struct gobo_build_basis {
 struct gobo_build {
     gobo_arena arena;
     gobo_runtime *runtime;
-    uint32_t serial;
     gobo_document *document;
     const gobo_catalog *catalog;
     const gobo_build *previous; /* while it is being made */
+    uint32_t serial;
     uint32_t output_size[2];
     float max_resolution;
     const char *const *changed_files; /* while it is being made */

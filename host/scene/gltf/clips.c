@@ -126,7 +126,7 @@ static void read_clip(const gltf_at *at, bool *animated)
         }
         clip.channels[clip.channel_count++] = channel;
     }
-    if (clip.channel_count)
+    if (clip.channels)
         qsort(clip.channels, clip.channel_count, sizeof *clip.channels, gobo_channel_order);
     if (!gobo_scene_keep_name(scene, &clip.name, "", NULL) || !GOBO_PUSH(scene->clips, clip))
         gltf_report_memory(at);

@@ -52,7 +52,7 @@ static void write_block(const gobo_scene_data *data, const gobo_scene_material *
         .transmission = material->transmission,
         .thickness = material->thickness,
         .dispersion = material->dispersion,
-        .gloss_in_alpha = (material->flags & GOBO_SCENE_GLOSS_IN_ALPHA) != 0,
+        .gloss_in_alpha = (material->flags & GOBO_SCENE_GLOSS_IN_ALPHA) ? 1.0f : 0.0f,
         .iridescence = material->iridescence,
         .iridescence_ior = material->iridescence_ior,
         .iridescence_thickness = {material->iridescence_thickness[0],
@@ -61,7 +61,7 @@ static void write_block(const gobo_scene_data *data, const gobo_scene_material *
         .anisotropy_direction = {cosf(material->anisotropy_rotation),
                                  sinf(material->anisotropy_rotation)},
         .anisotropy = material->anisotropy,
-        .anisotropy_is_mapped = material->anisotropy_map.texture != 0,
+        .anisotropy_is_mapped = material->anisotropy_map.texture ? 1.0f : 0.0f,
     };
     memcpy(block.base_color, material->base_color, sizeof block.base_color);
     memcpy(block.emissive, material->emissive, sizeof block.emissive);
