@@ -55,6 +55,7 @@ void rows_sponza(bench *self);
 void rows_start(bench *self);
 void rows_instances(bench *self);
 void rows_lights(bench *self);
+void rows_bounce(bench *self);
 void rows_passes(bench *self);
 
 /* ---- fusion/rows.c ---- */

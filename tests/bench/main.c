@@ -16,6 +16,7 @@ typedef struct benchmark {
 
 static const benchmark benchmarks[] = {
     {"sponza", "A frame of Sponza", rows_sponza, true},
+    {"bounce", "Bounced light, for Sponza in the graph default", rows_bounce, true},
     {"passes", "GPU time of each pass, for Sponza with all the effects", rows_passes, true},
     {"start", "From the start of the process to the first picture of Sponza", rows_start, true},
     {"instances", "A frame of cubes, a tenth of which move", rows_instances},

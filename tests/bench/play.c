@@ -67,6 +67,7 @@ static workload workload_of(char **arguments)
                      .start_only = number(arguments, "start"),
                      .graph = argument(arguments, "graph", "plain"),
                      .settings = arguments,
+                     .without = argument(arguments, "without", NULL),
                      .timings = number(arguments, "timings")};
     char *rest;
     work.width = (uint32_t)strtoul(argument(arguments, "size", "1920x1080"), &rest, 10);

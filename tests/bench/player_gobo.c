@@ -81,6 +81,8 @@ static void set_graph(player *self)
         require(self, gobo_graph_set_param(self->renderer, "volumetric", "method", "froxel",
                                            &self->error));
     }
+    if (self->work->without)
+        require(self, gobo_graph_remove_task(self->renderer, self->work->without, &self->error));
     for (char **setting = self->work->settings; *setting; setting++) {
         if ((*setting)[strcspn(*setting, ".=")] != '.')
             continue;

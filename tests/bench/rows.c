@@ -60,6 +60,17 @@ void rows_sponza(bench *self)
                              .most = self->software ? 0 : 1.5});
 }
 
+void rows_bounce(bench *self)
+{
+    TEXT(file, "file=%s", self->sponza);
+    score with = play_match(self, (match){"bounce", {file.is, "graph=default"}, .alone = true});
+    score without = play_match(
+        self, (match){NULL, {file.is, "graph=default", "without=bounced_light"}, .alone = true});
+    add_growth(self, "a frame", &with, "without", &without, FRAME, 0);
+    table_add(self, (figure){"the difference", "ms", with.of[GOBO][FRAME] - without.of[GOBO][FRAME],
+                             .most = self->software ? 0 : 2});
+}
+
 void rows_passes(bench *self)
 {
     TEXT(file, "file=%s", self->sponza);
@@ -78,6 +89,9 @@ void rows_start(bench *self)
     score cold = play_match(self, start);
     add_versus(self, "with empty shader caches", &cold, START, 1);
     add_versus(self, "with warm ones", &warm, START, 0.4);
+    score least = play_match(self, (match){.words = {"cubes=1", "start=1"}, .alone = true});
+    table_add(self, (figure){"  for one cube, which is mostly the driver's start", "ms",
+                             least.of[GOBO][START], "Filament's Sponza", warm.of[FILAMENT][START]});
     add_versus(self, "peak resident memory, warm", &warm, PEAK, 1);
 }
 

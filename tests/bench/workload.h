@@ -22,8 +22,9 @@ typedef struct workload {
     bool in_compute; /* for libplacebo alone: it draws no triangles */
 
     /* For Gobo alone. */
-    const char *graph; /* "plain", "full", or what gobo_graph_load takes */
-    char **settings;   /* of which it takes each TASK.PARAM=VALUE; ends with NULL */
+    const char *graph;   /* "plain", "full", or what gobo_graph_load takes */
+    char **settings;     /* of which it takes each TASK.PARAM=VALUE; ends with NULL */
+    const char *without; /* a task to remove, or NULL */
     bool timings;
 
     double eye[3], target[3];

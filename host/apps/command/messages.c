@@ -47,6 +47,7 @@ void gobo_print_status(const char *format, ...)
     char line[STATUS_WIDTH + 1];
     va_list args;
     va_start(args, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): version 14 misses the va_start. */
     vsnprintf(line, sizeof line, format, args);
     va_end(args);
     fprintf(stderr, "\r%-*s\r", STATUS_WIDTH, line);
