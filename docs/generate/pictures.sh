@@ -54,7 +54,8 @@ compare motion_blur $whole "$close" "" "--add motion_blur --fps 8 --set motion_b
 compare outline $whole "" "" "--add outline"
 compare particles $whole "$close" "" "--add particles --set particles.position=0,1,16 --set particles.scale=0.6"
 compare reflections $whole "$clear_air $low --set tonemap.exposure=3" "--disable reflections" ""
-compare selection_outline $whole "$close" "" "--add selection_outline --set selection_outline.query=rings"
+compare selection_outline $whole "$close" "" \
+    "--add selection_outline --set selection_outline.query=rings --set selection_outline.color=0,0.6,1"
 compare taa $detail "" "--disable taa --disable lens" "--disable lens"
 compare tonemap $whole "" "--set tonemap.curve=none" ""
 compare volumetric_lighting $whole "" "$clear_air" ""

@@ -264,7 +264,8 @@ static bool may_generate(const gobo_options *options)
     bool names_source = options->subject || options->project || options->graph ||
                         options->inputs.count || options->env || options->camera ||
                         options->eye.given || options->target.given || options->fov.given ||
-                        options->sun.given;
+                        options->sun.given || options->sun_direction.given || options->ground ||
+                        options->turntable;
     return !names_source && options->add.count && gobo_may_name_effect(options->add.items[0]);
 }
 

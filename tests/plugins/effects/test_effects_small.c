@@ -51,6 +51,30 @@ static void a_kernel_weighs_its_neighbours(void)
     }
 }
 
+/* Random text is either a kernel, or is refused as a bad value. */
+static void any_text_is_a_kernel_or_refused(void)
+{
+    static const char *const pieces[] = {"1", "-0.5 ", " 2 ", ",",    ";",
+                                         "e", "9e99",  ".",   "\xff", "["};
+    picture_fill(&input, 1, 1, 1);
+    stage_picture("convolution", &input);
+    rig_render(1, 0);
+    uint64_t seed = 19;
+    for (int round = 0; round < 200; round++) {
+        char text[2048] = "";
+        uint64_t kinds = round % 2 ? GOBO_COUNT(pieces) : 3;
+        for (size_t left = test_random(&seed) % 400, used = 0; left; left--)
+            used += (size_t)snprintf(text + used, sizeof text - used, "%s",
+                                     pieces[kinds == 3 ? 2 : test_random(&seed) % kinds]);
+        gobo_error error;
+        RIG_OK(gobo_graph_set_param(stage_renderer(), "fx", "kernel", text, RIG_ERROR));
+        if (gobo_renderer_build(stage_renderer(), &error))
+            CHECK_NEAR(rig_render(1, 0)[0], 1, 1e-4);
+        else
+            CHECK_ERROR(&error, BAD_VALUE, "kernel: expected");
+    }
+}
+
 static void highlights_are_what_passes_the_threshold(void)
 {
     picture_fill(&input, 3, 1, 1);
@@ -143,6 +167,7 @@ static void a_cubes_face_is_copied(void)
 }
 
 TEST_MAIN(TEST(a_matrix_mixes_channels), TEST(a_kernel_weighs_its_neighbours),
-          TEST(highlights_are_what_passes_the_threshold), TEST(the_range_takes_in_every_texel),
-          TEST(circles_are_those_of_a_thin_lens), TEST(ridges_are_lighter_and_valleys_darker),
-          TEST(each_eye_gets_its_colours), TEST(a_cubes_face_is_copied))
+          TEST(any_text_is_a_kernel_or_refused), TEST(highlights_are_what_passes_the_threshold),
+          TEST(the_range_takes_in_every_texel), TEST(circles_are_those_of_a_thin_lens),
+          TEST(ridges_are_lighter_and_valleys_darker), TEST(each_eye_gets_its_colours),
+          TEST(a_cubes_face_is_copied))
