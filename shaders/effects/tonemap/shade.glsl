@@ -39,7 +39,9 @@ vec4 mapped(vec4 color)
 
     color = gobo_premultiplied(color, straight);
     float alpha = clamp(gobo_finite(color).a, 0.0, 1.0);
-    float coverage = alpha > 0.0 ? alpha : 1.0;
+    // Divided by a mere trace of alpha, a glow would pass the largest number and be lost.
+    const float TRACE = 1e-4;
+    float coverage = alpha > TRACE ? alpha : 1.0;
     vec3 light = max(gobo_finite(color * (gain / coverage)).rgb, 0.0);
 
     vec3 display = apply_curve(curve, light) * coverage;
