@@ -4,7 +4,7 @@ needs Xvfb xdotool jq convert import "$GOBO_BUILD/bin/app_desktop"
 
 finish() {
     local status=$?
-    ((status == 0)) || cat log.txt
+    ((status == 0)) || cat log.txt || true
     kill $(jobs -p) 2>/dev/null || true
     wait
 }

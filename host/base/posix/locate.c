@@ -166,7 +166,9 @@ static void locate_self(int number)
     (void)number;
     if (!question.asked || atomic_exchange(&question.begun, true))
         return;
+    int before = errno;
     gobo_crash_locate(&question.site, NULL);
+    errno = before;
     question.done = true;
 }
 
