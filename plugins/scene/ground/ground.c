@@ -205,6 +205,8 @@ static gobo_status record(gobo_task *task)
     build *self = task->build;
     self->scene = gobo_scene_of(task);
     gobo_resource target = gobo_input(task, TARGET), blurred[LEVELS];
+    if (!task->graph->find_global(task, "shadow_views"))
+        task->graph->record_subtask(task, gobo_subtask(task, "shadows", "shadow_map"), 0);
     uint32_t parts = gobo_prepare_lighting(task, gobo_find(task, "view"));
     task->graph->subscribe(task, GOBO_EVENT_FRAME, 0);
     record_cameras(task);

@@ -126,6 +126,18 @@ static void the_ground_catches_shade_and_reflections(void)
     CHECK_NEAR(rig_pixel(MIDDLE, MIDDLE)[3], 0, 0);
 }
 
+static void the_ground_needs_no_shadow_map(void)
+{
+    set s = start();
+    RIG_OK(gobo_graph_remove_task(s.renderer, "shadow_map", RIG_ERROR));
+    add_roof(s, -2, 2);
+    rig_set("sun.direction=0,1,0");
+    set_look_from(s, (vector){0, 1, 10}, 0);
+    rig_render(1, 0);
+    CHECK_NEAR(rig_pixel(MIDDLE - 4, MIDDLE)[3], 1, 0.01);
+    CHECK_NEAR(rig_pixel(MIDDLE + 4, MIDDLE)[3], 0, 0.01);
+}
+
 static float layers[4][SIZE][SIZE][4];
 
 static void keep_layers(void *user, int32_t number, const gobo_image *images, uint32_t count)
@@ -172,4 +184,4 @@ static void layers_are_in_real_units_and_stand_still(void)
 
 TEST_MAIN(TEST(the_sun_is_set_outright), TEST(a_wide_sun_has_a_penumbra),
           TEST(the_environment_turns), TEST(the_ground_catches_shade_and_reflections),
-          TEST(layers_are_in_real_units_and_stand_still))
+          TEST(the_ground_needs_no_shadow_map), TEST(layers_are_in_real_units_and_stand_still))
