@@ -59,9 +59,8 @@ typedef struct build {
 
 static inline void dispatch_items(gobo_cmd *cmd, uint32_t count)
 {
-    const uint32_t row = 1024, groups = (count + GROUP - 1) / GROUP;
-    if (count)
-        cmd->api->dispatch(cmd, groups < row ? groups : row, (groups + row - 1) / row, 1);
+    const uint32_t row = 1024, groups = count / GROUP + 1;
+    cmd->api->dispatch(cmd, groups < row ? groups : row, (groups + row - 1) / row, 1);
 }
 
 /* tree.c: a tree of boxes, for tracing in compute. */
