@@ -222,18 +222,16 @@ static void record_in_place(gobo_node *node)
 {
     gobo_build *build = node->build;
     gobo_res *color = node->stage ? gobo_names_find(&build->sources, node->stage->name) : NULL;
-    if (node->type->stands_in) {
-        gobo_stand_in_record(node, color);
+    (node->type->stands_in ? gobo_stand_in_record : gobo_node_record)(node, color);
+    if (!node->stage || build->failed)
         return;
-    }
-    gobo_node_record(node, color);
-    uint32_t output = node->stage && !build->failed
-                          ? gobo_port_index(&node->rows, "output", true, NULL)
-                          : UINT32_MAX;
-    bool chained = gobo_port_index(&node->rows, "source", false, NULL) != UINT32_MAX ||
-                   gobo_port_index(&node->rows, "target", false, NULL) != UINT32_MAX;
-    if (output != UINT32_MAX && chained && node->rows.ports[output].kind == GOBO_TEXTURE)
-        gobo_build_name_source(build, node->stage->name, node->ports[output]);
+    const gobo_node *before = node->position ? build->tasks.items[node->position - 1] : NULL;
+    if (before && before->stage == node->stage)
+        node->chain_from = before->is_in_chain ? before : before->chain_from;
+    node->is_in_chain = !node->type->stands_in && gobo_node_chain_port(node);
+    if (node->is_in_chain)
+        gobo_build_name_source(build, node->stage->name,
+                               node->ports[gobo_port_index(&node->rows, "output", true, NULL)]);
 }
 
 void gobo_build_record(gobo_build *build, void (*after)(gobo_node *task))

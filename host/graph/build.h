@@ -76,6 +76,7 @@ typedef struct gobo_res {
     uint32_t written_from;
     gobo_node *writer; /* scratch for walks over the passes: the task that wrote it last */
 
+    struct gobo_res *stand_in; /* what later tasks get for a port that has this one, or NULL */
     struct gobo_kept *kept;
     struct gobo_object *object; /* frame: can change for history and imports */
     uint32_t content[2];        /* frame */
@@ -169,8 +170,12 @@ struct gobo_node {
     void (*adjust_daylight)(gobo_task *task, struct gobo_daylight *daylight);
     gobo_res **ports;
     gobo_assignment *wires, *settings;
-    const gobo_entry *stage; /* where it was inserted, or NULL */
-    gobo_node *predecessor;  /* whose saved state it takes */
+    const gobo_entry *stage;     /* where it was inserted, or NULL */
+    const gobo_port *chained;    /* the input that got the stage's colour, or NULL */
+    const gobo_node *chain_from; /* the task that gave it; NULL: it is the colour on arrival */
+    bool is_in_chain;            /* its output became the stage's colour */
+    uint32_t thumbnail[4];       /* x, y, width and height in the overlay's atlas, or zeros */
+    gobo_node *predecessor;      /* whose saved state it takes */
 
     gobo_res *light;     /* its input of scene colour, which it may have given another meaning */
     uint32_t first_pass; /* how many passes the build had before it recorded */
@@ -278,6 +283,7 @@ struct gobo_build {
     void *setup;             /* what the renderer built it from: a gobo_setup */
     const void *world_shape; /* a gobo_world_shape */
     gobo_res *shown;         /* what the renderer outputs in place of `output`, or NULL */
+    float wipe_edge;         /* frame */
     gobo_build *next_retired;
     struct gobo_realized *realized; /* host/vulkan/frame's */
 };
@@ -327,6 +333,10 @@ bool gobo_param_is_path(const gobo_build *build, const gobo_catalog *catalog,
 /* Gives parameters with keys their values at that time. False if one needs a build for that. */
 bool gobo_build_follow_keys(gobo_build *build, double time);
 extern const gobo_interface gobo_camera_rows; /* of gobo_camera_params */
+/* Makes a document's paths relative to another folder; NULL is the working one. False if memory ran
+ * out. */
+bool gobo_document_rebase(gobo_document *document, const gobo_build *live,
+                          const gobo_catalog *catalog, const char *folder);
 /* Before each frame: measures the tasks' position parameters from the world's origin. */
 void gobo_build_place_positions(gobo_build *build, const double origin[3]);
 
@@ -426,6 +436,10 @@ void gobo_texture_content(const gobo_res *texture, const uint32_t output[2], flo
 uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool output,
                          gobo_error *error);
 uint32_t gobo_param_index(const gobo_interface *rows, const char *name, gobo_error *error);
+
+/* Its input "source", or else "target", if it has a texture "output" too. Otherwise NULL. */
+const gobo_port *gobo_node_chain_port(const gobo_node *node);
+bool gobo_source_is_built_in(const char *source);
 
 /* The latest by that name, or NULL. */
 gobo_shared *gobo_shared_find(const gobo_shared_list *list, const char *name);

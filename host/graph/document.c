@@ -76,7 +76,7 @@ bool gobo_settings_put(gobo_settings *settings, const char *name, const char *te
     return true;
 }
 
-static bool settings_copy(gobo_settings *copy, const gobo_settings *settings)
+bool gobo_settings_copy(gobo_settings *copy, const gobo_settings *settings)
 {
     for (uint32_t i = 0; i < settings->count; i++) {
         if (!gobo_settings_append(copy, settings->items[i].name, settings->items[i].text))
@@ -88,7 +88,7 @@ static bool settings_copy(gobo_settings *copy, const gobo_settings *settings)
     return true;
 }
 
-static void settings_free(gobo_settings *settings)
+void gobo_settings_free(gobo_settings *settings)
 {
     for (uint32_t i = 0; i < settings->count; i++) {
         free(settings->items[i].name);
@@ -105,9 +105,9 @@ static void entry_free(gobo_entry *entry)
     free(entry->plugin);
     free(entry->version);
     free(entry->url);
-    settings_free(&entry->inputs);
-    settings_free(&entry->params);
-    settings_free(&entry->keys);
+    gobo_settings_free(&entry->inputs);
+    gobo_settings_free(&entry->params);
+    gobo_settings_free(&entry->keys);
 }
 
 gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const gobo_entry *entry)
@@ -115,13 +115,16 @@ gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const 
     gobo_entry copy = {.id = entry->id,
                        .has_priority = entry->has_priority,
                        .priority = entry->priority,
-                       .disabled = entry->disabled};
+                       .disabled = entry->disabled,
+                       .offset = {entry->offset[0], entry->offset[1]}};
     if (!gobo_text_assign(&copy.name, entry->name) || !gobo_text_assign(&copy.type, entry->type) ||
         !gobo_text_assign(&copy.stage, entry->stage) ||
         !gobo_text_assign(&copy.plugin, entry->plugin) ||
         !gobo_text_assign(&copy.version, entry->version) ||
-        !gobo_text_assign(&copy.url, entry->url) || !settings_copy(&copy.inputs, &entry->inputs) ||
-        !settings_copy(&copy.params, &entry->params) || !settings_copy(&copy.keys, &entry->keys) ||
+        !gobo_text_assign(&copy.url, entry->url) ||
+        !gobo_settings_copy(&copy.inputs, &entry->inputs) ||
+        !gobo_settings_copy(&copy.params, &entry->params) ||
+        !gobo_settings_copy(&copy.keys, &entry->keys) ||
         !GOBO_RESERVE(document->entries, (size_t)document->entries.count + 1)) {
         entry_free(&copy);
         return NULL;
@@ -156,6 +159,26 @@ bool gobo_document_add_texture(gobo_document *document, const gobo_graph_texture
     added->desc.meaning = meaning;
     added->file = file;
     return true;
+}
+
+static void texture_free(const gobo_graph_texture *texture)
+{
+    free((char *)texture->desc.name);
+    free((char *)texture->desc.meaning);
+    free(texture->file);
+}
+
+void gobo_document_remove_texture(gobo_document *document, const gobo_graph_texture *texture)
+{
+    texture_free(texture);
+    size_t later = (size_t)(document->textures.items + --document->textures.count - texture);
+    memmove((gobo_graph_texture *)texture, texture + 1, later * sizeof *texture);
+}
+
+bool gobo_note_is_path(const char *name)
+{
+    const char *last = strrchr(name, '_');
+    return last && gobo_text_equal(last, "_file");
 }
 
 static void inherit_settings(gobo_settings *settings, const gobo_settings *old)
@@ -204,9 +227,10 @@ gobo_document *gobo_document_copy(const gobo_document *document)
     if (!copy)
         return NULL;
     copy->fallback_sun = document->fallback_sun;
-    bool ok = settings_copy(&copy->camera_keys, &document->camera_keys) &&
+    bool ok = gobo_settings_copy(&copy->camera_keys, &document->camera_keys) &&
               gobo_text_assign(&copy->path, document->path) &&
               gobo_text_assign(&copy->text, document->text) &&
+              gobo_settings_copy(&copy->view, &document->view) &&
               gobo_text_assign(&copy->folder, document->folder) &&
               gobo_text_assign(&copy->output, document->output) &&
               gobo_text_assign(&copy->scene_color, document->scene_color) &&
@@ -225,14 +249,12 @@ void gobo_document_destroy(gobo_document *document)
 {
     if (!document)
         return;
-    for (uint32_t i = 0; i < document->textures.count; i++) {
-        free((char *)document->textures.items[i].desc.name);
-        free((char *)document->textures.items[i].desc.meaning);
-        free(document->textures.items[i].file);
-    }
+    for (uint32_t i = 0; i < document->textures.count; i++)
+        texture_free(&document->textures.items[i]);
     for (uint32_t i = 0; i < document->entries.count; i++)
         entry_free(&document->entries.items[i]);
-    settings_free(&document->camera_keys);
+    gobo_settings_free(&document->camera_keys);
+    gobo_settings_free(&document->view);
     free(document->textures.items);
     free(document->entries.items);
     free(document->path);

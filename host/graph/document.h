@@ -11,9 +11,10 @@
 enum {
     GOBO_LONGEST_NAME = 255,
     GOBO_MOST_ENTRIES = 100000, /* and as many textures */
-    GOBO_MOST_WIRES = 256,      /* of one task */
-    GOBO_MOST_PARAMS = 16384,   /* set on one task, with those that it no longer has */
-    GOBO_MOST_KEYS = 16384,     /* of one task, or of the camera */
+    GOBO_FARTHEST_OFFSET = 1000000,
+    GOBO_MOST_WIRES = 256,    /* of one task */
+    GOBO_MOST_PARAMS = 16384, /* set on one task, with those that it no longer has */
+    GOBO_MOST_KEYS = 16384,   /* of one task, or of the camera */
 };
 
 /* A wire (port, source), a parameter (name, value as typed) or a key (keys.h). */
@@ -46,6 +47,7 @@ typedef struct gobo_entry {
     /* The plugin that had its type when the file was saved, unless that came with Gobo. Each may be
      * NULL. They serve only to tell the user what is missing. */
     char *plugin, *version, *url;
+    float offset[2]; /* of its box in an editor, from where that would lay it out */
 } gobo_entry;
 
 typedef struct gobo_graph_texture {
@@ -64,7 +66,8 @@ typedef struct gobo_document {
     char *scene_color, *scene_depth; /* textures' names; NULL: the default ones */
     bool fallback_sun;               /* a scene with no light gets a sun */
     gobo_settings camera_keys;
-    char *packed; /* of a step to undo, which never changes: as a journal has it, or NULL */
+    char *packed;       /* of a step to undo, which never changes: as a journal has it, or NULL */
+    gobo_settings view; /* programs' notes; builds ignore them */
 } gobo_document;
 
 gobo_document *gobo_document_create(void);                        /* NULL if memory ran out */
@@ -77,6 +80,8 @@ const gobo_graph_texture *gobo_document_find_texture(const gobo_document *docume
 /* The setting with that spelling, or else one that differs in letter case, or NULL. */
 gobo_setting *gobo_settings_named(const gobo_settings *settings, const char *name);
 const char *gobo_settings_find(const gobo_settings *settings, const char *name); /* its text */
+bool gobo_settings_copy(gobo_settings *copy, const gobo_settings *settings);     /* appends */
+void gobo_settings_free(gobo_settings *settings);
 /* Adds a setting that is not there yet. False if memory ran out. */
 bool gobo_settings_append(gobo_settings *settings, const char *name, const char *text);
 /* Replaces the setting with exactly that spelling, since two parameters may differ only in case, or
@@ -103,6 +108,9 @@ gobo_entry *gobo_document_insert(gobo_document *document, uint32_t index, const 
 void gobo_document_remove(gobo_document *document, gobo_entry *entry);
 /* Appends a copy. False if memory ran out. */
 bool gobo_document_add_texture(gobo_document *document, const gobo_graph_texture *texture);
+void gobo_document_remove_texture(gobo_document *document, const gobo_graph_texture *texture);
+/* Whether the note by that name holds a path. */
+bool gobo_note_is_path(const char *name);
 
 /* Gives each task the id of the one in `old` that has its name and type, and marks the settings
  * that were accepted there. False if memory ran out. */

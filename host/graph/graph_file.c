@@ -298,7 +298,7 @@ static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
 {
     if (!check_keys(object,
                     GOBO_NAMES("name", "type", "stage", "priority", "inputs", "params", "keys",
-                               "unused", "plugin", "disabled"),
+                               "unused", "plugin", "disabled", "offset"),
                     error) ||
         !copy_text(object, "type", &entry->type, error))
         return false;
@@ -320,10 +320,24 @@ static bool read_task(json_t *object, gobo_entry *entry, gobo_error *error)
 static bool read_stage(json_t *object, gobo_entry *entry, gobo_error *error)
 {
     const char *input = NULL;
-    return check_keys(object, GOBO_NAMES("stage", "input"), error) &&
+    return check_keys(object, GOBO_NAMES("stage", "input", "offset"), error) &&
            copy_text(object, "stage", &entry->name, error) &&
            get_text(object, "input", &input, error) &&
            (gobo_settings_put(&entry->inputs, "input", input) || gobo_error_memory(error));
+}
+
+static bool read_offset(json_t *object, gobo_entry *entry, gobo_error *error)
+{
+    const json_t *offset = member(object, "offset");
+    double numbers[4];
+    if (!offset)
+        return true;
+    if (get_numbers(offset, numbers) != 2 ||
+        fmax(fabs(numbers[0]), fabs(numbers[1])) > GOBO_FARTHEST_OFFSET)
+        return mismatch("offset", "two numbers from -1e6 to 1e6", offset, error);
+    entry->offset[0] = (float)numbers[0];
+    entry->offset[1] = (float)numbers[1];
+    return true;
 }
 
 /* A stage's name is a source, as a texture's is, so the two cannot share one. */
@@ -335,8 +349,8 @@ static bool read_entry(gobo_document *document, json_t *object, gobo_names *entr
         return gobo_error_memory(error);
     bool stage = member(object, "stage") && !member(object, "type") && !member(object, "name");
     return (stage ? read_stage(object, entry, error) : read_task(object, entry, error)) &&
-           gobo_name_check(entry->name, error) && claim(entries, entry->name, error) &&
-           (!stage || claim(sources, entry->name, error));
+           read_offset(object, entry, error) && gobo_name_check(entry->name, error) &&
+           claim(entries, entry->name, error) && (!stage || claim(sources, entry->name, error));
 }
 
 static bool read_entries(gobo_document *document, const json_t *tasks, gobo_names *sources,
@@ -398,10 +412,12 @@ static bool read_root(void *user, gobo_document *document, json_t *root, gobo_er
                              "as with --add");
     return check_keys(root,
                       GOBO_NAMES("gobo", "textures", "tasks", "output", "scene_color",
-                                 "scene_depth", "fallback_sun", "camera_keys"),
+                                 "scene_depth", "fallback_sun", "camera_keys", "view"),
                       error) &&
            gobo_graph_file_read_body(document, root, error) &&
            read_keys(root, "camera_keys", &document->camera_keys, error) &&
+           (read_settings(member(root, "view"), false, &document->view, error) ||
+            gobo_error_prefix(error, "view: ")) &&
            copy_text(root, "scene_color", &document->scene_color, error) &&
            copy_text(root, "scene_depth", &document->scene_depth, error) &&
            get_bool(root, "fallback_sun", &document->fallback_sun, error);

@@ -48,6 +48,8 @@ static bool merge_entry(gobo_entry *fresh, const gobo_entry *base, const gobo_en
         fresh->has_priority = edited->has_priority;
         fresh->priority = edited->priority;
     }
+    if (edited->offset[0] != base->offset[0] || edited->offset[1] != base->offset[1])
+        memcpy(fresh->offset, edited->offset, sizeof fresh->offset);
     return merge_text(&fresh->stage, base->stage, edited->stage) &&
            merge_settings(&fresh->inputs, &base->inputs, &edited->inputs) &&
            merge_settings(&fresh->params, &base->params, &edited->params) &&
@@ -90,12 +92,19 @@ static bool merge_entries(gobo_document *fresh, const gobo_document *edited,
     return true;
 }
 
-/* Edits only append textures. */
+/* Edits only add and remove textures. */
 static bool merge_textures(gobo_document *fresh, const gobo_document *base,
                            const gobo_document *edited)
 {
-    for (uint32_t i = base->textures.count; i < edited->textures.count; i++)
-        if (!gobo_document_find_texture(fresh, edited->textures.items[i].desc.name) &&
+    for (uint32_t i = fresh->textures.count; i-- > 0;) {
+        const gobo_graph_texture *texture = &fresh->textures.items[i];
+        if (gobo_document_find_texture(base, texture->desc.name) &&
+            !gobo_document_find_texture(edited, texture->desc.name))
+            gobo_document_remove_texture(fresh, texture);
+    }
+    for (uint32_t i = 0; i < edited->textures.count; i++)
+        if (!gobo_document_find_texture(base, edited->textures.items[i].desc.name) &&
+            !gobo_document_find_texture(fresh, edited->textures.items[i].desc.name) &&
             !gobo_document_add_texture(fresh, &edited->textures.items[i]))
             return false;
     return true;
@@ -113,6 +122,7 @@ gobo_document *gobo_graph_file_reread(const gobo_document *edited, gobo_error *e
         !merge_entries(fresh, edited, &in_base, &in_edited) ||
         !merge_textures(fresh, base, edited) ||
         !merge_settings(&fresh->camera_keys, &base->camera_keys, &edited->camera_keys) ||
+        !merge_settings(&fresh->view, &base->view, &edited->view) ||
         !merge_text(&fresh->output, base->output, edited->output)) {
         gobo_error_as(error, MEMORY, "%s: out of memory", edited->path);
         gobo_document_destroy(fresh);

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "graph/format.h"
 #include "graph/keys.h"
+#include "graph/subgraph.h"
 
 #include <jansson.h>
 
@@ -249,36 +250,98 @@ static void put_entry(writer *out, const gobo_entry *entry)
         put_text(out, " ", "stage", entry->name);
         put_text(out, " ", "input", gobo_settings_find(&entry->inputs, "input"));
     }
+    if (entry->offset[0] != 0 || entry->offset[1] != 0)
+        put_floats(out, "offset", entry->offset, 2);
     put(out, " }");
+}
+
+#define LINE "\n  "
+#define INNER_LINE "\n    "
+
+static void put_start(writer *out)
+{
+    open_bracket(out, "{");
+    put_key(out, LINE, "gobo");
+    put(out, gobo_double_text(GOBO_GRAPH_VERSION).text);
+}
+
+static void put_textures(writer *out, const gobo_document *document)
+{
+    if (!document->textures.count)
+        return;
+    put_key(out, LINE, "textures");
+    open_bracket(out, "{");
+    for (uint32_t i = 0; i < document->textures.count; i++)
+        put_texture(out, &document->textures.items[i]);
+    put(out, LINE "}");
+}
+
+static void put_tasks(writer *out, const gobo_document *document)
+{
+    put_key(out, LINE, "tasks");
+    open_bracket(out, "[");
+    for (uint32_t i = 0; i < document->entries.count; i++)
+        put_entry(out, &document->entries.items[i]);
+    put(out, LINE "]");
+}
+
+static char *put_end(writer *out)
+{
+    put(out, "\n}\n");
+    if (!out->failed)
+        return out->text.items;
+    free(out->text.items);
+    return NULL;
 }
 
 char *gobo_graph_file_text(const gobo_document *document, gobo_error *error)
 {
-    const char *line = "\n  ";
     writer out = {.error = error};
-    open_bracket(&out, "{");
-    put_key(&out, line, "gobo");
-    put(&out, gobo_double_text(GOBO_GRAPH_VERSION).text);
-    if (document->textures.count) {
-        put_key(&out, line, "textures");
+    put_start(&out);
+    put_textures(&out, document);
+    put_text(&out, LINE, "scene_color", document->scene_color);
+    put_text(&out, LINE, "scene_depth", document->scene_depth);
+    put_flag(&out, LINE, "fallback_sun", document->fallback_sun);
+    put_keys(&out, LINE, "camera_keys", &document->camera_keys);
+    put_tasks(&out, document);
+    put_text(&out, LINE, "output", document->output);
+    if (document->view.count) {
+        put_key(&out, LINE, "view");
         open_bracket(&out, "{");
-        for (uint32_t i = 0; i < document->textures.count; i++)
-            put_texture(&out, &document->textures.items[i]);
-        put(&out, "\n  }");
+        for (uint32_t i = 0; i < document->view.count; i++) {
+            put_key(&out, INNER_LINE, document->view.items[i].name);
+            put_value(&out, document->view.items[i].text);
+        }
+        put(&out, LINE "}");
     }
-    put_text(&out, line, "scene_color", document->scene_color);
-    put_text(&out, line, "scene_depth", document->scene_depth);
-    put_flag(&out, line, "fallback_sun", document->fallback_sun);
-    put_keys(&out, line, "camera_keys", &document->camera_keys);
-    put_key(&out, line, "tasks");
-    open_bracket(&out, "[");
-    for (uint32_t i = 0; i < document->entries.count; i++)
-        put_entry(&out, &document->entries.items[i]);
-    put(&out, "\n  ]");
-    put_text(&out, line, "output", document->output);
-    put(&out, "\n}\n");
-    if (!out.failed)
-        return out.text.items;
-    free(out.text.items);
-    return NULL;
+    return put_end(&out);
+}
+
+/* Each row has its one link, or with `linked` false, nothing. */
+static void put_rows(writer *out, const char *key, const gobo_exposed_list *rows, bool linked)
+{
+    put_key(out, LINE, key);
+    open_bracket(out, "{");
+    for (uint32_t i = 0; i < rows->count; i++) {
+        put_key(out, INNER_LINE, rows->items[i].name);
+        if (linked)
+            put_string(out, rows->items[i].links[0]);
+        else
+            put(out, "{}");
+    }
+    put(out, rows->count ? LINE "}" : "}");
+}
+
+char *gobo_subgraph_text(const gobo_subgraph *subgraph, gobo_error *error)
+{
+    writer out = {.error = error};
+    put_start(&out);
+    put_text(&out, LINE, "stage", subgraph->stage);
+    put_number(&out, "priority", subgraph->priority, subgraph->stage && subgraph->has_priority);
+    put_rows(&out, "inputs", &subgraph->inputs, false);
+    put_rows(&out, "params", &subgraph->params, true);
+    put_textures(&out, subgraph->body);
+    put_tasks(&out, subgraph->body);
+    put_rows(&out, "outputs", &subgraph->outputs, true);
+    return put_end(&out);
 }

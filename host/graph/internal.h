@@ -106,7 +106,6 @@ void gobo_api_provide_global(gobo_task *task, const char *name, gobo_resource re
 gobo_resource gobo_api_find_global(gobo_task *task, const char *name);
 
 /* sources.c */
-bool gobo_source_is_built_in(const char *source);
 /* What a task has on a port, as a source for later ones. */
 gobo_res *gobo_node_port_named(const gobo_node *node, const char *name, gobo_error *error);
 

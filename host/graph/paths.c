@@ -1,5 +1,5 @@
 /* The paths in a document, which are relative to its folder. */
-#include "graph/document.h"
+#include "graph/build.h"
 
 #include "base/folder.h"
 #include "base/path.h"
@@ -65,4 +65,54 @@ const char *gobo_document_resolve(const gobo_document *document, const char *pat
     return installed          ? installed
            : document->folder ? gobo_arena_print(arena, "%s/%s", document->folder, path)
                               : path;
+}
+
+static bool rebase(char **path, const char *from, const char *to)
+{
+    gobo_arena arena = {0};
+    const char *rebased = gobo_path_rebase(&arena, *path, from, to);
+    bool ok = rebased && gobo_text_assign(path, rebased);
+    gobo_arena_free(&arena);
+    return ok;
+}
+
+/* Nothing says which parameters of a missing type are paths, so those that name a file count. */
+static bool is_path(const gobo_document *document, const gobo_build *live,
+                    const gobo_catalog *catalog, const gobo_entry *entry, const char *param,
+                    const char *text)
+{
+    if (gobo_catalog_find(catalog, entry->type, NULL))
+        return gobo_param_is_path(live, catalog, entry, param);
+    gobo_arena arena = {0};
+    const char *path = gobo_document_resolve(document, text, &arena);
+    bool is_file = path && gobo_stamp_of(path).kind == GOBO_STAMP_FILE;
+    gobo_arena_free(&arena);
+    return is_file;
+}
+
+bool gobo_document_rebase(gobo_document *document, const gobo_build *live,
+                          const gobo_catalog *catalog, const char *folder)
+{
+    const char *from = document->folder;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < document->textures.count; i++)
+        ok = !document->textures.items[i].file ||
+             rebase(&document->textures.items[i].file, from, folder);
+    for (uint32_t i = 0; ok && i < document->view.count; i++)
+        ok = !gobo_note_is_path(document->view.items[i].name) ||
+             rebase(&document->view.items[i].text, from, folder);
+    for (uint32_t i = 0; ok && i < document->entries.count; i++) {
+        const gobo_entry *entry = &document->entries.items[i];
+        for (uint32_t j = 0; ok && j < entry->params.count; j++) {
+            gobo_setting *param = &entry->params.items[j];
+            ok = !is_path(document, live, catalog, entry, param->name, param->text) ||
+                 rebase(&param->text, from, folder);
+        }
+        for (uint32_t j = 0; ok && j < entry->keys.count; j++) {
+            gobo_setting *key = &entry->keys.items[j];
+            ok = !is_path(document, live, catalog, entry, gobo_key_name_of(key).param, key->text) ||
+                 rebase(&key->text, from, folder);
+        }
+    }
+    return ok && gobo_text_assign(&document->folder, folder);
 }

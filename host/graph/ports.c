@@ -30,6 +30,17 @@ uint32_t gobo_port_index(const gobo_interface *rows, const char *name, bool outp
     return UINT32_MAX;
 }
 
+const gobo_port *gobo_node_chain_port(const gobo_node *node)
+{
+    uint32_t output = gobo_port_index(&node->rows, "output", true, NULL);
+    uint32_t input = gobo_port_index(&node->rows, "source", false, NULL);
+    input = input == UINT32_MAX ? gobo_port_index(&node->rows, "target", false, NULL) : input;
+    return input != UINT32_MAX && output != UINT32_MAX &&
+                   node->rows.ports[output].kind == GOBO_TEXTURE
+               ? &node->rows.ports[input]
+               : NULL;
+}
+
 bool gobo_meaning_refines(const char *meaning, const char *general)
 {
     size_t length = strlen(general);
@@ -169,8 +180,10 @@ bool gobo_node_wire(gobo_node *node, gobo_res *source)
     uint32_t chained = source ? gobo_port_index(&node->rows, "source", false, NULL) : UINT32_MAX;
     if (source && (chained == UINT32_MAX || node->ports[chained]))
         chained = gobo_port_index(&node->rows, "target", false, NULL);
-    if (chained != UINT32_MAX && !node->ports[chained])
+    if (chained != UINT32_MAX && !node->ports[chained]) {
         node->ports[chained] = source;
+        node->chained = &node->rows.ports[chained];
+    }
 
     for (uint32_t i = 0; i < node->rows.port_count && !*node->failed; i++) {
         if (!is_output(&node->rows.ports[i]) && !node->ports[i])

@@ -97,7 +97,7 @@ gobo_res *gobo_node_port_named(const gobo_node *node, const char *name, gobo_err
         gobo_error_as(error, MISSING, "task '%s' gives nothing on '%s' as it is set up",
                       node->task.name, name);
     else
-        return node->ports[port];
+        return node->ports[port]->stand_in ? node->ports[port]->stand_in : node->ports[port];
     return NULL;
 }
 

@@ -35,6 +35,8 @@ typedef struct gobo_subgraph {
 /* `path` starts each message, and gives the body its path and folder. */
 gobo_subgraph *gobo_subgraph_parse(const char *text, size_t size, const char *path,
                                    gobo_error *error);
+/* Text on the heap for one whose rows have no documentation, and one link each. */
+char *gobo_subgraph_text(const gobo_subgraph *subgraph, gobo_error *error);
 void gobo_subgraph_destroy(gobo_subgraph *subgraph); /* accepts NULL */
 
 const gobo_exposed *gobo_exposed_find(const gobo_exposed_list *list, const char *name);

@@ -1,8 +1,6 @@
 /* The embedding API's edits, which apply host/graph's to the draft. */
 #include "renderer/renderer.h"
 
-#include "graph/edit.h"
-
 #include <gobo/edit.h>
 
 typedef struct transaction {
@@ -11,15 +9,16 @@ typedef struct transaction {
     bool was_dirty;
 } transaction;
 
-static gobo_editor editor_of(const gobo_renderer *renderer, gobo_error *error)
+gobo_editor gobo_renderer_editor(const gobo_renderer *renderer, gobo_error *error)
 {
     return (gobo_editor){renderer->draft.document, gobo_modules_catalog(renderer->modules),
-                         &renderer->engine.runtime.calls->frame, error};
+                         &renderer->engine.runtime.calls->frame, error, renderer->builder.live};
 }
 
 static bool begin(transaction *edit, gobo_renderer *renderer, gobo_error *error)
 {
-    *edit = (transaction){editor_of(renderer, error), &renderer->draft, renderer->draft.dirty};
+    *edit = (transaction){gobo_renderer_editor(renderer, error), &renderer->draft,
+                          renderer->draft.dirty};
     return gobo_draft_change(&renderer->draft, error);
 }
 
@@ -114,7 +113,7 @@ bool gobo_graph_set_output(gobo_renderer *renderer, const char *source, gobo_err
 bool gobo_graph_set_param(gobo_renderer *renderer, const char *task, const char *param,
                           const char *value, gobo_error *error)
 {
-    gobo_editor editor = editor_of(renderer, error);
+    gobo_editor editor = gobo_renderer_editor(renderer, error);
     const gobo_build *live = renderer->builder.live;
     gobo_entry *entry = gobo_edit_find(&editor, task, false);
     if (!entry)
@@ -133,7 +132,7 @@ bool gobo_graph_set_param(gobo_renderer *renderer, const char *task, const char 
 bool gobo_graph_set_enabled(gobo_renderer *renderer, const char *task, bool enabled,
                             gobo_error *error)
 {
-    gobo_editor editor = editor_of(renderer, error);
+    gobo_editor editor = gobo_renderer_editor(renderer, error);
     gobo_entry *entry = gobo_edit_find(&editor, task, false);
     if (!entry)
         return false;

@@ -13,52 +13,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool rebase(char **path, const char *from, const char *to)
-{
-    gobo_arena arena = {0};
-    const char *rebased = gobo_path_rebase(&arena, *path, from, to);
-    bool ok = rebased && gobo_text_assign(path, rebased);
-    gobo_arena_free(&arena);
-    return ok;
-}
-
-/* Nothing says which parameters of a missing type are paths, so those that name a file count. */
-static bool is_path(const gobo_renderer *renderer, const gobo_entry *entry, const char *param,
-                    const char *text)
-{
-    const gobo_catalog *catalog = gobo_modules_catalog(renderer->modules);
-    if (gobo_catalog_find(catalog, entry->type, NULL))
-        return gobo_param_is_path(renderer->builder.live, catalog, entry, param);
-    gobo_arena arena = {0};
-    const char *path = gobo_document_resolve(renderer->draft.document, text, &arena);
-    bool is_file = path && gobo_stamp_of(path).kind == GOBO_STAMP_FILE;
-    gobo_arena_free(&arena);
-    return is_file;
-}
-
 static char *text_for_folder(const gobo_renderer *renderer, const char *folder, gobo_error *error)
 {
-    const gobo_catalog *catalog = gobo_modules_catalog(renderer->modules);
     gobo_document *copy = gobo_document_copy(renderer->draft.document);
-    bool ok = copy != NULL;
-    for (uint32_t i = 0; ok && i < copy->textures.count; i++)
-        ok = !copy->textures.items[i].file ||
-             rebase(&copy->textures.items[i].file, copy->folder, folder);
-    for (uint32_t i = 0; ok && i < copy->entries.count; i++) {
-        gobo_entry *entry = &copy->entries.items[i];
-        ok = gobo_entry_note_plugin(entry, catalog);
-        for (uint32_t j = 0; ok && j < entry->params.count; j++) {
-            gobo_setting *param = &entry->params.items[j];
-            ok = !is_path(renderer, entry, param->name, param->text) ||
-                 rebase(&param->text, copy->folder, folder);
-        }
-        for (uint32_t j = 0; ok && j < entry->keys.count; j++) {
-            gobo_setting *key = &entry->keys.items[j];
-            gobo_key_name name = gobo_key_name_of(key);
-            ok = !is_path(renderer, entry, name.param, key->text) ||
-                 rebase(&key->text, copy->folder, folder);
-        }
-    }
+    bool ok = copy && gobo_document_rebase(copy, renderer->builder.live,
+                                           gobo_modules_catalog(renderer->modules), folder);
+    for (uint32_t i = 0; ok && i < copy->entries.count; i++)
+        ok = gobo_entry_note_plugin(&copy->entries.items[i],
+                                    gobo_modules_catalog(renderer->modules));
     char *text = ok || gobo_error_memory(error) ? gobo_graph_file_text(copy, error) : NULL;
     gobo_document_destroy(copy);
     return text;
@@ -122,6 +84,36 @@ char *gobo_graph_save_beside(const gobo_renderer *renderer, const char *path, go
         return chosen;
     free(chosen);
     return NULL;
+}
+
+bool gobo_graph_set_note(gobo_renderer *renderer, const char *name, const char *text,
+                         gobo_error *error)
+{
+    gobo_document *document = renderer->draft.document;
+    if (!gobo_name_check(name, error))
+        return false;
+    if (text && document->view.count >= GOBO_MOST_PARAMS)
+        return gobo_error_as(error, LIMIT, "more than the limit of %d notes", GOBO_MOST_PARAMS);
+    gobo_arena arena = {0};
+    const char *kept = text && gobo_note_is_path(name)
+                           ? gobo_path_rebase(&arena, text, NULL, document->folder)
+                           : text;
+    const gobo_setting *old = gobo_settings_named(&document->view, name);
+    bool ok = (kept || !text) && gobo_settings_put(&document->view, old ? old->name : name, kept);
+    gobo_arena_free(&arena);
+    return ok || gobo_error_memory(error);
+}
+
+char *gobo_graph_note(const gobo_renderer *renderer, const char *name)
+{
+    const gobo_document *document = renderer->draft.document;
+    const char *text = gobo_settings_find(&document->view, name);
+    gobo_arena arena = {0};
+    if (text && gobo_note_is_path(name))
+        text = gobo_path_rebase(&arena, text, document->folder, NULL);
+    char *copy = text ? gobo_text_copy(text) : NULL;
+    gobo_arena_free(&arena);
+    return copy;
 }
 
 void gobo_free(void *memory)

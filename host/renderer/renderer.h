@@ -6,6 +6,7 @@
 #ifndef GOBO_RENDERER_RENDERER_H
 #define GOBO_RENDERER_RENDERER_H
 
+#include "graph/edit.h"
 #include "renderer/build/builder.h"
 #include "renderer/frame/frame.h"
 
@@ -60,6 +61,9 @@ static inline gobo_renderer *gobo_renderer_of(gobo_runtime *runtime)
 /* `desc` is full-sized. Takes `modules`, also on failure. */
 gobo_renderer *gobo_renderer_open(const gobo_renderer_desc *desc, gobo_modules *modules,
                                   const gobo_renderer_tools *tools, gobo_error *error);
+
+/* For edits of the draft, after gobo_draft_change. */
+gobo_editor gobo_renderer_editor(const gobo_renderer *renderer, gobo_error *error);
 
 bool gobo_renderer_check_size(const gobo_renderer *renderer, uint32_t width, uint32_t height,
                               gobo_error *error);

@@ -4,33 +4,34 @@ source "$GOBO_SOURCE/tests/apps/window.sh"
 mkdir plugins
 cp "$here/blocks.gltf" other.gltf
 open_window "$here/blocks.gltf" --graph "$here/flat.json" --plugins plugins --time 0
-paints 400 250 0,0,255
+paints 400 170 0,0,255
 
 # Linear 0.5 is 188 in sRGB.
 sed 's/0, 0, 1, 1/0, 0.5, 0, 1/' "$here/flat.json" >green.json
 desktop drop "$PWD/green.json"
-paints 400 250 0,188,0
+paints 400 170 0,188,0
 
 effect() { echo "void main() { result_store(gobo_pixel(), $1); }" >swap.glsl; }
 effect 'source_load(gobo_pixel()).grba'
 desktop drop "$PWD/swap.glsl"
-paints 400 250 188,0,0
+paints 400 170 188,0,0
 effect 'nonsense'
 says "swap.glsl:1"
-paints 400 36 58,24,26
-has_color 400 250 188,0,0 || fail "the last good picture is gone"
+paints 240 36 58,24,26
+has_color 400 170 188,0,0 || fail "the last good picture is gone"
 effect 'source_load(gobo_pixel()).rbga'
-paints 400 250 0,0,188
+paints 400 170 0,0,188
 
-# The texture tab shows the colour before the shader, and the task list removes the shader.
-xdotool mousemove 680 81 click 1 mousemove 665 39 click 1
-paints 400 250 0,188,0
-click 610 39
-xdotool mousemove 100 122 click 1 mousemove 98 39 click 1
+# The texture tab shows the colour before the shader, and Delete removes the shader.
+xdotool mousemove 560 39 click 1 mousemove 620 81 click 1 mousemove 601 39 click 1
+paints 400 170 0,188,0
+click 510 39
+pick 3
+xdotool key Delete
 eventually running_and has_title "blocks.gltf - green.json - Gobo"
-paints 400 250 0,188,0
+paints 400 170 0,188,0
 xdotool key ctrl+z
-paints 400 250 0,0,188
+paints 400 170 0,0,188
 
 # A plugin is loaded only after a yes.
 desktop drop "$tint_1/tint.so"
@@ -65,7 +66,7 @@ eventually running_and rests
 desktop restore
 xdotool windowfocus --sync "$window" key space
 eventually running_and rests
-paints 400 250 0,0,188
+paints 400 170 0,0,188
 
 # Closing asks about the edit, and a yes saves it.
 desktop close

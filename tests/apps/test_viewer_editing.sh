@@ -17,15 +17,16 @@ expect red.png --disable volumetric --set tint.amount=0.25
 
 open_window "${scene[@]}" --graph shafts.json --eye 0,2,10 --target 0,2,0
 has_title "blocks.gltf - shafts.json - Gobo" || fail "the title"
-matches foggy.png && fail "the view is turned already"
+xdotool key Tab
 drag 1 350 250 450 250
+xdotool key Tab
 shows foggy.png
 
-click 17 84 # the switch of 'volumetric'
+click 498 106 # the switch of 'volumetric'
 shows clear.png
 
-click 60 141 # 'tint', and then its first parameter
-xdotool mousemove 150 243 keydown ctrl click 1 keyup ctrl type 0.295
+pick 4 # 'tint', and then its first parameter
+xdotool mousemove 670 112 keydown ctrl click 1 keyup ctrl type 0.295
 xdotool key Left BackSpace Return
 shows red.png
 xdotool key ctrl+z
@@ -33,20 +34,24 @@ shows clear.png
 xdotool key ctrl+y
 shows red.png
 
-# Help covers the picture, and Tab hides the panels.
-xdotool key h
+# Help covers the picture, which is otherwise whole beside the panels, and scaled in linear light.
+xdotool key Tab h
 eventually running_and differs red.png
-xdotool key Escape
-shows red.png
-xdotool key Tab
-middle=200x300+0+100 shows red.png
-xdotool key Tab
-middle=200x300+0+100 eventually running_and differs red.png
+xdotool key Escape Tab
+convert red.png -colorspace RGB -scale '477x298!' -colorspace sRGB -depth 8 small.png
+is_fitted() {
+    grab window.png && (($(difference "window.png[477x298+1+21]" small.png) <= 2))
+}
+eventually running_and is_fitted
 
-click 60 103 # 'tonemap' cannot run before what it reads
-click 147 39
+# 'tonemap' cannot run before what it reads. The error goes with the next edit that works.
+pick 2
+xdotool key alt+Left
 says "task 'tonemap'"
+paints 240 304 58,24,26
 shows red.png
+xdotool key m m
+eventually running_and is_fitted
 
 # Each size is drawn, and then a burst changes it in the middle of frames.
 for ((i = 1; i <= 50; i++)); do
@@ -61,8 +66,10 @@ shows red.png
 # A broken plugin leaves the picture, under a banner. A good one keeps the unsaved edits.
 head -c 3000 "$tint_2/tint.so" >plugins/tint.so
 counts '.swaps_refused == 1'
-paints 400 36 58,24,26
+paints 240 36 58,24,26
 shows red.png
+rm plugins/tint.so
+eventually running_and is_fitted
 cp "$tint_2/tint.so" plugins
 expect green.png --disable volumetric --set tint.amount=0.25
 shows green.png
@@ -80,3 +87,9 @@ read -ra view < <(sed -n 's/^gobo: this view is //p' log.txt)
 "$gobo" render "$here/blocks.gltf" --plugins plugins --graph shafts.json "${view[@]}" -o saved.png
 (($(difference saved.png gobo-001.png) <= 1)) || fail "the saved graph gives another picture"
 (($(difference saved.png green.png) <= 1)) || fail "the saved graph lacks an edit"
+
+# The saved graph brings its camera back.
+open_window "${scene[@]}" --graph shafts.json
+shows green.png
+xdotool key ctrl+q
+ends

@@ -33,13 +33,13 @@ echo '// iChannel0: keyboard
 void mainImage(out vec4 o, in vec2 p) {
     o = vec4(0, iMouse.x / 1000.0, texelFetch(iChannel0, ivec2(80, 0), 0).x, 1); }' >toy/image.glsl
 desktop drop "$PWD/toy"
-paints 400 250 0,0,0
-click 400 200
-paints 400 250 0,102,0
+paints 400 170 0,0,0
+click 239 170 # the middle of the picture
+paints 400 170 0,102,0
 xdotool keydown p
-paints 400 250 0,102,255
+paints 400 170 0,102,255
 xdotool keyup p
-paints 400 250 0,102,0
+paints 400 170 0,102,0
 [[ ! -e gobo-001.png ]] || fail "the effect's key took a screenshot"
 
 # One of a thousand parameters is found by its name, and set. Clicks on panels are not the effect's.
@@ -59,12 +59,11 @@ void main() { color = vec4(push.P987, texture(Source, vec2(0.5)).gb, 1); }'
 printf 'shaders = 1\nshader0 = many.slang\n' >many.slangp
 desktop drop "$PWD/many.slangp"
 says "Opened $PWD/many.slangp"
-click 100 141
-click 150 243
+pick 4
+click 670 112
 xdotool type p987
-xdotool mousemove 150 268 keydown ctrl click 1 keyup ctrl type 0.2
-xdotool key Return
-paints 400 250 51,102,0
+enter 1 0.2
+paints 400 170 51,102,0
 xdotool key ctrl+s ctrl+q
 ends
 equal "$(jq '.tasks[] | select(.name == "many") | .params | .P987 // .p987' graph-2.json)" 0.2

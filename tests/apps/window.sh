@@ -16,7 +16,8 @@ DISPLAY=:$(cat display.txt)
 export DISPLAY
 unset WAYLAND_DISPLAY
 
-# The window is 800 x 500. Neither panels nor banners cover this part of it.
+# The window is 800 x 500. The picture is 477 x 298 at 1, 21, and no banner covers it at a height of
+# 170. While the panels are hidden it fills the window, and no banner covers this part.
 middle=320x140+240+215
 
 # open_window OPTION...
@@ -64,9 +65,23 @@ differs() {
     grab window.png && (($(difference "window.png[$middle]" "$1[$middle]") > 20))
 }
 
-# shows PICTURE: the window comes to show it.
+# shows PICTURE: with the panels hidden, the window comes to show it.
 shows() {
+    xdotool key Tab
     eventually running_and matches "$1"
+    xdotool key Tab
+}
+
+# pick ROW: selects a row of the list of tasks and stages, counted from 0.
+pick() {
+    xdotool key Escape
+    click 560 $((87 + 19 * $1))
+}
+
+# enter ROW TEXT: types the value of one of the selected task's parameters.
+enter() {
+    xdotool mousemove 670 $((112 + 25 * $1)) keydown ctrl click 1 keyup ctrl type "$2"
+    xdotool key Return
 }
 
 # has_color X Y R,G,B

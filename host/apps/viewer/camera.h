@@ -1,4 +1,4 @@
-/* Moving a view that has an eye and a target, with +Y up. Drags are in heights of the window. */
+/* Moving a view that has an eye and a target, with +Y up. Drags are in heights of the picture. */
 #ifndef GOBO_APPS_VIEWER_CAMERA_H
 #define GOBO_APPS_VIEWER_CAMERA_H
 

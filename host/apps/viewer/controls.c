@@ -41,9 +41,9 @@ static const struct {
     double min, max;
     const char *unit;
 } table[] = {
-    [OPEN] = {GOBO_CONTROL_TEXT, "File", "Open..."},
+    [OPEN] = {GOBO_CONTROL_OPEN, "File", "Open...", "Ctrl+O"},
     [SAVE] = {GOBO_CONTROL_ACTION, "File", "Save the graph", "Ctrl+S", 'S', CTRL},
-    [SAVE_AS] = {GOBO_CONTROL_TEXT, "File", "Save the graph as..."},
+    [SAVE_AS] = {GOBO_CONTROL_SAVE, "File", "Save the graph as..."},
     [SCREENSHOT] = {GOBO_CONTROL_ACTION, "File", "Screenshot", "P", 'P'},
     [QUIT] = {GOBO_CONTROL_ACTION, "File", "Quit", "Ctrl+Q", 'Q', CTRL},
     [UNDO] = {GOBO_CONTROL_ACTION, "Edit", "Undo", "Ctrl+Z", 'Z', CTRL},
@@ -68,7 +68,7 @@ static const struct {
     {GOBO_CONTROL_HINT, NULL, "Look around", "Right drag"},
     {GOBO_CONTROL_HINT, NULL, "Fly; faster with Shift", "W A S D, Q E"},
     {GOBO_CONTROL_HINT, NULL, "Move the sun", "Ctrl + left drag"},
-    {GOBO_CONTROL_HINT, NULL, "Open a scene, .hdr, graph, effect or plugin", "Drop a file"},
+    {GOBO_CONTROL_HINT, NULL, "Open a scene, graph or effect", "Drop a file"},
 };
 
 #define COUNT (sizeof table / sizeof *table)
@@ -107,9 +107,9 @@ bool gobo_viewer_control(void *user, uint32_t index, gobo_control *control)
         control->unavailable = gobo_scene_clip_count(viewer->scene) < 2;
         break;
     case TIME:
-        control->max = viewer->duration;
-        control->value =
-            viewer->time == viewer->duration ? viewer->time : fmod(viewer->time, viewer->duration);
+        control->max = fmax(viewer->duration, gobo_graph_last_key(viewer->session.renderer));
+        control->value = viewer->playing ? fmod(viewer->time, control->max) : viewer->time;
+        control->max = fmax(control->max, control->value);
         break;
     case NOTICE:
         control->text = viewer->notice.message;
@@ -137,8 +137,10 @@ static void frame_scene(gobo_viewer *viewer)
 static void undo(gobo_viewer *viewer, bool redo)
 {
     gobo_error error;
-    if (gobo_viewer_check(viewer, gobo_graph_undo(viewer->session.renderer, redo, &error), &error))
-        gobo_viewer_note_graph(viewer, false);
+    if (!gobo_viewer_check(viewer, gobo_graph_undo(viewer->session.renderer, redo, &error), &error))
+        return;
+    gobo_viewer_forget_error(viewer);
+    gobo_viewer_note_graph(viewer, false);
 }
 
 static void set_resolution(gobo_viewer *viewer, float resolution)

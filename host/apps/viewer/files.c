@@ -81,8 +81,10 @@ static bool show_scene(gobo_viewer *viewer, gobo_scene *scene, bool is_first, go
     gobo_viewer_keep_scene(viewer);
     bool ok = !is_first || gobo_session_pose_scene(session, error);
     gobo_viewer_note_scene(viewer, true);
-    if (is_first)
+    if (is_first) {
         gobo_viewer_pose_scene(viewer);
+        gobo_viewer_read_notes(viewer, session->options);
+    }
     return ok;
 }
 
@@ -165,6 +167,7 @@ static bool open_json(gobo_viewer *viewer, const char *path, gobo_error *error)
     if (!gobo_graph_try(renderer, load_graph, (void *)path, error))
         return gobo_graph_file_type(renderer, path, NULL) && open_effect(viewer, path, error);
     viewer->graph_path = keep(viewer, path);
+    gobo_viewer_read_notes(viewer, NULL);
     gobo_viewer_note_graph(viewer, true);
     return true;
 }
@@ -224,7 +227,7 @@ static void new_name(char name[NEW_NAME_BYTES], const char *extension)
     while (gobo_stamp_of(name).kind != GOBO_STAMP_MISSING);
 }
 
-/* A graph file holds neither the camera nor the time. */
+/* gobo render takes neither the camera nor the time from a graph's notes. */
 static void print_view_options(const gobo_viewer *viewer)
 {
     const gobo_session *session = &viewer->session;
@@ -255,7 +258,9 @@ bool gobo_viewer_save(gobo_viewer *viewer, const char *path)
     path = path ? path : viewer->graph_path ? viewer->graph_path : name;
     gobo_renderer *renderer = viewer->session.renderer;
     gobo_error error;
-    char *saved = gobo_graph_save_beside(renderer, path, &error);
+    char *saved = gobo_viewer_write_notes(viewer, &error)
+                      ? gobo_graph_save_beside(renderer, path, &error)
+                      : NULL;
     if (!saved)
         return gobo_viewer_check(viewer, false, &error);
     print_view_options(viewer);

@@ -35,7 +35,7 @@ static void drag(gobo_viewer *viewer, double right, double down)
 
 static void move(gobo_viewer *viewer, const gobo_input_event *event)
 {
-    double height = viewer->session.height;
+    double height = gobo_overlay_picture(viewer->session.renderer).height;
     if (viewer->drag > GOBO_DRAG_PANEL)
         drag(viewer, (event->x - viewer->cursor[0]) / height,
              (event->y - viewer->cursor[1]) / height);
@@ -103,8 +103,10 @@ static bool act(gobo_viewer *viewer, const gobo_viewer_event *queued)
     case GOBO_INPUT_BUTTON: press_button(viewer, event.code, down, claimed); return claimed;
     case GOBO_INPUT_KEY:
         press_key(viewer, queued, down, claimed);
-        return down && (event.code == GOBO_KEY_ENTER || event.code == GOBO_KEY_ESCAPE ||
-                        event.code == GOBO_KEY_TAB);
+        return down && event.code &&
+               (claimed ? event.code == GOBO_KEY_ENTER || event.code == GOBO_KEY_ESCAPE ||
+                              event.code == GOBO_KEY_TAB
+                        : !queued->repeats);
     case GOBO_INPUT_WHEEL:
         if (!claimed) {
             gobo_camera_zoom(gobo_viewer_free_view(viewer), event.y);

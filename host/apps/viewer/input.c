@@ -1,10 +1,6 @@
 /* Turns GLFW's events into the input extension's, and queues them. */
 #include "viewer/viewer.h"
 
-enum {
-    LONGEST_PASTE = 1024
-};
-
 /* By their place on the keyboard: minus and plus for right, up and forward. */
 static const int fly_keys[] = {GLFW_KEY_A, GLFW_KEY_D, GLFW_KEY_Q,
                                GLFW_KEY_E, GLFW_KEY_S, GLFW_KEY_W};
@@ -99,22 +95,6 @@ static uint32_t code_of(int key, int scancode)
     }
 }
 
-/* The input extension has no clipboard, so pasted text is typed. GLFW gives it in UTF-8. */
-static void paste(GLFWwindow *window)
-{
-    gobo_viewer *viewer = viewer_of(window);
-    const unsigned char *text = (const unsigned char *)glfwGetClipboardString(window);
-    viewer->latest_modifiers = 0;
-    for (size_t i = 0; text && text[i] && i < LONGEST_PASTE;) {
-        uint32_t code = text[i++], more = code >= 0xF0 ? 3 : code >= 0xE0 ? 2 : code >= 0xC0;
-        code &= more ? 0x3Fu >> more : 0x7F;
-        for (; more && (text[i] & 0xC0) == 0x80; more--)
-            code = code << 6 | (text[i++] & 0x3F);
-        on_text(window, code);
-    }
-    viewer->latest_modifiers = GOBO_INPUT_CONTROL;
-}
-
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int mods)
 {
     gobo_viewer *viewer = viewer_of(window);
@@ -132,8 +112,6 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     for (uint32_t i = 0; i < sizeof fly_keys / sizeof *fly_keys; i++)
         queued.flies |= (uint32_t)(key == fly_keys[i]) << i;
     enqueue(viewer, queued);
-    if (down && queued.event.code == 'V' && viewer->latest_modifiers == GOBO_INPUT_CONTROL)
-        paste(window);
 }
 
 static void on_drop(GLFWwindow *window, int count, const char **paths)

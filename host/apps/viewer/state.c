@@ -32,8 +32,18 @@ void gobo_viewer_say(gobo_viewer *viewer, uint32_t level, const char *format, ..
     gobo_error_vwrite(&viewer->notice, GOBO_ERROR_OTHER, format, args);
     va_end(args);
     viewer->notice_level = level;
+    viewer->notice_is_of_frame = false;
     viewer->notice_end = glfwGetTime() + (level == GOBO_LOG_INFO ? NOTICE_SECONDS : ERROR_SECONDS);
     gobo_print_log(viewer->session.options->quiet ? viewer : NULL, level, viewer->notice.message);
+    gobo_viewer_redraw_panels(viewer);
+}
+
+void gobo_viewer_forget_error(gobo_viewer *viewer)
+{
+    bool has_own_end = isinf(viewer->notice_end) && !viewer->notice_is_of_frame;
+    if (viewer->notice_level != GOBO_LOG_ERROR || !*viewer->notice.message || has_own_end)
+        return;
+    *viewer->notice.message = 0;
     gobo_viewer_redraw_panels(viewer);
 }
 
@@ -86,6 +96,7 @@ void gobo_viewer_note_graph(gobo_viewer *viewer, bool saved)
     note_missing(viewer);
     note_reads(viewer);
     char *text = gobo_graph_text(viewer->session.renderer, NULL);
+    gobo_viewer_cut_notes(text);
     viewer->modified =
         !saved && (!text || !viewer->saved_text || strcmp(text, viewer->saved_text) != 0);
     gobo_free(saved ? viewer->own_saved_text : text);
@@ -108,6 +119,7 @@ void gobo_viewer_follow_project(gobo_viewer *viewer, uint32_t found)
     if (!(news & GOBO_WORKSHOP_NEWS) && building == viewer->shows_building)
         return;
     viewer->shows_building = building;
+    viewer->notice_is_of_frame = false;
     const char *errors = gobo_workshop_errors(shop);
     gobo_error_format(&viewer->notice, "%s",
                       building ? "Building the project..."
@@ -230,6 +242,13 @@ static void list_clips(gobo_viewer *viewer)
         add_choice(clips, gobo_scene_clip_name(viewer->scene, i), "Clip", i);
     add_choice(clips, "all", NULL, 0);
     add_choice(clips, "none", NULL, 0);
+}
+
+double gobo_viewer_loop_end(const gobo_viewer *viewer)
+{
+    double last_key = gobo_graph_last_key(viewer->session.renderer);
+    return last_key > 0 && viewer->duration != USUAL_SECONDS ? fmax(last_key, viewer->duration)
+                                                             : last_key;
 }
 
 void gobo_viewer_choose_clip(gobo_viewer *viewer, uint32_t choice)

@@ -68,6 +68,16 @@ static float scale_of(const gobo_viewer *viewer)
     return given->given ? (float)given->v[0] : fmaxf(scale, 1);
 }
 
+static const char *get_clipboard(void *viewer)
+{
+    return glfwGetClipboardString(((const gobo_viewer *)viewer)->window);
+}
+
+static void set_clipboard(void *viewer, const char *text)
+{
+    glfwSetClipboardString(((const gobo_viewer *)viewer)->window, text);
+}
+
 static bool set_overlay(gobo_viewer *viewer, gobo_error *error)
 {
     viewer->scale = scale_of(viewer);
@@ -76,7 +86,9 @@ static bool set_overlay(gobo_viewer *viewer, gobo_error *error)
                               .type = viewer->overlay,
                               .control = gobo_viewer_control,
                               .set_control = gobo_viewer_set_control,
-                              .user = viewer};
+                              .user = viewer,
+                              .clipboard = get_clipboard,
+                              .set_clipboard = set_clipboard};
     return gobo_overlay_set(viewer->session.renderer, &desc, error);
 }
 
@@ -142,6 +154,7 @@ static bool start(gobo_viewer *viewer, gobo_error *error)
         gobo_viewer_pose_scene(viewer);
     else if (!gobo_viewer_open_scene(viewer, options->subject, error))
         return false;
+    gobo_viewer_read_notes(viewer, options);
     /* A picture stands still, but an effect on it may move with time. */
     viewer->playing &= !options->inputs.count || options->add.count;
 
@@ -183,13 +196,17 @@ static uint32_t follow_files(gobo_viewer *viewer)
 {
     uint32_t found = gobo_renderer_poll(viewer->session.renderer);
     if (found & GOBO_POLL_CHANGED) {
+        gobo_viewer_forget_error(viewer);
         gobo_viewer_note_scene(viewer, false);
         gobo_viewer_note_graph(viewer, !viewer->modified);
     }
-    if (found & GOBO_POLL_REFUSED) {
+    if (found & GOBO_POLL_REFUSED)
         gobo_viewer_keep_graph(viewer);
+    gobo_stats stats = {.size = sizeof stats};
+    gobo_renderer_stats(viewer->session.renderer, &stats);
+    if (found & GOBO_POLL_REFUSED || (viewer->shows_refusal && !stats.last_refusal))
         gobo_viewer_redraw_panels(viewer);
-    }
+    viewer->shows_refusal = stats.last_refusal != NULL;
     gobo_viewer_follow_project(viewer, found);
     if (found & GOBO_POLL_BUSY || !viewer->frame)
         gobo_progress_say(viewer->frame ? "trying a change" : "rendering the first frame");
@@ -203,8 +220,10 @@ static void apply_edits(gobo_viewer *viewer)
     gobo_error error;
     gobo_progress_say("building the graph");
     uint32_t done = gobo_overlay_update(viewer->session.renderer, &error);
-    if (done & GOBO_OVERLAY_EDITED)
+    if (done & GOBO_OVERLAY_EDITED) {
+        gobo_viewer_forget_error(viewer);
         gobo_viewer_note_graph(viewer, false);
+    }
     if (done & GOBO_OVERLAY_REDRAW)
         gobo_viewer_redraw_panels(viewer);
     gobo_viewer_check(viewer, !(done & GOBO_OVERLAY_REJECTED), &error);
@@ -243,6 +262,8 @@ static bool draw(gobo_viewer *viewer, gobo_error *error)
     viewer->panels_due = false;
     bool ok = (whole ? draw_graph(viewer, error) : gobo_overlay_render(renderer, error)) &&
               (viewer->playing || gobo_renderer_finish(renderer, error));
+    if (ok && whole && viewer->notice_is_of_frame)
+        gobo_viewer_forget_error(viewer);
     viewer->results_due = ok && (whole || asked) && gobo_overlay_can_render(renderer);
     return ok;
 }
@@ -258,6 +279,8 @@ static bool survive(gobo_viewer *viewer, gobo_error *error)
     viewer->playing = false;
     if (strcmp(viewer->notice.message, error->message) != 0)
         gobo_viewer_check(viewer, false, error);
+    viewer->notice_is_of_frame = true;
+    viewer->notice_end = INFINITY;
     return true;
 }
 
@@ -271,6 +294,16 @@ static bool write_stats(gobo_viewer *viewer, gobo_error *error)
     if (strcmp(viewer->notice.message, error->message) != 0)
         gobo_viewer_check(viewer, false, error);
     return true;
+}
+
+static void advance(gobo_viewer *viewer, double seconds)
+{
+    double end = gobo_viewer_loop_end(viewer);
+    viewer->time += seconds;
+    if (end > 0 && viewer->time > end) {
+        viewer->time = fmod(viewer->time, end);
+        viewer->cut = true;
+    }
 }
 
 static bool loop(gobo_viewer *viewer, gobo_error *error)
@@ -297,7 +330,7 @@ static bool loop(gobo_viewer *viewer, gobo_error *error)
             continue;
         }
         if (viewer->playing && viewer->frame)
-            viewer->time += seconds;
+            advance(viewer, seconds);
         if (!draw(viewer, error) && !survive(viewer, error))
             return false;
         apply_edits(viewer);

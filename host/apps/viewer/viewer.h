@@ -95,9 +95,11 @@ typedef struct gobo_viewer {
 
     gobo_error notice; /* empty: none */
     uint32_t notice_level;
-    double notice_end;   /* on GLFW's clock */
-    gobo_error missing;  /* what the graph lacks, as it was last said */
-    bool shows_building; /* the project of --project */
+    bool shows_refusal;
+    bool notice_is_of_frame; /* it lasts until a frame is drawn without a failure */
+    double notice_end;       /* on GLFW's clock */
+    gobo_error missing;      /* what the graph lacks, as it was last said */
+    bool shows_building;     /* the project of --project */
     gobo_question question;
     gobo_error question_text;
 } gobo_viewer;
@@ -110,6 +112,8 @@ void gobo_viewer_redraw_panels(gobo_viewer *viewer);
 /* Shows news in the window, and prints it. */
 void gobo_viewer_say(gobo_viewer *viewer, uint32_t level, const char *format, ...)
     GOBO_PRINTF(3, 4);
+/* Takes an error off the window, once what failed has been done another way. */
+void gobo_viewer_forget_error(gobo_viewer *viewer);
 /* Says the error unless `ok`, which it returns. */
 bool gobo_viewer_check(gobo_viewer *viewer, bool ok, const gobo_error *error);
 /* Call after the graph changed. With `saved`, it is now as on disk. */
@@ -126,6 +130,8 @@ void gobo_viewer_pose_scene(gobo_viewer *viewer);
 gobo_view *gobo_viewer_free_view(gobo_viewer *viewer);
 void gobo_viewer_apply_view(gobo_viewer *viewer);
 void gobo_viewer_choose_camera(gobo_viewer *viewer, uint32_t choice);
+/* The time at which playing starts again from 0, so that keys loop; 0 if it just goes on. */
+double gobo_viewer_loop_end(const gobo_viewer *viewer);
 void gobo_viewer_choose_clip(gobo_viewer *viewer, uint32_t choice);
 /* Returns the radius of the sphere around the scene. */
 double gobo_viewer_bounds(const gobo_viewer *viewer, double centre[3]);
@@ -168,6 +174,15 @@ void gobo_viewer_keep_unsaved(gobo_viewer *viewer);
 void gobo_viewer_find_unsaved(gobo_viewer *viewer);
 /* 0 restores the edits and 1 discards them. Any other answer leaves them for the next start. */
 void gobo_viewer_answer_offer(gobo_viewer *viewer, uint32_t answer);
+
+/* ---- notes.c ---- */
+
+/* Puts the camera, the sun and the environment into the graph, for saving. */
+bool gobo_viewer_write_notes(gobo_viewer *viewer, gobo_error *error);
+/* Takes them from the graph, but for those that `first`, which may be NULL, gives. */
+void gobo_viewer_read_notes(gobo_viewer *viewer, const gobo_options *first);
+/* Leaves them out of gobo_graph_text's text, which may be NULL: they are no edits. */
+void gobo_viewer_cut_notes(char *text);
 
 /* ---- controls.c ---- */
 

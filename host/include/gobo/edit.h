@@ -31,6 +31,12 @@ GOBO_API char *gobo_graph_save_beside(const gobo_renderer *renderer, const char 
                                       gobo_error *error);
 /* The draft as text for gobo_graph_parse. Free it with gobo_free. */
 GOBO_API char *gobo_graph_text(const gobo_renderer *renderer, gobo_error *error);
+/* A note under "view" in the graph's file, such as a program's camera. It needs no build, and
+ * undoing leaves it. NULL removes it. If its name ends in "_file", it is a path. */
+GOBO_API bool gobo_graph_set_note(gobo_renderer *renderer, const char *name, const char *text,
+                                  gobo_error *error);
+/* NULL if there is none. Free it with gobo_free. */
+GOBO_API char *gobo_graph_note(const gobo_renderer *renderer, const char *name);
 GOBO_API void gobo_free(void *memory);
 
 /* `desc` needs a name. It cannot have `like` or `data`. */

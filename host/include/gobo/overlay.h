@@ -1,5 +1,5 @@
 /* For interactive programs: a task that draws tools over the window, the input that it gets, and
- * edits that can be undone. Draft, like the extensions that it serves. */
+ * edits that can be undone. Draft: it can change in a later version. */
 #ifndef GOBO_OVERLAY_H
 #define GOBO_OVERLAY_H
 
@@ -22,6 +22,9 @@ typedef struct gobo_overlay_desc {
     /* Called from gobo_overlay_update. `text` may be NULL. */
     void (*set_control)(void *user, uint32_t index, double value, const char *text);
     void *user;
+    /* The system's clipboard. Without these, tasks share one of the renderer's own. */
+    const char *(*clipboard)(void *user);
+    void (*set_clipboard)(void *user, const char *text);
 } gobo_overlay_desc;
 
 /* The id of the type that offers GOBO_EXT_OVERLAY with the lowest priority, or NULL. */
@@ -32,6 +35,9 @@ GOBO_API bool gobo_overlay_set(gobo_renderer *renderer, const gobo_overlay_desc 
 /* Passes an event on to the next frame's tasks. True if a task has claimed it, so that the program
  * should not act on it as well. */
 GOBO_API bool gobo_overlay_input(gobo_renderer *renderer, const gobo_input_event *event);
+
+/* Where in the window the overlay shows the graph's picture. */
+GOBO_API gobo_input_area gobo_overlay_picture(const gobo_renderer *renderer);
 
 /* Draws the overlay again over the latest frame's picture, which is cheap: the graph does not run,
  * and its history and timings stay. That needs a frame of the build that is running. */
@@ -44,7 +50,7 @@ GOBO_API bool gobo_graph_reads_input(const gobo_renderer *renderer);
 /* What gobo_overlay_update did. */
 enum {
     GOBO_OVERLAY_REDRAW = 1 << 0,
-    GOBO_OVERLAY_EDITED = 1 << 1,   /* the graph changed */
+    GOBO_OVERLAY_EDITED = 1 << 1,   /* the graph or its picture changed */
     GOBO_OVERLAY_REJECTED = 1 << 2, /* an edit failed, and `error` says why */
 };
 

@@ -6,6 +6,7 @@
 #include "renderer/build/output.h"
 #include "renderer/build/pictures.h"
 #include "renderer/build/planes.h"
+#include "renderer/build/previews.h"
 
 #include <gobo/sdk.h>
 
@@ -81,6 +82,7 @@ static void take_ports(gobo_build *build, const gobo_node *task)
 static void take_after(gobo_node *task)
 {
     take_ports(task->build, task);
+    gobo_previews_add(task);
 }
 
 static void add_tap(gobo_build *build, const gobo_tap *tap)
@@ -143,7 +145,7 @@ static void record(gobo_build *build, const gobo_setup *setup, bool has_window)
     add_pictures(build);
     gobo_build_start(build);
     gobo_build_declare(build);
-    gobo_build_record(build, *setup->show || setup->layer_count ? take_after : NULL);
+    gobo_build_record(build, take_after);
     if (!build->failed)
         take_ports(build, NULL);
     if (build->failed)
@@ -185,6 +187,8 @@ gobo_build *gobo_assemble(gobo_recipe *recipe)
     if (!build->failed)
         record(build, build->setup, recipe->engine->device->surface != VK_NULL_HANDLE);
     gobo_build_compile(build);
+    if (recipe->is_trial)
+        return build;
     gobo_engine_realize(build);
     gobo_build_await(build, &recipe->cancel);
     build->build_ms = gobo_clock_ms() - began_ms;

@@ -12,6 +12,7 @@ typedef struct gobo_recipe {
     gobo_setup setup;
     gobo_world_shape shape;
     gobo_build_basis basis;
+    bool is_trial; /* it stops once the passes are checked */
     atomic_bool cancel;
 } gobo_recipe;
 

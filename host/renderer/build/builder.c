@@ -64,6 +64,7 @@ static bool prepare(gobo_builder *builder, const gobo_proposal *proposal, gobo_r
         draft->setup.max_resolution = 1;
     gobo_setup_copy(&recipe->setup, &draft->setup);
     recipe->engine = builder->engine;
+    recipe->is_trial = proposal->is_trial;
     recipe->basis = (gobo_build_basis){
         .catalog = proposal->catalog ? proposal->catalog : gobo_modules_catalog(builder->modules),
         .previous = builder->live,
@@ -187,6 +188,19 @@ bool gobo_builder_update(gobo_builder *builder, bool retry, gobo_error *error)
         memcpy(&builder->tried_shape, &shape, sizeof shape);
     gobo_draft_revert(draft);
     return false;
+}
+
+bool gobo_builder_try(gobo_builder *builder, gobo_document *document, gobo_error *error)
+{
+    gobo_logger *logger = &builder->engine->runtime.logger, loud = *logger;
+    *logger = (gobo_logger){0};
+    bool ok = start_job(builder, &(gobo_proposal){.document = document, .is_trial = true}, error);
+    gobo_build *build = ok ? end_job(builder) : NULL;
+    if (ok && (!build || build->failed))
+        ok = build ? gobo_error_copy(error, &build->error) : gobo_error_memory(error);
+    gobo_engine_destroy_build(build);
+    *logger = loud;
+    return ok;
 }
 
 bool gobo_builder_propose(gobo_builder *builder, const gobo_proposal *proposal)

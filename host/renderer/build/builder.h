@@ -14,7 +14,8 @@ typedef struct gobo_proposal {
      * gobo_instance's `files`. Borrowed until `done`. */
     const char *const *changed_files;
     uint32_t changed_file_count;
-    bool lenient; /* every setting counts as accepted: see gobo_setting */
+    bool lenient;  /* every setting counts as accepted: see gobo_setting */
+    bool is_trial; /* of gobo_builder_try */
     /* Called from gobo_builder_poll, with the new build running, or with why it is not. */
     void (*done)(void *user, const gobo_error *refusal);
     void *user;
@@ -37,6 +38,10 @@ typedef struct gobo_builder {
 /* Waits until the draft is running, if it or the scene needs a build. Without `retry`, a scene that
  * the running graph has already failed to build for is not tried again. */
 bool gobo_builder_update(gobo_builder *builder, bool retry, gobo_error *error);
+
+/* Whether a document would build, but for memory and pipelines. It logs nothing and changes
+ * nothing. No job may be on its way. */
+bool gobo_builder_try(gobo_builder *builder, gobo_document *document, gobo_error *error);
 
 /* Starts a build in the background. False, having done nothing, while another is on its way. If
  * gobo_builder_update builds meanwhile, this one starts again afterwards. */

@@ -4,6 +4,8 @@
 
 #include "vulkan/frame/engine.h"
 
+#include <gobo/ext/inspect.h>
+
 enum {
     GOBO_MOST_IMPORTS = 32,
     GOBO_NAME_BYTES = GOBO_LONGEST_NAME + 1
@@ -42,6 +44,9 @@ typedef struct gobo_setup {
     /* A task type that runs last, named after itself and outside the document. Its "source" is the
      * graph's output, and its "output" goes to the window but not into pictures. */
     char overlay[GOBO_NAME_BYTES];
+    uint32_t thumbnail_width;   /* 0: the overlay gets no thumbnails */
+    char wipe[GOBO_NAME_BYTES]; /* the task that the overlay compares, if any */
+    float wipe_edge;            /* from 0 to 1; it changes with no build */
     gobo_import imports[GOBO_MOST_IMPORTS];
     uint32_t import_count;
 } gobo_setup;

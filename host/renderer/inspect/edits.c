@@ -3,6 +3,7 @@
 
 #include <gobo/edit.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -67,7 +68,16 @@ bool gobo_graph_can_undo(const gobo_renderer *renderer, bool redo)
 static bool restore(void *document, gobo_renderer *renderer, gobo_error *error)
 {
     gobo_document *copy = gobo_document_copy(document);
-    return copy ? gobo_draft_replace(&renderer->draft, copy, error) : gobo_error_memory(error);
+    if (!copy)
+        return gobo_error_memory(error);
+    /* Notes are not undone, unless the step goes to another file. */
+    const gobo_document *now = renderer->draft.document;
+    if (now->path && copy->path ? strcmp(now->path, copy->path) == 0 : now->path == copy->path) {
+        gobo_settings_free(&copy->view);
+        copy->view = (gobo_settings){0};
+        (void)gobo_settings_copy(&copy->view, &now->view); /* losing a note harms no graph */
+    }
+    return gobo_draft_replace(&renderer->draft, copy, error);
 }
 
 bool gobo_graph_undo(gobo_renderer *renderer, bool redo, gobo_error *error)
@@ -99,6 +109,21 @@ static bool keep_text(gobo_inspect *inspect, const char **text)
     return *text != NULL;
 }
 
+static bool keep_list(gobo_inspect *inspect, const char *const **list)
+{
+    size_t count = 0;
+    while (*list && (*list)[count])
+        count++;
+    const char **copy = GOBO_NEW(&inspect->edit_text, const char *, count + 1);
+    for (size_t i = 0; copy && i < count; i++) {
+        copy[i] = (*list)[i];
+        if (!keep_text(inspect, &copy[i]))
+            return false;
+    }
+    *list = copy;
+    return copy != NULL;
+}
+
 void gobo_inspect_queue_edit(gobo_task *task, const gobo_edit *edit)
 {
     const gobo_renderer *renderer = gobo_inspect_caller(task, "edit");
@@ -108,33 +133,8 @@ void gobo_inspect_queue_edit(gobo_task *task, const gobo_edit *edit)
     gobo_edit ours;
     gobo_struct_read(&ours, sizeof ours, edit);
     inspect->edit_lost |= !keep_text(inspect, &ours.task) || !keep_text(inspect, &ours.name) ||
-                          !keep_text(inspect, &ours.text) || !GOBO_PUSH(inspect->edits, ours);
-}
-
-static bool apply(gobo_renderer *renderer, const gobo_edit *edit, gobo_error *error)
-{
-    const char *task = edit->task ? edit->task : "", *name = edit->name ? edit->name : "";
-    const char *text = edit->text;
-    switch (edit->kind) {
-    case GOBO_EDIT_ENABLE: return gobo_graph_set_enabled(renderer, task, true, error);
-    case GOBO_EDIT_DISABLE: return gobo_graph_set_enabled(renderer, task, false, error);
-    case GOBO_EDIT_SET: return gobo_graph_set_param(renderer, task, name, text, error);
-    case GOBO_EDIT_CONNECT: return gobo_graph_connect(renderer, task, name, text, error);
-    case GOBO_EDIT_INSERT: return gobo_graph_insert_task(renderer, task, name, text, error);
-    case GOBO_EDIT_ADD: return gobo_graph_add_task(renderer, task, name, text, error);
-    case GOBO_EDIT_REMOVE: return gobo_graph_remove_task(renderer, task, error);
-    case GOBO_EDIT_MOVE: return gobo_graph_move_task(renderer, task, text, error);
-    case GOBO_EDIT_STAGE: return gobo_graph_set_stage(renderer, task, text ? text : "", error);
-    case GOBO_EDIT_OUTPUT: return gobo_graph_set_output(renderer, text, error);
-    case GOBO_EDIT_KEY:
-        return gobo_graph_set_key(
-            renderer, edit->task,
-            &(gobo_key){sizeof(gobo_key), edit->ease, name, edit->value, text}, error);
-    case GOBO_EDIT_KEY_VIEW: return gobo_graph_key_view(renderer, edit->value, edit->ease, error);
-    default:
-        return gobo_error_as(error, BAD_VALUE, "an edit of kind %u cannot change the graph",
-                             edit->kind);
-    }
+                          !keep_text(inspect, &ours.text) || !keep_list(inspect, &ours.tasks) ||
+                          !GOBO_PUSH(inspect->edits, ours);
 }
 
 typedef struct edit_group {
@@ -146,7 +146,7 @@ static bool apply_group(void *user, gobo_renderer *renderer, gobo_error *error)
 {
     const edit_group *group = user;
     for (uint32_t i = 0; i < group->count; i++)
-        if (!apply(renderer, &group->edits[i], error))
+        if (!gobo_inspect_apply(renderer, &group->edits[i], error))
             return false;
     return true;
 }
@@ -162,6 +162,28 @@ static bool set_tap(gobo_renderer *renderer, const gobo_edit *edit, gobo_error *
     return gobo_renderer_build(renderer, error);
 }
 
+static bool set_thumbnails(gobo_renderer *renderer, const gobo_edit *edit, gobo_error *error)
+{
+    uint32_t width = gobo_inspect_thumbnail_width(renderer->inspect, edit->value);
+    if (width == renderer->draft.setup.thumbnail_width)
+        return true;
+    if (!gobo_draft_change(&renderer->draft, error))
+        return false;
+    renderer->draft.setup.thumbnail_width = width;
+    return gobo_renderer_build(renderer, error);
+}
+
+static bool set_wipe(gobo_renderer *renderer, const gobo_edit *edit, gobo_error *error)
+{
+    gobo_setup *setup = &renderer->draft.setup;
+    const char *task = edit->task ? edit->task : "";
+    if (strcmp(task, setup->wipe) != 0 && !gobo_draft_change(&renderer->draft, error))
+        return false;
+    snprintf(setup->wipe, sizeof setup->wipe, "%s", task);
+    setup->wipe_edge = renderer->builder.live->wipe_edge = (float)fmin(fmax(edit->value, 0), 1);
+    return gobo_renderer_build(renderer, error);
+}
+
 /* Returns GOBO_OVERLAY_* bits. */
 static uint32_t run_group(gobo_renderer *renderer, edit_group *group, gobo_error *error)
 {
@@ -172,11 +194,20 @@ static uint32_t run_group(gobo_renderer *renderer, edit_group *group, gobo_error
             desc->set_control(desc->user, first->control, first->value, first->text);
         return 0;
     }
-    if (first->kind == GOBO_EDIT_TAP)
-        return set_tap(renderer, first, error) ? 0 : GOBO_OVERLAY_REJECTED;
-    return try_step(renderer, apply_group, group, first->flags & GOBO_EDIT_CONTINUES, error)
-               ? GOBO_OVERLAY_EDITED
-               : GOBO_OVERLAY_REJECTED;
+    bool ok;
+    switch (first->kind) {
+    case GOBO_EDIT_TAP: return set_tap(renderer, first, error) ? 0 : GOBO_OVERLAY_REJECTED;
+    case GOBO_EDIT_NOTE:
+        return gobo_graph_set_note(renderer, first->name, first->text, error)
+                   ? 0
+                   : GOBO_OVERLAY_REJECTED;
+    case GOBO_EDIT_THUMBNAILS: ok = set_thumbnails(renderer, first, error); break;
+    case GOBO_EDIT_WIPE: ok = set_wipe(renderer, first, error); break;
+    default:
+        ok = try_step(renderer, apply_group, group, first->flags & GOBO_EDIT_CONTINUES, error);
+        gobo_inspect_settle_file(renderer->inspect, !ok);
+    }
+    return ok ? GOBO_OVERLAY_EDITED : GOBO_OVERLAY_REJECTED;
 }
 
 uint32_t gobo_overlay_update(gobo_renderer *renderer, gobo_error *error)
@@ -199,5 +230,5 @@ uint32_t gobo_overlay_update(gobo_renderer *renderer, gobo_error *error)
     inspect->edits.count = 0;
     inspect->edit_lost = false;
     gobo_arena_free(&inspect->edit_text);
-    return result;
+    return result | (gobo_trials_run(renderer) ? GOBO_OVERLAY_REDRAW : 0u);
 }

@@ -25,6 +25,21 @@ typedef struct gobo_listener {
     uint64_t claims_frame; /* the frame that made the claims */
 } gobo_listener;
 
+typedef struct gobo_trial {
+    const char *reader, *port, *source; /* "" for NULL */
+    const char *why;
+    uint32_t answer; /* GOBO_WIRE_* */
+    bool is_waiting;
+} gobo_trial;
+
+/* The wires that have been asked about in one build. */
+typedef struct gobo_trials {
+    uint32_t build; /* its serial */
+    gobo_arena arena;
+    gobo_names by_key;
+    GOBO_ARRAY(gobo_trial *) waiting; /* asked in the latest frame, with no answer */
+} gobo_trials;
+
 typedef struct gobo_inspect {
     gobo_overlay_desc desc; /* without `type` */
 
@@ -32,10 +47,15 @@ typedef struct gobo_inspect {
     uint64_t events_frame;        /* the frame that the events are for */
     uint64_t graph_listened;      /* runtime->frame after a task of the graph last asked for them */
     float cursor[2];
+    gobo_input_area picture;  /* empty: the whole window */
+    char *clipboard, *copied; /* on the heap, or NULL */
+    gobo_trials trials;
 
     GOBO_ARRAY(gobo_edit) edits;
     gobo_arena edit_text;
     bool edit_lost; /* for want of memory */
+
+    char *written_path, *replaced_text; /* of a sub-graph that is not built yet, or NULL */
 
     gobo_steps undo, redo;
 } gobo_inspect;
@@ -50,6 +70,17 @@ extern const gobo_input_api gobo_input_table;
 extern const gobo_inspect_api gobo_inspect_table;
 
 void gobo_inspect_queue_edit(gobo_task *task, const gobo_edit *edit);
+uint32_t gobo_inspect_try_wire(gobo_task *task, const char *reader, const char *port,
+                               const char *source, const char **why);
+/* Answers some of the trials that wait. False if none was waiting. */
+bool gobo_trials_run(gobo_renderer *renderer);
+void gobo_trials_clear(gobo_trials *trials);
+/* The width of thumbnails on this display, for one at a scale of 1. */
+uint32_t gobo_inspect_thumbnail_width(const gobo_inspect *inspect, double width);
+/* Applies an edit that changes the graph to the draft. */
+bool gobo_inspect_apply(gobo_renderer *renderer, const gobo_edit *edit, gobo_error *error);
+/* Once the edits have been built or rejected: a rejected sub-graph's file is put back as it was. */
+void gobo_inspect_settle_file(gobo_inspect *inspect, bool rejected);
 void gobo_steps_clear(gobo_steps *steps);
 
 #endif

@@ -1,7 +1,12 @@
 /* The inspection extension's view of the build that its caller belongs to. */
 #include "renderer/inspect/inspect.h"
 
+#include "renderer/build/previews.h"
+
 #include <gobo/edit.h>
+
+#include <stdlib.h>
+#include <string.h>
 
 static const gobo_build *build_of(gobo_task *task, const char *call)
 {
@@ -26,6 +31,10 @@ static void get_graph(gobo_task *task, gobo_inspect_graph *graph)
             .cpu_ms = renderer->engine.cpu_ms,
             .gpu_ms = renderer->engine.gpu_ms,
             .build_ms = build->build_ms,
+            .file = renderer->draft.document->path,
+            .claims_keys =
+                gobo_graph_reads_input(renderer) && renderer->inspect->graph.keyboard_claimed,
+            .build = build->serial,
         };
     }
     gobo_struct_write(graph, &ours, sizeof ours);
@@ -60,6 +69,17 @@ static const gobo_node *task_at(gobo_task *task, uint32_t index, const char *cal
     return node && node->entry ? node : NULL;
 }
 
+/* What needs no build is set in the draft alone, whose entries are those of the build unless it has
+ * been edited since. */
+static const gobo_entry *draft_entry(const gobo_build *build, const gobo_entry *entry)
+{
+    const gobo_document *draft = gobo_renderer_of(build->runtime)->draft.document;
+    size_t index = (size_t)(entry - build->document->entries.items);
+    return index < draft->entries.count && draft->entries.items[index].id == entry->id
+               ? &draft->entries.items[index]
+               : entry;
+}
+
 static gobo_bool get_task(gobo_task *task, uint32_t index, gobo_inspect_task *info)
 {
     const gobo_node *node = task_at(task, index, "task");
@@ -72,17 +92,31 @@ static gobo_bool get_task(gobo_task *task, uint32_t index, gobo_inspect_task *in
         .doc = node->type->vtable.doc ? node->type->vtable.doc : "",
         .stage = node->stage ? node->stage->name : NULL,
         .tables = gobo_interface_tables(&node->rows),
+        .flags = (node->is_in_chain ? GOBO_TASK_IN_CHAIN : 0u) |
+                 (gobo_previews_can_wipe(node) ? GOBO_TASK_CAN_WIPE : 0u) |
+                 (gobo_subgraph_of(node) ? GOBO_TASK_SUBGRAPH : 0u) |
+                 (node->type->stands_in ? GOBO_TASK_MISSING : 0u),
     };
+    if (gobo_subgraph_of(node) && gobo_subgraph_of(node)->doc)
+        ours.doc = gobo_subgraph_of(node)->doc;
+    memcpy(ours.thumbnail, node->thumbnail, sizeof ours.thumbnail);
+    memcpy(ours.offset, draft_entry(node->build, node->entry)->offset, sizeof ours.offset);
     gobo_struct_write(info, &ours, sizeof ours);
     return true;
 }
 
-static const char *get_source(gobo_task *task, uint32_t index, uint32_t port)
+static gobo_bool get_port(gobo_task *task, uint32_t index, uint32_t port, gobo_inspect_port *info)
 {
-    const gobo_node *node = task_at(task, index, "source");
-    return node && port < node->rows.port_count
-               ? gobo_settings_find(&node->entry->inputs, node->rows.ports[port].name)
-               : NULL;
+    const gobo_node *node = task_at(task, index, "port");
+    if (!node || port >= node->rows.port_count)
+        return false;
+    gobo_inspect_port ours = {
+        .resource = node->ports[port] ? node->ports[port]->index : GOBO_INSPECT_NONE,
+        .source = gobo_settings_find(&node->entry->inputs, node->rows.ports[port].name),
+        .is_chained = node->chained == &node->rows.ports[port],
+    };
+    gobo_struct_write(info, &ours, sizeof ours);
+    return true;
 }
 
 static bool is_set_in(const gobo_settings *settings, const gobo_interface *rows, uint32_t param)
@@ -97,10 +131,7 @@ static const gobo_value *get_value(gobo_task *task, uint32_t index, uint32_t par
     const gobo_node *node = task_at(task, index, "value");
     if (!node || param >= node->rows.param_count)
         return NULL;
-    /* A parameter that needs no build is set in the draft alone. */
-    const gobo_entry *entry =
-        gobo_document_find(gobo_renderer_of(node->runtime)->draft.document, node->entry->name);
-    *is_set = entry && is_set_in(&entry->params, &node->rows, param);
+    *is_set = is_set_in(&draft_entry(node->build, node->entry)->params, &node->rows, param);
     return node->params[param];
 }
 
@@ -192,6 +223,7 @@ static gobo_bool get_stage(gobo_task *task, uint32_t index, gobo_inspect_stage *
         gobo_inspect_stage ours = {.position = tasks_before(build, entry),
                                    .name = entry->name,
                                    .input = gobo_settings_find(&entry->inputs, "input")};
+        memcpy(ours.offset, draft_entry(build, entry)->offset, sizeof ours.offset);
         gobo_struct_write(info, &ours, sizeof ours);
         return true;
     }
@@ -223,12 +255,35 @@ static gobo_bool get_key(gobo_task *task, const char *owner, uint32_t index, gob
     return renderer && gobo_graph_key(renderer, owner, index, key);
 }
 
+static const char *copy_tasks(gobo_task *task, const char *const *tasks)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "copy");
+    if (!renderer || !renderer->inspect)
+        return "";
+    gobo_editor editor = gobo_renderer_editor(renderer, NULL);
+    free(renderer->inspect->copied);
+    renderer->inspect->copied = gobo_edit_copy(&editor, tasks);
+    return renderer->inspect->copied ? renderer->inspect->copied : "";
+}
+
+static const char *get_file_type(gobo_task *task, const char *path)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "file_type");
+    return renderer && path ? gobo_graph_file_type(renderer, path, NULL) : NULL;
+}
+
+static const char *get_note(gobo_task *task, const char *name)
+{
+    const gobo_renderer *renderer = gobo_inspect_caller(task, "note");
+    return renderer && name ? gobo_settings_find(&renderer->draft.document->view, name) : NULL;
+}
+
 const gobo_inspect_api gobo_inspect_table = {
     .size = sizeof(gobo_inspect_api),
     .graph = get_graph,
     .type = get_type,
     .task = get_task,
-    .source = get_source,
+    .port = get_port,
     .value = get_value,
     .pass = get_pass,
     .use = get_use,
@@ -238,4 +293,8 @@ const gobo_inspect_api gobo_inspect_table = {
     .control = get_control,
     .edit = gobo_inspect_queue_edit,
     .key = get_key,
+    .try_wire = gobo_inspect_try_wire,
+    .copy = copy_tasks,
+    .file_type = get_file_type,
+    .note = get_note,
 };

@@ -262,6 +262,8 @@ static void follow_renderer(gobo_reload *reload)
         forget_refusal(reload, GOBO_WATCH_SCENE);
         watch_scene(reload);
     }
+    if (reload->refused && gobo_stamp_of(reload->refused->path).kind == GOBO_STAMP_MISSING)
+        forget_refusal(reload, GOBO_WATCH_LIBRARY);
     if (renderer->builder.live && renderer->builder.live->serial != reload->build_seen) {
         reload->build_seen = renderer->builder.live->serial;
         reload->probe_is_stale = true;

@@ -86,7 +86,9 @@ static const void *extension(const char *id)
 
 GOBO_PLUGIN(.name = "subgraph", .version = "1.0",
             .required_extensions = GOBO_NAMES(GOBO_EXT_SUBGRAPH),
-            .types = GOBO_TYPES(GOBO_TASK_TYPE(
-                    .id = "subgraph", .doc = "A graph file with ports and parameters of its own",
-                    .stage = GOBO_STAGE_AFTER_TONEMAP, .tables = GOBO_TABLES(GOBO_PARAMS(params)),
-                    .init = init, .record = record, .extension = extension)))
+            .types = GOBO_TYPES(GOBO_TASK_TYPE(.id = "subgraph",
+                                               .doc = "A graph file with its own ports",
+                                               .stage = GOBO_STAGE_AFTER_TONEMAP,
+                                               .tables = GOBO_TABLES(GOBO_PARAMS(params)),
+                                               .init = init, .record = record,
+                                               .extension = extension)))

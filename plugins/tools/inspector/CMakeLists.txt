@@ -5,4 +5,5 @@ target_link_libraries(inspector PRIVATE PkgConfig::IMGUI)
 find_file(GOBO_INSPECTOR_FONT NAMES DejaVuSans.ttf NO_DEFAULT_PATH
     PATHS /usr/share/fonts/truetype/dejavu /usr/share/fonts/dejavu-sans-fonts /usr/share/fonts/TTF
     DOC "The TrueType font that the inspector reads when it starts; else it has ImGui's own")
-target_compile_definitions(inspector PRIVATE FONT_FILE="${GOBO_INSPECTOR_FONT}")
+target_compile_definitions(inspector PRIVATE FONT_FILE="${GOBO_INSPECTOR_FONT}"
+    IMGUI_DEFINE_MATH_OPERATORS)

@@ -1,5 +1,5 @@
-// Menus, the timeline and dialogs, all made from the controls that the program offers.
-#include "panels.h"
+// Menus and dialogs, most of them made from the controls that the program offers.
+#include "commands.h"
 #include "style.h"
 
 #include <algorithm>
@@ -14,7 +14,8 @@ bool in_group(const gobo_control &control, const char *group)
 
 bool is_in_menu(const gobo_control &control)
 {
-    return control.group && control.kind <= GOBO_CONTROL_TEXT &&
+    const bool needs_path = control.kind == GOBO_CONTROL_OPEN || control.kind == GOBO_CONTROL_SAVE;
+    return control.group && (control.kind <= GOBO_CONTROL_TEXT || needs_path) &&
            !in_group(control, GOBO_CONTROLS_TIMELINE);
 }
 
@@ -30,14 +31,22 @@ void draw_slider(Model &model, uint32_t index)
         model.set_control(index, value);
 }
 
-void draw_choices(Model &model, uint32_t index)
+void use_control(Panels &panels, Model &model, uint32_t index)
 {
     const gobo_control &control = model.controls[index];
-    for (int i = 0; control.choices[i]; i++) {
-        ImGui::PushID(i);
-        if (choice(control.choices[i], i == static_cast<int>(control.value)))
-            model.set_control(index, i);
-        ImGui::PopID();
+    const char *text = control.text ? control.text : "";
+    if (control.kind == GOBO_CONTROL_OPEN || control.kind == GOBO_CONTROL_SAVE) {
+        pick_file(panels, control.label,
+                  control.kind == GOBO_CONTROL_OPEN ? Picker::OPEN : Picker::SAVE, text,
+                  [index](Panels &, Model &now, const std::string &path) {
+                      if (index < now.controls.size())
+                          now.set_control(index, 0, path.c_str());
+                  });
+    } else if (control.kind == GOBO_CONTROL_TEXT) {
+        panels.prompt = index;
+        std::snprintf(panels.prompt_text, LONGEST_TEXT, "%s", text);
+    } else {
+        model.set_control(index, control.kind != GOBO_CONTROL_TOGGLE || control.value == 0);
     }
 }
 
@@ -57,12 +66,7 @@ void draw_menu_item(Panels &panels, Model &model, uint32_t index)
             ImGui::EndMenu();
         }
     } else if (ImGui::MenuItem(control.label, control.shortcut, on, !control.unavailable)) {
-        if (control.kind != GOBO_CONTROL_TEXT) {
-            model.set_control(index, !on);
-            return;
-        }
-        panels.prompt = index;
-        std::snprintf(panels.prompt_text, LONGEST_TEXT, "%s", control.text ? control.text : "");
+        use_control(panels, model, index);
     }
 }
 
@@ -83,43 +87,6 @@ void draw_program_menus(Panels &panels, Model &model)
         }
         ImGui::EndMenu();
     }
-}
-
-bool draw_play_button(bool playing)
-{
-    const float side = ImGui::GetFrameHeight(), half = side * 0.24f;
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float x = corner.x + side * 0.7f, y = corner.y + side / 2;
-    const bool pressed = ImGui::Button("##play", {side * 1.4f, side});
-    ImDrawList *list = ImGui::GetWindowDrawList();
-    if (playing) {
-        list->AddRectFilled({x - half, y - half}, {x - half / 3, y + half}, COLOR_ACCENT);
-        list->AddRectFilled({x + half / 3, y - half}, {x + half, y + half}, COLOR_ACCENT);
-    } else {
-        list->AddTriangleFilled({x - half, y - half}, {x + half, y}, {x - half, y + half},
-                                COLOR_ACCENT);
-    }
-    return pressed;
-}
-
-// True while the dialog is open; then the caller ends it.
-bool begin_dialog(const char *name, bool wanted)
-{
-    if (wanted && !ImGui::IsPopupOpen(name))
-        ImGui::OpenPopup(name);
-    const ImVec2 size = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({size.x / 2, size.y / 2}, ImGuiCond_Always, {0.5f, 0.5f});
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.2f), em(0.9f)});
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.35f));
-    const bool open = ImGui::BeginPopupModal(
-        name, nullptr,
-        ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove);
-    ImGui::PopStyleVar(2);
-    if (open && !wanted) {
-        ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
-    }
-    return open && wanted;
 }
 
 void draw_prompt(Panels &panels, Model &model)
@@ -168,7 +135,7 @@ void draw_question(Model &model)
 void help_row(const char *keys, const char *what)
 {
     ImGui::TextDisabled("%s", keys);
-    ImGui::SameLine(em(13));
+    ImGui::SameLine(em(12.5f));
     ImGui::TextUnformatted(what);
 }
 
@@ -176,21 +143,46 @@ void draw_help(Panels &panels, const Model &model)
 {
     if (!begin_dialog("help", panels.show_help))
         return;
+    ImGui::BeginGroup();
     for (const bool gestures : {true, false}) {
-        heading(gestures ? "Mouse and movement" : "Keys");
+        heading(gestures ? "In the picture" : "Keys");
         for (const gobo_control &control : model.controls)
             if (control.shortcut && (control.kind == GOBO_CONTROL_HINT) == gestures)
                 help_row(control.shortcut, control.label);
     }
-    heading("Panels");
-    help_row("Tab", "Hide or show them");
-    help_row("Ctrl + click on a number", "Type it");
+    help_row("Tab", "Hide or show the panels");
     help_row("H, F1", "This help");
+    ImGui::EndGroup();
+    ImGui::SameLine(0, em(2));
+    ImGui::BeginGroup();
+    heading("On the canvas");
+    help_row("Drag from a port", "Wire it; over nothing, add a task");
+    help_row("Double-click", "Add a task, also on a wire");
+    help_row("Drag, Shift + click", "Select several, or move them");
+    help_row("Right or middle drag", "Pan");
+    help_row("Wheel", "Zoom, also the timeline");
+    help_row("Ctrl + click on a number", "Type it");
+    heading("Tasks");
+    for (const Command &command : commands())
+        if (command.shortcut)
+            help_row(command.shortcut, command.label);
+    ImGui::EndGroup();
     panels.show_help &= ImGui::IsWindowAppearing() || !ImGui::IsMouseClicked(ImGuiMouseButton_Left);
     ImGui::EndPopup();
 }
 
 } // namespace
+
+void draw_choices(Model &model, uint32_t index)
+{
+    const gobo_control &control = model.controls[index];
+    for (int i = 0; control.choices[i]; i++) {
+        ImGui::PushID(i);
+        if (choice(control.choices[i], i == static_cast<int>(control.value)))
+            model.set_control(index, i);
+        ImGui::PopID();
+    }
+}
 
 void draw_menus(Panels &panels, Model &model)
 {
@@ -198,9 +190,16 @@ void draw_menus(Panels &panels, Model &model)
         return;
     ImGui::TextColored(ImColor(COLOR_ACCENT), "Gobo ");
     draw_program_menus(panels, model);
+    if (ImGui::BeginMenu("Tasks")) {
+        draw_commands(panels, model);
+        ImGui::EndMenu();
+    }
     if (ImGui::BeginMenu("Panels")) {
-        ImGui::MenuItem("Tasks", nullptr, &panels.show_tasks);
-        ImGui::MenuItem("Frame", nullptr, &panels.show_frame);
+        ImGui::MenuItem("Canvas", nullptr, &panels.layout.show_canvas);
+        ImGui::MenuItem("Side panel", nullptr, &panels.layout.show_side);
+        ImGui::MenuItem("Thumbnails", nullptr, &panels.layout.thumbnails);
+        tooltip("They keep passes from being fused, so each task has a time of its own");
+        ImGui::MenuItem("Picture at full size", nullptr, &panels.layout.full_size);
         ImGui::MenuItem("Hide all", "Tab", &panels.hidden);
         ImGui::EndMenu();
     }
@@ -218,31 +217,6 @@ void draw_menus(Panels &panels, Model &model)
     ImGui::EndMainMenuBar();
 }
 
-void draw_timeline(Model &model)
-{
-    for (uint32_t i = 0; i < model.controls.size(); i++) {
-        const gobo_control &control = model.controls[i];
-        if (!in_group(control, GOBO_CONTROLS_TIMELINE) || control.unavailable)
-            continue;
-        ImGui::PushID(static_cast<int>(i));
-        ImGui::SetNextItemWidth(control.kind == GOBO_CONTROL_SLIDER ? -FLT_MIN : em(8));
-        if (control.kind == GOBO_CONTROL_TOGGLE && draw_play_button(control.value != 0)) {
-            model.set_control(i, control.value == 0);
-        } else if (control.kind == GOBO_CONTROL_SLIDER) {
-            draw_slider(model, i);
-        } else if (control.kind == GOBO_CONTROL_CHOICE &&
-                   ImGui::BeginCombo("##choice",
-                                     control.choices[static_cast<int>(control.value)])) {
-            draw_choices(model, i);
-            ImGui::EndCombo();
-        }
-        if (control.kind != GOBO_CONTROL_SLIDER)
-            tooltip(control.label);
-        ImGui::PopID();
-        ImGui::SameLine();
-    }
-}
-
 void draw_dialogs(Panels &panels, Model &model)
 {
     // ImGui has one modal dialog at a time, and a question cannot wait.
@@ -250,9 +224,16 @@ void draw_dialogs(Panels &panels, Model &model)
         if (control.kind == GOBO_CONTROL_QUESTION && !control.unavailable) {
             panels.show_help = false;
             panels.prompt = GOBO_INSPECT_NONE;
+            panels.picker.done = nullptr;
         }
     }
-    panels.show_help &= panels.prompt == GOBO_INSPECT_NONE;
+    for (uint32_t i = 0; i < model.controls.size(); i++)
+        if (model.controls[i].kind == GOBO_CONTROL_OPEN &&
+            panels.is_pressed('O', GOBO_INPUT_CONTROL))
+            use_control(panels, model, i);
+    panels.show_help &= panels.prompt == GOBO_INSPECT_NONE && !panels.picker.done;
+    draw_search(panels, model);
+    draw_picker(panels, model);
     draw_help(panels, model);
     draw_prompt(panels, model);
     draw_question(model);

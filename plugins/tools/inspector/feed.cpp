@@ -21,6 +21,9 @@ constexpr std::pair<ImGuiKey, uint32_t> KEYS[] = {
     {ImGuiKey_Enter, GOBO_KEY_ENTER},
     {ImGuiKey_Escape, GOBO_KEY_ESCAPE},
     {ImGuiKey_A, 'A'},
+    {ImGuiKey_C, 'C'},
+    {ImGuiKey_V, 'V'},
+    {ImGuiKey_X, 'X'},
     {ImGuiKey_Y, 'Y'},
     {ImGuiKey_Z, 'Z'},
 };

@@ -41,7 +41,7 @@ struct State {
 };
 
 struct Build {
-    gobo_resource tap;
+    gobo_resource tap, thumbnails;
     gobo_pipeline panels;
 };
 
@@ -53,6 +53,12 @@ struct Backdrop {
     uint32_t is_color;
 };
 constexpr int32_t CHANNEL_PICTURE = -1;
+
+// As in panels.vert.
+struct Layer {
+    ImVec2 size;
+    uint32_t is_picture;
+};
 
 State &state_of(gobo_task *task)
 {
@@ -113,6 +119,7 @@ gobo_status record(gobo_task *task)
     const gobo_resource output = task->graph->add_texture(task, &texture);
     gobo_resolve(task, PORT_OUTPUT, output);
     build.tap = task->graph->find(task, "tap");
+    build.thumbnails = task->graph->find(task, GOBO_THUMBNAILS);
 
     const gobo_pass_desc panels = {sizeof panels, GOBO_PASS_RASTER, "panels", PASS_PANELS};
     const gobo_pass pass = task->graph->add_pass(task, &panels);
@@ -121,6 +128,8 @@ gobo_status record(gobo_task *task)
     use(task, pass, GOBO_READ, state_of(task).font, GOBO_USE_BIND, SLOT_FONT);
     if (build.tap)
         use(task, pass, GOBO_READ, build.tap);
+    if (build.thumbnails)
+        use(task, pass, GOBO_READ, build.thumbnails);
 
     auto pipeline = gobo_make<gobo_pipeline_desc>();
     pipeline.fragment = &backdrop_frag;
@@ -138,9 +147,10 @@ gobo_status record(gobo_task *task)
     return GOBO_OK;
 }
 
-void draw_backdrop(gobo_task *task, gobo_cmd *cmd, const TextureView &view)
+void draw_backdrop(gobo_task *task, gobo_cmd *cmd, const Panels &panels)
 {
-    Backdrop push = {{}, 0, 1, CHANNEL_PICTURE};
+    const TextureView &view = panels.texture;
+    Backdrop push = {panels.picture, 0, 1, CHANNEL_PICTURE};
     if (view.open && view.size[0] && view.place.width > 0) {
         const float high = view.range[1] != view.range[0] ? view.range[1] : view.range[0] + 1;
         push = {view.place, view.range[0], high, view.channel, view.is_color};
@@ -149,6 +159,15 @@ void draw_backdrop(gobo_task *task, gobo_cmd *cmd, const TextureView &view)
     }
     gobo_push(cmd, &push);
     cmd->api->draw(cmd, 3, 1, 0);
+}
+
+void bind_layer(gobo_cmd *cmd, bool is_picture, ImVec2 size)
+{
+    const gobo_region texture = {is_picture ? build_of(cmd->task).thumbnails
+                                            : state_of(cmd->task).font};
+    const Layer push = {size, is_picture};
+    cmd->api->bind(cmd, SLOT_FONT, &texture, 0);
+    gobo_push(cmd, &push);
 }
 
 void draw_list(gobo_cmd *cmd, const ImDrawList &list, ImVec2 size)
@@ -169,6 +188,7 @@ void draw_list(gobo_cmd *cmd, const ImDrawList &list, ImVec2 size)
         const auto bottom = static_cast<int32_t>(std::clamp(draw.ClipRect.w, 0.0f, size.y));
         if (right <= left || bottom <= top || !draw.ElemCount)
             continue;
+        bind_layer(cmd, draw.TextureId != ImTextureID{}, size);
         cmd->api->set_scissor(cmd, left, top, static_cast<uint32_t>(right - left),
                               static_cast<uint32_t>(bottom - top));
         cmd->api->draw_indexed(cmd, draw.ElemCount, 1, draw.IdxOffset,
@@ -185,12 +205,14 @@ void draw_panels(gobo_task *task, gobo_cmd *cmd)
     view.size[1] = tap ? gobo_info(task, tap).height : 0;
 
     view.shown = view.asked;
+    const gobo_resource thumbnails = build_of(task).thumbnails;
+    const auto atlas = thumbnails ? gobo_info(task, thumbnails) : gobo_resource_info{};
+    session.panels.atlas_size = {static_cast<float>(atlas.width), static_cast<float>(atlas.height)};
 
     const Current current(session.context);
     const ImDrawData &data = session.update(task);
-    draw_backdrop(task, cmd, view);
+    draw_backdrop(task, cmd, session.panels);
     cmd->api->bind_pipeline(cmd, build_of(task).panels);
-    gobo_push(cmd, &data.DisplaySize);
     for (int i = 0; i < data.CmdListsCount; i++)
         draw_list(cmd, *data.CmdLists[i], data.DisplaySize);
 }
@@ -239,7 +261,8 @@ void event(gobo_task *task, uint32_t id, const gobo_event *readback)
 
 const void *extension(const char *id)
 {
-    return std::strcmp(id, GOBO_EXT_OVERLAY) == 0 ? GOBO_EXT_OVERLAY : nullptr;
+    static constexpr gobo_overlay_api overlay = {sizeof overlay, THUMBNAIL_WIDTH};
+    return std::strcmp(id, GOBO_EXT_OVERLAY) == 0 ? &overlay : nullptr;
 }
 
 constexpr gobo_port ports[] = {
@@ -253,7 +276,7 @@ constexpr gobo_task_type describe_type()
 {
     gobo_task_type type = {sizeof type};
     type.id = "inspector";
-    type.doc = "The panels of gobo view, which adds this task itself";
+    type.doc = "The editor of gobo view, which adds this task itself";
     type.tables = &tables;
     type.state_size = sizeof(State);
     type.build_size = sizeof(Build);
@@ -269,7 +292,7 @@ constexpr gobo_task_type describe_type()
 constexpr gobo_task_type type = describe_type();
 constexpr const gobo_task_type *types[] = {&type, nullptr};
 constexpr const char *extensions[] = {GOBO_EXT_INPUT, GOBO_EXT_INSPECT, nullptr};
-constexpr gobo_plugin plugin = {sizeof plugin, 0, "inspector", "1.0", types, extensions};
+constexpr gobo_plugin plugin = {sizeof plugin, 0, "inspector", "2.0", types, extensions};
 
 } // namespace
 

@@ -3,7 +3,6 @@
 #include "style.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
@@ -14,24 +13,29 @@ constexpr double WIDEST_SLIDER = 1000;      // a wider range is dragged, in prop
 constexpr double WIDEST_LINEAR = 20;        // a wider slider is logarithmic
 constexpr int MOST_SLIDER_STEPS = 256;      // of an integer
 constexpr uint32_t LONGEST_PLAIN_LIST = 24; // a longer one can be searched, and scrolls by itself
-constexpr float LEAST_LIST_HEIGHT = 8, WIRING_HEIGHT = 6; // in lines of text
+constexpr float LEAST_LIST_HEIGHT = 8, WIRING_HEIGHT = 5; // in lines of text
 constexpr const char *FORMAT = "%.4g";
 
 // The text for the host, if the user changed the value.
 using Change = std::optional<std::string>;
 
 // ImGui reports a step of a drag in full precision, which would make saved files ugly.
-std::string numbers_text(const float *numbers, uint32_t count)
+std::string typed(const float *numbers, uint32_t count)
 {
-    std::string text;
-    for (uint32_t i = 0; i < count; i++) {
-        char digits[32];
-        const int precision = ImGui::GetIO().MouseDown[ImGuiMouseButton_Left] ? 4 : 7;
-        auto end = std::to_chars(digits, std::end(digits), numbers[i], std::chars_format::general,
-                                 precision);
-        text.append(i ? "," : "").append(digits, end.ptr);
+    return numbers_text(numbers, count, ImGui::GetIO().MouseDown[ImGuiMouseButton_Left] ? 4 : 7);
+}
+
+std::string text_of(const gobo_param &param, const gobo_value &value)
+{
+    switch (param.type) {
+    case GOBO_PARAM_FLOAT: return typed(value.v, 1);
+    case GOBO_PARAM_INT: return std::to_string(value.i);
+    case GOBO_PARAM_VECTOR:
+    case GOBO_PARAM_COLOR: return typed(value.v, param.components);
+    case GOBO_PARAM_ENUM: return param.choices[value.i];
+    case GOBO_PARAM_BOOL: return value.i ? "true" : "false";
+    default: return value.text;
     }
-    return text;
 }
 
 bool edit_floats(const gobo_param &param, float *numbers, int count)
@@ -90,51 +94,105 @@ bool edit_color(const gobo_param &param, float *color)
     return edited || picked;
 }
 
-Change edit_enum(const gobo_param &param, gobo_value &value)
+bool edit_enum(const gobo_param &param, gobo_value &value)
 {
-    Change change;
+    const int32_t before = value.i;
     if (!ImGui::BeginCombo("##value", param.choices[value.i]))
-        return change;
-    for (int32_t i = 0; param.choices[i]; i++) {
-        if (choice(param.choices[i], i == value.i)) {
-            value.i = i;
-            change = param.choices[i];
-        }
-    }
+        return false;
+    for (int32_t i = 0; param.choices[i]; i++)
+        value.i = choice(param.choices[i], i == before) ? i : value.i;
     ImGui::EndCombo();
-    return change;
+    return value.i != before;
 }
 
-Change edit_value(const gobo_param &param, gobo_value &value)
+bool edit_numbers(const gobo_param &param, gobo_value &value)
 {
     switch (param.type) {
-    case GOBO_PARAM_FLOAT:
-        return edit_floats(param, value.v, 1) ? numbers_text(value.v, 1) : Change();
-    case GOBO_PARAM_INT: return edit_int(param, &value.i) ? std::to_string(value.i) : Change();
-    case GOBO_PARAM_VECTOR:
-        return edit_floats(param, value.v, static_cast<int>(param.components))
-                   ? numbers_text(value.v, param.components)
-                   : Change();
-    case GOBO_PARAM_COLOR:
-        return edit_color(param, value.v) ? numbers_text(value.v, param.components) : Change();
+    case GOBO_PARAM_FLOAT: return edit_floats(param, value.v, 1);
+    case GOBO_PARAM_INT: return edit_int(param, &value.i);
+    case GOBO_PARAM_VECTOR: return edit_floats(param, value.v, static_cast<int>(param.components));
+    case GOBO_PARAM_COLOR: return edit_color(param, value.v);
     case GOBO_PARAM_ENUM: return edit_enum(param, value);
-    case GOBO_PARAM_BOOL:
-        if (!ImGui::CheckboxFlags("##value", &value.i, 1))
-            return {};
-        return value.i ? "true" : "false";
-    default:
-        char text[LONGEST_TEXT];
-        std::snprintf(text, sizeof text, "%s", value.text);
-        return ImGui::InputText("##value", text, sizeof text, ImGuiInputTextFlags_EnterReturnsTrue)
-                   ? text
-                   : Change();
+    default: return ImGui::CheckboxFlags("##value", &value.i, 1);
     }
+}
+
+// The parameter's key at that time, or NULL. `is_keyed` tells whether it has any.
+const gobo_key *key_at(const Task &owner, const char *param, double time, bool &is_keyed)
+{
+    is_keyed = false;
+    for (const gobo_key &key : owner.keys) {
+        is_keyed |= same(key.param, param);
+        if (same(key.param, param) && std::fabs(key.time - time) < SAME_TIME)
+            return &key;
+    }
+    return nullptr;
+}
+
+// A parameter with keys gets one at the present time, since they win over its setting.
+void set_value(Model &model, const Task &owner, const char *param, const std::string &text,
+               uint32_t flags)
+{
+    bool is_keyed = false;
+    const gobo_key *key = key_at(owner, param, model.time(), is_keyed);
+    if (is_keyed)
+        model.pause();
+    Step step(model);
+    gobo_edit &edit =
+        step.add(is_keyed ? GOBO_EDIT_KEY : GOBO_EDIT_SET, owner.name, param, text.c_str());
+    edit.flags = flags;
+    edit.value = key ? key->time : model.time();
+    edit.ease = key ? key->ease : uint32_t{GOBO_EASE_LINEAR};
+}
+
+Change edit_text(Panels &panels, const Task &owner, const gobo_param &param, const char *value)
+{
+    const bool is_file = param.type == GOBO_PARAM_FILE;
+    const float side = ImGui::GetFrameHeight(), gap = em(0.12f);
+    ImGui::SetNextItemWidth(ImGui::CalcItemWidth() - (is_file ? side + gap : 0));
+    char text[LONGEST_TEXT];
+    std::snprintf(text, sizeof text, "%s", value);
+    const bool entered =
+        ImGui::InputText("##value", text, sizeof text, ImGuiInputTextFlags_EnterReturnsTrue);
+    if (is_file)
+        ImGui::SameLine(0, gap);
+    if (is_file && ImGui::Button("...", {side, 0}))
+        pick_file(panels, param.doc, Picker::OPEN, value,
+                  [task = std::string(owner.name), name = std::string(param.name)](
+                      Panels &, Model &model, const std::string &path) {
+                      if (const uint32_t index = index_of(model.tasks, task); index != NONE)
+                          set_value(model, model.tasks[index], name.c_str(), path, 0);
+                  });
+    return entered ? text : Change();
+}
+
+void key_button(Model &model, const Task &owner, const gobo_param &param, const gobo_value &value,
+                float side)
+{
+    bool is_keyed = false;
+    const gobo_key *key = key_at(owner, param.name, model.time(), is_keyed);
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - side);
+    const ImVec2 size = {side, ImGui::GetFrameHeight()};
+    const ImVec2 centre = ImGui::GetCursorScreenPos() + size / 2;
+    if (ImGui::InvisibleButton("key", size)) {
+        model.pause();
+        Step(model)
+            .add(GOBO_EDIT_KEY, owner.name, param.name,
+                 key ? nullptr : text_of(param, value).c_str())
+            .value = key ? key->time : model.time();
+    }
+    draw_diamond(centre, side * 0.3f,
+                 ImGui::IsItemHovered() ? COLOR_TEXT
+                 : is_keyed             ? COLOR_ACCENT
+                                        : faded(COLOR_DIM, 0.35f),
+                 key != nullptr);
+    tooltip(key ? "Remove this key" : "Add a key at this time");
 }
 
 // An arrow that turns back, since the font may have none.
-bool reset_button(float side)
+bool reset_button(float side, float margin)
 {
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - side);
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - side - margin);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const bool pressed = ImGui::InvisibleButton("reset", {side, ImGui::GetFrameHeight()});
     const ImVec2 centre = {corner.x + side / 2, corner.y + ImGui::GetFrameHeight() / 2};
@@ -149,24 +207,30 @@ bool reset_button(float side)
     return pressed;
 }
 
-void draw_row(Panels &panels, const Model &model, const Task &owner, uint32_t index, Value &value)
+void draw_row(Panels &panels, Model &model, const Task &owner, uint32_t index, Value &value)
 {
     const gobo_param &param = param_at(owner.tables, index);
-    const float reset = em(1.1f);
+    const float side = em(1.1f);
+    const float keying = model.timeline(GOBO_CONTROL_SLIDER) == NONE ? 0 : side;
     const std::string initial = param.initial && *param.initial ? param.initial : "none";
     const std::string doc = std::string(param.name) + ": " + param.doc + "\nDefault: " + initial;
     ImGui::PushID(param.name);
-    label(param.name, doc.c_str(), reset + em(0.2f));
-    if (const Change change = edit_value(param, value.value)) {
-        model.edit(GOBO_EDIT_SET, owner.name, param.name, change->c_str(),
-                   panels.in_gesture ? GOBO_EDIT_CONTINUES : 0);
+    label(param.name, doc.c_str(), side + keying + em(0.2f));
+    const Change change = param.type >= GOBO_PARAM_STRING
+                              ? edit_text(panels, owner, param, value.value.text)
+                          : edit_numbers(param, value.value) ? text_of(param, value.value)
+                                                             : Change();
+    if (change) {
+        set_value(model, owner, param.name, *change, panels.in_gesture ? GOBO_EDIT_CONTINUES : 0);
         panels.in_gesture = true;
     }
     if (value.is_set) {
-        if (reset_button(reset))
+        if (reset_button(side, keying))
             model.edit(GOBO_EDIT_SET, owner.name, param.name);
         tooltip(("Reset to " + initial).c_str());
     }
+    if (keying > 0)
+        key_button(model, owner, param, value.value, side);
     ImGui::PopID();
 }
 
@@ -179,15 +243,12 @@ std::vector<uint32_t> search_parameters(ParameterSearch &search, const gobo_tabl
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-FLT_MIN);
     const std::string hint = "Search all " + std::to_string(values.size());
-    if (ImGui::InputTextWithHint("##search", hint.c_str(), search.filter.InputBuf,
-                                 sizeof search.filter.InputBuf))
-        search.filter.Build();
+    ImGui::InputTextWithHint("##search", hint.c_str(), search.query, sizeof search.query);
     std::vector<uint32_t> found;
     for (uint32_t i = 0; i < values.size(); i++) {
         const gobo_param &param = param_at(tables, i);
         if ((values[i].is_set || !search.only_set) &&
-            (!search.filter.IsActive() ||
-             search.filter.PassFilter((std::string(param.name) + " " + param.doc).c_str())))
+            (!*search.query || matches(std::string(param.name) + " " + param.doc, search.query)))
             found.push_back(i);
     }
     return found;

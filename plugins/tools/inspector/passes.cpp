@@ -41,39 +41,39 @@ struct Row {
     }
 };
 
-struct Diagram {
+struct Listing {
     std::vector<Row> rows;
     std::vector<Flow> flows;
     size_t lanes = 0;
 };
 
-void assign_lanes(Diagram &diagram)
+void assign_lanes(Listing &listing)
 {
     std::vector<size_t> busy_until;
-    for (Flow &flow : diagram.flows) {
+    for (Flow &flow : listing.flows) {
         auto lane = std::find_if(busy_until.begin(), busy_until.end(),
                                  [&](size_t row) { return row <= flow.writer; });
         flow.lane = static_cast<size_t>(lane - busy_until.begin());
         busy_until.resize(std::max(busy_until.size(), flow.lane + 1));
         busy_until[flow.lane] = flow.readers.back();
     }
-    diagram.lanes = busy_until.size();
+    listing.lanes = busy_until.size();
 }
 
 // Links the row to those that wrote what the pass uses. `latest` has a flow for each resource.
-void add_flows(Diagram &diagram, const Pass &pass, std::vector<size_t> &latest)
+void add_flows(Listing &listing, const Pass &pass, std::vector<size_t> &latest)
 {
-    const size_t row = diagram.rows.size() - 1;
+    const size_t row = listing.rows.size() - 1;
     for (const gobo_inspect_use &use : pass.uses) {
         size_t &flow = latest[use.resource];
         if (pass.state != GOBO_PASS_STATE_RUNS ||
-            (flow != SIZE_MAX && diagram.flows[flow].writer == row))
+            (flow != SIZE_MAX && listing.flows[flow].writer == row))
             continue;
         if (flow != SIZE_MAX)
-            diagram.flows[flow].readers.push_back(row);
+            listing.flows[flow].readers.push_back(row);
         if (use.writes) {
-            flow = diagram.flows.size();
-            diagram.flows.push_back({use.resource, row});
+            flow = listing.flows.size();
+            listing.flows.push_back({use.resource, row});
         }
     }
 }
@@ -129,25 +129,25 @@ Row heading_of(const Panels &panels, const Model &model, const std::vector<uint3
     return row;
 }
 
-Diagram make_diagram(const Panels &panels, const Model &model)
+Listing make_listing(const Panels &panels, const Model &model)
 {
-    Diagram diagram;
+    Listing listing;
     std::vector<size_t> latest(model.resources.size(), SIZE_MAX);
     for (const std::vector<uint32_t> &group : group_passes(model, panels.show_idle_passes)) {
-        diagram.rows.push_back(group.size() > 1 ? heading_of(panels, model, group)
+        listing.rows.push_back(group.size() > 1 ? heading_of(panels, model, group)
                                                 : row_of(model, group[0], Row::ALONE));
-        const bool open = diagram.rows.back().kind == Row::OPEN;
+        const bool open = listing.rows.back().kind == Row::OPEN;
         for (uint32_t index : group) {
             if (open)
-                diagram.rows.push_back(row_of(model, index, Row::MEMBER));
-            add_flows(diagram, model.passes[index], latest);
+                listing.rows.push_back(row_of(model, index, Row::MEMBER));
+            add_flows(listing, model.passes[index], latest);
         }
     }
-    diagram.flows.erase(std::remove_if(diagram.flows.begin(), diagram.flows.end(),
+    listing.flows.erase(std::remove_if(listing.flows.begin(), listing.flows.end(),
                                        [](const Flow &flow) { return flow.readers.empty(); }),
-                        diagram.flows.end());
-    assign_lanes(diagram);
-    return diagram;
+                        listing.flows.end());
+    assign_lanes(listing);
+    return listing;
 }
 
 // Where things go: `first` is the middle of the first row's node.
@@ -251,8 +251,8 @@ void draw_row(const Row &row, float node, float middle, double slowest)
 bool touch_row(Panels &panels, const Model &model, const Row &row)
 {
     const char *task = model.tasks[model.passes[row.pass].task].name;
-    if (ImGui::Selectable("", panels.selected == task)) {
-        panels.selected = task;
+    if (ImGui::Selectable("", panels.is_selected(task))) {
+        panels.select(task, false);
         if (row.is_heading())
             panels.unfolded[task] = row.kind == Row::FOLDED;
     }
@@ -269,16 +269,16 @@ bool touch_row(Panels &panels, const Model &model, const Row &row)
 }
 
 // The rows that are in view take the mouse. Returns the one under it, or SIZE_MAX.
-size_t touch_rows(Panels &panels, const Model &model, const Diagram &diagram,
+size_t touch_rows(Panels &panels, const Model &model, const Listing &listing,
                   std::vector<size_t> &visible)
 {
     size_t hovered = SIZE_MAX;
     ImGuiListClipper clipper;
-    clipper.Begin(static_cast<int>(diagram.rows.size()), ImGui::GetTextLineHeightWithSpacing());
+    clipper.Begin(static_cast<int>(listing.rows.size()), ImGui::GetTextLineHeightWithSpacing());
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; index++) {
             visible.push_back(static_cast<size_t>(index));
-            const Row &row = diagram.rows[visible.back()];
+            const Row &row = listing.rows[visible.back()];
             ImGui::PushID(index);
             if (touch_row(panels, model, row) && row.kind != Row::OPEN)
                 hovered = visible.back();
@@ -302,8 +302,8 @@ void draw_passes(Panels &panels, const Model &model)
 
     ImGui::BeginChild("passes");
     ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(48, 43, 37, 255));
-    const Diagram diagram = make_diagram(panels, model);
-    const auto lanes = static_cast<float>(diagram.lanes) + 0.5f;
+    const Listing listing = make_listing(panels, model);
+    const auto lanes = static_cast<float>(listing.lanes) + 0.5f;
     const float lane = std::min(em(LANE_WIDTH), ImGui::GetWindowWidth() * LANES_SHARE / lanes);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const Grid grid = {{corner.x + lane * lanes, corner.y + em(0.5f)},
@@ -311,18 +311,18 @@ void draw_passes(Panels &panels, const Model &model)
                        lane};
 
     std::vector<size_t> visible;
-    const size_t hovered = touch_rows(panels, model, diagram, visible);
+    const size_t hovered = touch_rows(panels, model, listing, visible);
     for (const bool dim : {true, false})
-        for (const Flow &flow : diagram.flows)
+        for (const Flow &flow : listing.flows)
             if (dim == (hovered != SIZE_MAX && flow.writer != hovered &&
                         !std::binary_search(flow.readers.begin(), flow.readers.end(), hovered)))
                 draw_flow(model, flow, grid, dim);
     double slowest = 1e-6;
-    for (const Row &row : diagram.rows)
+    for (const Row &row : listing.rows)
         if (row.runs && row.kind != Row::OPEN)
             slowest = std::max(slowest, row.gpu_ms);
     for (size_t row : visible)
-        draw_row(diagram.rows[row], grid.first.x, grid.y(row), slowest);
+        draw_row(listing.rows[row], grid.first.x, grid.y(row), slowest);
     ImGui::PopStyleColor();
     ImGui::EndChild();
 }

@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "diagram.h"
 #include "feed.h"
 #include "style.h"
 
@@ -38,6 +39,14 @@ Session::Session()
     io.ConfigInputTextCursorBlink = false; // frames are drawn only when something changes
     io.ConfigDragClickToInputText = true;
     io.MouseDoubleClickTime = 0.5f;
+    io.GetClipboardTextFn = [](void *model) {
+        const auto *now = static_cast<const Model *>(model);
+        return now->input->clipboard(now->self);
+    };
+    io.SetClipboardTextFn = [](void *model, const char *text) {
+        const auto *now = static_cast<const Model *>(model);
+        now->input->set_clipboard(now->self, text);
+    };
     start_feeding();
     add_fonts(*io.Fonts);
 }
@@ -48,12 +57,12 @@ Session::~Session()
     ImGui::DestroyContext(context);
 }
 
-void Session::step(Model &model, double seconds)
+void Session::step(Model &model, Diagram &diagram, double seconds)
 {
     ImGuiIO &io = ImGui::GetIO();
     io.DeltaTime = static_cast<float>(std::clamp(seconds, INSTANT, LONGEST_STEP));
     ImGui::NewFrame();
-    draw_window(panels, model);
+    draw_window(panels, model, diagram);
     ImGui::EndFrame();
     release_keys();
     panels.key = 0;
@@ -77,8 +86,8 @@ void Session::ask_for_tap(const Model &model)
 // a step of its own, and no click is lost.
 const ImDrawData &Session::update(gobo_task *task)
 {
-    const auto *input =
-        static_cast<const gobo_input_api *>(task->host->extension(task, GOBO_EXT_INPUT));
+    Model model(task);
+    const gobo_input_api *input = model.input;
     ImGuiIO &io = ImGui::GetIO();
     io.DisplaySize = {static_cast<float>(task->frame->output[0]),
                       static_cast<float>(task->frame->output[1])};
@@ -89,23 +98,39 @@ const ImDrawData &Session::update(gobo_task *task)
         apply_style(scale);
     }
 
-    Model model(task);
+    io.ClipboardUserData = &model;
+    Diagram diagram(model);
+    read_layout(panels, model);
+    follow_build(panels, model);
+    panels.paints = false;
     auto event = gobo_make<gobo_input_event>();
     for (uint32_t i = 0; input->event(task, i, &event); i++) {
+        // The letter of a key that has opened a field is not typed into it.
+        if (event.type == GOBO_INPUT_TEXT && panels.key_was_used)
+            continue;
         feed(event);
-        if (event.type == GOBO_INPUT_KEY && event.flags & GOBO_INPUT_DOWN)
+        panels.key_was_used = false;
+        if (event.type == GOBO_INPUT_KEY && event.flags & GOBO_INPUT_DOWN) {
             panels.key = event.code;
-        step(model, event.time - last_event_time);
+            panels.modifiers = event.flags & ~uint32_t{GOBO_INPUT_DOWN};
+        }
+        step(model, diagram, event.time - last_event_time);
         last_event_time = event.time;
         for (int j = 0; j < SETTLING_STEPS && event.type != GOBO_INPUT_MOVE; j++)
-            step(model, 0);
+            step(model, diagram, 0);
     }
-    for (int i = 0; i < SETTLING_STEPS; i++)
-        step(model, 0);
+    for (int i = 0; i < SETTLING_STEPS; i++) {
+        panels.paints = i + 1 == SETTLING_STEPS;
+        step(model, diagram, 0);
+    }
     ImGui::Render();
+    io.ClipboardUserData = nullptr;
 
     ask_for_tap(model);
+    ask_for_previews(panels, model);
+    write_layout(panels, model);
+    input->place_picture(task, &panels.picture);
     input->claim(task, panels.claimed.data(), static_cast<uint32_t>(panels.claimed.size()),
-                 io.WantTextInput);
+                 io.WantTextInput || panels.picker.done || panels.search.is_open);
     return *ImGui::GetDrawData();
 }

@@ -31,7 +31,7 @@ class Session
     Panels panels;
 
   private:
-    void step(Model &model, double seconds);
+    void step(Model &model, Diagram &diagram, double seconds);
     void ask_for_tap(const Model &model);
 
     float scale = 0;

@@ -8,11 +8,10 @@
 namespace
 {
 
-constexpr float FONT_PIXELS = 15;
 constexpr float LABEL_SHARE = 0.42f;
 
 // The atlas is made once, so it holds the font at each of the usual scales.
-constexpr float SCALES[] = {0.8f, 1, 1.25f, 1.5f, 2, 3};
+constexpr float SCALES[] = {0.67f, 0.8f, 1, 1.25f, 1.5f, 2, 3};
 // Latin, Greek, Cyrillic and some punctuation.
 constexpr ImWchar GLYPHS[] = {0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2013, 0x2026, 0};
 
@@ -22,13 +21,13 @@ void set_colors(ImVec4 *colors)
         for (ImGuiCol index : which)
             colors[index] = ImColor(color);
     };
-    set(IM_COL32(222, 224, 230, 255), {ImGuiCol_Text});
-    set(IM_COL32(142, 148, 161, 255), {ImGuiCol_TextDisabled});
+    set(COLOR_TEXT, {ImGuiCol_Text});
+    set(COLOR_DIM, {ImGuiCol_TextDisabled});
     set(IM_COL32(26, 28, 33, 255), {ImGuiCol_WindowBg, ImGuiCol_Tab});
     set(IM_COL32(33, 35, 42, 255), {ImGuiCol_PopupBg, ImGuiCol_TableHeaderBg});
     set(COLOR_SUNKEN, {ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
-    set(IM_COL32(45, 48, 57, 255), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Border,
-                                    ImGuiCol_Separator, ImGuiCol_TableBorderLight});
+    set(COLOR_LINE, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator,
+                     ImGuiCol_TableBorderLight});
     set(IM_COL32(60, 64, 76, 255),
         {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
          ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
@@ -37,7 +36,8 @@ void set_colors(ImVec4 *colors)
     set(IM_COL32(118, 88, 44, 255), {ImGuiCol_SliderGrab});
     set(IM_COL32(156, 114, 52, 255), {ImGuiCol_SliderGrabActive});
     set(COLOR_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_DragDropTarget});
-    set(IM_COL32(0, 0, 0, 0), {ImGuiCol_ScrollbarBg, ImGuiCol_ModalWindowDimBg});
+    set(IM_COL32(0, 0, 0, 0), {ImGuiCol_ScrollbarBg});
+    set(IM_COL32(0, 0, 0, 0), {ImGuiCol_ModalWindowDimBg, ImGuiCol_NavHighlight});
 }
 
 } // namespace
@@ -78,6 +78,62 @@ void apply_style(float scale)
     style.DisabledAlpha = 0.3f;
     style.ScaleAllSizes(scale);
     ImGui::GetStyle() = style;
+}
+
+ImFont *font_for(float pixels)
+{
+    constexpr float SLACK = 1.1f;
+    const ImVector<ImFont *> &fonts = ImGui::GetIO().Fonts->Fonts;
+    ImFont *best = fonts[0];
+    for (ImFont *font : fonts)
+        best = font->FontSize <= pixels * SLACK ? font : best;
+    return best;
+}
+
+ImU32 faded(ImU32 color, float alpha)
+{
+    ImColor result(color);
+    result.Value.w *= alpha;
+    return result;
+}
+
+void draw_diamond(ImVec2 centre, float radius, ImU32 color, bool filled)
+{
+    const ImVec2 across = {radius, 0}, down = {0, radius};
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    if (filled)
+        list->AddQuadFilled(centre - down, centre + across, centre + down, centre - across, color);
+    else
+        list->AddQuad(centre - down, centre + across, centre + down, centre - across, color,
+                      em(0.08f));
+}
+
+bool toggle_button(const char *text, bool on)
+{
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          ImGui::GetColorU32(on ? ImGuiCol_SliderGrab : ImGuiCol_Button));
+    const bool pressed = ImGui::Button(text);
+    ImGui::PopStyleColor();
+    return pressed;
+}
+
+bool begin_dialog(const char *name, bool wanted)
+{
+    if (wanted && !ImGui::IsPopupOpen(name))
+        ImGui::OpenPopup(name);
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({size.x / 2, size.y / 2}, ImGuiCond_Always, {0.5f, 0.5f});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.2f), em(0.9f)});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.35f));
+    const bool open = ImGui::BeginPopupModal(
+        name, nullptr,
+        ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove);
+    ImGui::PopStyleVar(2);
+    if (open && !wanted) {
+        ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+    return open && wanted;
 }
 
 ImU32 color_of(const char *name)

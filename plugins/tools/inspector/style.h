@@ -3,6 +3,7 @@
 #define INSPECTOR_STYLE_H
 
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <cstdint>
 #include <string>
@@ -10,6 +11,10 @@
 constexpr ImU32 COLOR_ACCENT = IM_COL32(242, 176, 78, 255);
 constexpr ImU32 COLOR_ERROR = IM_COL32(255, 122, 112, 255);
 constexpr ImU32 COLOR_SUNKEN = IM_COL32(17, 18, 22, 255);
+constexpr ImU32 COLOR_TEXT = IM_COL32(222, 224, 230, 255);
+constexpr ImU32 COLOR_DIM = IM_COL32(142, 148, 161, 255);
+constexpr ImU32 COLOR_LINE = IM_COL32(45, 48, 57, 255);
+constexpr float FONT_PIXELS = 15; // at a scale of 1
 
 void add_fonts(ImFontAtlas &atlas);
 // Sets the current context's style and font.
@@ -20,6 +25,16 @@ inline float em(float lines)
 {
     return lines * ImGui::GetFontSize();
 }
+
+// The largest font of the atlas that is not much larger than that.
+ImFont *font_for(float pixels);
+ImU32 faded(ImU32 color, float alpha);
+// A key's mark.
+void draw_diamond(ImVec2 centre, float radius, ImU32 color, bool filled);
+// A button that stays lit while `on`.
+bool toggle_button(const char *text, bool on);
+// True while the dialog is open; then the caller ends it.
+bool begin_dialog(const char *name, bool wanted);
 
 // The same for a name in every panel.
 ImU32 color_of(const char *name);

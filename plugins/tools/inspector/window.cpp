@@ -1,18 +1,17 @@
-// Where the panels stand: around the edges, so that the middle is left to the picture.
-#include "panels.h"
-#include "style.h"
-
-#include <imgui_internal.h>
+// Where the panels stand: the canvas and the timeline below, and a panel at the side. The picture
+// is fitted into what they leave.
+#include "commands.h"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace
 {
 
-constexpr float TASKS_WIDTH = 19.5f, FRAME_WIDTH = 22; // in lines of text
-constexpr float LEAST_WIDTH = 13, TABS_WIDTH = 17;
-constexpr float MOST_SHARE = 0.28f; // of the window, for each side
+// In lines of text. A window with no room for the least has no such panel.
+constexpr float LEAST_SIDE = 13, LEAST_CANVAS = 6, LEAST_PICTURE = 5, TABS_WIDTH = 22;
+constexpr float MOST_SIDE_SHARE = 0.4f, MOST_CANVAS_SHARE = 0.8f; // of the window
 
 constexpr ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
@@ -24,11 +23,21 @@ void end_panel(Panels &panels)
     ImGui::End();
 }
 
-void begin_panel(const char *name, const gobo_input_area &area, ImGuiWindowFlags flags = 0)
+ImVec2 tight_padding()
 {
+    return {ImGui::GetStyle().WindowPadding.x, std::round(em(0.36f))};
+}
+
+void begin_panel(const char *name, const gobo_input_area &area, ImGuiWindowFlags flags,
+                 bool is_tight = false)
+{
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
+                        is_tight ? tight_padding() : ImGui::GetStyle().WindowPadding);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
     ImGui::SetNextWindowPos({area.x, area.y});
     ImGui::SetNextWindowSize({area.width, area.height});
     ImGui::Begin(name, nullptr, FIXED | ImGuiWindowFlags_NoBringToFrontOnFocus | flags);
+    ImGui::PopStyleVar(2);
 }
 
 template <typename Draw> void tab(const char *name, bool reveal, Draw draw)
@@ -41,12 +50,14 @@ template <typename Draw> void tab(const char *name, bool reveal, Draw draw)
     ImGui::EndTabItem();
 }
 
-void draw_frame_tabs(Panels &panels, const Model &model)
+void draw_side(Panels &panels, Model &model, const Diagram &diagram)
 {
     if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip))
         return;
     const bool narrow = ImGui::GetWindowWidth() < em(TABS_WIDTH);
-    tab("Passes", false, [&] { draw_passes(panels, model); });
+    tab("Task", std::exchange(panels.reveal_task, false),
+        [&] { draw_tasks(panels, model, diagram); });
+    tab(narrow ? "Pass###1" : "Passes###1", false, [&] { draw_passes(panels, model); });
     tab(narrow ? "Tex###2" : "Texture###2", panels.texture.reveal,
         [&] { draw_texture(panels.texture, model, panels.middle); });
     tab(narrow ? "Mem###3" : "Memory###3", false, [&] { draw_memory(model); });
@@ -54,34 +65,71 @@ void draw_frame_tabs(Panels &panels, const Model &model)
     ImGui::EndTabBar();
 }
 
-void draw_edges(Panels &panels, Model &model)
+// A strip just inside the current panel's left or top edge. True while it is being dragged.
+bool drag_edge(bool is_upright)
 {
-    gobo_input_area &room = panels.middle;
-    const float share = std::round(room.width * MOST_SHARE);
-    const float most = share < em(LEAST_WIDTH) ? 0 : share;
-    const float left = panels.show_tasks ? std::min(std::round(em(TASKS_WIDTH)), most) : 0;
-    const float right = panels.show_frame ? std::min(std::round(em(FRAME_WIDTH)), most) : 0;
+    const ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
+    const auto strip = [&](float width) {
+        return is_upright ? ImVec2(width, size.y) : ImVec2(size.x, width);
+    };
+    const ImVec2 cursor = ImGui::GetCursorScreenPos();
+    ImGui::PushClipRect(corner, corner + size, false);
+    ImGui::SetCursorScreenPos(corner);
+    ImGui::InvisibleButton("edge", strip(em(0.33f)));
+    const bool is_lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+    ImGui::GetWindowDrawList()->AddRectFilled(corner,
+                                              corner + strip(std::ceil(em(is_lit ? 0.18f : 0.06f))),
+                                              is_lit ? COLOR_ACCENT : COLOR_LINE);
+    ImGui::PopClipRect();
+    ImGui::SetCursorScreenPos(cursor);
+    return ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1);
+}
+
+// `wanted`, held between the other two; 0 if there is no room.
+float extent(bool is_shown, float wanted, float least, float most)
+{
+    return is_shown && least <= most ? std::round(std::clamp(wanted, least, most)) : 0;
+}
+
+void draw_edges(Panels &panels, Model &model, Diagram &diagram)
+{
+    constexpr ImGuiWindowFlags STILL =
+        ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+    Layout &layout = panels.layout;
+    const ImVec2 size = ImGui::GetIO().DisplaySize, mouse = ImGui::GetIO().MousePos;
     const float top = ImGui::GetFrameHeight();
-    const float bottom = top + 2 * ImGui::GetStyle().WindowPadding.y;
-    const float width = room.width, height = room.height - top;
-    room = {left, top, width - left - right, height - bottom};
+    // Lanes of keys take their room from the canvas, so that the ruler stays where it is.
+    const float lanes = lanes_height(model), timeline = top + 2 * tight_padding().y + lanes;
+    const float side =
+        extent(layout.show_side, em(layout.side_width), em(LEAST_SIDE), size.x * MOST_SIDE_SHARE);
+    const float canvas =
+        extent(layout.show_canvas, size.y * layout.canvas_share - lanes, em(LEAST_CANVAS),
+               std::min(size.y * MOST_CANVAS_SHARE, size.y - top - timeline - em(LEAST_PICTURE)));
+    const float bottom = size.y - canvas - timeline;
+    panels.middle = {0, top, size.x - side, std::max(bottom - top, 1.0f)};
 
     draw_menus(panels, model);
-    panels.claimed.push_back({0, 0, width, top});
-    if (left > 0) {
-        begin_panel("tasks", {0, top, left, height});
-        draw_tasks(panels, model);
+    panels.claimed.push_back({0, 0, size.x, top});
+    if (side > 0) {
+        begin_panel("side", {size.x - side, top, side, bottom - top}, STILL);
+        if (drag_edge(true))
+            layout.side_width = (size.x - mouse.x) / em(1);
+        draw_side(panels, model, diagram);
         end_panel(panels);
     }
-    if (right > 0) {
-        begin_panel("frame", {width - right, top, right, height});
-        draw_frame_tabs(panels, model);
-        end_panel(panels);
-    }
-    begin_panel("timeline", {left, top + room.height, room.width, bottom},
-                ImGuiWindowFlags_NoScrollbar);
-    draw_timeline(model);
+    begin_panel("timeline", {0, bottom, size.x, timeline}, STILL, true);
+    if (drag_edge(false) && canvas > 0)
+        layout.canvas_share = (size.y - mouse.y - timeline + lanes) / size.y;
+    draw_timeline(panels, model);
     end_panel(panels);
+    if (canvas > 0) {
+        begin_panel("canvas", {0, size.y - canvas, size.x, canvas},
+                    STILL | ImGuiWindowFlags_NoBackground, true);
+        ImGui::PushClipRect({0, size.y - canvas}, size, false);
+        draw_canvas(panels, model, diagram);
+        ImGui::PopClipRect();
+        end_panel(panels);
+    }
 }
 
 // Returns whether it was clicked.
@@ -129,6 +177,9 @@ void read_keys(Panels &panels)
     panels.hidden ^= panels.key == GOBO_KEY_TAB;
     panels.show_help ^= panels.key == 'H' || panels.key == GOBO_KEY_F1;
     if (panels.key == GOBO_KEY_ESCAPE) {
+        if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+            panels.canvas.gesture == Canvas::IDLE)
+            panels.selection.clear();
         panels.show_help = false;
         ImGui::ClosePopupsExceptModals();
     }
@@ -136,7 +187,7 @@ void read_keys(Panels &panels)
 
 } // namespace
 
-void draw_window(Panels &panels, Model &model)
+void draw_window(Panels &panels, Model &model, Diagram &diagram)
 {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     panels.middle = {0, 0, size.x, size.y};
@@ -144,7 +195,9 @@ void draw_window(Panels &panels, Model &model)
     panels.texture.open = false;
     read_keys(panels);
     if (!panels.hidden)
-        draw_edges(panels, model);
+        draw_edges(panels, model, diagram);
+    run_shortcuts(panels, model);
+    draw_picture(panels, model);
     draw_banners(panels, model);
     draw_dialogs(panels, model);
 

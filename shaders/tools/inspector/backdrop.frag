@@ -10,7 +10,7 @@ const vec3 NOT_FINITE = vec3(1.0, 0.0, 1.0);
 GOBO_TEXTURE(0, source)
 
 layout(push_constant) uniform Push {
-    vec4 place; // of the texture, in pixels: its corner and size
+    vec4 place; // of either, in pixels: its corner and size
     float low, high;
     int channel;
     uint is_color; // else it is data, which is shown without the sRGB curve
@@ -19,11 +19,29 @@ layout(push_constant) uniform Push {
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 result;
 
-vec3 inspected()
+vec3 displayed(vec2 texel)
 {
-    vec2 at = (gl_FragCoord.xy - place.xy) / place.zw;
-    if (any(lessThan(at, vec2(0.0))) || any(greaterThanEqual(at, vec2(1.0))))
-        return SURROUND;
+    return clamp(gobo_finite(source_load(ivec2(texel))).rgb, 0.0, 1.0);
+}
+
+// The mean over the pixel's area, which is one texel at full size. It sums differences from the first
+// texel, so that rounding leaves no pattern in a flat colour.
+vec3 picture()
+{
+    vec2 ratio = vec2(source_size()) / place.zw;
+    vec2 from = (floor(gl_FragCoord.xy) - place.xy) * ratio, to = from + ratio;
+    vec3 first = displayed(from), sum = vec3(0.0);
+    for (float y = floor(from.y); y < to.y; y++) {
+        for (float x = floor(from.x); x < to.x; x++) {
+            vec2 overlap = min(to, vec2(x, y) + 1.0) - max(from, vec2(x, y));
+            sum += overlap.x * overlap.y * (displayed(vec2(x, y)) - first);
+        }
+    }
+    return first + sum / (ratio.x * ratio.y);
+}
+
+vec3 inspected(vec2 at)
+{
     vec4 texel = source_load(ivec2(at * vec2(source_size())));
     vec3 value = channel == RGB ? texel.rgb : vec3(texel[channel - 1]);
     if (any(greaterThanEqual(floatBitsToUint(value) & 0x7fffffffu, uvec3(0x7f800000u))))
@@ -34,6 +52,9 @@ vec3 inspected()
 
 void main()
 {
-    vec3 color = channel == PICTURE ? gobo_finite(source_load(ivec2(gl_FragCoord.xy))).rgb : inspected();
+    vec2 at = (gl_FragCoord.xy - place.xy) / place.zw;
+    vec3 color = SURROUND;
+    if (all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, vec2(1.0))))
+        color = channel == PICTURE ? picture() : inspected(at);
     result = vec4(clamp(color, 0.0, 1.0), 1.0);
 }

@@ -13,6 +13,7 @@ layout(set = 0, binding = 3, std430) readonly buffer Vertices {
 
 layout(push_constant) uniform Push {
     vec2 size;
+    uint is_picture;
 };
 
 layout(location = 0) out vec2 uv;

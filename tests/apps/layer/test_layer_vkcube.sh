@@ -49,14 +49,14 @@ done
 xdotool windowsize "$window" 560 300
 paints 558 298 0,255,0
 
-# The inspector's panels cover the sides. The box of the second task switches it off.
+# The inspector's panels leave the picture a corner. The box of the second task switches it off.
 xdotool mousemove 280 100 key F8
 has_panels() {
     ! has_color 1 298 0,255,0
 }
 eventually running_and has_panels
 paints 280 30 0,255,0
-click 14 142
+click 350 159
 paints 280 30 73,51,51
 xdotool key Home
 paints 280 30 51,51,51
@@ -67,7 +67,7 @@ paints 280 30 73,51,51
 "$GOBO_BUILD/bin/layer_grab" "$window" >grab.txt &
 grab=$!
 eventually grep -q grabbed grab.txt
-click 14 142
+click 350 159
 paints 280 30 0,255,0
 xdotool keydown ctrl key z
 paints 280 30 73,51,51

@@ -1,7 +1,10 @@
-/* Compiles only while the headers keep every layout, type, value and function of the 1.0 ABI. */
+/* Compiles only while the headers keep every layout, type, value and function of the 1.0 ABI,
+ * and of the editor's extensions. */
 #include <vulkan/vulkan_core.h>
 
 #include <gobo/crash.h>
+#include <gobo/ext/input.h>
+#include <gobo/ext/inspect.h>
 #include <gobo/ext/scene.h>
 #include <gobo/ext/state.h>
 #include <gobo/ext/vulkan.h>
@@ -25,3 +28,4 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #include "1.0/baseline.inc"
+#include "editor/baseline.inc"

@@ -32,6 +32,8 @@ keeps() {
 
 "$here/macros" today >macros.txt
 keeps macros "$kept/macros.txt" macros.txt
+grep -rh '^#define GOBO_' today | sort >defined.txt
+keeps "macros of the editor's extensions" "$here/editor/macros.txt" defined.txt
 "$here/names" "$gobo" >tasks.txt
 keeps "names in task types" "$kept/tasks.txt" tasks.txt
 

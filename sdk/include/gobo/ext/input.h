@@ -1,5 +1,5 @@
 /* The mouse and keyboard of the window that a renderer draws into. Without a window there are no
- * events. Draft: it can change in a later version, under a new id. */
+ * events. */
 #ifndef GOBO_EXT_INPUT_H
 #define GOBO_EXT_INPUT_H
 
@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-#define GOBO_EXT_INPUT "gobo.input/draft1"
+#define GOBO_EXT_INPUT "gobo.input/1"
 
 /* Types of event. */
 enum {
@@ -73,6 +73,12 @@ typedef struct gobo_input_api {
                   gobo_bool keyboard);
     /* How much larger than at 96 dots per inch things should be drawn. */
     float (*scale)(gobo_task *task);
+    /* For an overlay: where it shows the graph's picture. The graph's tasks then get the mouse in
+     * that picture's own pixels. */
+    void (*place_picture)(gobo_task *task, const gobo_input_area *area);
+    /* The text on the clipboard, or "". It lasts until the next of these two calls. */
+    const char *(*clipboard)(gobo_task *task);
+    void (*set_clipboard)(gobo_task *task, const char *text);
 } gobo_input_api;
 
 #ifdef __cplusplus
