@@ -6,13 +6,12 @@
 #include <gobo/surface.glsl>
 
 // A blend of two box-filtered mips is up to four pixels wide, so maps are read half a mip finer.
-// Jittered frames add up to a picture of the output's size, whatever the scene's. Without them, a
-// mask is read as the passes that draw only depth read it, so that they cut the same holes.
+// Jittered frames add up to a picture of the output's size, whatever the scene's. Without them, the
+// map that holds a mask is read as the passes that draw only depth read it, to cut the same holes.
 #ifndef GOBO_MAP_BIAS
-#define GOBO_MAP_BIAS \
-    (gobo_camera.jitter != vec4(0.0)      ? min(log2(gobo_frame.resolution), 0.0) - 0.5 \
-     : GOBO_ALPHA_MODE == GOBO_ALPHA_MASK ? 0.0 \
-                                          : -0.5)
+#define GOBO_MAP_BIAS (gobo_camera.jitter != vec4(0.0) ? min(log2(gobo_frame.resolution), 0.0) - 0.5 : -0.5)
+#define gobo_map_bias(map) \
+    ((map) == GOBO_MAP_BASE_COLOR && GOBO_ALPHA_MODE == GOBO_ALPHA_MASK && gobo_camera.jitter == vec4(0.0) ? 0.0 : GOBO_MAP_BIAS)
 #endif
 #include <gobo/material.glsl>
 

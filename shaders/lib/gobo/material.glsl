@@ -9,6 +9,9 @@
 #ifndef GOBO_MAP_BIAS
 #define GOBO_MAP_BIAS 0.0
 #endif
+#ifndef gobo_map_bias
+#define gobo_map_bias(map) GOBO_MAP_BIAS
+#endif
 
 // A shader of another stage can define this, and stand in for all that follows up to the #endif.
 #ifndef GOBO_OWN_POINT
@@ -75,7 +78,7 @@ vec2 gobo_map_uv(uint map)
     return gobo_transform_uv(gobo_material.maps[map], gobo_uvs);
 }
 
-#define gobo_read_map(map) texture(gobo_maps[gobo_map_slot(map)], gobo_map_uv(map), GOBO_MAP_BIAS)
+#define gobo_read_map(map) texture(gobo_maps[gobo_map_slot(map)], gobo_map_uv(map), gobo_map_bias(map))
 
 // Applies the alpha mode: discards what a mask cuts out, and returns the alpha to write. It ends
 // the derivatives of a pixel's neighbours, so read every map first.

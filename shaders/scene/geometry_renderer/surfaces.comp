@@ -38,7 +38,7 @@ uvec4 gobo_out_id;
 #define gobo_flat_normal() flat_normal
 #define gobo_normal_spread(normal) normal_spread
 #define gobo_apply_alpha(alpha) 1.0
-#define gobo_read_map(map) read_map(map, exp2(GOBO_MAP_BIAS))
+#define gobo_read_map(map) read_map(map, exp2(gobo_map_bias(map)))
 
 vec4 read_map(uint map, float footprint)
 {
