@@ -20,7 +20,7 @@ typedef struct lamp {
 /* The glass glows, and lets out the light of the lamp inside. */
 static void add_globe(demo_builder *builder, gobo_scene_id parent, const lamp *light, float radius)
 {
-    const float nits = 4, range = 5;
+    const float nits = 2, range = 5;
     vec3s color = light->color, glow = glms_vec3_scale(color, nits);
     demo_shape shape = gobo_demo_shape(builder);
     gobo_demo_ball(&shape, radius, 32);

@@ -130,17 +130,19 @@ static gobo_pass add_step(gobo_task *task, uint32_t id, const char *name, const 
     const uint32_t constants[] = {[GOBO_RAY_CONSTANT] = self->capacity};
     gobo_pass pass = add_pass(task, id, name);
     gobo_add_pipeline(task, pass, .compute = shader, .constants = constants,
-                      .constant_count = GOBO_COUNT(constants));
+                      .constant_count = GOBO_COUNT(constants),
+                      .globals = GOBO_NAMES("environment"));
     return pass;
 }
 
 static gobo_pass add_tracing(gobo_task *task, uint32_t id, const char *name,
-                             const gobo_shader *const *shaders)
+                             const gobo_shader *plain, const gobo_shader *textured,
+                             const gobo_shader *hardware)
 {
     const build *self = task->build;
     const uint32_t constants[] = {self->capacity, self->quality.rays};
     gobo_pass pass = add_pass(task, id, name);
-    gobo_add_ray_pipeline(task, pass, shaders,
+    gobo_add_ray_pipeline(task, pass, plain, textured, hardware,
                           GOBO_DESC(gobo_pipeline_desc, .constants = constants,
                                     .constant_count = GOBO_COUNT(constants),
                                     .globals = GOBO_NAMES(GOBO_RAYS_GLOBALS, "environment")));

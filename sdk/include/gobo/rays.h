@@ -1,5 +1,5 @@
 /* The C side of <gobo/rays.glsl>, with which a compute shader traces rays against the scene.
- * C only. Nothing here is ABI but the names. */
+ * C or C++20. Nothing here is ABI but the names. */
 #ifndef GOBO_RAYS_H
 #define GOBO_RAYS_H
 
@@ -23,8 +23,7 @@ enum {
 };
 
 /* The shaders NAME_plain.comp, NAME_textured.comp and NAME_hardware.comp, in that order. */
-#define GOBO_RAY_SHADERS(name)                                                                     \
-    ((const gobo_shader *const[]){&name##_plain_comp, &name##_textured_comp, &name##_hardware_comp})
+#define GOBO_RAY_SHADERS(name) &name##_plain_comp, &name##_textured_comp, &name##_hardware_comp
 
 /* [record] Adds a ray_scene sub-task, unless the graph has had such a task. False if the scene is
  * too large for rays, or the device cannot give shaders its triangles. */
@@ -35,11 +34,14 @@ static inline bool gobo_prepare_rays(gobo_task *task)
     return task->graph->find_global(task, "ray_triangles") != 0;
 }
 
-/* [record] Gives a pass the one of `shaders` that suits, with the rest of `desc`. Its `constants`
- * start at GOBO_RAY_CONSTANT. Those before let the shader leave out what the scene does not have.
+/* [record] Gives a pass the one of three shaders that suits, with the rest of `desc`. Its
+ * `constants` start at GOBO_RAY_CONSTANT. Those before let the shader leave out what the scene does
+ * not have.
  */
 static inline gobo_pipeline gobo_add_ray_pipeline(gobo_task *task, gobo_pass pass,
-                                                  const gobo_shader *const *shaders,
+                                                  const gobo_shader *plain,
+                                                  const gobo_shader *textured,
+                                                  const gobo_shader *hardware,
                                                   const gobo_pipeline_desc *desc)
 {
     gobo_resource structures = task->graph->find_global(task, GOBO_RAYS_STRUCTURES);
@@ -55,9 +57,9 @@ static inline gobo_pipeline gobo_add_ray_pipeline(gobo_task *task, gobo_pass pas
     chosen.constant_count = GOBO_RAY_CONSTANT;
     for (uint32_t i = 0; i < desc->constant_count && i < GOBO_RAY_CONSTANTS; i++)
         constants[chosen.constant_count++] = desc->constants[i];
-    chosen.compute = shaders[structures                                   ? GOBO_RAYS_HARDWARE
-                             : task->graph->find_global(task, "ray_maps") ? GOBO_RAYS_PLAIN
-                                                                          : GOBO_RAYS_TEXTURED];
+    chosen.compute = structures                                   ? hardware
+                     : task->graph->find_global(task, "ray_maps") ? plain
+                                                                  : textured;
     return task->gpu->add_pipeline(task, pass, &chosen);
 }
 

@@ -48,7 +48,8 @@ uint gobo_probe_row(uint key, uint collisions)
     return ((key >> (32u - gobo_probes.table_bits)) + collisions) & ((1u << gobo_probes.table_bits) - 1u);
 }
 
-// x: the key. y: the probe's number. z: a float, how ripe its light is. Zeros if there is none.
+// x: the key. y: the probe's number. z: two halves: how ripe its light is, and how like that of
+// the probes around it. Zeros if there is none.
 uvec3 gobo_find_probe(uint key)
 {
     uvec3 row;
@@ -61,10 +62,12 @@ uvec3 gobo_find_probe(uint key)
 
 // From 1 down to nearly 0, as a point lies further behind what a probe sees in its direction.
 // `offset` leads from the probe to the point, in spacings. A plane that faces much as the point's
-// `normal` does is likely to be its own curved surface, and is judged less strictly.
-float gobo_probe_sees(uint probe, vec3 offset, vec3 normal)
+// `normal` does is likely to be its own curved surface, and is judged less strictly. So is a probe
+// whose light is `alike` with its neighbours', since a hard edge would show more than its leak.
+float gobo_probe_sees(uint probe, vec3 offset, vec3 normal, float alike)
 {
-    const float STRICT = 0.006, LENIENT = 0.06, CORNER_REACH = 6.0;
+    const float STRICT = 0.006, LENIENT = 0.04, SOFT = 0.25, CORNER_REACH = 6.0;
+    const float MARGIN = 0.02; // for walls with no thickness
     vec2 map = offset.xz / max(abs(offset.x) + abs(offset.y) + abs(offset.z), 1e-9);
     if (offset.y < 0.0)
         map = (1.0 - abs(map.yx)) * mix(vec2(1.0), vec2(-1.0), lessThan(map, vec2(0.0)));
@@ -75,9 +78,10 @@ float gobo_probe_sees(uint probe, vec3 offset, vec3 normal)
         uint at = first + (i & 1u) + (i >> 1u) * GOBO_PLANES_ACROSS;
         uvec4 row = gobo_probes.rows[at / 2u];
         vec4 plane = vec4(unpackSnorm2x16(at % 2u == 0u ? row.x : row.z), unpackSnorm2x16(at % 2u == 0u ? row.y : row.w));
-        vec2 shares = min(CORNER_REACH * (1.0 - abs(fract(map) - vec2(i & 1u, i >> 1u))), 1.0);
-        float softness = mix(STRICT, LENIENT, clamp(2.0 * dot(plane.xyz, normal) - 0.5, 0.0, 1.0));
-        depth = max(depth, -dot(plane, vec4(offset, GOBO_PLANE_REACH)) * shares.x * shares.y / softness);
+        vec2 shares = min(mix(CORNER_REACH, 1.5, alike) * (1.0 - abs(fract(map) - vec2(i & 1u, i >> 1u))), 1.0);
+        float own = clamp(2.0 * dot(plane.xyz, normal) - 0.5, 0.0, 1.0);
+        float behind = MARGIN * (1.0 - max(own, alike)) - dot(plane, vec4(offset, GOBO_PLANE_REACH));
+        depth = max(depth, behind * shares.x * shares.y / (mix(STRICT, LENIENT, own) + SOFT * alike * alike));
     }
     float seen = 1.0 / (1.0 + depth * depth);
     return seen * seen * seen;
@@ -127,17 +131,20 @@ float gobo_gather_probes(gobo_probe_point point, float level, int lattices, out 
     for (int i = 0; i < lattices && left > NEGLIGIBLE; i++, wanted = 1.0) {
         int lattice = int(floor(level)) + i;
         gobo_surroundings own = gobo_surroundings(mat3x4(0.0), mat3x4(0.0));
+        // On a coarser lattice, a wall would pass for the point's own surface.
+        vec3 own_normal = point.normal * max(1.0 - 0.6 * (float(lattice) - floor(gobo_probe_level(point.position))), 0.0);
         float total = 1e-20, ripe = 0.0;
         for (int index = 0; index < 8; index++) {
             gobo_probe_corner corner = gobo_corner_probe(point, lattice, index);
             if (corner.weight == 0.0)
                 continue;
             uvec3 row = gobo_find_probe(gobo_probe_key(corner.cell, lattice));
-            float weight = corner.weight * uintBitsToFloat(row.z) * gobo_probe_sees(row.y, corner.offset, point.normal);
+            vec2 state = unpackHalf2x16(row.z);
+            float weight = corner.weight * state.x * gobo_probe_sees(row.y, corner.offset, own_normal, state.y);
             if (weight > 0.0)
                 gobo_add_probe(own, row.y, weight);
             total += weight;
-            ripe += weight * uintBitsToFloat(row.z);
+            ripe += weight * state.x;
         }
         float share = left * wanted * (ripe / total) * min(total / ENOUGH, 1.0);
         sum.along += own.along * (share / total);

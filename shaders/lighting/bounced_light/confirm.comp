@@ -16,7 +16,7 @@ void main()
         if (number == GOBO_EYE_PROBE)
             continue;
         atomicMax(probes[number].wanted, LIFETIME);
-        if (gobo_probe_sees(number, corner.offset, it.normal) > SEEN)
+        if (gobo_probe_sees(number, corner.offset, it.normal, 0.0) > SEEN)
             atomicMax(probes[number].used, LIFETIME);
     }
 }

@@ -23,7 +23,7 @@ void main()
     probes[number].wanted--;
     probes[number].used = max(probes[number].used, 1u) - 1u;
     gobo_probes.rows[row].y = number;
-    gobo_probes.rows[row].z = floatBitsToUint(probes[number].ripeness);
+    gobo_probes.rows[row].z = probes[number].state;
     if (probes[number].surveyed != objects_version && ((key >> 16u) + batch) % SURVEY_EVERY == 0u)
         lists[FIRST_SURVEY + atomicAdd(surveys, 1u)] = number;
 }

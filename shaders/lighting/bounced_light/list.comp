@@ -11,7 +11,7 @@ void main()
         lists[FIRST_TRACE + atomicAdd(traces, 1u)] = number;
     } else if (probes[number].wanted != 0u) {
         probes[number].batches = 0u;
-        probes[number].ripeness = 0.0;
+        probes[number].state = 0u;
         gobo_probes.rows[probes[number].row].z = 0u;
     }
 }

@@ -32,7 +32,7 @@ struct probe {
     uint used;     // and for how many it is traced, since a point that it lights can see it
     uint batches;  // a bit for each that it holds
     uint surveyed; // the objects_version of its planes
-    float ripeness;
+    uint state;    // as in its row
     mat3x4 mean[2]; // as in gobo_surroundings
 };
 

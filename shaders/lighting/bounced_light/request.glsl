@@ -19,7 +19,7 @@ void add_probe(ivec3 cell, int level)
     probes[number].row = row;
     probes[number].wanted = LIFETIME;
     probes[number].batches = 0u;
-    probes[number].ripeness = 0.0;
+    probes[number].state = 0u;
     gobo_probes.rows[row].y = number;
     lists[FIRST_SURVEY + atomicAdd(surveys, 1u)] = number;
 }
