@@ -141,7 +141,11 @@ const gobo_type *gobo_build_type_for(gobo_build *build, const gobo_entry *entry)
                         type->library->plugin.version);
     if (type)
         return type;
-    if (entry->plugin)
+    if (entry->plugin && !gobo_catalog_meets(build->catalog, entry->plugin, NULL) &&
+        !gobo_catalog_has_refusals(build->catalog))
+        gobo_error_as(&why, UNKNOWN_NAME, "it needs %s; 'gobo install' adds a plugin",
+                      describe_need(entry).message);
+    else if (entry->plugin)
         gobo_error_prepend(&why, "it needs %s; ", describe_need(entry).message);
     /* A swap that would take away the type of a task that works is still refused. */
     if (build->runtime->passes_missing && (!before || before->type->stands_in)) {

@@ -107,6 +107,14 @@ bool gobo_catalog_meets(const gobo_catalog *catalog, const char *requirement, go
     return gobo_error_as(why, MISSING, "is not installed" ADD_A_FOLDER);
 }
 
+bool gobo_catalog_has_refusals(const gobo_catalog *catalog)
+{
+    for (uint32_t i = 0; i < catalog->owner->found.count; i++)
+        if (is_refused(catalog, &catalog->owner->found.items[i]))
+            return true;
+    return false;
+}
+
 bool gobo_catalog_is_bundled(const gobo_catalog *catalog, const gobo_library *library)
 {
     const gobo_module *module = gobo_catalog_module(catalog, library->path);

@@ -55,6 +55,8 @@ const gobo_type *gobo_catalog_find(const gobo_catalog *catalog, const char *id, 
 /* Whether the catalog has the plugin of a requirement, "NAME" or "NAME >= VERSION". If not, `why`
  * has words that can follow "which". */
 bool gobo_catalog_meets(const gobo_catalog *catalog, const char *requirement, gobo_error *why);
+/* Whether any library was skipped at the start, and has not been loaded since. */
+bool gobo_catalog_has_refusals(const gobo_catalog *catalog);
 /* Whether a library comes with the program: from the install's own folder, or linked in. */
 bool gobo_catalog_is_bundled(const gobo_catalog *catalog, const gobo_library *library);
 

@@ -298,14 +298,16 @@ static int render(const gobo_options *options)
     sequence run = {.options = options};
     gobo_error error;
     gobo_console_catch_interrupts();
-    bool resumes = gobo_graph_is_kept(gobo_recovery_journal(options->recovery));
+    /* Then even a first picture that fails can still be mended. */
+    bool is_lenient =
+        options->project || gobo_graph_is_kept(gobo_recovery_journal(options->recovery));
     bool ok = gobo_session_open(&run.session, options, NULL, &error) &&
               choose_range(&run, &error) && gobo_outputs_open(&run.outputs, &run.session, &error) &&
               gobo_session_build(&run.session, &error);
     if (ok)
         gobo_session_checkpoint(&run.session);
-    ok = ok && (resumes || render_all(&run, &error)) &&
-         (!options->watch || watch(&run, resumes ? GOBO_POLL_CHANGED : 0, &error));
+    ok = ok && (is_lenient || render_all(&run, &error)) &&
+         (!options->watch || watch(&run, is_lenient ? GOBO_POLL_CHANGED : 0, &error));
     gobo_recovery_end(options->recovery, ok ? NULL : &error);
     ok &= gobo_trace_finish(&run.trace, &run.session, ok ? &error : NULL);
     gobo_session_close(&run.session);

@@ -104,7 +104,7 @@ void gobo_progress_step(gobo_progress *progress, const char *what, int32_t numbe
     if (++progress->done == 1)
         progress->start_ms = now;
     if (now - progress->start_ms < STATUS_MS) {
-        gobo_progress_say("%s %d", what, number);
+        gobo_progress_say("%s %d, and compiling what it needs", what, number);
         return;
     }
     double step_ms = (now - progress->start_ms) / (double)(progress->done - 1);

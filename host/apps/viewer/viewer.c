@@ -273,8 +273,8 @@ static bool survive(gobo_viewer *viewer, gobo_error *error)
 {
     gobo_stats stats = {.size = sizeof stats};
     gobo_renderer_stats(viewer->session.renderer, &stats);
-    if (viewer->frame == 1 || stats.validation_messages || gobo_error_is_lost_device(error) ||
-        !gobo_renderer_finish(viewer->session.renderer, error))
+    if ((viewer->frame == 1 && !viewer->session.workshop) || stats.validation_messages ||
+        gobo_error_is_lost_device(error) || !gobo_renderer_finish(viewer->session.renderer, error))
         return false;
     viewer->playing = false;
     if (strcmp(viewer->notice.message, error->message) != 0)
