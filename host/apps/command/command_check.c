@@ -29,9 +29,11 @@ static void print_verdict(void *sum, const char *title, uint32_t verdict, const 
     static const char *const words[] = {
         [GOBO_CHECK_PASSED] = "PASS", [GOBO_CHECK_FAILED] = "FAIL", [GOBO_CHECK_SKIPPED] = "SKIP"};
     count(sum, title, verdict, why);
+    const char *unspoken = ((const gobo_tally *)sum)->unspoken;
+    if (unspoken && strlen(title) < strlen(unspoken))
+        title = "the folder";
     gobo_error line;
     gobo_error_format(&line, "%s%s%s", title, *why->message ? ": " : "", why->message);
-    const char *unspoken = ((const gobo_tally *)sum)->unspoken;
     for (char *at; unspoken && (at = strstr(line.message, unspoken));)
         memmove(at, at + strlen(unspoken), strlen(at + strlen(unspoken)) + 1);
     for (char *c = line.message; *c; c++)
@@ -211,7 +213,8 @@ bool gobo_survey_run(gobo_survey *state, gobo_error *error)
     gobo_progress_rest();
     unsigned passed = state->sum.counts[GOBO_CHECK_PASSED];
     unsigned failed = state->sum.counts[GOBO_CHECK_FAILED];
-    if (passed + failed && (options->command == GOBO_COMMAND_CHECK || passed + failed > 1))
+    if (passed + failed &&
+        (options->command == GOBO_COMMAND_CHECK || (passed + failed > 1 && !options->quiet)))
         printf("%u passed, %u failed\n", passed, failed);
     if (gobo_console_interrupted())
         return gobo_error_as(error, OTHER, "interrupted");

@@ -316,7 +316,7 @@ static bool list_one(const gobo_plugins *plugins, const gobo_options *options, g
             return list_effect(options, error);
         if (gobo_may_name_effect(name) && list_effect(options, error))
             return true;
-        if (gobo_error_code(error) != GOBO_ERROR_DUPLICATE)
+        if (gobo_error_code(error) == GOBO_ERROR_NOT_FOUND)
             *error = unknown;
         return *gobo_extension_of(name) && gobo_error_prefix(error, "there is no file %s; ", name);
     }
