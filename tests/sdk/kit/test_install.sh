@@ -46,7 +46,7 @@ paints "255 0 0 255" --graph named.json
 
 # One that reads no picture runs alone, as its file would.
 mkdir "$home/plain"
-echo 'void main() { result_store(gobo_pixel(), vec4(1, 1, 0, 1)); }' >"$home/plain/plain.glsl"
+echo 'void mainImage(out vec4 color, vec2 place) { color = vec4(1); }' >"$home/plain/plain.glsl"
 "$gobo" graph --add plain --size 1x1 >log
 ! grep -q tonemap log || fail "a generator got the demo"
 quietly "$gobo" uninstall plain
