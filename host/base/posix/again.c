@@ -4,6 +4,7 @@
 #include "base/folder.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -46,6 +47,18 @@ const char *gobo_process_take_note(gobo_arena *arena)
     return note;
 }
 
+/* If the program has been built or installed again meanwhile, that is the new one. */
+static const char *own_path(gobo_arena *arena)
+{
+    static const char replaced[] = " (deleted)";
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    ssize_t stem = length - (ssize_t)strlen(replaced);
+    if (stem > 0 && memcmp(path + stem, replaced, strlen(replaced)) == 0)
+        length = stem;
+    return length > 0 ? gobo_arena_print(arena, "%.*s", (int)length, path) : NULL;
+}
+
 /* Interrupts wait until the child's id is known. */
 static pid_t start(const char *const *arguments)
 {
@@ -83,8 +96,7 @@ bool gobo_process_run_again(const char *const *arguments, const char *note, gobo
     gobo_arena arena = {0};
     const char **all = GOBO_NEW(&arena, const char *, count + 2);
     pid_t child = -1;
-    if (all && (all[0] = gobo_path_resolve(&arena, "/proc/self/exe")) &&
-        setenv(GOBO_NOTE_VARIABLE, note, 1) == 0) {
+    if (all && (all[0] = own_path(&arena)) && setenv(GOBO_NOTE_VARIABLE, note, 1) == 0) {
         memcpy(all + 1, arguments, count * sizeof *all);
         child = relay.interrupted ? 0 : start(all);
         unsetenv(GOBO_NOTE_VARIABLE);

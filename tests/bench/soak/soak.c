@@ -30,9 +30,10 @@ enum {
 #define MOST_GROWTH 1.25 /* of the peak, from the first half of the run to the second */
 
 typedef struct lane {
-    uint32_t good;           /* the last good version */
-    uint32_t written, fault; /* the build in its file; 0 once that has had its outcome */
-    bool is_doomed;          /* that build runs, and will crash */
+    uint32_t good;    /* the last good version */
+    uint32_t written; /* the version in its file; 0 once that has had its outcome */
+    uint32_t fault;   /* of that build */
+    bool is_doomed;   /* that build runs, and will crash */
 } lane;
 
 typedef struct marks {
@@ -126,7 +127,7 @@ static void keep(soak *self)
 static void count(soak *self, lane *done, uint32_t *outcomes)
 {
     account *it = &self->it;
-    *done = (lane){done->good};
+    *done = (lane){done->good, .fault = done->fault};
     ++*outcomes;
     uint64_t all = it->taken + it->refused + it->crashed;
     if (all % GOBO_MAX(self->swaps / (PARTS * SAMPLES_PER_PART), 1) == 0)
@@ -153,7 +154,7 @@ static bool look(soak *self, const marks *expected)
             one->good = version;
             count(self, one, &self->it.taken);
         }
-        one->is_doomed |= version == one->written && one->fault == LANE_CRASHES_LATER;
+        one->is_doomed |= version && version == one->written && one->fault == LANE_CRASHES_LATER;
         uint32_t due = one->is_doomed ? one->written : one->good;
         ok = (version == due && mark == expected->of[i]) ||
              gobo_error_as(&self->error, OTHER,
@@ -187,7 +188,8 @@ static bool note_refusal(soak *self)
     lane *one = name ? &self->it.lanes[name[strlen("/lane_")] - '0'] : NULL;
     if (!one || one->fault == LANE_SOUND || one->fault == LANE_CRASHES_LATER)
         return gobo_error_as(&self->error, OTHER, "%s", stats.last_refusal);
-    count(self, one, &self->it.refused);
+    if (one->written) /* a new process refuses again what the last one has */
+        count(self, one, &self->it.refused);
     return true;
 }
 
