@@ -289,8 +289,10 @@ static void place_outer(group *it)
 {
     gobo_subgraph *subgraph = it->subgraph;
     const gobo_entry *first = it->first->entry;
-    for (const gobo_entry *entry = it->live->document->entries.items; entry <= it->place; entry++)
-        subgraph->stage = entry->type ? subgraph->stage : entry->name;
+    const gobo_document *running = it->live->document;
+    for (uint32_t i = 0; i < running->entries.count && &running->entries.items[i] <= it->place; i++)
+        if (!running->entries.items[i].type)
+            subgraph->stage = running->entries.items[i].name;
     subgraph->has_priority = true;
     subgraph->priority = first->has_priority ? first->priority : it->first->type->vtable.priority;
     it->outer.stage = it->stage ? it->stage->name : NULL;

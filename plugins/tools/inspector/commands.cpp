@@ -202,10 +202,12 @@ void draw_toolbar(Panels &panels, Model &model)
     for (const Command &command : commands()) {
         if (!command.button)
             continue;
-        ImGui::BeginDisabled(!can_run(command, panels, model));
-        if (toggle_button(command.button, command.key == 'B' && panels.wipe.wanted))
+        // A disabled button would let the diagram show through.
+        const bool can = can_run(command, panels, model);
+        ImGui::PushStyleColor(ImGuiCol_Text, can ? COLOR_TEXT : faded(COLOR_DIM, 0.5f));
+        if (toggle_button(command.button, command.key == 'B' && panels.wipe.wanted) && can)
             command.run(panels, model);
-        ImGui::EndDisabled();
+        ImGui::PopStyleColor();
         tooltip((std::string(command.label) + "   " + command.shortcut).c_str());
         ImGui::SameLine();
     }

@@ -11,7 +11,7 @@ namespace
 
 constexpr float COLUMN_GAP = 20, BOX_GAP = 12, LINE_GAP = 56;
 constexpr size_t MOST_IN_COLUMN = 2;
-constexpr float LONGEST_SINGLE_LINE = 3400, LINE_HEIGHT = 190, SHAPE = 4.5f; // width over height
+constexpr float LONGEST_SINGLE_LINE = 3400, LINE_HEIGHT = 190, SHAPE = 6; // width over height
 constexpr int CURVE_STEPS = 16;
 
 struct Column {
