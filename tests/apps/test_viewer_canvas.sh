@@ -26,6 +26,14 @@ is 255
 xdotool key ctrl+z
 is 188
 
+# A double-click on the wire from 'back' puts a task into it, and Delete closes the gap.
+xdotool mousemove 371 452 click --repeat 2 --delay 50 1 type dim
+xdotool key Return
+is 137
+xdotool key Delete
+is 188
+pick 3
+
 # The wipe, whose edge is dragged.
 xdotool key b
 is 255 100

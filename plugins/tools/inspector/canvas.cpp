@@ -151,6 +151,18 @@ void press_box(Panels &panels, Model &model, const Box &box, const Viewport &vie
     panels.canvas.gesture = Canvas::MOVE;
 }
 
+// A short wire lies within the reach of its pins, so they stand for it.
+const Wire *pointed_wire(const Canvas &canvas, const Diagram &diagram)
+{
+    if (canvas.hovered.pin == NONE)
+        return canvas.wire == NONE ? nullptr : &diagram.wires[canvas.wire];
+    for (const Wire &wire : diagram.wires)
+        for (const Spot end : {wire.from, wire.to})
+            if (end.box == canvas.hovered.box && end.pin == canvas.hovered.pin)
+                return &wire;
+    return nullptr;
+}
+
 void press(Panels &panels, Model &model, const Diagram &diagram, const Viewport &view)
 {
     Canvas &canvas = panels.canvas;
@@ -160,6 +172,9 @@ void press(Panels &panels, Model &model, const Diagram &diagram, const Viewport 
     panels.timeline.has_key = false;
     if (!ImGui::IsMouseClicked(ImGuiMouseButton_Left))
         canvas.gesture = Canvas::PAN;
+    else if (const Wire *wire = pointed_wire(canvas, diagram);
+             wire && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+        open_search(panels, model, on_wire(model, diagram, *wire));
     else if (canvas.held.pin != NONE)
         canvas.gesture = Canvas::WIRE;
     else if (canvas.held.box != NONE && diagram.boxes[canvas.held.box].is_selectable())
@@ -167,9 +182,7 @@ void press(Panels &panels, Model &model, const Diagram &diagram, const Viewport 
     else if (!ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
         canvas.gesture = Canvas::BAND;
     else
-        open_search(panels, model,
-                    canvas.wire == NONE ? Insertion()
-                                        : on_wire(model, diagram, diagram.wires[canvas.wire]));
+        open_search(panels, model, {});
 }
 
 // The diagram is made anew in each frame, and the host learns of a move only at its end.

@@ -188,8 +188,8 @@ void draw_texture(TextureView &view, const Model &model, const gobo_input_area &
 void draw_memory(const Model &model);
 void draw_plugins(const Model &model);
 void draw_menus(Panels &panels, Model &model);
-void draw_choices(Model &model, uint32_t control);
-float lanes_height(const Model &model); // of the keys below the timeline's ruler
+void draw_choices(Model &model, uint32_t index); // of that control
+float lanes_height(const Model &model);          // of the keys below the timeline's ruler
 void draw_timeline(Panels &panels, Model &model);
 void draw_dialogs(Panels &panels, Model &model);
 void draw_search(Panels &panels, Model &model);
