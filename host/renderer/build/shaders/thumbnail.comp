@@ -11,7 +11,7 @@ GOBO_IMAGE(1, atlas)
 // As in previews.c.
 const uint COLOR = 0u, LIGHT = 1u, GREY = 2u, DEPTH = 3u, SIGNED = 4u;
 const int TAPS = 2; // along each side of a pixel
-const float EXPOSURE = 0.4;
+const float EXPOSURE = 0.8;
 const float DEPTH_CURVE = 0.6; // reversed depth is crowded near 0
 
 layout(push_constant) uniform Settings {
