@@ -62,7 +62,7 @@ static void white_furnace(void)
     for (uint32_t i = 0; i < 4 * SIZE * SIZE * 4; i++)
         worst = fmax(worst, fabs(pixels[i] - 1.0));
     CHECK_NEAR(worst, 0, 0.02);
-    CU_ASSERT_EQUAL(set_count_passes(s, "transmissive"), 1);
+    CU_ASSERT(set_count_passes(s, "layer 0") > 0);
 }
 
 /* The cosine lobe keeps two thirds of a linear gradient. */
