@@ -51,7 +51,7 @@ typedef struct preset {
 
 static const preset presets[] = {
     [QUALITY_LOW] = {6, 32, 13},
-    [QUALITY_MEDIUM] = {8, 96, 14},
+    [QUALITY_MEDIUM] = {8, 64, 14},
     [QUALITY_HIGH] = {12, 256, 15},
 };
 

@@ -81,7 +81,7 @@ vec3 follow(gobo_ray ray, float spacing, uvec2 seed, out bool escapes)
         weight *= mix(min(s.base_color, 1.0), vec3(1.0), 0.04 * s.specular * (1.0 - s.metallic));
         gobo_surroundings around;
         float known = 1.0 - gobo_gather_probes(gobo_probe_point(point.position, point.normal, ray.origin - point.position),
-                                               floor(gobo_probe_level(point.position)) + 1.0, 1, around);
+                                               floor(gobo_probe_level(point.position)), 2, around);
         light += weight * direct_light(point, known < SURE, 0.3 * spacing, uvec3(seed, segment + MOST_SEGMENTS));
         if (known >= SURE) {
             around = gobo_surroundings(around.along / known, around.against / known);

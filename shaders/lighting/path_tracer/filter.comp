@@ -29,7 +29,7 @@ vec4 light_at(ivec2 pixel)
 
 void main()
 {
-    const float DEVIATIONS = 3.0, NORMAL_SHARPNESS = 24.0;
+    const float DEVIATIONS = 4.0, NORMAL_SHARPNESS = 10.0;
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     vec4 albedo = albedo_sums_load(pixel), own = light_at(pixel);
     vec3 normal = normal_sums_load(pixel).xyz / albedo.a;
@@ -43,9 +43,10 @@ void main()
         ivec2 offset = ivec2(i % 3, i / 3) - 1, other = pixel + offset * stride;
         vec4 light = light_at(other);
         vec3 turn = normal_sums_load(other).xyz / albedo_sums_load(other).a - normal;
-        // The same from either side, so that no light is lost.
-        float noise = DEVIATIONS * denoise * sqrt(0.5 * (variance + light.a)) + 1e-20;
-        float weight = exp(-abs(gobo_luminance(light.rgb - own.rgb)) / noise - NORMAL_SHARPNESS * dot(turn, turn)) /
+        // Nearly the same from either side, so that light is neither lost nor gained.
+        float noise = DEVIATIONS * denoise * sqrt(0.5 * (variance + own.a + light.a)) + 1e-20;
+        float apart = min(abs(gobo_luminance(light.rgb - own.rgb)) / noise, 10.0);
+        float weight = exp(-apart * apart - NORMAL_SHARPNESS * dot(turn, turn)) /
                        float(4 << abs(offset.x) + abs(offset.y));
         weight *= float(i != 4 && denoise > 0.0 && other == clamp(other, ivec2(0), result_size() - 1));
         sum += vec4(light.rgb * weight, light.a * weight * weight);

@@ -132,7 +132,9 @@ path follow(gobo_ray ray, float width, float spread, ivec2 seed, vec2 first_rand
 
         chances c = chances_of(s, b);
         int serial = 4 * int(bounce);
-        it.light.rgb += weight * direct_light(s, b, c, point, seed, serial + 1);
+        gobo_surface lit = s; // a shadow ray has taken light through this glass already, unless the eye sees it
+        lit.transmission *= float(is_straight);
+        it.light.rgb += weight * direct_light(lit, b, c, point, seed, serial + 1);
         vec3 random = gobo_white_noise(seed, serial + 3), toward;
         random.xy = bounce == 0u ? first_random : random.xy;
         if (random.z >= 1.0 - c.transmitted) {
