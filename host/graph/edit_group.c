@@ -290,7 +290,7 @@ static void place_outer(group *it)
     gobo_subgraph *subgraph = it->subgraph;
     const gobo_entry *first = it->first->entry;
     const gobo_document *running = it->live->document;
-    for (uint32_t i = 0; i < running->entries.count && &running->entries.items[i] <= it->place; i++)
+    for (ptrdiff_t i = 0; i <= it->place - running->entries.items; i++)
         if (!running->entries.items[i].type)
             subgraph->stage = running->entries.items[i].name;
     subgraph->has_priority = true;
