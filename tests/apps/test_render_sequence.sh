@@ -77,6 +77,7 @@ equal "$(identify -format %wx%h copy.png)" 3x2
 picture 255,0,0 sky.png 8x4
 "$gobo" render "$here/blocks.gltf" --eye 0,9,0 --target 0,20,1 --size 2x2 --set shadows.size=256 \
     --warmup 0 --env sky.png --watch -o sky_view.png &
+watching=$! # a process substitution changes $!
 is_mostly() {
     local rgb
     [[ -e sky_view.png ]] && read -ra rgb < <(pixel sky_view.png) && ((rgb[$1] > rgb[2 - $1] + 30))
@@ -84,5 +85,5 @@ is_mostly() {
 eventually is_mostly 0
 picture 0,0,255 sky.png 8x4
 eventually is_mostly 2
-kill -INT $!
-wait $!
+kill -INT $watching
+wait $watching

@@ -7,7 +7,7 @@ source=$(cd "$(dirname "$0")/../.." && pwd)
 build=$source/build-fuzz
 seconds=${1:-60}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(fuzz_gltf fuzz_graph_file fuzz_journal fuzz_picture)
+[ ${#targets[@]} -gt 0 ] || targets=(fuzz_gltf fuzz_graph_file fuzz_journal fuzz_options fuzz_picture)
 
 flags="-O1 -g -fsanitize=address,fuzzer-no-link"
 CC=clang CXX=clang++ CFLAGS=$flags CXXFLAGS=$flags cmake -S "$source" -B "$build" \

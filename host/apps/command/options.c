@@ -584,6 +584,16 @@ bool gobo_options_parse(gobo_options *options, char **argv, gobo_error *error)
            (options->command != GOBO_COMMAND_RENDER || check_outputs(options, error));
 }
 
+void gobo_options_free(gobo_options *options)
+{
+    gobo_words *lists[] = {&options->outputs,       &options->add,     &options->wire,
+                           &options->set,           &options->disable, &options->enable,
+                           &options->inputs,        &options->allow,   &options->plugins,
+                           &options->codec_options, &options->keys,    &options->layers};
+    for (uint32_t i = 0; i < sizeof lists / sizeof(gobo_words *); i++)
+        free(lists[i]->items);
+}
+
 int gobo_options_run(gobo_command command, int argc, char **argv,
                      int (*run)(const gobo_options *options))
 {
@@ -594,12 +604,7 @@ int gobo_options_run(gobo_command command, int argc, char **argv,
         fprintf(stderr, "gobo: %s (see 'gobo %s --help')\n", error.message, argv[0]);
     else
         status = options.help ? print_help(command, argv[0]) : run(&options);
-    gobo_words *lists[] = {&options.outputs,       &options.add,     &options.wire,
-                           &options.set,           &options.disable, &options.enable,
-                           &options.inputs,        &options.allow,   &options.plugins,
-                           &options.codec_options, &options.keys,    &options.layers};
-    for (uint32_t i = 0; i < sizeof lists / sizeof(gobo_words *); i++)
-        free(lists[i]->items);
+    gobo_options_free(&options);
     return status;
 }
 

@@ -58,6 +58,7 @@ typedef struct gobo_options {
 /* `options` starts as zeros but for its command. `argv` holds only arguments, and ends with NULL.
  */
 bool gobo_options_parse(gobo_options *options, char **argv, gobo_error *error);
+void gobo_options_free(gobo_options *options);
 
 /* Parses the arguments and calls `run`, unless they are wrong or ask for help. Returns the exit
  * status. */

@@ -17,7 +17,6 @@
 static const gobo_port ports[] = {
     [GOBO_EFFECT_SOURCE] = {.name = "source",
                             .doc = "The background",
-                            .fallback = "scene_color",
                             .formats = GOBO_FORMATS_COLOR},
     [GOBO_EFFECT_OUTPUT] = {.name = "output",
                             .doc = "The scene's light, over it",
