@@ -17,6 +17,9 @@ gobo_document *gobo_graph_file_read(const char *name_or_path, gobo_error *error)
 /* Reads the file of `edited` again, and carries over the changes that were made to `edited` since
  * it was read, such as those of a command line. Where both changed a value, `edited` wins. */
 gobo_document *gobo_graph_file_reread(const gobo_document *edited, gobo_error *error);
+/* Gives `fresh` the edits that lead from `base` to `edited`. False if memory runs out. */
+bool gobo_document_merge(gobo_document *fresh, const gobo_document *base,
+                         const gobo_document *edited);
 /* Text on the heap, with one line for each texture and task. Parameters are written as they are. */
 char *gobo_graph_file_text(const gobo_document *document, gobo_error *error);
 

@@ -110,6 +110,21 @@ static bool merge_textures(gobo_document *fresh, const gobo_document *base,
     return true;
 }
 
+bool gobo_document_merge(gobo_document *fresh, const gobo_document *base,
+                         const gobo_document *edited)
+{
+    gobo_names in_base = {0}, in_edited = {0};
+    bool ok = index_entries(&in_base, base) && index_entries(&in_edited, edited) &&
+              merge_entries(fresh, edited, &in_base, &in_edited) &&
+              merge_textures(fresh, base, edited) &&
+              merge_settings(&fresh->camera_keys, &base->camera_keys, &edited->camera_keys) &&
+              merge_settings(&fresh->view, &base->view, &edited->view) &&
+              merge_text(&fresh->output, base->output, edited->output);
+    gobo_names_free(&in_base);
+    gobo_names_free(&in_edited);
+    return ok;
+}
+
 gobo_document *gobo_graph_file_reread(const gobo_document *edited, gobo_error *error)
 {
     gobo_document *fresh = gobo_graph_file_read(edited->path, error);
@@ -117,19 +132,11 @@ gobo_document *gobo_graph_file_reread(const gobo_document *edited, gobo_error *e
         return NULL;
     gobo_document *base =
         gobo_graph_file_parse(edited->text, strlen(edited->text), edited->path, NULL);
-    gobo_names in_base = {0}, in_edited = {0};
-    if (!base || !index_entries(&in_base, base) || !index_entries(&in_edited, edited) ||
-        !merge_entries(fresh, edited, &in_base, &in_edited) ||
-        !merge_textures(fresh, base, edited) ||
-        !merge_settings(&fresh->camera_keys, &base->camera_keys, &edited->camera_keys) ||
-        !merge_settings(&fresh->view, &base->view, &edited->view) ||
-        !merge_text(&fresh->output, base->output, edited->output)) {
+    if (!base || !gobo_document_merge(fresh, base, edited)) {
         gobo_error_as(error, MEMORY, "%s: out of memory", edited->path);
         gobo_document_destroy(fresh);
         fresh = NULL;
     }
-    gobo_names_free(&in_base);
-    gobo_names_free(&in_edited);
     gobo_document_destroy(base);
     return fresh;
 }

@@ -126,6 +126,29 @@ static void a_refusal_ends_when_its_file_is_no_longer_used(void)
     host_stop(self);
 }
 
+/* One edit in each poll while the file is on its way, and so some after it has been read. */
+static void edits_during_a_reload_are_kept(void)
+{
+    host_prepare();
+    host *self = host_start("subject");
+    host_draw(self);
+    host_write_graph("subject", WIRED " ");
+    int edits = 0;
+    for (uint32_t news = 0; !(news & GOBO_POLL_CHANGED); gobo_sleep_ms(1)) {
+        if (news & GOBO_POLL_BUSY && edits < 20) {
+            char gain[16];
+            snprintf(gain, sizeof gain, "%g", ++edits / 32.0);
+            REQUIRE(gobo_graph_set_param(self->renderer, "task", "gain", gain, NULL));
+        }
+        news = gobo_renderer_poll(self->renderer);
+        REQUIRE(!(news & GOBO_POLL_REFUSED));
+    }
+    host_draw(self);
+    CU_ASSERT(edits > 0);
+    CHECK_NEAR(self->gain, edits / 32.0, 0);
+    host_stop(self);
+}
+
 /* The effect's first pass adds `step` to a persistent buffer, and its second shows `color`. */
 static void write_effect(const char *step, const char *color)
 {
@@ -200,5 +223,5 @@ static void the_program_follows_files_of_its_own(void)
 
 TEST_MAIN(TEST(any_of_many_files_makes_one_new_instance), TEST(a_listed_folder_counts_by_its_names),
           TEST(a_refusal_ends_when_its_file_is_no_longer_used),
-          TEST(an_effect_keeps_its_settings_and_feedback),
+          TEST(edits_during_a_reload_are_kept), TEST(an_effect_keeps_its_settings_and_feedback),
           TEST(the_program_follows_files_of_its_own))

@@ -2,6 +2,7 @@
  * builds are destroyed only here, between frames and while the build thread is idle. */
 #include "renderer/build/builder.h"
 
+#include "graph/graph_file.h"
 #include "graph/missing.h"
 #include "renderer/build/assemble.h"
 
@@ -217,7 +218,28 @@ void gobo_builder_withdraw(gobo_builder *builder)
     cancel_job(builder);
     forget_faults(builder);
     gobo_document_destroy(builder->proposal.document);
+    gobo_document_destroy(builder->proposal.base);
     builder->proposal = (gobo_proposal){0};
+}
+
+/* Brings the edits that were made since the proposal's file was read into its document. True if
+ * there were any. */
+static bool catch_up(gobo_proposal *proposal, const gobo_document *draft)
+{
+    if (!proposal->base || !gobo_text_equal(proposal->base->path, draft->path))
+        return false;
+    char *before = gobo_graph_file_text(proposal->base, NULL);
+    char *now = gobo_graph_file_text(draft, NULL);
+    gobo_document *base =
+        before && now && strcmp(before, now) != 0 ? gobo_document_copy(draft) : NULL;
+    free(before);
+    free(now);
+    if (!base)
+        return false;
+    gobo_document_merge(proposal->document, proposal->base, draft);
+    gobo_document_destroy(proposal->base);
+    proposal->base = base;
+    return true;
 }
 
 uint32_t gobo_builder_poll(gobo_builder *builder)
@@ -225,11 +247,15 @@ uint32_t gobo_builder_poll(gobo_builder *builder)
     gobo_builder_sweep(builder);
     if (!builder->proposal.done)
         return 0;
-    if (builder->job && builder->job->finished && builder->job->edits != builder->draft->edits)
+    bool finished = builder->job && builder->job->finished;
+    if (finished && (catch_up(&builder->proposal, builder->draft->document) ||
+                     builder->job->edits != builder->draft->edits)) {
         cancel_job(builder);
+        finished = false;
+    }
     gobo_error error;
     bool started = builder->job || start_job(builder, &builder->proposal, &error);
-    if (started && (!builder->job->finished || builder->job->edits != builder->draft->edits))
+    if (started && !finished)
         return GOBO_POLL_BUSY;
     bool built = started && finish_job(builder, &builder->proposal, &error);
     if (started && builder->faults)

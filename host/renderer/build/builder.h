@@ -10,6 +10,8 @@
 typedef struct gobo_proposal {
     const gobo_catalog *catalog; /* NULL: the modules' */
     gobo_document *document;     /* taken; NULL: the draft. On success it becomes the draft */
+    gobo_document
+        *base; /* taken, or NULL: the draft whose edits `document` has. It gets later ones too */
     /* Tasks that depend on one of these files get new instances. Each is spelled as in
      * gobo_instance's `files`. Borrowed until `done`. */
     const char *const *changed_files;

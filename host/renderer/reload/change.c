@@ -74,7 +74,10 @@ static gobo_outcome read_file(gobo_change *change, const gobo_watch *watch,
         if (!host->document->path || strcmp(host->document->path, watch->path) != 0)
             return GOBO_CHANGE_NEEDLESS;
         change->document = gobo_graph_file_reread(host->document, &change->why);
-        return change->document ? GOBO_CHANGE_ACCEPTED : GOBO_CHANGE_UNFINISHED;
+        if (!change->document)
+            return GOBO_CHANGE_UNFINISHED;
+        change->base_document = gobo_document_copy(host->document);
+        return change->base_document ? GOBO_CHANGE_ACCEPTED : out_of_memory(change);
     case GOBO_WATCH_SCENE:
         if (!host->scene_path)
             return GOBO_CHANGE_NEEDLESS;
@@ -243,6 +246,7 @@ gobo_outcome gobo_change_attempt(gobo_change *change)
     for (uint32_t i = change->modules.count; i < change->libraries.count; i++)
         gobo_module_discard(&change->libraries.items[i]);
     gobo_document_destroy(change->document);
+    gobo_document_destroy(change->base_document);
     gobo_scene_release(change->scene);
     free(change->libraries.items);
     free(change->modules.items);

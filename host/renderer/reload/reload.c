@@ -135,6 +135,7 @@ static gobo_step_state propose(gobo_reload *reload, void *argument)
         return GOBO_STEP_DONE;
     gobo_proposal proposal = {.catalog = change->modules.count ? change->catalog : NULL,
                               .document = change->document,
+                              .base = change->base_document,
                               .changed_files = change->task_files.items,
                               .changed_file_count = change->task_files.count,
                               .lenient = !change->document,
@@ -142,7 +143,7 @@ static gobo_step_state propose(gobo_reload *reload, void *argument)
                               .user = change};
     if (!gobo_builder_propose(&reload->renderer->builder, &proposal))
         return GOBO_STEP_WAITING;
-    change->document = NULL;
+    change->document = change->base_document = NULL;
     return GOBO_STEP_BUILDING;
 }
 

@@ -21,7 +21,7 @@ typedef struct gobo_change {
 
     GOBO_ARRAY(gobo_module_file) libraries;
     GOBO_ARRAY(const gobo_module *) modules;
-    gobo_document *document;
+    gobo_document *document, *base_document; /* as in gobo_proposal */
     gobo_paths task_files;
     gobo_scene *scene;
     const char *scene_path;
