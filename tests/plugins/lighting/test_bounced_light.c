@@ -25,8 +25,9 @@ static const char bounced[] =
     GRAPH("{'name': 'bounce', 'type': 'bounced_light'},"
           "{'name': 'shadows', 'type': 'shadow_map', 'params': {'size': 256, 'local_lights': 0}},"
           "{'name': 'scene', 'type': 'object_renderer', 'inputs': {'depth': 'depth'}}");
-static const char traced[] = GRAPH("{'name': 'scene', 'type': 'path_tracer',"
-                                   " 'params': {'samples': 4, 'denoise': 0, 'bounces': 32}}");
+static const char traced[] =
+    GRAPH("{'name': 'scene', 'type': 'path_tracer', 'inputs': {'source': 'color'},"
+          " 'params': {'samples': 4, 'denoise': 0, 'bounces': 32}}");
 
 static double uniform(vector direction)
 {
