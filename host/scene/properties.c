@@ -13,7 +13,7 @@ gobo_properties gobo_scene_properties(const gobo_scene *scene, uint32_t path, ui
     else if (path == GOBO_PATH_CAMERA)
         out.camera = scene->cameras.items[index];
     else
-        out.visible = !scene->nodes.items[index].hidden;
+        out.visible = scene->nodes.items[index].hidden ? 0.0f : 1.0f;
     return out;
 }
 
