@@ -52,11 +52,10 @@ uint gobo_probe_row(uint key, uint collisions)
 // the probes around it. Zeros if there is none.
 uvec3 gobo_find_probe(uint key)
 {
-    uvec3 row;
-    uint collisions = 0u;
-    do
+    // With a do-while loop, Mesa 22.3 loses the row of an invocation that leaves before the others.
+    uvec3 row = gobo_probes.rows[gobo_probe_row(key, 0u)].xyz;
+    for (uint collisions = 1u; row.x != key && row.x != 0u && collisions < GOBO_MOST_COLLISIONS; collisions++)
         row = gobo_probes.rows[gobo_probe_row(key, collisions)].xyz;
-    while (row.x != key && row.x != 0u && ++collisions < GOBO_MOST_COLLISIONS);
     return row.x == key ? row : uvec3(0u);
 }
 
