@@ -1,15 +1,17 @@
 #include <gobo/system.h>
 
-#include <windows.h>
+#include "base/win32/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
 #include <shellapi.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* A console handler has nowhere but a global to write. */
 static volatile LONG interrupted;
+static HANDLE passed_on;
 
 /* The arguments last as long as the process. */
 char **gobo_console_open(int *count, char **arguments)
@@ -46,14 +48,23 @@ static BOOL WINAPI note_interrupt(DWORD event)
            !InterlockedExchange(&interrupted, 1);
 }
 
+HANDLE gobo_win32_interrupt_event(DWORD process)
+{
+    char name[32];
+    snprintf(name, sizeof name, "gobo-interrupt-%lu", process);
+    return CreateEventA(NULL, TRUE, FALSE, name);
+}
+
 void gobo_console_catch_interrupts(void)
 {
+    if (!passed_on)
+        passed_on = gobo_win32_interrupt_event(GetCurrentProcessId());
     SetConsoleCtrlHandler(note_interrupt, TRUE);
 }
 
 bool gobo_console_interrupted(void)
 {
-    return interrupted != 0;
+    return interrupted || (passed_on && WaitForSingleObject(passed_on, 0) == WAIT_OBJECT_0);
 }
 
 bool gobo_console_read(void *bytes, size_t size, size_t *got, gobo_error *error)

@@ -14,6 +14,7 @@ enum {
     KEPT_OUTPUT = 1000,
     LONGEST_PATH = 32768,
     EXIT_PATIENCE_MS = 2000,
+    INTERRUPT_POLL_MS = 100,
 };
 
 #define FIRST_EXCEPTION_CODE 0x80000000u
@@ -352,7 +353,7 @@ static bool start_again(gobo_arena *arena, const char *const *arguments, const c
     return ok;
 }
 
-/* The child shares the console, and so gets Ctrl-C by itself. */
+/* An interrupt is passed on, since only one that is typed at a console reaches the child too. */
 bool gobo_process_run_again(const char *const *arguments, const char *note, gobo_ending *ending)
 {
     gobo_arena arena = {0};
@@ -363,8 +364,12 @@ bool gobo_process_run_again(const char *const *arguments, const char *note, gobo
     if (ok) {
         gobo_console_catch_interrupts();
         AssignProcessToJobObject(process.job, child.hProcess);
+        HANDLE interrupt = gobo_win32_interrupt_event(child.dwProcessId);
         ResumeThread(child.hThread);
-        WaitForSingleObject(child.hProcess, INFINITE);
+        while (WaitForSingleObject(child.hProcess, INTERRUPT_POLL_MS) == WAIT_TIMEOUT)
+            if (gobo_console_interrupted())
+                SetEvent(interrupt);
+        gobo_win32_close(interrupt);
         GetExitCodeProcess(child.hProcess, &status);
     }
     *ending = (gobo_ending){(int)status, gobo_console_interrupted()};

@@ -24,6 +24,9 @@ HANDLE gobo_win32_open(const char *path, DWORD access, DWORD sharing, DWORD crea
 /* Accepts NULL and INVALID_HANDLE_VALUE, and keeps the last error. */
 void gobo_win32_close(HANDLE handle);
 
+/* Setting this event makes gobo_console_interrupted true in the process with that ID. */
+HANDLE gobo_win32_interrupt_event(DWORD process);
+
 /* Sets "<format>: <what Windows calls `cause`>", and is false. */
 bool gobo_win32_fail(gobo_error *error, DWORD cause, const char *format, ...) GOBO_PRINTF(3, 4);
 /* The name of an exception code, or NULL if it is none that we know. */
