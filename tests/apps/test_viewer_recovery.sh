@@ -72,6 +72,8 @@ worker=$(pgrep -P "$viewer")
 kill -KILL "$viewer"
 has_ended() { [[ $(ps -o stat= -p "$worker") != [RSD]* ]]; }
 eventually has_ended
+# A process shows as ended before its last thread has let go of the journal.
+eventually flock -n state/gobo/unsaved/1 true
 
 # The edits are offered from any folder, with their history.
 fickle 2 sound

@@ -80,7 +80,8 @@ mlt() {
 
 mlt avformat:a.png length=20 out=5 -filter frei0r.gobo effect=clock.fs settings=gain:0.5
 alike out.raw clock.raw
-threads=3 mlt avformat:a.png length=20 out=5 -filter frei0r.gobo effect=clock.fs fps=25 name1=gain value1=0.375
+# On several threads, MLT's avformat producer sometimes fails to read a still picture.
+threads=3 mlt pixbuf:a.png length=20 out=5 -filter frei0r.gobo effect=clock.fs fps=25 name1=gain value1=0.375
 alike out.raw clock.raw
 
 mlt avformat:a.png length=20 out=4 -track avformat:b.png length=20 out=4 \
