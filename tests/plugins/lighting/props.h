@@ -36,4 +36,11 @@ void set_environment(set s, uint32_t width, double (*radiance)(vector direction)
 /* How many passes that ran in the latest frame have `part` in their name or their task's. */
 uint32_t set_count_passes(set s, const char *part);
 
+static inline void check_color(const float *pixel, double red, double green, double blue)
+{
+    CHECK_NEAR(pixel[0], red, 0.004);
+    CHECK_NEAR(pixel[1], green, 0.004);
+    CHECK_NEAR(pixel[2], blue, 0.004);
+}
+
 #endif

@@ -10,13 +10,6 @@ enum {
 
 static const vector origin = {0};
 
-static void check_color(const float *pixel, double red, double green, double blue)
-{
-    CHECK_NEAR(pixel[0], red, 0.004);
-    CHECK_NEAR(pixel[1], green, 0.004);
-    CHECK_NEAR(pixel[2], blue, 0.004);
-}
-
 static void blending_is_sorted_from_either_side(void)
 {
     gobo_scene_material panes[] = {unlit_material(0, 1, 0, 0.5f), unlit_material(1, 0, 0, 0.5f),

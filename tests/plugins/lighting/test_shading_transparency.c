@@ -11,13 +11,6 @@ enum {
 
 static const vector origin = {0};
 
-static void check_color(const float *pixel, double red, double green, double blue)
-{
-    CHECK_NEAR(pixel[0], red, 0.004);
-    CHECK_NEAR(pixel[1], green, 0.004);
-    CHECK_NEAR(pixel[2], blue, 0.004);
-}
-
 static gobo_scene_material glass(float red, float green, float blue)
 {
     gobo_scene_material material = plain_material(1, 0, 0);
