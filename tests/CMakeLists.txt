@@ -12,7 +12,7 @@ target_link_libraries(test_support PUBLIC gobo_static PkgConfig::CUNIT)
 function(gobo_register_test name)
     set(scratch ${PROJECT_BINARY_DIR}/scratch/${name})
     add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/in_scratch.sh ${scratch} ${ARGN})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
         "GOBO_BUILD=${PROJECT_BINARY_DIR};GOBO_SOURCE=${PROJECT_SOURCE_DIR};GOBO_PLUGIN_PATH=;XDG_DATA_HOME=${scratch}/.data;XDG_STATE_HOME=${scratch}/state;GOBO_PROGRESS=0")
 endfunction()
 

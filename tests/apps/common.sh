@@ -1,5 +1,6 @@
 # Shared by the tests that drive the command as a user does.
 set -euo pipefail
+trap 'echo "FAILED at line $LINENO, with status $?: $BASH_COMMAND" >&2' ERR
 
 here=$GOBO_SOURCE/tests/apps
 gobo=$GOBO_BUILD/bin/gobo
