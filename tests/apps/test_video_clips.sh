@@ -65,6 +65,10 @@ equal "$(probe sdr.mp4 v $tags)" "1:1 yuv420p10le tv bt709 bt709 bt709"
 ff "${pattern[@]}" -vf 'format=rgba,crop=31:17,colorchannelmixer=aa=0.6' -frames 2 -c:v png rgba.mov
 "$gobo" render --input rgba.mov --codec ffv1 -o rgba.mkv
 cmp <(samples rgba.mkv -pix_fmt rgba) <(samples rgba.mov) || fail "RGBA changed"
+for codec in libvpx libvpx-vp9; do
+    ff -i rgba.mov -c:v $codec -pix_fmt yuva420p -auto-alt-ref 0 alpha.webm
+    near 2 "$("$gobo" render --input alpha.webm --frames 0 --size 1x1 -o - | tail -c 1 | bytes)" 153
+done
 ff "${pattern[@]}" -vf format=rgb48be,gblur -frames 2 deep%d.png
 "$gobo" render --input deep%d.png --codec ffv1 -o deep.mkv
 near 1 "$(samples deep.mkv -pix_fmt gbrp16 | od -An -v -tu2)" \

@@ -9,9 +9,19 @@ enum {
     FALLBACK_RATE = 25,
 };
 
+/* Matroska keeps the alpha of VP8 and VP9 beside their frames, where only libvpx looks for it. */
+static const AVCodec *find_decoder(const AVStream *stream)
+{
+    enum AVCodecID id = stream->codecpar->codec_id;
+    if (av_dict_get(stream->metadata, "alpha_mode", NULL, 0) &&
+        (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9))
+        return avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+    return avcodec_find_decoder(id);
+}
+
 AVCodecContext *gobo_decoder_open(const AVStream *stream, gobo_error *error)
 {
-    const AVCodec *codec = avcodec_find_decoder(stream->codecpar->codec_id);
+    const AVCodec *codec = find_decoder(stream);
     AVCodecContext *decoder = codec ? avcodec_alloc_context3(codec) : NULL;
     if (!codec) {
         gobo_error_as(error, UNSUPPORTED, "FFmpeg has no decoder for '%s'",

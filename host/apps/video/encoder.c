@@ -233,8 +233,9 @@ static bool configure(const gobo_film_desc *desc, const AVOutputFormat *muxer,
 
 static bool open_codec(const gobo_film_desc *desc, AVCodecContext *encoder, gobo_error *error)
 {
+    const AVCodec *codec = encoder->codec; /* which a failure to open takes from `encoder` */
     AVDictionary *options = NULL;
-    bool ok = read_options(desc, encoder->codec, &options) || gobo_error_memory(error);
+    bool ok = read_options(desc, codec, &options) || gobo_error_memory(error);
     /* The flags of the container must outlive a user's. */
     int flags = encoder->flags;
     ok = ok &&
@@ -245,7 +246,7 @@ static bool open_codec(const gobo_film_desc *desc, AVCodecContext *encoder, gobo
         ok = gobo_error_as(error, UNKNOWN_NAME, "there is no option '%s'", unknown->key);
     av_dict_free(&options);
     return (ok && GOBO_AV(avcodec_open2(encoder, NULL, NULL), UNSUPPORTED, error)) ||
-           gobo_error_prefix(error, "%s: ", encoder->codec->name);
+           gobo_error_prefix(error, "%s: ", codec->name);
 }
 
 static bool add_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data,
