@@ -5,6 +5,7 @@
 #include <gobo/lighting.h>
 
 #include "ground.frag.h"
+#include "ground.vert.h"
 #include "shade.comp.h"
 #include "smooth.comp.h"
 #include "split.comp.h"
@@ -227,7 +228,8 @@ static gobo_status record(gobo_task *task)
     gobo_read(task, pass, 0, self->shade);
     for (uint32_t level = 0; level < LEVELS; level++)
         gobo_read(task, pass, 1 + level, blurred[level]);
-    gobo_add_pipeline(task, pass, .fragment = &ground_frag, .blend = GOBO_BLEND_OVER,
+    gobo_add_pipeline(task, pass, .vertex = &ground_vert, .fragment = &ground_frag,
+                      .flags = GOBO_RASTER_DEPTH_CLAMP, .blend = GOBO_BLEND_OVER,
                       .constants = &parts, .constant_count = 1,
                       .globals = GOBO_NAMES(GOBO_LIGHTING_GLOBALS),
                       .outputs = GOBO_NAMES("color", "normal", "velocity"));

@@ -15,7 +15,7 @@ const COLOR: u32 = 2;
 
 // At first it is in front of the demo's camera.
 const PARAMS: [Param; 3] = [
-    Param::new(GOBO_PARAM_VECTOR, "centre", "0,2.6,19.5", "Where it is in the scene")
+    Param::new(GOBO_PARAM_VECTOR, "centre", "0,2.6,19.5", "Where it is; at first, in the demo's hall")
         .flags(GOBO_PARAM_POSITION),
     Param::new(GOBO_PARAM_FLOAT, "radius", "1.5", "How far it reaches").range(0.001, 1000.0),
     Param::new(GOBO_PARAM_COLOR, "color", "0.9,0.3,0.1", "Its base colour"),

@@ -20,8 +20,8 @@ enum {
 
 static const gobo_param params[] = {
     {.name = "centre",
-     .doc = "Where it is in the scene",
-     .initial = "0,2.6,19.5", /* in front of the demo's camera */
+     .doc = "Where it is; at first, in the demo's hall",
+     .initial = "0,2.6,19.5",
      .type = GOBO_PARAM_VECTOR,
      .flags = GOBO_PARAM_POSITION},
     {.name = "radius", .doc = "How far it reaches", .initial = "1.5", .min = 0.001, .max = 1000},

@@ -43,18 +43,38 @@ vec2 motion_of(vec4 point)
     return min(now.w, before.w) > 0.0 ? 0.5 * (now.xy / now.w - before.xy / before.w) : vec2(0.0);
 }
 
+// Where the floor is seen at a place in the picture; w is 0 if it is not.
+vec4 floor_at(vec2 place)
+{
+    vec3 start = gobo_world_position(place, 1.0), ray = gobo_view_ray(place);
+    return start.y > centre.y && ray.y < 0.0 ? vec4(start + ray * ((centre.y - start.y) / ray.y), 1.0) : vec4(0.0);
+}
+
+// The mean over a pixel. Without jitter, nothing else would smooth the edges of the shadows. No tap
+// is above the pixel's middle, where it could lie under an object that stands there, in the dark.
+void find_mean_light(vec2 pixel_size, out vec3 lit, out vec3 open)
+{
+    int taps = gobo_camera.jitter == vec4(0.0) ? 4 : 1;
+    vec2 offset = taps > 1 ? vec2(0.125, 0.375) : vec2(0.0), middle = vec2(0.0, offset.y);
+    lit = open = vec3(0.0);
+    for (int i = 0; i < taps; i++, offset = vec2(-offset.y, offset.x)) {
+        vec4 point = floor_at(uv + (middle + offset) * pixel_size);
+        vec3 tap_lit, tap_open;
+        find_light(point.w > 0.0 ? point.xyz : floor_at(uv).xyz, tap_lit, tap_open);
+        lit += tap_lit / float(taps);
+        open += tap_open / float(taps);
+    }
+}
+
 void main()
 {
     const float FAINT = 0.03; // below this, the background's motion matters more than the floor's
-    vec3 start = gobo_world_position(uv, 1.0), ray = gobo_view_ray(uv);
-    if (start.y <= centre.y || ray.y >= 0.0)
+    vec4 point = floor_at(uv);
+    if (point.w == 0.0)
         discard;
-    vec3 position = start + ray * ((centre.y - start.y) / ray.y);
-    vec4 clip = gobo_camera.view_projection * vec4(position, 1.0);
-    gl_FragDepth = clamp(clip.z / clip.w, 0.0, 1.0);
 
     vec3 lit, open;
-    find_light(position, lit, open);
+    find_mean_light(1.0 / vec2(sharp_size()), lit, open);
     lit = mix(open, lit, shadow);
     float darkness = open == vec3(0.0) ? 0.0 : clamp(1.0 - gobo_luminance(lit) / gobo_luminance(open), 0.0, 1.0);
     color = mix(vec4(0.0, 0.0, 0.0, darkness), vec4(floor_color.rgb * lit, 1.0), floor_color.a);
@@ -64,5 +84,5 @@ void main()
 
     normal = vec4(UP, 0.0);
     bool shows = color.a > FAINT || gobo_camera.orthographic != 0u;
-    velocity = vec4(motion_of(shows ? vec4(position, 1.0) : vec4(ray, 0.0)), 0.0, 1.0);
+    velocity = vec4(motion_of(shows ? point : vec4(gobo_view_ray(uv), 0.0)), 0.0, 1.0);
 }

@@ -8,18 +8,27 @@ enum {
     MIDDLE = SIZE / 2
 };
 
-static set start(void)
+static set start_with_samples(uint32_t samples)
 {
-    set s = set_start_with(
+    char graph[1024];
+    snprintf(
+        graph, sizeof graph,
         "{'gobo': 1, 'scene_color': 'color', 'scene_depth': 'depth', 'output': 'ground.output',"
-        " 'textures': {'color': {'format': 'rgba16f'}, 'depth': {'format': 'd32f'}}, 'tasks': ["
+        " 'textures': {'color': {'format': 'rgba16f', 'samples': %u},"
+        "              'depth': {'format': 'd32f', 'samples': %u}}, 'tasks': ["
         " {'type': 'sun'}, {'type': 'environment'},"
         " {'type': 'shadow_map', 'params': {'size': 256, 'cascades': 1}},"
         " {'name': 'scene', 'type': 'object_renderer', 'inputs': {'depth': 'depth'}},"
         " {'type': 'sky'}, {'type': 'ground', 'params': {'reflection': 0}}]}",
-        SIZE);
+        samples, samples);
+    set s = set_start_with(graph, SIZE);
     gobo_renderer_set_transparent(s.renderer, true);
     return s;
+}
+
+static set start(void)
+{
+    return start_with_samples(1);
 }
 
 /* A level square with its middle at (x, 1, 0), and the ground at a height of 0. */
@@ -138,6 +147,31 @@ static void the_ground_needs_no_shadow_map(void)
     CHECK_NEAR(rig_pixel(MIDDLE + 4, MIDDLE)[3], 0, 0.01);
 }
 
+/* The shadow's edge lies a quarter of the way into a pixel. */
+static void shadows_on_the_ground_are_smooth(void)
+{
+    set s = start();
+    add_roof(s, -2 + 0.25 / MIDDLE, 2);
+    rig_set("shadow_map.size=2048");
+    rig_set("sun.direction=0,1,0");
+    set_look_from(s, (vector){0, 1, 10}, 0);
+    rig_render(1, 0);
+    CHECK_NEAR(rig_pixel(MIDDLE, MIDDLE)[3], 0.25, 0.05);
+}
+
+/* A black floor cuts a wall a quarter of the way up a pixel. */
+static void the_ground_meets_objects_sample_by_sample(void)
+{
+    set s = start_with_samples(4);
+    gobo_scene_material dim = unlit_material(0.01f, 0, 0, 1);
+    set_add_square(s, &dim, (vector){0}, 1);
+    rig_set("ground.color=0,0,0,1");
+    rig_set("ground.offset=%g", 1 + 0.25 / MIDDLE * sqrt(125) / 10);
+    set_look_from(s, (vector){0, 5, 10}, 0);
+    rig_render(1, 0);
+    CHECK_NEAR(rig_pixel(MIDDLE, MIDDLE - 1)[0], 0.0075, 0.0005);
+}
+
 static float layers[4][SIZE][SIZE][4];
 
 static void keep_layers(void *user, int32_t number, const gobo_image *images, uint32_t count)
@@ -184,4 +218,6 @@ static void layers_are_in_real_units_and_stand_still(void)
 
 TEST_MAIN(TEST(the_sun_is_set_outright), TEST(a_wide_sun_has_a_penumbra),
           TEST(the_environment_turns), TEST(the_ground_catches_shade_and_reflections),
-          TEST(the_ground_needs_no_shadow_map), TEST(layers_are_in_real_units_and_stand_still))
+          TEST(the_ground_needs_no_shadow_map), TEST(shadows_on_the_ground_are_smooth),
+          TEST(the_ground_meets_objects_sample_by_sample),
+          TEST(layers_are_in_real_units_and_stand_still))
