@@ -201,8 +201,9 @@ uint32_t gobo_color_srgb_profile(unsigned char *bytes, uint32_t room)
     cmsHPROFILE profile = cmsCreate_sRGBProfile();
     if (!profile)
         return 0;
-    cmsUInt32Number size = room;
-    bool saved = cmsSaveProfileToMem(profile, bytes, &size);
+    cmsUInt32Number size = 0; /* only a call with no memory sets it */
+    bool saved = cmsSaveProfileToMem(profile, NULL, &size) && size <= room &&
+                 cmsSaveProfileToMem(profile, bytes, &size);
     cmsCloseProfile(profile);
     memcpy(bytes + date_offset, date, sizeof date);
     return saved ? size : 0;

@@ -361,6 +361,18 @@ bool gobo_exr_read(gobo_bytes file, gobo_raster *raster, gobo_error *error)
     return catching(error, [&] { return read_exr(file, *raster, error); });
 }
 
+bool gobo_exr_has_channels(gobo_bytes file, const gobo_channels *channels, gobo_error *error)
+{
+    return catching(error, [&] {
+        Source source(file);
+        Imf::MultiPartInputFile parts(source, no_threads);
+        for (uint32_t i = 0; i < channels->count; i++)
+            if (!parts.header(0).channels().findChannel(channels->names[i]))
+                return gobo_error_as(error, MISSING, "it has no channel '%s'", channels->names[i]);
+        return true;
+    });
+}
+
 bool gobo_exr_write(const gobo_raster *raster, gobo_file_bytes *file, gobo_error *error)
 {
     return catching(error, [&] { return write_exr(*raster, file); });

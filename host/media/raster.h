@@ -50,6 +50,8 @@ bool gobo_tiff_read(gobo_bytes file, gobo_raster *raster, gobo_error *error);
 bool gobo_hdr_read(gobo_bytes file, gobo_raster *raster, gobo_error *error);
 bool gobo_exr_read(gobo_bytes file, gobo_raster *raster, gobo_error *error);
 
+bool gobo_exr_has_channels(gobo_bytes file, const gobo_channels *channels, gobo_error *error);
+
 /* A writer takes a raster of a depth that its format has, and appends to `file`. */
 typedef GOBO_ARRAY(unsigned char) gobo_file_bytes;
 bool gobo_png_write(const gobo_raster *raster, gobo_file_bytes *file, gobo_error *error);

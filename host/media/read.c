@@ -184,6 +184,20 @@ bool gobo_image_verify(const char *path, gobo_image_info *info, gobo_error *erro
     return done;
 }
 
+bool gobo_channels_verify(const char *path, const gobo_channels *theirs, gobo_error *error)
+{
+    gobo_channels channels;
+    gobo_struct_read(&channels, sizeof channels, theirs);
+    if (!channels.names)
+        return gobo_error_as(error, MISSING, "expected channels, with names");
+    size_t size;
+    void *bytes = gobo_file_read(path ? path : "", GOBO_IMAGE_FILE_LIMIT, &size, error);
+    bool done = bytes && (gobo_exr_has_channels((gobo_bytes){bytes, size}, &channels, error) ||
+                          gobo_error_prefix(error, "%s: ", path));
+    free(bytes);
+    return done;
+}
+
 void gobo_image_free(gobo_image *image)
 {
     if (image) {

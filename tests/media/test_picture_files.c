@@ -104,6 +104,25 @@ static void jpeg_lies_over_black(void)
     check_file("ramp.JPEG", expected, 3);
 }
 
+/* The segment's length counts itself, its name, and two bytes of numbering. A profile starts with
+ * its own size. */
+static void jpeg_holds_its_profile_and_nothing_more(void)
+{
+    static const char name[] = "ICC_PROFILE";
+    unsigned char pixel[4] = {0}, bytes[4096];
+    REQUIRE(gobo_image_save("dot.jpg", &(gobo_image){1, 1, .pixels = pixel}, NULL));
+    FILE *file = fopen("dot.jpg", "rb");
+    REQUIRE(file);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    const unsigned char *at = bytes + 2;
+    while (at + sizeof name < bytes + size && memcmp(at, name, sizeof name) != 0)
+        at++;
+    REQUIRE(at + 2 * sizeof name < bytes + size);
+    const unsigned char *profile = at + sizeof name + 2;
+    CU_ASSERT_EQUAL(at[-2] << 8 | at[-1], 2 + sizeof name + 2 + (profile[2] << 8 | profile[3]));
+}
+
 static void exr_keeps_every_float(void)
 {
     float pixels[VALUES];
@@ -189,5 +208,6 @@ static void failures_name_the_cause_and_keep_the_file(void)
 
 TEST_MAIN(TEST(png_keeps_every_byte), TEST(png_of_16_bits_keeps_every_level),
           TEST(only_a_whole_file_is_verified), TEST(jpeg_lies_over_black),
-          TEST(exr_keeps_every_float), TEST(conversion_follows_the_srgb_curve),
-          TEST(hdr_brighter_than_half_floats), TEST(failures_name_the_cause_and_keep_the_file))
+          TEST(jpeg_holds_its_profile_and_nothing_more), TEST(exr_keeps_every_float),
+          TEST(conversion_follows_the_srgb_curve), TEST(hdr_brighter_than_half_floats),
+          TEST(failures_name_the_cause_and_keep_the_file))

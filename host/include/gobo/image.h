@@ -81,6 +81,10 @@ typedef struct gobo_channels {
 GOBO_API bool gobo_channels_save(const char *path, const gobo_channels *channels,
                                  gobo_error *error);
 
+/* Fails unless the file is OpenEXR, and has a channel for each of the `names`. */
+GOBO_API bool gobo_channels_verify(const char *path, const gobo_channels *channels,
+                                   gobo_error *error);
+
 /* Whether Gobo can save under that name. `format`, if not NULL, receives the GOBO_IMAGE_*
  * that such a file holds by default. */
 GOBO_API bool gobo_image_can_save(const char *path, uint32_t *format, gobo_error *error);
