@@ -23,12 +23,18 @@ static void push_exposure(gobo_task *task, gobo_cmd *cmd, const fx_pass *pass)
     gobo_push(cmd, &exposure);
 }
 
+/* The host shows and saves a texture that has no meaning without dividing it by alpha. */
+static uint32_t alpha_flag(gobo_task *task, gobo_resource texture)
+{
+    return !*gobo_info(task, texture).meaning || gobo_is_straight(task, texture) ? IS_STRAIGHT : 0;
+}
+
 gobo_resource fx_import(gobo_task *task, gobo_resource input, gobo_resource target, uint32_t flags)
 {
     gobo_resource_info info = gobo_info(task, input);
     bool is_color = info.family != GOBO_FORMATS_DEPTH &&
                     (!*info.meaning || strstr(info.meaning, GOBO_MEANING_COLOR) == info.meaning);
-    flags |= (is_color ? 0 : IS_DATA) | (gobo_is_straight(task, input) ? IS_STRAIGHT : 0);
+    flags |= (is_color ? 0 : IS_DATA) | alpha_flag(task, input);
     gobo_pass pass = fx_add_pass(task, &(fx_pass){.name = "encode",
                                                   .compute = &import_comp,
                                                   .target = target,
@@ -75,7 +81,7 @@ void fx_export(gobo_task *task, uint32_t port, gobo_resource result, gobo_resour
     gobo_resolve(task, port, output);
     if (source) {
         gobo_pass_through(task, source, output);
-        flags |= gobo_is_straight(task, source) ? IS_STRAIGHT : 0;
+        flags |= alpha_flag(task, source);
         flags |= flags & FX_OPAQUE && !(flags & FX_GENERATED) ? HAS_SOURCE : 0;
     }
     gobo_pass pass = fx_add_pass(task, &(fx_pass){.name = "decode",
