@@ -178,6 +178,7 @@ struct gobo_node {
     gobo_node *predecessor;      /* whose saved state it takes */
 
     gobo_res *light;     /* its input of scene colour, which it may have given another meaning */
+    bool takes_display;  /* its first such input was display colour instead */
     uint32_t first_pass; /* how many passes the build had before it recorded */
     gobo_past past, inherited_past; /* scratch for gobo_build_past */
 

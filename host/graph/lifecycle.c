@@ -24,17 +24,14 @@ void gobo_node_declare(gobo_node *node)
         gobo_node_declare(child);
 }
 
-/* The node's first input of scene colour, unless an input of display colour comes before it. */
-static gobo_res *find_light(const gobo_node *node)
+/* Notes the node's first input of scene or display colour, before it can change the meaning. */
+static void note_color(gobo_node *node)
 {
-    for (uint32_t i = 0; i < node->rows.port_count; i++) {
+    for (uint32_t i = 0; i < node->rows.port_count && !node->light && !node->takes_display; i++) {
         const char *meaning = node->ports[i] ? node->ports[i]->meaning : "";
-        if (strcmp(meaning, GOBO_MEANING_SCENE_COLOR) == 0)
-            return node->ports[i];
-        if (strcmp(meaning, GOBO_MEANING_DISPLAY_COLOR) == 0)
-            break;
+        node->light = strcmp(meaning, GOBO_MEANING_SCENE_COLOR) == 0 ? node->ports[i] : NULL;
+        node->takes_display = strcmp(meaning, GOBO_MEANING_DISPLAY_COLOR) == 0;
     }
-    return NULL;
 }
 
 void gobo_node_record(gobo_node *node, gobo_res *source)
@@ -45,7 +42,7 @@ void gobo_node_record(gobo_node *node, gobo_res *source)
     node->turn = ++build->turns;
     if (build->failed || !gobo_node_wire(node, source))
         return;
-    node->light = find_light(node);
+    note_color(node);
     gobo_node_check_requirements(node);
     if (!gobo_node_call(node, GOBO_PHASE_RECORD, node->type->vtable.record, "record"))
         return;

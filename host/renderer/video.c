@@ -1,6 +1,7 @@
 /* The embedding API's frames of video. */
 #include "renderer/renderer.h"
 
+#include "renderer/build/output.h"
 #include "renderer/build/planes.h"
 
 #include <string.h>
@@ -87,5 +88,5 @@ bool gobo_renderer_set_video_output(gobo_renderer *renderer, uint32_t index,
 bool gobo_renderer_maps_tones(const gobo_renderer *renderer)
 {
     const gobo_build *build = renderer->builder.live;
-    return build && strcmp(build->output->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0;
+    return build && gobo_output_maps_tones(build);
 }

@@ -60,6 +60,17 @@ cmp <(samples pq.mp4) <(samples pq.mkv) || fail "ten bits changed"
 near 0.03 "$(samples light0.exr | od -An -N4 -tf4)" "$(awk 'BEGIN { print 1000 / 203 }')"
 "$gobo" render --input pq.mkv --add tonemap -o sdr.mp4
 equal "$(probe sdr.mp4 v $tags)" "1:1 yuv420p10le tv bt709 bt709 bt709"
+"$gobo" render --input pq.mkv --add tonemap --disable tonemap --codec ffv1 -o off.mkv
+equal "$(probe off.mkv v stream=color_transfer)" smpte2084
+cmp <(samples off.mkv) <(samples pq.mkv) || fail "a tone curve that is off changed the samples"
+
+# A timecode stays, and so does each number of sound channels, whatever their order.
+for channels in 3 4 7; do
+    ff "${pattern[@]}" -f lavfi -i sine=d=0.2 -t 0.2 -ac $channels -c:a pcm_u8 -timecode 01:02:03:04 camera.mov
+    "$gobo" render -q --input camera.mov -o camera.mp4 -o camera.webm 2>log.txt
+    equal "$(probe camera.mp4 a stream=channels) $(probe camera.webm a stream=channels)" "$channels $channels"
+done
+equal "$(probe camera.mp4 v stream_tags=timecode | sed s/:4$/:04/)" 01:02:03:04
 
 # Packed RGB with alpha, at an odd size.
 ff "${pattern[@]}" -vf 'format=rgba,crop=31:17,colorchannelmixer=aa=0.6' -frames 2 -c:v png rgba.mov

@@ -69,6 +69,15 @@ static bool copy_chapters(const AVFormatContext *from, AVFormatContext *to)
     return to->chapters != NULL;
 }
 
+/* That of the film's first frame, or NULL. Some files have it with the video, and some with all. */
+static const char *timecode_of(const gobo_film_desc *desc)
+{
+    const gobo_clip *clip = desc->clip;
+    const AVDictionaryEntry *found = av_dict_get(clip->stream->metadata, "timecode", NULL, 0);
+    found = found ? found : av_dict_get(clip->container.format->metadata, "timecode", NULL, 0);
+    return found && !desc->trimmed ? found->value : NULL;
+}
+
 static bool start(gobo_sound *sound, const gobo_film_desc *desc, gobo_error *error)
 {
     if (!gobo_container_open(&sound->container, desc->clip->path, error))
@@ -76,6 +85,7 @@ static bool start(gobo_sound *sound, const gobo_film_desc *desc, gobo_error *err
     const AVFormatContext *from = sound->container.format;
     if (!(sound->packet = av_packet_alloc()) || !GOBO_RESERVE(sound->tracks, from->nb_streams) ||
         av_dict_copy(&sound->output->metadata, from->metadata, 0) < 0 ||
+        av_dict_set(&sound->output->metadata, "timecode", timecode_of(desc), 0) < 0 ||
         (!desc->trimmed && !copy_chapters(from, sound->output)))
         return gobo_error_memory(error);
     for (unsigned i = 0; i < from->nb_streams; i++)

@@ -12,6 +12,12 @@ enum {
     MOST_CHANNELS = 8,
 };
 
+/* Opus has one order for each number of channels, which is not always FFmpeg's usual one. */
+static const uint64_t layouts[MOST_CHANNELS] = {
+    AV_CH_LAYOUT_MONO,    AV_CH_LAYOUT_STEREO,       AV_CH_LAYOUT_SURROUND,
+    AV_CH_LAYOUT_QUAD,    AV_CH_LAYOUT_5POINT0_BACK, AV_CH_LAYOUT_5POINT1_BACK,
+    AV_CH_LAYOUT_6POINT1, AV_CH_LAYOUT_7POINT1};
+
 struct gobo_transcoder {
     AVFormatContext *output;
     AVStream *stream;
@@ -37,7 +43,7 @@ static bool start(gobo_transcoder *it, const AVStream *from, gobo_error *error)
         !(it->frame = av_frame_alloc()) || !(it->packet = av_packet_alloc()) ||
         !(it->samples = av_audio_fifo_alloc(codec->sample_fmts[0], channels, 1)))
         return gobo_error_memory(error);
-    av_channel_layout_default(&encoder->ch_layout, channels);
+    av_channel_layout_from_mask(&encoder->ch_layout, layouts[channels - 1]);
     encoder->sample_fmt = codec->sample_fmts[0];
     encoder->sample_rate = SAMPLE_RATE;
     encoder->time_base = it->stream->time_base = (AVRational){1, SAMPLE_RATE};

@@ -161,7 +161,8 @@ void gobo_report_json(gobo_page *page, const gobo_build *build)
         json_pack("{s[ii]}", "size", (int)build->output_size[0], (int)build->output_size[1]);
     root = merge(merge(root, describe_passes(build)), describe_memory(build));
     if (!root || json_dump_callback(root, write_piece, page, JSON_INDENT(2)) != 0)
-        page->failed = "a name is not UTF-8, or memory ran out";
+        page->failed = "the name of a pass or texture, as an effect's file gives it, is not UTF-8, "
+                       "or memory ran out";
     gobo_page_print(page, "\n");
     json_decref(root);
 }

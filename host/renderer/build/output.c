@@ -143,15 +143,17 @@ static bool gives(const gobo_node *node, const gobo_res *resource)
 }
 
 /* Follows the output back through each task's "source" or "target", to the task that made display
- * colour of scene colour. Lists the enabled tasks on the way in `later`. */
-static const gobo_node *find_tone_mapper(const gobo_build *build, gobo_error *later)
+ * colour: `of_light` from scene colour, and otherwise from any. Lists the enabled tasks on the way
+ * in `later`. */
+static const gobo_node *find_tone_mapper(const gobo_build *build, bool of_light, gobo_error *later)
 {
     const gobo_res *color = build->output;
     for (uint32_t i = build->tasks.count; color && i-- > 0;) {
         const gobo_node *node = build->tasks.items[i];
         if (!gives(node, color))
             continue;
-        if (node->light && strcmp(color->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0)
+        if ((of_light ? node->light != NULL : !node->takes_display) &&
+            strcmp(color->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0)
             return node;
         if (!node->disabled)
             gobo_error_prepend(later, "'%s'%s", node->task.name, *later->message ? ", " : "");
@@ -160,10 +162,18 @@ static const gobo_node *find_tone_mapper(const gobo_build *build, gobo_error *la
     return NULL;
 }
 
+bool gobo_output_maps_tones(const gobo_build *build)
+{
+    gobo_error later = {""};
+    const gobo_node *mapper = find_tone_mapper(build, false, &later);
+    return strcmp(build->output->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0 &&
+           !(mapper && mapper->disabled);
+}
+
 static void add_light(gobo_build *build)
 {
     gobo_error later = {""};
-    const gobo_node *mapper = find_tone_mapper(build, &later);
+    const gobo_node *mapper = find_tone_mapper(build, true, &later);
     gobo_conversion *conversion =
         gobo_convert(mapper ? mapper->light : build->output, 0, 0,
                      GOBO_DESC(gobo_texture_desc, .name = "light", .format = GOBO_FORMAT_RGBA32F,

@@ -5,6 +5,8 @@
 #include "renderer/build/setup.h"
 
 void gobo_output_add(gobo_build *build, const gobo_setup *setup);
+/* Whether the output is display colour, and the task that makes it so is enabled. */
+bool gobo_output_maps_tones(const gobo_build *build);
 void gobo_output_add_window(gobo_build *build, gobo_res *source);
 /* Adds the passes that deliver `source` as it is now, as the layer with that index. */
 void gobo_output_add_layer(gobo_build *build, gobo_res *source, uint32_t index);
