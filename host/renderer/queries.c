@@ -122,6 +122,12 @@ void gobo_graph_list_files(const gobo_renderer *renderer,
             each(user, instance->type->library->path);
         for (uint32_t j = 0; instance && j < instance->files.count; j++)
             each(user, instance->files.items[j]);
+        const gobo_tracks *tracks = &build->nodes.items[i]->tracks;
+        for (uint32_t j = 0; j < tracks->count; j++) {
+            const gobo_track *track = &tracks->items[j];
+            for (uint32_t k = 0; track->param->type == GOBO_PARAM_FILE && k < track->count; k++)
+                each(user, track->keys[k].value.text);
+        }
     }
 }
 

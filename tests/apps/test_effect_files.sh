@@ -31,6 +31,15 @@ equal "$("$gobo" render --add "set/more @ depth/plain.glsl" --size 1x1 --stats s
 equal "$(jq '[.passes[] | select(.task == "tonemap")] | length' stats.json)" 0
 "$gobo" graph --add set/my.turn@2x.glsl --size 8x8 | grep tonemap >/dev/null || fail "no demo"
 
+echo '/*{}*/ void main() { gl_FragColor = vec4(0.2, 0.4, 1.0, 0.6); }' >clear.fs
+equal "$("$gobo" render --add clear.fs --size 1x1 -o - | bytes)" "51 102 255 153"
+
+# A picture's own name may hold an =.
+cp red.png w=green.png
+for input in w=green.png ./w=green.png other=w=green.png; do
+    equal "$("$gobo" render --input $input -o - | bytes)" "255 0 0 255"
+done
+
 # An input keeps its own size.
 picture 0,0,0 small.png 3x2
 effect size.glsl 'vec4(source_size().x == 3 && source_size().y == 2)'

@@ -58,3 +58,11 @@ mkdir download
 with_buffer blocks.bin | jq '.buffers[0].uri = "../blocks.bin"' >download/scene.gltf
 refused 1 "--allow" "$gobo" render download/scene.gltf --graph graph.json --size 1x1 -o out.png
 "$gobo" render download/scene.gltf --graph graph.json --size 1x1 --allow plugins --allow . -o out.png
+
+# A file that only a later key names, and an input that --resume would take for its own result.
+picture 1,2,3 shot0.png
+printf 'LUT_1D_SIZE 2\n0 0 0\n1 1 1\n' | tee first.cube >later.cube
+refused 1 "would replace" "$gobo" render --input shot0.png --add color_grade -o keyed.png \
+    --key color_grade.file@0=first.cube --key color_grade.file@1=later.cube --stats later.cube
+cmp first.cube later.cube
+refused 1 "would replace" "$gobo" render --input shot%d.png --add blur -o shot%d.png --resume

@@ -31,5 +31,11 @@ printf -v depths '%.2f ' "$(middle z0.exr f4)" "$(middle z2.exr f4)"
 equal "$depths" "3.00 5.00 "
 "${turn[@]}" --turntable-frames 4 --frames 6:6 -o part%d.png --layer depth=part%d.exr
 cmp z2.exr part6.exr
+# Resuming keeps a frame only if it has the layers.
+cp shot0.exr shot1.exr
+"${turn[@]}" --turntable --frames 0:3 -o shot%d.exr --layer depth --resume
+cmp shot0.exr shot1.exr || fail "a frame with that layer was rendered again"
+"${turn[@]}" --turntable --frames 0:3 -o shot%d.exr --layer normal --resume
+grep -aqF Normal.X shot1.exr || fail "a frame without that layer was kept"
 refused 1 "found 'dept'" "${turn[@]}" -o a.exr --layer dept
 refused 1 "z0.exr" "${turn[@]}" -o z0.exr --layer depth=z0.exr

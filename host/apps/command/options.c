@@ -439,10 +439,11 @@ const char *gobo_layer_output(const char *layer)
     return equals ? equals + 1 : NULL;
 }
 
+/* A file's own name may hold an =, and a texture's name has no folder. */
 const char *gobo_input_path(const char *input)
 {
-    const char *equals = strchr(input, '=');
-    return equals ? equals + 1 : input;
+    const char *end = input + strcspn(input, "=/\\");
+    return *end == '=' && gobo_stamp_of(input).kind == GOBO_STAMP_MISSING ? end + 1 : input;
 }
 
 static bool check_folder_output(const gobo_options *options, const char *output, gobo_error *error)

@@ -120,11 +120,12 @@ void gobo_outputs_close(gobo_outputs *outputs)
 }
 
 /* A watched input that was replaced would be read and worked on again, without end. A slip with a
- * folder would replace all of its pictures. */
+ * folder would replace all of its pictures, and --resume would take an input for a result. */
 static bool claim(gobo_session *session, const char *name, uint32_t index, int32_t number,
                   gobo_error *error)
 {
-    bool in_place = !session->options->watch && !gobo_session_has_folder(session);
+    bool in_place =
+        !session->options->watch && !session->options->resume && !gobo_session_has_folder(session);
     gobo_claim it = {"-o", name, index, number,
                      in_place ? GOBO_REPLACES_INPUT : GOBO_REPLACES_NOTHING};
     return name ? gobo_run_files_claim(&session->files, &it, error) : gobo_error_memory(error);
@@ -215,6 +216,19 @@ bool gobo_outputs_claim(gobo_outputs *outputs, int32_t number, gobo_error *error
     return ok;
 }
 
+/* Whether the file for that output has the layers that go into it. */
+static bool has_layers(const gobo_outputs *outputs, uint32_t index, const char *path)
+{
+    for (uint32_t i = 0; i < outputs->layers.files.count; i++) {
+        const gobo_layer_file *file = &outputs->layers.files.items[i];
+        bool goes_here = file->output ? file->output == outputs->pictures.items[index]
+                                      : index < outputs->shown_count && holds_light(path);
+        if (goes_here && !gobo_channels_verify(path, &file->channels, NULL))
+            return false;
+    }
+    return true;
+}
+
 static bool is_whole(const gobo_session *session, const char *path)
 {
     gobo_image_info info = {.size = sizeof info};
@@ -230,7 +244,8 @@ bool gobo_outputs_exist(const gobo_outputs *outputs, int32_t number, bool verify
     for (uint32_t i = 0; exist && i < outputs->pictures.count; i++) {
         const char *name =
             gobo_output_name(outputs->session, outputs->pictures.items[i], number, &arena);
-        exist = name && gobo_stamp_of(name).size && (!verify || is_whole(outputs->session, name));
+        exist = name && gobo_stamp_of(name).size &&
+                (!verify || (is_whole(outputs->session, name) && has_layers(outputs, i, name)));
     }
     gobo_arena_free(&arena);
     return exist;

@@ -106,8 +106,8 @@ static void write_options(line *it, const gobo_options *options)
     for (uint32_t i = 0; i < options->plugins.count; i++)
         add_path(it, "--plugins", options->plugins.items[i], 0);
     for (uint32_t i = 0; i < options->inputs.count; i++) {
-        const char *input = options->inputs.items[i], *equals = strchr(input, '=');
-        add_path(it, "--input", input, equals ? (size_t)(equals + 1 - input) : 0);
+        const char *input = options->inputs.items[i];
+        add_path(it, "--input", input, (size_t)(gobo_input_path(input) - input));
     }
     for (uint32_t i = 0; i < options->add.count; i++) {
         if (adds_file(it, options->add.items[i]))
