@@ -140,34 +140,6 @@ static void apply_channels(gobo_scene *scene, const gobo_clip *clip, const float
     }
 }
 
-/* A clip shows its last key at exactly its duration, and starts again after it. */
-static double rounds_played(const gobo_clip *clip, double time)
-{
-    bool outside = clip->duration > 0 && (time < 0 || (float)time > clip->duration);
-    return outside ? floor(time / clip->duration) : 0;
-}
-
-static float time_within(const gobo_clip *clip, double time)
-{
-    return (float)(time - rounds_played(clip, time) * clip->duration);
-}
-
-static void apply_clips(gobo_scene *scene)
-{
-    for (uint32_t i = 0; i < scene->playing_count; i++) {
-        const gobo_clip *clip = &scene->clips.items[scene->first_playing + i];
-        apply_channels(scene, clip, &(float){time_within(clip, scene->time)});
-    }
-}
-
-int gobo_channel_order(const void *left, const void *right)
-{
-    const gobo_channel *a = left, *b = right;
-    if (a->path != b->path)
-        return a->path < b->path ? -1 : 1;
-    return (a->target > b->target) - (a->target < b->target);
-}
-
 /* A rotation is the same as its negative. */
 static bool ends_where_it_began(const gobo_channel *channel)
 {
@@ -179,6 +151,46 @@ static bool ends_where_it_began(const gobo_channel *channel)
         opposite += fabs(sample(channel, &first, i) + sample(channel, &last, i));
     }
     return apart < nearly || (channel->path == GOBO_PATH_ROTATION && opposite < nearly);
+}
+
+static bool is_loop(const gobo_clip *clip)
+{
+    for (uint32_t i = 0; i < clip->channel_count; i++)
+        if (!ends_where_it_began(&clip->channels[i]))
+            return false;
+    return true;
+}
+
+/* A clip shows its last key at exactly its duration, and starts again after it. Only a loop runs
+ * before time 0, so that the frames of a warm-up lead into the first pose. */
+static double rounds_played(const gobo_clip *clip, double time)
+{
+    bool outside = clip->duration > 0 && (time < 0 ? is_loop(clip) : (float)time > clip->duration);
+    return outside ? floor(time / clip->duration) : 0;
+}
+
+static float time_within(const gobo_clip *clip, double time)
+{
+    return (float)fmax(time - rounds_played(clip, time) * clip->duration, 0);
+}
+
+static void apply_clips(gobo_scene *scene)
+{
+    scene->data.restarts = 0;
+    for (uint32_t i = 0; i < scene->playing_count; i++) {
+        const gobo_clip *clip = &scene->clips.items[scene->first_playing + i];
+        double rounds = rounds_played(clip, scene->time);
+        scene->data.restarts += rounds > 0 && !is_loop(clip) ? rounds : 0;
+        apply_channels(scene, clip, &(float){time_within(clip, scene->time)});
+    }
+}
+
+int gobo_channel_order(const void *left, const void *right)
+{
+    const gobo_channel *a = left, *b = right;
+    if (a->path != b->path)
+        return a->path < b->path ? -1 : 1;
+    return (a->target > b->target) - (a->target < b->target);
 }
 
 /* A node jumps at a step key, and when a clip that does not bring it back starts again. */

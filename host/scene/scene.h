@@ -174,6 +174,7 @@ typedef struct gobo_scene_changes {
 typedef struct gobo_scene_data {
     uint64_t structure, version; /* both start at 1 */
     double origin[3];
+    double restarts; /* of clips that are no loops. When it changes, objects have jumped */
     gobo_box bounds; /* of the instances as they are now */
 
     GOBO_ARRAY(gobo_image_data) images;

@@ -30,13 +30,27 @@ static void linear_and_step(void)
     MODEL_FLOATS(&m, SAMPLER "output", "VEC3", 2, 0, 0, 6, 0, 0);
     model_load(&m);
     CHECK_NEAR(gobo_scene_clip_duration(m.scene, 0), 3, 0);
-    const double expected[][2] = {{0, 2}, {1, 2}, {1.5, 3}, {3, 6}, {3.5, 2}, {5, 4}, {-1, 4}};
+    const double expected[][2] = {{0, 2}, {1, 2}, {1.5, 3}, {3, 6}, {3.5, 2}, {5, 4}, {-1, 2}};
     for (size_t i = 0; i < sizeof expected / sizeof *expected; i++)
         CHECK_FLOATS(row_at(&m, expected[i][0], 0), 1, 0, 0, expected[i][1]);
     model_set(&m, SAMPLER "interpolation", "'STEP'");
     model_load(&m);
     CHECK_FLOATS(row_at(&m, 2.99, 0), 1, 0, 0, 2);
     CHECK_FLOATS(row_at(&m, 3, 0), 1, 0, 0, 6);
+    model_end(&m);
+}
+
+static void only_a_loop_runs_before_time_0(void)
+{
+    model m;
+    start_animated(&m, "'translation'", "'LINEAR'");
+    MODEL_FLOATS(&m, SAMPLER "input", "SCALAR", 0, 1, 2);
+    MODEL_FLOATS(&m, SAMPLER "output", "VEC3", 2, 0, 0, 6, 0, 0, 2, 0, 0);
+    model_load(&m);
+    CHECK_FLOATS(row_at(&m, -0.5, 0), 1, 0, 0, 4);
+    MODEL_FLOATS(&m, SAMPLER "output", "VEC3", 2, 0, 0, 6, 0, 0, 8, 0, 0);
+    model_load(&m);
+    CHECK_FLOATS(row_at(&m, -0.5, 0), 1, 0, 0, 2);
     model_end(&m);
 }
 
@@ -217,7 +231,8 @@ static void broken_skins_and_clips(void)
     model_end(&m);
 }
 
-TEST_MAIN(TEST(linear_and_step), TEST(a_camera_that_jumps_starts_a_new_shot), TEST(cubic_spline),
+TEST_MAIN(TEST(linear_and_step), TEST(only_a_loop_runs_before_time_0),
+          TEST(a_camera_that_jumps_starts_a_new_shot), TEST(cubic_spline),
           TEST(rotation_takes_the_short_way_at_even_speed), TEST(choosing_a_clip),
           TEST(morph_weights_and_their_bounds), TEST(a_skin_follows_its_joints_alone),
           TEST(a_second_set_of_joints), TEST(broken_skins_and_clips))

@@ -124,7 +124,7 @@ static bool upload_moves(gobo_world *world, gobo_error *error)
         memcpy(move.max, instance->bounds.max, sizeof move.max);
         ((object_move *)slice.mapped)[i] = move;
     }
-    objects->moving = count && !(world->engine->runtime.frame_block.flags & GOBO_FRAME_CUT);
+    objects->moving = count && !world->jumped;
     uint32_t push[] = {count, ++objects->stamp, objects->moving};
     VkCommandBuffer commands = gobo_world_commands(world);
     if (!gobo_kernel_bind(

@@ -199,7 +199,8 @@ struct gobo_world {
     gobo_world_shape shape;
     gobo_scene_state state;
     float pre_exposure;
-    double origin[3]; /* of the latest frame */
+    double origin[3], restarts; /* of the latest frame */
+    bool jumped;                /* what changed for that frame is no motion */
 
     gobo_geometry geometry;
     gobo_objects objects;

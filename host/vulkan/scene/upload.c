@@ -152,7 +152,7 @@ bool gobo_last_frame_settle(gobo_world *world, gobo_last_frame *last, const gobo
         return true;
     if (!gobo_world_reserve(world, &last->buffer, buffer->desc.bytes, "last frame", error))
         return false;
-    if (world->sets.stale || world->engine->runtime.frame_block.flags & GOBO_FRAME_CUT) {
+    if (world->sets.stale || world->jumped) {
         copy_whole(world, buffer, last->buffer);
         last->differs = false;
     }

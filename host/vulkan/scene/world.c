@@ -245,6 +245,8 @@ static void set_origin(gobo_world *world, gobo_runtime *runtime)
     if (frame->flags & GOBO_FRAME_CUT)
         memcpy(runtime->camera.previous_view_projection, runtime->camera.steady_view_projection,
                sizeof runtime->camera.previous_view_projection);
+    world->jumped = frame->flags & GOBO_FRAME_CUT || world->restarts != world->data->restarts;
+    world->restarts = world->data->restarts;
 }
 
 /* How far the scene's furthest corner is from the view. */

@@ -225,6 +225,24 @@ static void deforming_has_a_velocity(void)
     CHECK_NEAR(centre_of(moved)[0], 0, 1e-5);
 }
 
+static void a_clip_that_starts_again_has_no_velocity(void)
+{
+    model m;
+    start_model(&m);
+    model_set(&m, "animations/0",
+              "{'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}");
+    MODEL_FLOATS(&m, "animations/0/samplers/0/input", "SCALAR", 0, 2);
+    MODEL_FLOATS(&m, "animations/0/samplers/0/output", "VEC3", 0, 0, 0, 2, 0, 0);
+    show_model(&m, GEOMETRY, "geometry.output_velocity");
+    rig_render(1, 1);
+    rig_render(1, 2);
+    CHECK_NEAR(centre_of(rest)[0], 1.0 / SIDE, 1e-4);
+    rig_render(1, 2.25);
+    CHECK_NEAR(centre_of(rest)[0], 0, 1e-5);
+    rig_render(1, 3.25);
+    CHECK_NEAR(centre_of(rest)[0], 1.0 / SIDE, 1e-4);
+}
+
 /* The triangle is to the left of the view, and the sun throws its shadow back into it. */
 static void shadows_follow_the_pose(void)
 {
@@ -251,4 +269,5 @@ static void shadows_follow_the_pose(void)
 
 TEST_MAIN(TEST(morphs_add_up), TEST(nodes_that_share_a_mesh_have_their_own_weights),
           TEST(joints_are_blended_after_morphs), TEST(a_clip_turns_a_skin_and_its_normals),
-          TEST(deforming_has_a_velocity), TEST(shadows_follow_the_pose))
+          TEST(deforming_has_a_velocity), TEST(a_clip_that_starts_again_has_no_velocity),
+          TEST(shadows_follow_the_pose))
