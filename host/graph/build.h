@@ -245,6 +245,7 @@ struct gobo_build {
     uint32_t changed_file_count;
     const gobo_fault *faults; /* likewise */
     const gobo_node *culprit; /* the top-level task that failed it, or NULL */
+    bool lacks_type;          /* that is a sub-graph, with a task of an unknown type */
     bool lenient, hurried;
     bool could_fuse_more; /* if it were not hurried */
     const void *thread;   /* stands for the thread that makes it */

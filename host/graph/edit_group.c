@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "graph/build.h"
 #include "graph/graph_file.h"
+#include "graph/missing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -151,7 +152,7 @@ static void add_member(group *it, const gobo_node *task)
                         .url = entry->url};
     gobo_document *body = it->subgraph->body;
     gobo_entry *inner = gobo_document_insert(body, body->entries.count, &plain);
-    it->failed |= !inner;
+    it->failed |= !inner || !gobo_entry_note_plugin(inner, it->live->catalog);
     if (inner && task->chained) {
         bool is_chain = task->stage == it->place && !is_member(it, task->chain_from);
         const char *source =
@@ -212,14 +213,6 @@ static void rewire_others(group *it)
 
 /* ---- Parameters ---- */
 
-static bool has_keys(const gobo_entry *entry, const char *param)
-{
-    for (uint32_t i = 0; i < entry->keys.count; i++)
-        if (gobo_text_equal(gobo_key_name_of(&entry->keys.items[i]).param, param))
-            return true;
-    return false;
-}
-
 static bool is_shared_name(const group *it, const gobo_node *task, const char *param)
 {
     for (uint32_t i = it->first->position; i <= it->last->position; i++) {
@@ -240,7 +233,7 @@ static void expose_params(group *it, const gobo_node *task, bool all)
         const char *param = task->rows.params[i].name;
         bool is_wanted = task->rows.params[i].type != GOBO_PARAM_FILE &&
                          (all || gobo_settings_find(&entry->params, param));
-        if (!is_wanted && !has_keys(entry, param))
+        if (!is_wanted && !gobo_entry_has_keys(entry, param))
             continue;
         const char *name = new_name(
             it, params, is_shared_name(it, task, param) ? join(it, "_", entry->name, param) : param,

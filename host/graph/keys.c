@@ -30,6 +30,14 @@ gobo_key_name gobo_key_name_of(const gobo_setting *key)
     return name;
 }
 
+bool gobo_entry_has_keys(const gobo_entry *entry, const char *param)
+{
+    for (uint32_t i = 0; i < entry->keys.count; i++)
+        if (gobo_text_equal(gobo_key_name_of(&entry->keys.items[i]).param, param))
+            return true;
+    return false;
+}
+
 bool gobo_keys_put(gobo_settings *keys, const char *param, double time, const char *text,
                    uint32_t ease, bool replaces, gobo_error *error)
 {

@@ -30,6 +30,7 @@ typedef struct gobo_key_name {
 } gobo_key_name;
 
 gobo_key_name gobo_key_name_of(const gobo_setting *key);
+bool gobo_entry_has_keys(const gobo_entry *entry, const char *param);
 /* Adds or replaces a key, or with a NULL text removes it. `replaces` false refuses to replace. */
 bool gobo_keys_put(gobo_settings *keys, const char *param, double time, const char *text,
                    uint32_t ease, bool replaces, gobo_error *error);

@@ -71,13 +71,21 @@ static const gobo_fault *fault_of(const gobo_build *build, const gobo_entry *ent
     return fault;
 }
 
+/* A swap that would take away the type of a task that works is still refused. */
+static bool may_be_missing(const gobo_build *build, const gobo_node *before)
+{
+    return build->runtime->passes_missing && (!before || before->type->stands_in);
+}
+
 gobo_fault *gobo_build_fault(const gobo_build *build, gobo_arena *arena)
 {
     const gobo_node *task = build->culprit;
     if (!task || !task->entry || task->type->stands_in)
         return NULL;
     const gobo_node *before = gobo_build_task_of(build->previous, task->entry);
-    if (build->previous ? !before || !before->type->is_for_fault : !build->runtime->is_resuming)
+    bool follows_crash =
+        build->previous ? before && before->type->is_for_fault : build->runtime->is_resuming;
+    if (!follows_crash && !(build->lacks_type && may_be_missing(build, before)))
         return NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; i < build->nodes.count; i++)
@@ -126,6 +134,20 @@ static void take_over_files(gobo_node *node)
     }
 }
 
+const gobo_type *gobo_entry_type(const gobo_entry *entry, const gobo_catalog *catalog,
+                                 gobo_error *why)
+{
+    const gobo_type *type = gobo_catalog_find(catalog, entry->type, why);
+    if (type || !entry->plugin)
+        return type;
+    if (!gobo_catalog_meets(catalog, entry->plugin, NULL) && !gobo_catalog_has_refusals(catalog))
+        gobo_error_as(why, UNKNOWN_NAME, "it needs %s; 'gobo install' adds a plugin",
+                      describe_need(entry).message);
+    else
+        gobo_error_prepend(why, "it needs %s; ", describe_need(entry).message);
+    return NULL;
+}
+
 const gobo_type *gobo_build_type_for(gobo_build *build, const gobo_entry *entry)
 {
     const gobo_fault *fault = fault_of(build, entry);
@@ -133,7 +155,7 @@ const gobo_type *gobo_build_type_for(gobo_build *build, const gobo_entry *entry)
         return stand_in_for_fault(build, entry, fault);
     const gobo_node *before = gobo_build_task_of(build->previous, entry);
     gobo_error why;
-    const gobo_type *type = gobo_catalog_find(build->catalog, entry->type, &why);
+    const gobo_type *type = gobo_entry_type(entry, build->catalog, &why);
     if (type && is_older(&type->library->plugin, entry) && !(before && before->type == type))
         gobo_logger_say(&build->runtime->logger, GOBO_LOG_WARNING,
                         "task '%s' was made with %s, but %s is version '%s'", entry->name,
@@ -141,14 +163,7 @@ const gobo_type *gobo_build_type_for(gobo_build *build, const gobo_entry *entry)
                         type->library->plugin.version);
     if (type)
         return type;
-    if (entry->plugin && !gobo_catalog_meets(build->catalog, entry->plugin, NULL) &&
-        !gobo_catalog_has_refusals(build->catalog))
-        gobo_error_as(&why, UNKNOWN_NAME, "it needs %s; 'gobo install' adds a plugin",
-                      describe_need(entry).message);
-    else if (entry->plugin)
-        gobo_error_prepend(&why, "it needs %s; ", describe_need(entry).message);
-    /* A swap that would take away the type of a task that works is still refused. */
-    if (build->runtime->passes_missing && (!before || before->type->stands_in)) {
+    if (may_be_missing(build, before)) {
         gobo_error_prepend(&why, "task '%s' is passed through: ", entry->name);
         return make_stand_in(build, entry, why.message);
     }

@@ -3,7 +3,7 @@
  * gives out what it was given, and leaves its entry as it is.
  *
  * After a crash, a task that no longer builds gets one too, since the last good instance is gone.
- * Each later build first tries the task itself. */
+ * So does a sub-graph that lacks a type. Each later build first tries the task itself. */
 #ifndef GOBO_GRAPH_MISSING_H
 #define GOBO_GRAPH_MISSING_H
 
@@ -12,6 +12,9 @@
 /* Brings the entry's note of its plugin up to date, for saving. False if memory ran out. */
 bool gobo_entry_note_plugin(gobo_entry *entry, const gobo_catalog *catalog);
 
+/* An entry's own type. If there is none, `why` names the plugin that the entry notes. */
+const gobo_type *gobo_entry_type(const gobo_entry *entry, const gobo_catalog *catalog,
+                                 gobo_error *why);
 /* The type that runs an entry, which can be a stand-in. NULL fails the build. */
 const gobo_type *gobo_build_type_for(gobo_build *build, const gobo_entry *entry);
 

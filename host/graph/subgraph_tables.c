@@ -1,6 +1,7 @@
 /* Starting a sub-graph's tasks, and taking its ports and parameters from theirs. That happens in
  * every build, so the tables follow a swap of any plugin inside. */
 #include "graph/internal.h"
+#include "graph/missing.h"
 
 #include <gobo/sdk.h>
 
@@ -16,7 +17,8 @@ static bool add_task(gobo_node *node, const gobo_entry *entry)
 {
     gobo_build *build = node->build;
     gobo_error error;
-    const gobo_type *type = gobo_catalog_find(build->catalog, entry->type, &error);
+    const gobo_type *type = gobo_entry_type(entry, build->catalog, &error);
+    build->lacks_type |= !type && !*node->failed;
     if (!type)
         gobo_node_fail_code(node, gobo_error_code(&error), "%s: task '%s': %s",
                             gobo_subgraph_of(node)->body->path, entry->name, error.message);
@@ -158,6 +160,11 @@ static bool describe_param(gobo_node *node, const gobo_exposed *row, gobo_param 
         uint32_t index = gobo_param_index(&task->rows, name, error);
         if (index == UINT32_MAX)
             return gobo_error_prefix(error, "on task '%s', ", task->entry->name);
+        if (gobo_entry_has_keys(task->entry, name))
+            return gobo_error_as(error, DUPLICATE,
+                                 "%s has keys, which it would override; give the keys to the "
+                                 "sub-graph's task, or leave it out here",
+                                 row->links[i]);
         if (i > 0 && !join(param, &task->rows.params[index]))
             return gobo_error_as(error, WRONG_KIND, "%s and %s do not take the same values",
                                  row->links[0], row->links[i]);

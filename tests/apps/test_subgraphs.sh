@@ -82,6 +82,7 @@ broken "did you mean 'opacity'?" '.params.amount = "mix.opacty"'
 broken "do not take the same values" '.params.amount = ["mix.opacity", "mix.mode"]'
 broken "has a parameter of that name" '.params.file = "a.file"'
 broken "no input or texture 'before_tonemap'" '.tasks[0].inputs.source = "before_tonemap"'
+broken "mix.opacity has keys" '(.tasks[] | select(.name == "mix")).keys.opacity = [[0, 1]]'
 broken "has no stages" '.tasks[0].stage = "after_tonemap"'
 refused 1 "it is a sub-graph" "$gobo" render --graph kit/look.json -o -
 

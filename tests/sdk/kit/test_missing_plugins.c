@@ -60,10 +60,9 @@ static void check_color(gobo_renderer *renderer, uint8_t red_part, uint8_t blue_
     gobo_image_free(&picture);
 }
 
-static void tasks_are_passed_through_and_saved_whole(void)
+static gobo_renderer *start_passing_through(void)
 {
-    write_graph();
-    gobo_error folder, saved;
+    gobo_error folder;
     gobo_error_format(&folder, "%s/lib/gobo/plugins", getenv("GOBO_BUILD"));
     gobo_renderer *renderer = gobo_renderer_create(
         GOBO_DESC(gobo_renderer_desc, .flags = GOBO_RENDERER_PASS_MISSING | GOBO_RENDERER_VALIDATE,
@@ -71,6 +70,14 @@ static void tasks_are_passed_through_and_saved_whole(void)
         RIG_ERROR);
     RIG_OK(renderer && gobo_graph_load(renderer, "graph.json", RIG_ERROR) &&
            gobo_renderer_set_size(renderer, 1, 1, RIG_ERROR));
+    return renderer;
+}
+
+static void tasks_are_passed_through_and_saved_whole(void)
+{
+    write_graph();
+    gobo_error saved;
+    gobo_renderer *renderer = start_passing_through();
     check_color(renderer, 0, 255);
     REQUIRE(gobo_graph_missing(renderer, 2) && !gobo_graph_missing(renderer, 3));
     CHECK_CONTAINS(gobo_graph_missing(renderer, 0),
@@ -89,6 +96,27 @@ static void tasks_are_passed_through_and_saved_whole(void)
                                   RIG_ERROR));
     check_color(renderer, 255, 0);
     CU_ASSERT(gobo_graph_missing(renderer, 1) && !gobo_graph_missing(renderer, 2));
+    gobo_renderer_destroy(renderer);
+}
+
+static void so_is_a_sub_graph_that_lacks_a_plugin(void)
+{
+    test_write_text("inner.json",
+                    "{\"gobo\": 1, \"inputs\": {\"target\": {}}, \"output\": \"red.output\","
+                    " \"tasks\": [{\"type\": \"red\", \"inputs\": {\"target\": \"target\"},"
+                    " \"plugin\": {\"name\": \"paints\"}}]}");
+    test_write_text(
+        "graph.json",
+        "{\"gobo\": 1, \"textures\": {\"color\": {\"clear\": [0, 0, 1, 1]}},"
+        " \"output\": \"subgraph.output\", \"tasks\": [{\"type\": \"subgraph\","
+        " \"inputs\": {\"target\": \"color\"}, \"params\": {\"file\": \"inner.json\"}}]}");
+    gobo_renderer *renderer = start_passing_through();
+    check_color(renderer, 0, 255);
+    REQUIRE(gobo_graph_missing(renderer, 0));
+    CHECK_CONTAINS(gobo_graph_missing(renderer, 0), "task 'red': it needs the plugin 'paints'");
+    RIG_OK(gobo_renderer_register(renderer, GOBO_DESC(gobo_plugin, .types = GOBO_TYPES(&red)),
+                                  RIG_ERROR));
+    check_color(renderer, 255, 0);
     gobo_renderer_destroy(renderer);
 }
 
@@ -122,4 +150,4 @@ static void versions_and_requirements_are_compared(void)
 }
 
 TEST_MAIN(TEST(the_error_names_the_plugin), TEST(tasks_are_passed_through_and_saved_whole),
-          TEST(versions_and_requirements_are_compared))
+          TEST(so_is_a_sub_graph_that_lacks_a_plugin), TEST(versions_and_requirements_are_compared))
