@@ -253,6 +253,11 @@ static bool insert(void *id, gobo_renderer *renderer, gobo_error *error)
     return gobo_graph_insert_task(renderer, id, id, NULL, error);
 }
 
+static bool take_out(void *id, gobo_renderer *renderer, gobo_error *error)
+{
+    return gobo_graph_remove_task(renderer, id, error);
+}
+
 static bool note_added(gobo_workshop *shop, const char *id, gobo_error *error)
 {
     id = gobo_arena_print(&shop->arena, "%s", id);
@@ -310,6 +315,34 @@ static bool add_new_types(gobo_workshop *shop, gobo_renderer *renderer)
     return shop->added.count > before;
 }
 
+/* A build is refused if it lacks the type of a task that runs, as after a renaming. If that task
+ * was added here, it goes, and the library is written again so that it is tried again. */
+static bool drop_lost_type(gobo_workshop *shop, gobo_renderer *renderer)
+{
+    gobo_stats stats = {.size = sizeof stats};
+    gobo_renderer_stats(renderer, &stats);
+    for (uint32_t i = 0; stats.last_refusal && i < shop->added.count; i++) {
+        const char *id = shop->added.items[i];
+        gobo_type_info type = {.size = sizeof type};
+        gobo_error cause, library;
+        gobo_error_format(&cause, "unknown task type '%s'", id);
+        if (!strstr(stats.last_refusal, cause.message) ||
+            !gobo_plugins_find(gobo_renderer_plugins(renderer), id, &type, NULL))
+            continue;
+        gobo_error_format(&library, "%s", type.file);
+        if (!gobo_graph_try(renderer, take_out, (void *)id, NULL))
+            continue;
+        shop->added.items[i] = shop->added.items[--shop->added.count];
+        size_t size;
+        void *bytes = gobo_file_read(library.message, INT32_MAX, &size, NULL);
+        if (bytes)
+            gobo_file_write(library.message, bytes, size, NULL);
+        free(bytes);
+        return true;
+    }
+    return false;
+}
+
 uint32_t gobo_workshop_poll(gobo_workshop *shop, gobo_renderer *renderer, uint32_t found)
 {
     if (!shop)
@@ -319,6 +352,8 @@ uint32_t gobo_workshop_poll(gobo_workshop *shop, gobo_renderer *renderer, uint32
     /* A build can mend a task through a file that ships with it, with no new library. */
     bool may_fit = *shop->unfit.message && shop->builds != builds;
     if ((found & GOBO_POLL_CHANGED || may_fit) && add_new_types(shop, renderer))
+        news |= GOBO_WORKSHOP_ADDED;
+    if (found & GOBO_POLL_REFUSED && drop_lost_type(shop, renderer))
         news |= GOBO_WORKSHOP_ADDED;
     news |= shop->has_news ? GOBO_WORKSHOP_NEWS : 0;
     shop->has_news = false;

@@ -228,6 +228,17 @@ static void new_name(char name[NEW_NAME_BYTES], const char *extension)
 }
 
 /* gobo render takes neither the camera nor the time from a graph's notes. */
+/* Within single quotes, only the quote itself is special to a shell. */
+static void print_text_option(const char *name, const char *value)
+{
+    if (!value)
+        return;
+    fprintf(stderr, " %s '", name);
+    for (; *value; value++)
+        fputs(*value == '\'' ? "'\\''" : (char[]){*value, 0}, stderr);
+    fputc('\'', stderr);
+}
+
 static void print_view_options(const gobo_viewer *viewer)
 {
     const gobo_session *session = &viewer->session;
@@ -239,6 +250,9 @@ static void print_view_options(const gobo_viewer *viewer)
     fprintf(stderr, "gobo: this view is --size %ux%u --resolution %g --time %.9g --sun %.9g,%.9g",
             session->width, session->height, viewer->resolution, viewer->time, viewer->sun[0],
             viewer->sun[1]);
+    print_text_option("--env", session->env ? session->env : session->options->env ? "none" : NULL);
+    print_text_option("--variant", session->options->variant);
+    fputs(session->options->transparent ? " --transparent" : "", stderr);
     if (viewer->clips.chosen + 2 < viewer->clips.count)
         fprintf(stderr, " --clip %u", viewer->clips.chosen);
     else if (viewer->clips.count > 2)
@@ -246,7 +260,7 @@ static void print_view_options(const gobo_viewer *viewer)
     if (!viewer->view_is_free && viewer->cameras.chosen)
         fprintf(stderr, " --camera %s\n", viewer->camera_index);
     else
-        fprintf(stderr, " --eye %.12g,%.12g,%.12g --target %.12g,%.12g,%.12g --fov %.9g\n",
+        fprintf(stderr, " --eye %.12g,%.12g,%.12g --target %.12g,%.12g,%.12g --fov %.7g\n",
                 view.eye[0], view.eye[1], view.eye[2], view.target[0], view.target[1],
                 view.target[2], view.fov / GOBO_RADIANS_PER_DEGREE);
 }

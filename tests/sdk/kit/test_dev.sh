@@ -30,6 +30,9 @@ echo '#00ff80' >shades.palette
 eventually becomes "0 255 128"
 sed -i 's/mapped) \* color.a/mapped).bgr * color.a/' importer.comp
 eventually becomes "128 255 0"
+sed -i 's/\.id = "shades"/.id = "acme.shades"/' shades.c
+sed -i 's/mapped).bgr/mapped).gbr/' importer.comp
+eventually becomes "255 128 0"
 ! grep -i warning said.txt || fail "the template has warnings"
 
 # What takes long shows progress, and ending does not wait for it.
