@@ -42,20 +42,30 @@ uint gobo_probe_key(ivec3 cell, int level)
     return max(terms.x + terms.y + terms.z + terms.w, 1u);
 }
 
-// Where to look for a key after that many collisions.
-uint gobo_probe_row(uint key, uint collisions)
+// Where the parts of `rows` are. A software driver reads a buffer slowly, so loops are given this.
+struct gobo_probe_layout {
+    uint table_bits, first_light, first_plane;
+};
+
+gobo_probe_layout gobo_probe_parts()
 {
-    return ((key >> (32u - gobo_probes.table_bits)) + collisions) & ((1u << gobo_probes.table_bits) - 1u);
+    return gobo_probe_layout(gobo_probes.table_bits, gobo_probes.first_light, gobo_probes.first_plane);
+}
+
+// Where to look for a key after that many collisions.
+uint gobo_probe_row(gobo_probe_layout parts, uint key, uint collisions)
+{
+    return ((key >> (32u - parts.table_bits)) + collisions) & ((1u << parts.table_bits) - 1u);
 }
 
 // x: the key. y: the probe's number. z: two halves: how ripe its light is, and how like that of
 // the probes around it. Zeros if there is none.
-uvec3 gobo_find_probe(uint key)
+uvec3 gobo_find_probe(gobo_probe_layout parts, uint key)
 {
     // With a do-while loop, Mesa 22.3 loses the row of an invocation that leaves before the others.
-    uvec3 row = gobo_probes.rows[gobo_probe_row(key, 0u)].xyz;
+    uvec3 row = gobo_probes.rows[gobo_probe_row(parts, key, 0u)].xyz;
     for (uint collisions = 1u; row.x != key && row.x != 0u && collisions < GOBO_MOST_COLLISIONS; collisions++)
-        row = gobo_probes.rows[gobo_probe_row(key, collisions)].xyz;
+        row = gobo_probes.rows[gobo_probe_row(parts, key, collisions)].xyz;
     return row.x == key ? row : uvec3(0u);
 }
 
@@ -63,7 +73,7 @@ uvec3 gobo_find_probe(uint key)
 // `offset` leads from the probe to the point, in spacings. A plane that faces much as the point's
 // `normal` does is likely to be its own curved surface, and is judged less strictly. So is a probe
 // whose light is `alike` with its neighbours', since a hard edge would show more than its leak.
-float gobo_probe_sees(uint probe, vec3 offset, vec3 normal, float alike)
+float gobo_probe_sees(gobo_probe_layout parts, uint probe, vec3 offset, vec3 normal, float alike)
 {
     const float STRICT = 0.006, LENIENT = 0.04, SOFT = 0.25, CORNER_REACH = 6.0;
     const float MARGIN = 0.02; // for walls with no thickness
@@ -71,12 +81,12 @@ float gobo_probe_sees(uint probe, vec3 offset, vec3 normal, float alike)
     if (offset.y < 0.0)
         map = (1.0 - abs(map.yx)) * mix(vec2(1.0), vec2(-1.0), lessThan(map, vec2(0.0)));
     map = (map * 0.4999 + 0.5) * float(GOBO_PLANES_ACROSS - 1u);
-    uint first = 2u * (gobo_probes.first_plane + probe * GOBO_PLANE_ROWS) + uint(map.y) * GOBO_PLANES_ACROSS + uint(map.x);
+    uint first = 2u * (parts.first_plane + probe * GOBO_PLANE_ROWS) + uint(map.y) * GOBO_PLANES_ACROSS + uint(map.x);
     float depth = 0.0;
     for (uint i = 0u; i < 4u; i++) {
         uint at = first + (i & 1u) + (i >> 1u) * GOBO_PLANES_ACROSS;
-        uvec4 row = gobo_probes.rows[at / 2u];
-        vec4 plane = vec4(unpackSnorm2x16(at % 2u == 0u ? row.x : row.z), unpackSnorm2x16(at % 2u == 0u ? row.y : row.w));
+        vec4 plane = vec4(unpackSnorm2x16(gobo_probes.rows[at / 2u][at % 2u * 2u]),
+                          unpackSnorm2x16(gobo_probes.rows[at / 2u][at % 2u * 2u + 1u]));
         vec2 shares = min(mix(CORNER_REACH, 1.5, alike) * (1.0 - abs(fract(map) - vec2(i & 1u, i >> 1u))), 1.0);
         float own = clamp(2.0 * dot(plane.xyz, normal) - 0.5, 0.0, 1.0);
         float behind = MARGIN * (1.0 - max(own, alike)) - dot(plane, vec4(offset, GOBO_PLANE_REACH));
@@ -111,10 +121,10 @@ gobo_probe_corner gobo_corner_probe(gobo_probe_point point, int level, int corne
                              shares.x * shares.y * shares.z * side);
 }
 
-void gobo_add_probe(inout gobo_surroundings sum, uint probe, float weight)
+void gobo_add_probe(inout gobo_surroundings sum, gobo_probe_layout parts, uint probe, float weight)
 {
     for (uint axis = 0u; axis < 3u; axis++) {
-        uvec4 row = gobo_probes.rows[gobo_probes.first_light + 3u * probe + axis];
+        uvec4 row = gobo_probes.rows[parts.first_light + 3u * probe + axis];
         sum.along[axis] += weight * vec4(unpackHalf2x16(row.x), unpackHalf2x16(row.y));
         sum.against[axis] += weight * vec4(unpackHalf2x16(row.z), unpackHalf2x16(row.w));
     }
@@ -127,21 +137,25 @@ float gobo_gather_probes(gobo_probe_point point, float level, int lattices, out 
     const float ENOUGH = 0.004, BLEND_FROM = 0.6, NEGLIGIBLE = 0.004;
     sum = gobo_surroundings(mat3x4(0.0), mat3x4(0.0));
     float left = 1.0, wanted = 1.0 - smoothstep(BLEND_FROM, 1.0, fract(level));
+    float own_level = floor(gobo_probe_level(point.position));
+    gobo_probe_layout parts = gobo_probe_parts();
     for (int i = 0; i < lattices && left > NEGLIGIBLE; i++, wanted = 1.0) {
         int lattice = int(floor(level)) + i;
         gobo_surroundings own = gobo_surroundings(mat3x4(0.0), mat3x4(0.0));
         // On a coarser lattice, a wall would pass for the point's own surface.
-        vec3 own_normal = point.normal * max(1.0 - 0.6 * (float(lattice) - floor(gobo_probe_level(point.position))), 0.0);
+        vec3 own_normal = point.normal * max(1.0 - 0.6 * (float(lattice) - own_level), 0.0);
         float total = 1e-20, ripe = 0.0;
-        for (int index = 0; index < 8; index++) {
-            gobo_probe_corner corner = gobo_corner_probe(point, lattice, index);
-            if (corner.weight == 0.0)
-                continue;
-            uvec3 row = gobo_find_probe(gobo_probe_key(corner.cell, lattice));
+        // Half of the corners usually lie behind the surface, and lavapipe skips no branch.
+        uint corners = 0u;
+        for (int index = 0; index < 8; index++)
+            corners |= uint(gobo_corner_probe(point, lattice, index).weight > 0.0) << index;
+        for (; corners != 0u; corners &= corners - 1u) {
+            gobo_probe_corner corner = gobo_corner_probe(point, lattice, findLSB(corners));
+            uvec3 row = gobo_find_probe(parts, gobo_probe_key(corner.cell, lattice));
             vec2 state = unpackHalf2x16(row.z);
-            float weight = corner.weight * state.x * gobo_probe_sees(row.y, corner.offset, own_normal, state.y);
+            float weight = corner.weight * state.x * gobo_probe_sees(parts, row.y, corner.offset, own_normal, state.y);
             if (weight > 0.0)
-                gobo_add_probe(own, row.y, weight);
+                gobo_add_probe(own, parts, row.y, weight);
             total += weight;
             ripe += weight * state.x;
         }
@@ -161,7 +175,7 @@ gobo_surroundings gobo_surroundings_at(vec3 position, vec3 normal)
     float level = gobo_probe_level(position);
     gobo_probe_point point = gobo_probe_point(position, normal, gobo_probes.eye - position);
     float left = gobo_gather_probes(point, in_air ? level + 1.0 : level, in_air ? 2 : 3, sum);
-    gobo_add_probe(sum, GOBO_EYE_PROBE, left);
+    gobo_add_probe(sum, gobo_probe_parts(), GOBO_EYE_PROBE, left);
     return sum;
 }
 

@@ -116,7 +116,8 @@ vec3 gobo_tint_filter(uint view, uvec2 map, vec4 place, bool is_sun)
     vec2 centre = clamp(place.xy * float(map.y), tile.xy - tile.zw + 1.5, tile.xy + tile.zw - 1.5);
     float depth = gobo_tint_depth(place.w, is_sun);
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < 9; i++) {
+    // The count keeps the loop from being unrolled. lavapipe would then run it all for every light.
+    for (int i = 0, count = map.y != 0u ? 9 : 0; i < count; i++) {
         vec2 texel = floor(centre) + vec2(i % 3, i / 3) - 0.5, apart = abs(texel - centre);
         vec2 weight = mix(0.5 * (1.5 - apart) * (1.5 - apart), 0.75 - apart * apart, lessThan(apart, vec2(0.5)));
         float lit = gobo_shadow_tap(vec4(texel / float(map.y), place.zw));

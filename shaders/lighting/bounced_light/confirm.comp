@@ -12,11 +12,11 @@ void main()
     request it = requests[gl_GlobalInvocationID.x];
     for (int i = 0; i < 8 * it.lattices; i++) {
         gobo_probe_corner corner = corner_of(it, i);
-        uint number = corner.weight > 0.0 ? gobo_find_probe(gobo_probe_key(corner.cell, it.level + i / 8)).y : GOBO_EYE_PROBE;
+        uint number = corner.weight > 0.0 ? gobo_find_probe(gobo_probe_parts(), gobo_probe_key(corner.cell, it.level + i / 8)).y : GOBO_EYE_PROBE;
         if (number == GOBO_EYE_PROBE)
             continue;
         atomicMax(probes[number].wanted, LIFETIME);
-        if (gobo_probe_sees(number, corner.offset, it.normal, 0.0) > SEEN)
+        if (gobo_probe_sees(gobo_probe_parts(), number, corner.offset, it.normal, 0.0) > SEEN)
             atomicMax(probes[number].used, LIFETIME);
     }
 }

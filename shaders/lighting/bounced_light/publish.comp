@@ -11,14 +11,14 @@ layout(local_size_x = 64) in;
 
 uint neighbour(uint number, ivec3 apart)
 {
-    return gobo_find_probe(gobo_probe_key(probes[number].cell + apart, probes[number].level)).y;
+    return gobo_find_probe(gobo_probe_parts(), gobo_probe_key(probes[number].cell + apart, probes[number].level)).y;
 }
 
 float trust(uint number, uint other, vec3 apart)
 {
     if (other == GOBO_EYE_PROBE)
         return 0.0;
-    return float(bitCount(probes[other].batches)) * gobo_probe_sees(number, apart, vec3(0.0), 0.0) * gobo_probe_sees(other, -apart, vec3(0.0), 0.0);
+    return float(bitCount(probes[other].batches)) * gobo_probe_sees(gobo_probe_parts(), number, apart, vec3(0.0), 0.0) * gobo_probe_sees(gobo_probe_parts(), other, -apart, vec3(0.0), 0.0);
 }
 
 // The logarithm of all the light that a probe gets.

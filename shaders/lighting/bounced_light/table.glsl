@@ -6,7 +6,7 @@
 uint claim_row(uint key)
 {
     for (uint collisions = 0u; collisions < GOBO_MOST_COLLISIONS; collisions++) {
-        uint row = gobo_probe_row(key, collisions), found = atomicCompSwap(gobo_probes.rows[row].x, 0u, key);
+        uint row = gobo_probe_row(gobo_probe_parts(), key, collisions), found = atomicCompSwap(gobo_probes.rows[row].x, 0u, key);
         if (found == 0u || found == key)
             return found == 0u ? row : NO_ROW;
     }
