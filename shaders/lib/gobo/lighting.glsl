@@ -274,11 +274,8 @@ vec3 gobo_ambient_light(gobo_surface s, gobo_lobes b)
         sum += b.coat_albedo * gobo_arriving(gobo_surroundings_mirrored(around, b.coat_normal, mirror),
                                              gobo_environment_radiance(mirror, s.clearcoat_roughness));
     }
-    if (s.diffuse_transmission > 0.0) {
-        if (bounced)
-            around = gobo_surroundings_at(s.position, -s.mesh_normal);
-        sum += b.scattered_through * gobo_arriving(gobo_surroundings_for(around, -b.normal), gobo_environment_diffuse(-b.normal));
-    }
+    if (s.diffuse_transmission > 0.0) // probes stand only on the side that is seen
+        sum += b.scattered_through * gobo_arriving(gobo_surroundings_for(around, b.normal), gobo_environment_diffuse(-b.normal));
 #undef gobo_arriving
     if (gobo_has_part(GOBO_PART_SKY_OCCLUSION))
         sum *= gobo_sky_visibility(s.position, s.normal);

@@ -34,7 +34,7 @@ void main()
     vec4 albedo = albedo_sums_load(pixel), own = light_at(pixel);
     vec3 normal = normal_sums_load(pixel).xyz / albedo.a;
     float variance = 0.0;
-    for (int i = 0; i < 9; i++)
+    for (int i = 0; IS_FIRST && i < 9; i++)
         variance += light_at(pixel + ivec2(i % 3, i / 3) - 1).a / 9.0;
 
     vec4 sum = vec4(0.0);
@@ -44,7 +44,8 @@ void main()
         vec4 light = light_at(other);
         vec3 turn = normal_sums_load(other).xyz / albedo_sums_load(other).a - normal;
         // Nearly the same from either side, so that light is neither lost nor gained.
-        float noise = DEVIATIONS * denoise * sqrt(0.5 * (variance + own.a + light.a)) + 1e-20;
+        // Far taps need noise at both ends, or a highlight would be copied to a grid of dots.
+        float noise = DEVIATIONS * denoise * sqrt(IS_FIRST ? 0.5 * (variance + own.a + light.a) : 2.0 * sqrt(own.a) * sqrt(light.a)) + 1e-20;
         float apart = min(abs(gobo_luminance(light.rgb - own.rgb)) / noise, 10.0);
         float weight = exp(-apart * apart - NORMAL_SHARPNESS * dot(turn, turn)) /
                        float(4 << abs(offset.x) + abs(offset.y));

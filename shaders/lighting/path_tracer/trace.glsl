@@ -105,11 +105,14 @@ path follow(gobo_ray ray, float width, float spread, ivec2 seed, vec2 first_rand
     for (uint bounce = 0u; bounce <= bounces; bounce++) {
         gobo_hit hit = gobo_trace(ray, bounce == 0u ? GOBO_RAY_CULL_BACK : 0u, gobo_hash(uvec3(seed, bounce)).y);
         if (hit.triangle == GOBO_NO_HIT) {
-            if (bounce == 0u || (is_straight && (gobo_frame.flags & GOBO_FRAME_TRANSPARENT) != 0u))
-                it.light.a -= dot(weight, vec3(1.0 / 3.0));
-            else
-                it.light.rgb += weight * gobo_environment_radiance(ray.direction, 0.0) *
-                                (density > 0.0 ? density / (density + sky_density(ray.direction)) : 1.0);
+            // One alpha passes what all three channels do. The rest of the glass's colour shows the environment.
+            if (bounce == 0u || (is_straight && (gobo_frame.flags & GOBO_FRAME_TRANSPARENT) != 0u)) {
+                float clear = is_split ? dot(weight, vec3(1.0 / 3.0)) : min(weight.r, min(weight.g, weight.b));
+                it.light.a -= clear;
+                weight = is_split ? vec3(0.0) : weight - clear;
+            }
+            it.light.rgb += weight * gobo_environment_radiance(ray.direction, 0.0) *
+                            (density > 0.0 ? density / (density + sky_density(ray.direction)) : 1.0);
             break;
         }
         gobo_hit_point point = gobo_point_of(ray, hit);

@@ -271,7 +271,39 @@ static void the_tracer_loses_no_light(void)
     }
 }
 
-TEST_MAIN(TEST(a_glowing_room_has_every_bounce_and_no_daylight), TEST(bounced_light_lights_the_air),
+/* Over a transparent background, the channel that passes least sets alpha. What red passes beyond
+ * that is the environment's light. */
+static void traced_glass_keeps_its_colour_over_nothing(void)
+{
+    gobo_scene_material red = matt(0.25f, 0);
+    red.base_color[0] = red.transmission = 1;
+    red.roughness = 0;
+    set s = start(traced);
+    gobo_renderer_set_transparent(s.renderer, true);
+    set_environment(s, 16, uniform);
+    set_add_square(s, &red, origin, 4);
+    const float *pixel = rig_render(1, 0);
+    CHECK_NEAR(pixel[3], 0.75, 0.01);
+    CHECK_NEAR(pixel[0], 1, 0.01);
+    CHECK_NEAR(pixel[1], 0, 0.01);
+}
+
+/* A ball in the open that only passes light on shows the uniform sky, wherever probes stand. */
+static void a_translucent_ball_is_even(void)
+{
+    gobo_scene_material wax = matt(1, 0);
+    wax.diffuse_transmission = 1;
+    for (int i = 0; i < 3; i++)
+        wax.diffuse_transmission_color[i] = 1;
+    set s = start(bounced);
+    set_environment(s, 16, uniform);
+    set_add_sphere(s, &wax, origin, 1.5f);
+    rig_render(WINDOW, 0);
+    CHECK_NEAR(spread_around(1).worst, 0, 0.1);
+}
+
+TEST_MAIN(TEST(traced_glass_keeps_its_colour_over_nothing), TEST(a_translucent_ball_is_even),
+          TEST(a_glowing_room_has_every_bounce_and_no_daylight), TEST(bounced_light_lights_the_air),
           TEST(a_lamp_is_followed_and_then_nothing_flickers), TEST(rays_follow_masks_and_movement),
           TEST(ray_queries_do_the_same), TEST(rays_find_the_nearest_of_many_triangles),
           TEST(the_tracer_shades_as_the_specification_says), TEST(the_tracer_loses_no_light))
