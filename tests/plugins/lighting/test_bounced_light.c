@@ -288,7 +288,7 @@ static void traced_glass_keeps_its_colour_over_nothing(void)
     CHECK_NEAR(pixel[1], 0, 0.01);
 }
 
-/* A ball in the open that only passes light on shows the uniform sky, wherever probes stand. */
+/* Where nothing absorbs light, a ball that only passes it on shows the uniform sky. */
 static void a_translucent_ball_is_even(void)
 {
     gobo_scene_material wax = matt(1, 0);
@@ -297,9 +297,15 @@ static void a_translucent_ball_is_even(void)
         wax.diffuse_transmission_color[i] = 1;
     set s = start(bounced);
     set_environment(s, 16, uniform);
-    set_add_sphere(s, &wax, origin, 1.5f);
+    set_add_sphere(s, &wax, origin, 0.6f);
+    gobo_scene_material white = matt(1, 0);
+    set_add_square(s, &white, origin, 1); /* some of its probes stand inside the ball */
     rig_render(WINDOW, 0);
-    CHECK_NEAR(spread_around(1).worst, 0, 0.1);
+    const uint32_t side = SIZE / 3; /* of a square within the ball */
+    double worst = 0;
+    for (uint32_t i = 0; i < side * side; i++)
+        worst = fmax(worst, fabs(rig_pixel(side + i % side, side + i / side)[1] - 1.0));
+    CHECK_NEAR(worst, 0, 0.1);
 }
 
 TEST_MAIN(TEST(traced_glass_keeps_its_colour_over_nothing), TEST(a_translucent_ball_is_even),
