@@ -146,6 +146,22 @@ static bool holds_libraries(const char *folder)
 
 /* An earlier version moves into the hidden folder, and back if the new one cannot take its place.
  */
+/* Effects have no name but that of their file or folder, and many folders are called "shaders". */
+static bool has_most_files_of(const char *folder, const char *earlier)
+{
+    gobo_arena arena = {0};
+    gobo_paths files = {0};
+    gobo_folder_walk(earlier, NULL, &arena, &files, NULL);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < files.count; i++) {
+        const char *path = gobo_arena_print(&arena, "%s/%s", folder, files.items[i]);
+        kept += path && gobo_stamp_of(path).kind != GOBO_STAMP_MISSING;
+    }
+    free(files.items);
+    gobo_arena_free(&arena);
+    return 2 * kept >= files.count;
+}
+
 static bool put_in_place(installation *job, gobo_error *error)
 {
     gobo_parcel *parcel = &job->parcel;
@@ -162,6 +178,12 @@ static bool put_in_place(installation *job, gobo_error *error)
         return gobo_error_as(error, WOULD_OVERWRITE,
                              "%s named '%s' is installed; uninstall that first, or rename this",
                              holds_libraries(place) ? "a plugin" : "an effect", parcel->name);
+    if (replaces && !job->options->force && !holds_libraries(place) &&
+        !has_most_files_of(parcel->folder, place))
+        return gobo_error_as(
+            error, WOULD_OVERWRITE,
+            "other effects are installed as '%s'; uninstall those first, or rename this",
+            parcel->name);
     if (replaces && !gobo_path_rename(place, old, error))
         return false;
     if (!gobo_path_rename(parcel->folder, place, error)) {

@@ -63,6 +63,9 @@ paints "255 0 255 255" --add a/twin.glsl
 cp "$home/a/twin.glsl" acme.needy.glsl
 "$gobo" install -q acme.needy.glsl 2>log && fail "an effect replaced a plugin"
 says log "a plugin named 'acme.needy' is installed"
+mkdir -p other/a && cp acme.needy.glsl other/a/stranger.glsl
+"$gobo" install -q other/a 2>log && fail "effects replaced others"
+says log "other effects are installed as 'a'"
 echo 'vec4 shade(vec4 color) { return nothing; }' >warm.glsl
 "$gobo" install warm.glsl 2>log && fail "a broken effect was installed"
 says log "warm.glsl:1"
