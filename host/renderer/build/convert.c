@@ -60,7 +60,8 @@ gobo_conversion *gobo_convert(gobo_res *source, uint32_t mip, uint32_t layer,
         (format->channels == 1 || format->family == GOBO_FORMATS_DEPTH ? GOBO_CONVERT_GREY : 0u) |
         (integers ? GOBO_CONVERT_NEAREST : 0u) | (bytes ? GOBO_CONVERT_ENCODE : 0u) |
         (it->exposed || display ? GOBO_CONVERT_STRAIGHTEN : 0u) |
-        (display ? GOBO_CONVERT_DISPLAY : 0u);
+        (display ? GOBO_CONVERT_DISPLAY : 0u) |
+        (strcmp(source->meaning, GOBO_MEANING_COLOR) == 0 ? GOBO_CONVERT_IS_STRAIGHT : 0u);
 
     gobo_pass pass = gobo_handle(GOBO_TAG_PASS, build->serial, it->pass->index);
     gobo_read(host, pass, 0, gobo_res_handle(source),

@@ -9,7 +9,8 @@ enum {
     GOBO_CONVERT_STRAIGHTEN = 1 << 1, /* divides by alpha */
     GOBO_CONVERT_ENCODE = 1 << 2,     /* to sRGB */
     GOBO_CONVERT_NEAREST = 1 << 3,
-    GOBO_CONVERT_DISPLAY = 1 << 4, /* a glow on a transparent background gets an alpha */
+    GOBO_CONVERT_DISPLAY = 1 << 4,     /* a glow on a transparent background gets an alpha */
+    GOBO_CONVERT_IS_STRAIGHT = 1 << 5, /* the source's colour is not multiplied by its alpha */
 };
 
 typedef struct gobo_conversion {

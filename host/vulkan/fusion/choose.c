@@ -338,10 +338,8 @@ static void choose(chooser *c)
     }
 }
 
-void gobo_fusions_choose(gobo_build *build)
+static void fuse(gobo_build *build)
 {
-    if (build->failed || build->runtime->no_fuse)
-        return;
     chooser c = {build, gobo_engine_of(build->host)->device};
     c.usages = GOBO_NEW(&c.arena, usage, build->resources.count);
     c.read = GOBO_NEW(&c.arena, gobo_fused_pass *, build->order_count);
@@ -351,7 +349,13 @@ void gobo_fusions_choose(gobo_build *build)
     else
         gobo_node_fail_memory(build->host);
     gobo_arena_free(&c.arena);
-    if (build->fusions)
+}
+
+void gobo_fusions_choose(gobo_build *build)
+{
+    if (!build->failed && !build->runtime->no_fuse)
+        fuse(build);
+    if (!build->failed && (gobo_copies_multiply_alpha(build) || build->fusions))
         gobo_build_plan(build);
 }
 

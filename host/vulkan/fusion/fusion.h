@@ -94,6 +94,8 @@ static inline bool gobo_fused_leads(const gobo_fused_pass *pass)
 gobo_fused_pass *gobo_fused_pass_read(gobo_build *build, uint32_t place, gobo_arena *arena);
 /* Puts the pass into its fusion. The module and the footprint's truths are not kept. */
 void gobo_fused_pass_adopt(gobo_fused_pass *it);
+/* Makes a compute pass of each copy that must multiply by alpha. Returns whether there were any. */
+bool gobo_copies_multiply_alpha(gobo_build *build);
 /* Gives every pass its bindings and its part of the block. False if the device has too few. */
 bool gobo_fusion_lay_out(gobo_fusion *fusion, const gobo_device *device);
 

@@ -17,6 +17,25 @@ static bool is_flat_color(const gobo_res *texture)
            texture->layers == 1 && gobo_formats[texture->format].family & GOBO_FORMATS_COLOR;
 }
 
+/* Whether a disabled task's copy leads from straight colour to premultiplied, as tonemap's can. */
+static bool multiplies(const gobo_build_pass *copy)
+{
+    const gobo_res *source = copy->uses->resource, *result = copy->uses->next->resource;
+    return copy->flags & GOBO_PASS_WHEN_DISABLED && is_flat_color(source) &&
+           is_flat_color(result) && strcmp(source->meaning, GOBO_MEANING_COLOR) == 0 &&
+           (strcmp(result->meaning, GOBO_MEANING_SCENE_COLOR) == 0 ||
+            strcmp(result->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0);
+}
+
+static gobo_pipeline_desc pipeline_for(const gobo_build_pass *copy)
+{
+    static const uint32_t truths[] = {false, true};
+    return (gobo_pipeline_desc){.size = sizeof(gobo_pipeline_desc),
+                                .compute = &pass_through_comp,
+                                .constants = &truths[multiplies(copy)],
+                                .constant_count = 1};
+}
+
 /* A copy that scales a texture with spare room does not filter, as the stand-in would. */
 static bool bind_copy(const gobo_build *build, gobo_fused_pass *it)
 {
@@ -81,12 +100,13 @@ static bool read_shader(const gobo_build *build, gobo_fused_pass *it, gobo_arena
 {
     gobo_device *device = gobo_engine_of(build->host)->device;
     const gobo_build_pipeline *pipeline = it->pass->pipelines;
-    if (it->pass->is_copy)
+    if (it->pass->is_copy) {
+        gobo_pipeline_desc desc = pipeline_for(it->pass);
         return bind_copy(build, it) &&
                gobo_shader_reflect(device, &pass_through_comp, VK_SHADER_STAGE_COMPUTE_BIT,
                                    &it->reflection, NULL) &&
-               gobo_module_read(&it->module, &(gobo_pipeline_desc){.compute = &pass_through_comp},
-                                arena);
+               gobo_module_read(&it->module, &desc, arena);
+    }
     if (!pipeline || !pipeline->source || pipeline->next || !bind_uses(it))
         return false;
     it->reflection = pipeline->program->reflection;
@@ -125,6 +145,35 @@ static void pass_through(gobo_cmd *cmd, void *user)
     gobo_dispatch_over(cmd, gobo_res_handle(user));
 }
 
+static void copy_in_compute(gobo_build_pass *pass)
+{
+    gobo_pipeline_desc desc = pipeline_for(pass);
+    gobo_pass_use *uses[] = {pass->uses, pass->uses->next};
+    for (uint8_t slot = 0; slot < 2; slot++) {
+        uses[slot]->access = slot ? GOBO_WRITE : GOBO_READ;
+        uses[slot]->flags |= GOBO_USE_BIND;
+        uses[slot]->slot = slot;
+    }
+    pass->kind = GOBO_PASS_COMPUTE;
+    pass->is_copy = false;
+    pass->execute = pass_through;
+    pass->user = uses[1]->resource;
+    gobo_pipeline_add(pass->node->build->host, pass, &desc);
+}
+
+bool gobo_copies_multiply_alpha(gobo_build *build)
+{
+    bool any = false;
+    for (uint32_t place = 0; place < build->order_count; place++) {
+        gobo_build_pass *pass = build->order[place];
+        if (pass->is_copy && multiplies(pass)) {
+            copy_in_compute(pass);
+            any = true;
+        }
+    }
+    return any;
+}
+
 void gobo_fused_pass_adopt(gobo_fused_pass *it)
 {
     gobo_build_pass *pass = it->pass;
@@ -135,19 +184,8 @@ void gobo_fused_pass_adopt(gobo_fused_pass *it)
     it->module = (gobo_module){0};
     it->footprint.truths = NULL;
     it->slots[it->result_slot]->flags |= GOBO_USE_OVERWRITE;
-    if (pass->is_copy) {
-        for (uint8_t slot = 0; slot < 2; slot++) {
-            it->slots[slot]->access = slot ? GOBO_WRITE : GOBO_READ;
-            it->slots[slot]->flags |= GOBO_USE_BIND;
-            it->slots[slot]->slot = slot;
-        }
-        pass->kind = GOBO_PASS_COMPUTE;
-        pass->is_copy = false;
-        pass->execute = pass_through;
-        pass->user = it->slots[1]->resource;
-        gobo_pipeline_add(pass->node->build->host, pass,
-                          GOBO_DESC(gobo_pipeline_desc, .compute = &pass_through_comp));
-    }
+    if (pass->is_copy)
+        copy_in_compute(pass);
     gobo_error why;
     for (uint32_t i = 0; i < it->reflection.binding_count; i++) {
         const gobo_binding *binding = &it->reflection.bindings[i];

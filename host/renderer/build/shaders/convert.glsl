@@ -9,7 +9,7 @@ layout(set = 0, binding = 0) uniform SAMPLER source;
 GOBO_IMAGE(1, picture)
 
 // As in convert.h.
-const uint GREY = 1u, STRAIGHTEN = 2u, ENCODE = 4u, NEAREST = 8u, DISPLAY = 16u;
+const uint GREY = 1u, STRAIGHTEN = 2u, ENCODE = 4u, NEAREST = 8u, DISPLAY = 16u, IS_STRAIGHT = 32u;
 
 layout(push_constant) uniform Settings {
     float scale;
@@ -27,17 +27,23 @@ vec4 load(ivec2 texel, ivec2 size)
 }
 
 // The mean over a pixel's area, or over a texel's if that is larger, which is bilinear filtering.
+// Straight colour counts by its alpha. A trace keeps the colour of what is wholly transparent.
 vec4 average(vec2 centre, vec2 ratio, ivec2 size)
 {
     vec2 width = max(ratio, 1.0), low = centre - width / 2.0, high = centre + width / 2.0;
+    const float TRACE = 1e-6;
     vec4 sum = vec4(0.0);
+    float total = 0.0;
     for (float y = floor(low.y); y < high.y; y++) {
         for (float x = floor(low.x); x < high.x; x++) {
             vec2 overlap = min(high, vec2(x, y) + 1.0) - max(low, vec2(x, y));
-            sum += overlap.x * overlap.y * load(ivec2(x, y), size);
+            vec4 color = load(ivec2(x, y), size);
+            float share = overlap.x * overlap.y, weight = (flags & IS_STRAIGHT) != 0u ? share * clamp(color.a, TRACE, 1.0) : share;
+            sum += vec4(color.rgb * weight, color.a * share);
+            total += weight;
         }
     }
-    return sum / (width.x * width.y);
+    return sum / vec4(vec3(total), width.x * width.y);
 }
 
 void main()
