@@ -34,6 +34,20 @@ equal "$(jq '[.passes[] | select(.task == "tonemap")] | length' stats.json)" 0
 echo '/*{}*/ void main() { gl_FragColor = vec4(0.2, 0.4, 1.0, 0.6); }' >clear.fs
 equal "$("$gobo" render --add clear.fs --size 1x1 -o - | bytes)" "51 102 255 153"
 
+# Translucent colour stays as it is under a tone curve that is off, and under scaling.
+convert -size 1x1 'xc:rgba(200,100,50,0.6)' 'xc:rgba(0,255,0,0)' +append -depth 8 -strip PNG32:edge.png
+for fusion in --quiet --no-fuse; do
+    equal "$("$gobo" render --input edge.png --add tonemap --disable tonemap $fusion --validate -o - |
+        head -c 4 | bytes)" "200 100 50 153"
+done
+equal "$("$gobo" render --input edge.png --size 1x1 -o - | head -c 3 | bytes)" "200 100 50"
+
+# A shader can write both a buffer and the picture.
+echo 'layout(std430, binding = 0) buffer Count { uint frames; };
+      void main() { result_store(gobo_pixel(), vec4(0, ++frames > 1u, 0, 1)); }' >count.comp
+equal "$("${on_red[@]}" --add count.comp --frames 0:1 --warmup 0 --validate | bytes)" "0 0 0 255 0 255 0 255"
+equal "$("${on_red[@]}" --add count.comp --disable count --validate | bytes)" "255 0 0 255"
+
 # A picture's own name may hold an =.
 cp red.png w=green.png
 for input in w=green.png ./w=green.png other=w=green.png; do

@@ -54,6 +54,10 @@ typedef struct compute {
     bool reads_source, writes_result;
 } compute;
 
+enum {
+    PASS_REST = 1
+};
+
 typedef struct build {
     web_build web; /* likewise */
     uint32_t count;
@@ -249,10 +253,16 @@ static gobo_status use_buffer(gobo_task *task, gobo_pass pass, const buffer *it)
     return GOBO_OK;
 }
 
+static bool has_fixed_size(gobo_task *task)
+{
+    const float *size = gobo_vector(task, RESULT_SIZE);
+    return size[0] >= 1 && size[1] >= 1;
+}
+
 static gobo_resource add_result(gobo_task *task, gobo_resource source)
 {
     const float *size = gobo_vector(task, RESULT_SIZE);
-    bool fixed = size[0] >= 1 && size[1] >= 1;
+    bool fixed = has_fixed_size(task);
     if (source && !fixed)
         return gobo_effect_output(task);
     gobo_resource result = gobo_add_texture(task, .name = "output", .format = GOBO_FORMAT_RGBA32F,
@@ -260,6 +270,22 @@ static gobo_resource add_result(gobo_task *task, gobo_resource source)
                                             .height = fixed ? (uint32_t)size[1] : 0);
     gobo_resolve(task, GOBO_EFFECT_OUTPUT, result);
     return result;
+}
+
+/* While the picture is passed through, the buffers keep what they hold. */
+static void add_resting_pass(gobo_task *task)
+{
+    const compute *self = task->state;
+    gobo_pass pass = 0;
+    for (uint32_t i = 0; i < self->buffers.count; i++) {
+        if (!self->buffers.items[i].is_written)
+            continue;
+        pass = pass ? pass
+                    : gobo_add_pass(task, .kind = GOBO_PASS_TRANSFER, .name = "rest",
+                                    .id = PASS_REST, .flags = GOBO_PASS_WHEN_DISABLED);
+        gobo_use(task, pass, .access = GOBO_COPY_TARGET,
+                 .resource = gobo_output(task, self->buffers.items[i].port));
+    }
 }
 
 static gobo_status record(gobo_task *task)
@@ -292,12 +318,15 @@ static gobo_status record(gobo_task *task)
         if (use_buffer(task, pass, &self->buffers.items[i]) != GOBO_OK)
             return GOBO_FAILED;
     gobo_add_pipeline(task, pass, .compute = &own->compute);
+    if (self->writes_result && source && !has_fixed_size(task))
+        add_resting_pass(task);
     return GOBO_OK;
 }
 
 static void execute(gobo_task *task, gobo_cmd *cmd, uint32_t id)
 {
-    (void)id;
+    if (id == PASS_REST)
+        return;
     const compute *self = task->state;
     uint32_t count = ((const build *)task->build)->count;
     web_bind_uniforms(task, cmd,
