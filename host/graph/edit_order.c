@@ -95,6 +95,12 @@ bool gobo_edit_insert_task(const gobo_editor *editor, const char *name, const ch
         return gobo_error_as(editor->error, MISSING,
                              "'%s' has no usual stage: name one, as in %s@%s", type, type,
                              GOBO_STAGE_BEFORE_TONEMAP);
+    /* That stage comes before all else, so a graph that lacks it can be given it. */
+    if (gobo_text_equal(stage, GOBO_STAGE_BEFORE_SCENE) &&
+        !gobo_document_find(editor->document, stage) &&
+        !gobo_document_insert(editor->document, 0,
+                              &(gobo_entry){.name = (char[]){GOBO_STAGE_BEFORE_SCENE}}))
+        return gobo_error_memory(editor->error);
     return check_stage(editor, stage) &&
            add(editor, editor->document->entries.count, name, found, stage);
 }

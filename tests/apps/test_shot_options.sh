@@ -39,3 +39,6 @@ cmp shot0.exr shot1.exr || fail "a frame with that layer was rendered again"
 grep -aqF Normal.X shot1.exr || fail "a frame without that layer was kept"
 refused 1 "found 'dept'" "${turn[@]}" -o a.exr --layer dept
 refused 1 "z0.exr" "${turn[@]}" -o z0.exr --layer depth=z0.exr
+
+# A graph that lacks the stage for the sun is given it.
+"$gobo" graph named.gltf --graph minimal --size 9x9 --sun-direction 90,20 --validate >/dev/null

@@ -38,7 +38,7 @@ static gobo_frame_block make_frame_block(const gobo_frames *frames, const gobo_b
         .size = sizeof block,
         .number = desc->number,
         .time = (float)desc->time,
-        .delta = cut ? 0 : (float)fmax(desc->time - frames->last_time, 0),
+        .delta = frames->cut || desc->cut ? 0 : (float)fmax(desc->time - frames->last_time, 0),
         .output = {build->output_size[0], build->output_size[1]},
         .resolution = fminf(frames->resolution, build->max_resolution),
         .pre_exposure = exposure,

@@ -16,7 +16,7 @@ typedef struct gobo_frame_block {
     uint32_t size;
     int32_t number;     /* absolute: seed jitter and noise with it. Negative in a warm-up */
     float time;         /* seconds */
-    float delta;        /* since the previous frame; 0 while time is held */
+    float delta;        /* since the previous frame; 0 while time is held, and after a seek */
     uint32_t output[2]; /* the picture's size in pixels */
     uint32_t scene[2];  /* the scene's size in texels */
     float resolution;   /* texels per output pixel */
