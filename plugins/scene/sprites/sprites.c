@@ -184,19 +184,20 @@ static void draw(gobo_task *task, gobo_cmd *cmd)
     struct { /* as in settings.glsl */
         float target_size[2], sheet[2];
         float aspect, emission, lighting, additive, softness, played;
-        gobo_bool sorted, has_picture;
+        gobo_bool sorted, has_picture, in_scene;
     } push = {
         {(float)info.width, (float)info.height},
         {columns, rows},
         *gobo_text(task, PICTURE) ? (float)picture.width * rows / ((float)picture.height * columns)
                                   : 1,
-        gobo_float(task, INTENSITY) * gobo_exposure_of(task, target),
+        gobo_float(task, INTENSITY),
         gobo_float(task, LIGHTING),
         gobo_float(task, ADDITIVE),
         gobo_float(task, SOFTNESS),
         floorf(gobo_float(task, RATE) * task->frame->time + 1e-3f),
         is_sorted(task, 0),
         *gobo_text(task, PICTURE) != 0,
+        strcmp(info.meaning, GOBO_MEANING_SCENE_COLOR) == 0,
     };
     if (!gobo_input(task, SPRITES))
         bind_one_sprite(task, cmd);

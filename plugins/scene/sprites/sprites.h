@@ -50,7 +50,8 @@ enum {
     {.name = "file", .doc = "A picture; without one, a soft disc", .type = GOBO_PARAM_FILE},       \
     {.name = "sheet", .doc = "The columns and rows of cells in the picture",                       \
      .type = GOBO_PARAM_VECTOR, .components = 2, .initial = "1,1", .min = 1, .max = 256},          \
-    {.name = "intensity", .doc = "The nits of white", .initial = (usual_intensity), .max = 1e6},   \
+    {.name = "intensity", .doc = "Times a white card in the scene's daylight, or at least 1 nit", \
+     .initial = (usual_intensity), .max = 1e6},                                                    \
     {.name = "lighting", .doc = "From shining by themselves, to being lit and shadowed",           \
      .initial = "0", .max = 1},                                                                    \
     {.name = "additive", .doc = "From covering what is behind, to only adding light",              \

@@ -8,4 +8,5 @@ layout(push_constant) uniform Settings {
     float emission, lighting, additive, softness;
     float played; // cells
     bool sorted, has_picture;
+    bool in_scene; // the target holds the scene's light
 };

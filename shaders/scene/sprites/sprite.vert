@@ -31,6 +31,15 @@ vec3 light_at(vec3 position)
     return light;
 }
 
+// The radiance of a white card that faces the sky and each sun.
+float daylight()
+{
+    vec3 light = gobo_environment_diffuse(vec3(0.0, 1.0, 0.0));
+    for (uint i = 0u; i < gobo_lights.directional_count; i++)
+        light += gobo_lights.items[i].color * (gobo_frame.pre_exposure / 3.14159265);
+    return max(gobo_luminance(light), gobo_frame.pre_exposure);
+}
+
 void main()
 {
     const float LEAST_TEXELS = 3.0; // a smaller sprite would twinkle, so it grows and fades instead
@@ -49,7 +58,9 @@ void main()
     vec2 offset = mat2(c, s, -s, c) * (corner * vec2(aspect, 1.0)) * (0.5 * size);
     vec3 position = sprite.position + mat3(gobo_camera.inverse_view) * vec3(offset, 0.0);
     gl_Position = gobo_camera.steady_view_projection * vec4(position, 1.0);
-    vec3 light = lighting > 0.0 ? mix(vec3(emission), light_at(sprite.position), lighting) : vec3(emission);
+    vec3 light = vec3(emission * (in_scene ? daylight() : 1.0));
+    if (lighting > 0.0)
+        light = mix(light, light_at(sprite.position), lighting);
     float share = sprite.size / size;
     tint = vec4(sprite.color.rgb * light, clamp(sprite.color.a, 0.0, 1.0) * share * share);
 }

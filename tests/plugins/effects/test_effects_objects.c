@@ -154,6 +154,17 @@ static void a_sprite_plays_its_sheet(void)
     }
 }
 
+static void a_sprite_is_as_bright_as_white_in_the_sun(void)
+{
+    start_over("{'type': 'sun', 'params': {'lux': 50000, 'color': [1, 1, 1]}},"
+               "{'name': 'fx', 'type': 'sprites', 'inputs': {'target': 'scene.output'},"
+               " 'params': {'file': 'white.png', 'size': 2, 'position': [0, 0, -4]}}");
+    RIG_OK(gobo_image_save(
+        "white.png", &(gobo_image){1, 1, .pixels = (uint8_t[]){255, 255, 255, 255}}, RIG_ERROR));
+    rig_render(1, 0);
+    CHECK_NEAR(red_at(MIDDLE), 50000 / acos(-1), 50);
+}
+
 static void a_particle_falls_against_drag(void)
 {
     start_over(
@@ -228,5 +239,5 @@ TEST_MAIN(TEST(a_glow_is_the_blurred_emission), TEST(a_highlight_lies_along_the_
           TEST(an_outline_knows_where_it_is_hidden), TEST(boxes_follow_their_objects),
           TEST(a_utility_layer_ignores_the_scenes_depth), TEST(only_objects_that_touch_are_blended),
           TEST(a_shifted_camera_has_parallax), TEST(a_sprite_plays_its_sheet),
-          TEST(a_particle_falls_against_drag), TEST(computed_sprites_are_sorted),
-          TEST(buffers_go_from_shader_to_shader))
+          TEST(a_sprite_is_as_bright_as_white_in_the_sun), TEST(a_particle_falls_against_drag),
+          TEST(computed_sprites_are_sorted), TEST(buffers_go_from_shader_to_shader))
