@@ -144,8 +144,6 @@ static bool holds_libraries(const char *folder)
     return any;
 }
 
-/* An earlier version moves into the hidden folder, and back if the new one cannot take its place.
- */
 /* Effects have no name but that of their file or folder, and many folders are called "shaders". */
 static bool has_most_files_of(const char *folder, const char *earlier)
 {
@@ -162,6 +160,8 @@ static bool has_most_files_of(const char *folder, const char *earlier)
     return 2 * kept >= files.count;
 }
 
+/* An earlier version moves into the hidden folder, and back if the new one cannot take its place.
+ */
 static bool put_in_place(installation *job, gobo_error *error)
 {
     gobo_parcel *parcel = &job->parcel;
