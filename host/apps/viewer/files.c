@@ -227,7 +227,6 @@ static void new_name(char name[NEW_NAME_BYTES], const char *extension)
     while (gobo_stamp_of(name).kind != GOBO_STAMP_MISSING);
 }
 
-/* gobo render takes neither the camera nor the time from a graph's notes. */
 /* Within single quotes, only the quote itself is special to a shell. */
 static void print_text_option(const char *name, const char *value)
 {
@@ -239,6 +238,7 @@ static void print_text_option(const char *name, const char *value)
     fputc('\'', stderr);
 }
 
+/* gobo render takes neither the camera nor the time from a graph's notes. */
 static void print_view_options(const gobo_viewer *viewer)
 {
     const gobo_session *session = &viewer->session;

@@ -21,8 +21,11 @@ static bool is_flat_color(const gobo_res *texture)
 static bool multiplies(const gobo_build_pass *copy)
 {
     const gobo_res *source = copy->uses->resource, *result = copy->uses->next->resource;
-    return copy->flags & GOBO_PASS_WHEN_DISABLED && is_flat_color(source) &&
-           is_flat_color(result) && strcmp(source->meaning, GOBO_MEANING_COLOR) == 0 &&
+    bool can_compute = is_flat_color(source) && is_flat_color(result) && source->samples <= 1 &&
+                       result->samples <= 1 && gobo_res_is_transient(result) &&
+                       copy->node->build->runtime->format_can[result->format] & GOBO_CAN_STORE;
+    return copy->flags & GOBO_PASS_WHEN_DISABLED && can_compute &&
+           strcmp(source->meaning, GOBO_MEANING_COLOR) == 0 &&
            (strcmp(result->meaning, GOBO_MEANING_SCENE_COLOR) == 0 ||
             strcmp(result->meaning, GOBO_MEANING_DISPLAY_COLOR) == 0);
 }
