@@ -18,7 +18,7 @@ head -c $(($(wc -c <clip.mkv) - 300)) clip.mkv >short.mkv
 refused 1 "short.mkv: damaged or cut short after" "${run[@]}" --input short.mkv
 refused 1 "did you mean 'libx264'" "${run[@]}" --input clip.mkv --codec libx246
 refused 1 "no option 'crff'" "${run[@]}" --input clip.mkv --codec-option crff=1
-refused 1 "libx265: Image size is too small" "${run[@]}" --input clip.mkv --codec hevc --size 8x8
+refused 1 "dnxhd: video parameters" "$gobo" render --input clip.mkv --codec dnxhd -o out/new.mov
 refused 1 "cannot hold ffv1" "${run[@]}" --input clip.mkv --codec ffv1
 refused 1 "the last frame of clip.mkv is 5" "${run[@]}" --input clip.mkv --frames 6:9
 refused 1 "needs frames" "${flat[@]}" -o out/old.mp4
