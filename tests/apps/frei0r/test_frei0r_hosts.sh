@@ -73,9 +73,18 @@ VK_ICD_FILENAMES=none VK_DRIVER_FILES=none passes_through clock.fs "no Vulkan dr
 # mlt ARGUMENT...: makes out.raw.
 printf '%s\n' width=64 height=8 frame_rate_num=25 frame_rate_den=1 progressive=1 colorspace=709 \
     description=test sample_aspect_{num,den}=1 display_aspect_num=8 display_aspect_den=1 >profile
+# On a busy machine, melt 7.12 now and then writes no frame at all, even with no filter, and may
+# then wait for ever. Only such a run is tried again.
 mlt() {
-    host melt -quiet -profile ./profile "$@" -consumer avformat:out.raw f=rawvideo vcodec=rawvideo \
-        pix_fmt=rgba mlt_image_format=rgba an=1 real_time=-"${threads-1}"
+    local status
+    for _ in 1 2 3 4; do
+        rm -f out.raw
+        status=0
+        (host timeout -s KILL 60 melt -quiet -profile ./profile "$@" -consumer avformat:out.raw f=rawvideo \
+            vcodec=rawvideo pix_fmt=rgba mlt_image_format=rgba an=1 real_time=-"${threads-1}") || status=$?
+        [[ ! -s out.raw ]] || break
+    done
+    return $status
 }
 
 mlt avformat:a.png length=20 out=5 -filter frei0r.gobo effect=clock.fs settings=gain:0.5
