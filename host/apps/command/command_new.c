@@ -1,6 +1,7 @@
 /* gobo new: makes a project from the installed templates, under a new name. */
 #include "command/commands.h"
 #include "command/options.h"
+#include "command/shell.h"
 
 #include <gobo/sdk.h>
 
@@ -172,10 +173,7 @@ static bool make_project(project *made, gobo_error *error)
 
 static const char *quoted(gobo_arena *arena, const char *word)
 {
-    if (!word || !word[strspn(word, PLAIN_IN_SHELL)])
-        return word;
-    const char *inside = replace(arena, word, "'", "'\\''");
-    return inside ? gobo_arena_print(arena, "'%s'", inside) : NULL;
+    return word && word[strspn(word, PLAIN_IN_SHELL)] ? gobo_shell_quote(arena, word) : word;
 }
 
 /* A Gobo that runs from its build folder is not on the PATH. */

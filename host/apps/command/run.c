@@ -1,6 +1,7 @@
 /* gobo run: tries the graph, and then becomes the program, with the Vulkan layer switched on. */
 #include "command/commands.h"
 #include "command/messages.h"
+#include "command/shell.h"
 #include "layer/graph.h"
 
 #ifdef __linux__
@@ -23,19 +24,12 @@ typedef struct line {
     const gobo_renderer *renderer; /* NULL: there is no device to try the graph on */
 } line;
 
-/* Within single quotes, only the quote itself is special. */
 static void add_option(line *it, const char *name, const char *value)
 {
     if (!value || !it->text)
         return;
-    it->text = gobo_arena_print(&it->arena, "%s %s='", it->text, name);
-    while (it->text && *value) {
-        int length = (int)strcspn(value, "'");
-        it->text = gobo_arena_print(&it->arena, "%s%.*s%s", it->text, length, value,
-                                    value[length] ? "'\\''" : "");
-        value += length + (value[length] != 0);
-    }
-    it->text = it->text ? gobo_arena_print(&it->arena, "%s'", it->text) : NULL;
+    const char *word = gobo_shell_quote(&it->arena, value);
+    it->text = word ? gobo_arena_print(&it->arena, "%s %s=%s", it->text, name, word) : NULL;
 }
 
 static void add_flag(line *it, const char *name, bool given)

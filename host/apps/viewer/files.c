@@ -3,6 +3,7 @@
 
 #include "command/messages.h"
 #include "command/progress.h"
+#include "command/shell.h"
 
 #include <gobo/plugins.h>
 
@@ -227,15 +228,13 @@ static void new_name(char name[NEW_NAME_BYTES], const char *extension)
     while (gobo_stamp_of(name).kind != GOBO_STAMP_MISSING);
 }
 
-/* Within single quotes, only the quote itself is special to a shell. */
 static void print_text_option(const char *name, const char *value)
 {
-    if (!value)
-        return;
-    fprintf(stderr, " %s '", name);
-    for (; *value; value++)
-        fputs(*value == '\'' ? "'\\''" : (char[]){*value, 0}, stderr);
-    fputc('\'', stderr);
+    gobo_arena arena = {0};
+    const char *word = value ? gobo_shell_quote(&arena, value) : NULL;
+    if (word)
+        fprintf(stderr, " %s %s", name, word);
+    gobo_arena_free(&arena);
 }
 
 /* gobo render takes neither the camera nor the time from a graph's notes. */
