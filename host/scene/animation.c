@@ -153,7 +153,7 @@ static bool ends_where_it_began(const gobo_channel *channel)
     return apart < nearly || (channel->path == GOBO_PATH_ROTATION && opposite < nearly);
 }
 
-static bool is_loop(const gobo_clip *clip)
+bool gobo_clip_is_loop(const gobo_clip *clip)
 {
     for (uint32_t i = 0; i < clip->channel_count; i++)
         if (!ends_where_it_began(&clip->channels[i]))
@@ -165,7 +165,7 @@ static bool is_loop(const gobo_clip *clip)
  * before time 0, so that the frames of a warm-up lead into the first pose. */
 static double rounds_played(const gobo_clip *clip, double time)
 {
-    bool outside = clip->duration > 0 && (time < 0 ? is_loop(clip) : (float)time > clip->duration);
+    bool outside = clip->duration > 0 && (time < 0 ? clip->is_loop : (float)time > clip->duration);
     return outside ? floor(time / clip->duration) : 0;
 }
 
@@ -179,8 +179,7 @@ static void apply_clips(gobo_scene *scene)
     scene->data.restarts = 0;
     for (uint32_t i = 0; i < scene->playing_count; i++) {
         const gobo_clip *clip = &scene->clips.items[scene->first_playing + i];
-        double rounds = rounds_played(clip, scene->time);
-        scene->data.restarts += rounds > 0 && !is_loop(clip) ? rounds : 0;
+        scene->data.restarts += clip->is_loop ? 0 : rounds_played(clip, scene->time);
         apply_channels(scene, clip, &(float){time_within(clip, scene->time)});
     }
 }

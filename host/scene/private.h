@@ -118,6 +118,7 @@ typedef struct gobo_clip {
     double duration;
     gobo_channel *channels;
     uint32_t channel_count;
+    bool is_loop;
 } gobo_clip;
 
 /* What an animated node returns to when its clip stops playing. */
@@ -229,6 +230,8 @@ void gobo_mips_make(unsigned char *chain, uint32_t width, uint32_t height, float
 
 /* The order of a clip's channels, for qsort. */
 int gobo_channel_order(const void *left, const void *right);
+/* Whether each of its channels ends where it began. */
+bool gobo_clip_is_loop(const gobo_clip *clip);
 /* A number that is not zero, and changes when the camera of that node jumps. */
 uint64_t gobo_scene_shot(const gobo_scene *scene, uint32_t node);
 

@@ -128,6 +128,7 @@ static void read_clip(const gltf_at *at, bool *animated)
     }
     if (clip.channels)
         qsort(clip.channels, clip.channel_count, sizeof *clip.channels, gobo_channel_order);
+    clip.is_loop = gobo_clip_is_loop(&clip);
     if (!gobo_scene_keep_name(scene, &clip.name, "", NULL) || !GOBO_PUSH(scene->clips, clip))
         gltf_report_memory(at);
 }
