@@ -109,18 +109,18 @@ static void jpeg_lies_over_black(void)
 static void jpeg_holds_its_profile_and_nothing_more(void)
 {
     static const char name[] = "ICC_PROFILE";
-    unsigned char pixel[4] = {0}, bytes[4096];
+    unsigned char pixel[4] = {0};
     REQUIRE(gobo_image_save("dot.jpg", &(gobo_image){1, 1, .pixels = pixel}, NULL));
-    FILE *file = fopen("dot.jpg", "rb");
-    REQUIRE(file);
-    size_t size = fread(bytes, 1, sizeof bytes, file);
-    fclose(file);
+    size_t size;
+    unsigned char *bytes = gobo_file_read("dot.jpg", 1 << 20, &size, NULL);
+    REQUIRE(bytes);
     const unsigned char *at = bytes + 2;
     while (at + sizeof name < bytes + size && memcmp(at, name, sizeof name) != 0)
         at++;
     REQUIRE(at + 2 * sizeof name < bytes + size);
     const unsigned char *profile = at + sizeof name + 2;
     CU_ASSERT_EQUAL(at[-2] << 8 | at[-1], 2 + sizeof name + 2 + (profile[2] << 8 | profile[3]));
+    free(bytes);
 }
 
 static void exr_keeps_every_float(void)

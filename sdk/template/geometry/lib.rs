@@ -13,7 +13,6 @@ const CENTRE: u32 = 0;
 const RADIUS: u32 = 1;
 const COLOR: u32 = 2;
 
-// At first it is in front of the demo's camera.
 const PARAMS: [Param; 3] = [
     Param::new(GOBO_PARAM_VECTOR, "centre", "0,2.6,19.5", "Where it is; at first, in the demo's hall")
         .flags(GOBO_PARAM_POSITION),
